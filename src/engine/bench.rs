@@ -1,0 +1,145 @@
+//! One submission's place in the lab: builds its sources and runs its cases, each at most once.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::Lab;
+use super::cache::Entry;
+use crate::digest::Digest;
+use crate::error::Fault;
+use crate::java::{Program, Runner};
+use crate::limits::{Limit, Limits};
+use crate::observation::{Artifacts, Build, Ending, Observation, Request};
+use crate::project::Sources;
+use crate::rubric::Rubric;
+
+/// Past this many, an entry keeps only the observations that the present rubric asks for.
+const MOST_OBSERVATIONS: usize = 4000;
+
+/// All that decides the outcome of compiling.
+#[derive(Serialize)]
+pub struct Job<'a> {
+    pub sources: Sources,
+    pub release: u32,
+    pub jars: &'a Artifacts,
+    pub limits: Limits,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(sources: Sources, rubric: &'a Rubric) -> Self {
+        Self { sources, release: rubric.release, jars: &rubric.jars, limits: rubric.build_limits }
+    }
+}
+
+/// Code that compiled.
+pub struct Built {
+    key: Digest,
+    artifacts: Artifacts,
+    jars: Artifacts,
+}
+
+pub struct Bench<'a> {
+    lab: &'a Lab,
+    runner: Runner,
+    known: BTreeMap<Digest, Known>,
+    /// The heap of the first case that will be run, if any will.
+    pub expected_heap: Option<u64>,
+}
+
+#[derive(Default)]
+struct Known {
+    entry: Entry,
+    program: Option<Program>,
+    asked: BTreeSet<Digest>,
+    changed: bool,
+}
+
+impl<'a> Bench<'a> {
+    pub fn new(lab: &'a Lab) -> Self {
+        Self { lab, runner: Runner::default(), known: BTreeMap::new(), expected_heap: None }
+    }
+
+    pub fn build(&mut self, job: &Job<'_>) -> Result<Build, Fault> {
+        let (lab, key) = (self.lab, self.key(job)?);
+        if let Some(build) = &self.known(key).entry.build {
+            return Ok(build.clone());
+        }
+        let tools = lab.java()?;
+        if let Some(heap_bytes) = self.expected_heap.filter(|_| !lab.settings.plain) {
+            // If it cannot start, the first case will try again and say why.
+            let _ = self.runner.warm_up(tools, heap_bytes);
+        }
+        let build =
+            lab.attempt(|| lab.compilers.compile(tools, job.release, &job.sources, job.jars, job.limits))?;
+        let known = self.known(key);
+        (known.entry.build, known.changed) = (Some(build.clone()), true);
+        Ok(build)
+    }
+
+    /// Makes `artifacts`, which are what `job` gives, ready to run.
+    pub fn built(&self, job: &Job<'_>, artifacts: Artifacts) -> Result<Built, Fault> {
+        Ok(Built { key: self.key(job)?, artifacts, jars: job.jars.clone() })
+    }
+
+    /// Public cases should come before hidden ones, or each costs a new JVM.
+    pub fn observe(
+        &mut self,
+        built: &Built,
+        request: &Request,
+        hidden: bool,
+    ) -> Result<Arc<Observation>, Fault> {
+        // What was seen beside hidden cases might carry a trace of them, so it serves no public one.
+        let id = Digest::of(&(request, hidden));
+        self.known(built.key).asked.insert(id);
+        let (lab, runner, known) = (self.lab, &mut self.runner, self.known.entry(built.key).or_default());
+        if let Some(seen) = known.entry.observations.get(&id) {
+            return Ok(seen.clone());
+        }
+        let program = match &known.program {
+            Some(program) => program,
+            None => known.program.insert(Program::new(built.key, &built.artifacts, built.jars.clone())?),
+        };
+        let tools = lab.java()?;
+        let mut run = || {
+            if lab.settings.plain {
+                Runner::run_alone(tools, program, request)
+            } else {
+                runner.run(tools, program, request, hidden)
+            }
+        };
+        let mut seen = lab.attempt(&mut run)?;
+        if seen.ending == Ending::Stopped(Limit::Crowded) {
+            seen = lab.alone(run)?;
+        }
+        let seen = Arc::new(seen);
+        known.entry.observations.insert(id, seen.clone());
+        known.changed = true;
+        Ok(seen)
+    }
+
+    fn key(&self, job: &Job<'_>) -> Result<Digest, Fault> {
+        Ok(Digest::of(&(self.lab.identity, self.lab.jdk(job.release)?.identity(), job)))
+    }
+
+    fn known(&mut self, key: Digest) -> &mut Known {
+        let stored = || self.lab.cache.as_ref().and_then(|cache| cache.get(key)).unwrap_or_default();
+        self.known.entry(key).or_insert_with(|| Known { entry: stored(), ..Known::default() })
+    }
+}
+
+impl Drop for Bench<'_> {
+    fn drop(&mut self) {
+        let Some(cache) = &self.lab.cache else { return };
+        for (key, Known { entry, asked, .. }) in self.known.iter_mut().filter(|(_, known)| known.changed) {
+            let is_full = entry.observations.len() > MOST_OBSERVATIONS;
+            // The wall clock says as much about the machine as about the program.
+            entry.observations.retain(|id, seen| {
+                !matches!(seen.ending, Ending::Stopped(Limit::Wall | Limit::Crowded))
+                    && (!is_full || asked.contains(id))
+            });
+            cache.put(*key, entry);
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! Runs a check's cases.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use crate::engine::bench::{Bench, Built};
+use crate::error::Fault;
+use crate::judge::Verdict;
+use crate::judge::behaviour::{self, Reading, Trial};
+use crate::observation::{Action, Ending, Request};
+use crate::project::{Project, Unit};
+use crate::rubric::{Behaviour, Case, Echo, Rubric, Style};
+
+/// In a check that is scored by its share of cases, each skipped case loses points, so it is given
+/// up on later than one that is already lost.
+const STOPS_IN_PARTIAL_CHECK: usize = 3;
+
+/// The built code that a check runs.
+pub struct Subject<'a> {
+    pub rubric: &'a Rubric,
+    pub built: Rc<Built>,
+    pub unit: Unit,
+    pub entry: String,
+    /// The full name of each class that the check's scripts name.
+    pub classes: BTreeMap<String, String>,
+}
+
+impl Subject<'_> {
+    /// All that the sandbox is told of a case. The answer is not part of it.
+    pub fn request(&self, check: &Behaviour, case: &Case, shift: i32) -> Request {
+        let action = match &check.style {
+            Style::Run(run) => Action::Run {
+                entry: self.entry.clone(),
+                args: case.args.as_ref().unwrap_or(&run.args).clone(),
+            },
+            Style::Call(_) => {
+                let (classes, methods) = (case.script.classes(), case.script.methods());
+                Action::Call {
+                    script: case.script.shifted(shift),
+                    classes: self
+                        .classes
+                        .iter()
+                        .filter(|(name, _)| classes.contains(&name.as_str()))
+                        .map(|(name, full)| (name.clone(), full.clone()))
+                        .collect(),
+                    spellings: self
+                        .rubric
+                        .spellings
+                        .iter()
+                        .filter(|(name, _)| methods.contains(name.as_str()))
+                        .map(|(name, others)| (name.clone(), others.clone()))
+                        .collect(),
+                }
+            }
+        };
+        let mut request = Request {
+            stdin: case.input.clone(),
+            keyboard: check.keyboard,
+            files: case.files.clone(),
+            ..Request::new(action, check.limits)
+        };
+        if let Style::Run(run) = &check.style {
+            request.record_typing = run.echo != Echo::None;
+            request.collect.clone_from(&run.output_file);
+            if let Some(name) = &run.input_file {
+                request.files.insert(name.clone(), std::mem::take(&mut request.stdin));
+            }
+        }
+        request
+    }
+}
+
+pub struct Trials<'a> {
+    check: &'a Behaviour,
+    partial: bool,
+    subject: Subject<'a>,
+    readings: Vec<Reading>,
+}
+
+impl<'a> Trials<'a> {
+    pub fn new(check: &'a Behaviour, partial: bool, subject: Subject<'a>) -> Self {
+        let shifts = if let Style::Call(call) = &check.style { call.index_shifts.as_slice() } else { &[0] };
+        let readings = shifts
+            .iter()
+            .map(|shift| Reading { shift: *shift, trials: vec![None; check.cases.len()] })
+            .collect();
+        Self { check, partial, subject, readings }
+    }
+
+    /// Runs the cases not yet run, under each reading in turn until one passes them all.
+    pub fn run(&mut self, bench: &mut Bench<'_>, with_hidden: bool) -> Result<(), Fault> {
+        let Self { check, subject, .. } = self;
+        let most_stops = if self.partial { STOPS_IN_PARTIAL_CHECK } else { 1 };
+        let is_stop = |trial: &Trial| !trial.passed && matches!(trial.seen.ending, Ending::Stopped(_));
+        for reading in &mut self.readings {
+            let mut stops = reading.trials.iter().flatten().filter(|trial| is_stop(trial)).count();
+            for hidden in [false, true].into_iter().filter(|hidden| with_hidden || !hidden) {
+                for (case, slot) in
+                    check.cases.iter().zip(&mut reading.trials).filter(|(case, _)| case.hidden == hidden)
+                {
+                    if slot.is_none() && stops < most_stops {
+                        let seen = bench.observe(
+                            &subject.built,
+                            &subject.request(check, case, reading.shift),
+                            hidden,
+                        )?;
+                        stops += usize::from(is_stop(
+                            slot.insert(Trial { passed: behaviour::passes(check, case, &seen), seen }),
+                        ));
+                    }
+                }
+            }
+            if reading.trials.iter().flatten().all(|trial| trial.passed) {
+                break;
+            }
+        }
+        self.readings.sort_by_key(|reading| std::cmp::Reverse(reading.fit()));
+        Ok(())
+    }
+
+    pub fn verdict(&self, project: &Project<'_>) -> Verdict {
+        let verdict = behaviour::judge(self.check, &self.readings[0], project, &self.subject.unit);
+        match verdict.cases.filter(|tally| self.partial && tally.skipped > 0) {
+            Some(tally) => verdict.flagged(format!("{} cases were skipped after {STOPS_IN_PARTIAL_CHECK} were stopped at a limit, and earn nothing.", tally.skipped)),
+            None => verdict,
+        }
+    }
+}

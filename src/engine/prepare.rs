@@ -1,0 +1,187 @@
+//! Makes a rubric ready to grade with: runs its generators, takes the missing answers from the
+//! reference, and makes sure that the reference earns full marks.
+
+use super::Lab;
+use super::bench::{Bench, Job};
+use super::grade::{self, Builder, Target};
+use crate::error::{Error, Fault};
+use crate::intake::{Origin, Submission};
+use crate::judge::{self, behaviour, compiling};
+use crate::observation::{Action, Build, Ending, Request};
+use crate::project::Project;
+use crate::results::{Finding, Graded, Status};
+use crate::rubric::{Behaviour, Case, Expect, Generator, Kind, Rubric, parse_generated};
+use crate::source::SourceFile;
+use crate::text;
+
+pub enum Unprepared {
+    Error(Error),
+    /// One of the instructor's own programs failed, as the findings show.
+    Program {
+        problem: String,
+        findings: Vec<Finding>,
+    },
+    /// The reference lost points.
+    Reference(Box<Graded>),
+}
+
+impl<E: Into<Error>> From<E> for Unprepared {
+    fn from(error: E) -> Self {
+        Self::Error(error.into())
+    }
+}
+
+/// Returns the rubric with every case in place, each with its answer.
+pub fn prepare(lab: &Lab, written: &Rubric) -> Result<Rubric, Unprepared> {
+    let mut rubric = written.clone();
+    generate(&mut Bench::new(lab), &mut rubric, written)?;
+    let unanswered = rubric.checks().find(|(_, check)| matches!(&check.kind, Kind::Behaviour(cases) if cases.cases.iter().any(|case| case.expect.is_none())));
+    let folder = written.reference.display();
+    if !written.reference.is_dir() {
+        let Some((_, check)) = unanswered else { return Ok(rubric) };
+        let problem = format!(
+            "{}:{}: this check takes answers from the reference, but there is no folder {folder}",
+            written.path.display(),
+            check.line
+        );
+        return Err(
+            Error::input(problem, "put a full-marks solution there, or give every case an `expect`").into()
+        );
+    }
+    let reference = Submission::read(&Origin::Path(written.reference.clone()), written)
+        .map_err(|refusal| Error::input(format!("the reference in {folder} cannot be used"), refusal.0))?;
+    let mut bench = Bench::new(lab);
+    answer(&mut bench, &mut rubric, &Project::new(reference.files.clone(), written))?;
+
+    let graded = grade::grade(&mut bench, &rubric, &reference);
+    if let Some(ungraded) = graded.sheet.ungraded {
+        return Err(Fault(ungraded.cause).into());
+    }
+    let falls_short = graded
+        .sheet
+        .criteria
+        .iter()
+        .flat_map(|criterion| &criterion.checks)
+        .any(|check| check.status != Status::Passed);
+    if falls_short { Err(Unprepared::Reference(graded.into())) } else { Ok(rubric) }
+}
+
+/// Each check that runs code, with its line and its criterion's program.
+fn behaviours(rubric: &mut Rubric) -> impl Iterator<Item = (usize, Option<&str>, &mut Behaviour)> {
+    rubric.criteria.iter_mut().flat_map(|criterion| {
+        let program = criterion.program.as_deref();
+        criterion.checks.iter_mut().filter_map(move |check| {
+            if let Kind::Behaviour(cases) = &mut check.kind {
+                Some((check.line, program, cases))
+            } else {
+                None
+            }
+        })
+    })
+}
+
+fn generate(bench: &mut Bench<'_>, rubric: &mut Rubric, written: &Rubric) -> Result<(), Unprepared> {
+    for (line, _, check) in behaviours(rubric) {
+        for Generator { source, args, hidden } in std::mem::take(&mut check.generators) {
+            let subject = format!("{}:{line}: the generator {}", written.path.display(), source.path);
+            let printed = run_generator(bench, written, source, args)?
+                .map_err(|findings| Unprepared::Program { problem: format!("{subject} failed"), findings })?;
+            let cases = parse_generated(&printed, &check.style, &written.path).map_err(|cause| {
+                Error::input(
+                    format!("{subject} cannot be used: {cause}"),
+                    "it must print one case a line, as docs/rubrics.md shows",
+                )
+            })?;
+            for case in cases {
+                // A hidden copy of a public case would hide nothing.
+                let is_repeat = check.cases.iter().any(|other| {
+                    (&other.input, &other.args, &other.files, &other.script)
+                        == (&case.input, &case.args, &case.files, &case.script)
+                });
+                check.cases.extend((!is_repeat).then_some(Case { hidden: hidden || case.hidden, ..case }));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// What the generator printed, or what is wrong with it.
+fn run_generator(
+    bench: &mut Bench<'_>,
+    rubric: &Rubric,
+    source: SourceFile,
+    args: Vec<String>,
+) -> Result<Result<String, Vec<Finding>>, Fault> {
+    let alone = Rubric {
+        supplied: Vec::new(),
+        criteria: Vec::new(),
+        release: rubric.release.max(17),
+        ..rubric.clone()
+    };
+    let project = Project::new(vec![source], &alone);
+    let (unit, limits) = (project.whole(), alone.build_limits);
+    let job = Job::new(project.sources(&unit, false), &alone);
+    let built = match bench.build(&job)? {
+        Build::Built(artifacts) => bench.built(&job, artifacts)?,
+        Build::Failed(errors) => return Ok(Err(compiling::findings(&errors, &unit, &project))),
+        Build::Stopped(_) => return Ok(Err(vec![Finding::new("The compiler did not finish.")])),
+    };
+    let Some(entry) = project.entry(None) else { return Ok(Err(vec![judge::no_main(&project.scope(None))])) };
+    let seen = bench.observe(
+        &built,
+        &Request::new(Action::Run { entry: entry.main.binary_name(false), args }, limits),
+        false,
+    )?;
+    Ok(match &seen.ending {
+        Ending::Exited(0) => Ok(text::from_output(&seen.stdout)),
+        ending => Err(vec![judge::abnormal("It", "", ending, &limits, &project, &unit)]),
+    })
+}
+
+fn answer(bench: &mut Bench<'_>, rubric: &mut Rubric, reference: &Project<'_>) -> Result<(), Unprepared> {
+    let mut builder = Builder::new(reference);
+    for hidden in [false, true] {
+        for (line, program, check) in behaviours(rubric) {
+            let open: Vec<usize> = (0..check.cases.len())
+                .filter(|index| check.cases[*index].hidden == hidden && check.cases[*index].expect.is_none())
+                .collect();
+            if open.is_empty() {
+                continue;
+            }
+            let failed = |what: &str, findings| {
+                let written = reference.rubric;
+                Unprepared::Program {
+                    problem: format!(
+                        "{}:{line}: the reference in {} {what}",
+                        written.path.display(),
+                        written.reference.display()
+                    ),
+                    findings,
+                }
+            };
+            let subject = match builder.for_behaviour(bench, check, program)? {
+                Target::Ready(subject) => subject,
+                Target::Absent(finding) => return Err(failed("lacks what this check runs", vec![*finding])),
+                Target::Unbuilt => return Err(failed("does not compile", builder.errors)),
+            };
+            for index in open {
+                let case = &check.cases[index];
+                let seen = bench.observe(&subject.built, &subject.request(check, case, 0), hidden)?;
+                let Some(expect) = behaviour::answer(check, case, &seen) else {
+                    let finding = behaviour::explain_unanswered(check, case, &seen, reference, &subject.unit);
+                    return Err(failed("gives no answer for a case", vec![finding]));
+                };
+                if matches!(&expect, Expect::Text(text) if check.comparison.selects() && check.comparison.contains && check.comparison.lines(text).is_empty())
+                {
+                    let finding = Finding {
+                        given: behaviour::given(check, case),
+                        ..Finding::new("No line of its output matches `select`, so any output would pass.")
+                    };
+                    return Err(failed("gives no answer for a case", vec![finding]));
+                }
+                check.cases[index].expect = Some(expect);
+            }
+        }
+    }
+    Ok(())
+}

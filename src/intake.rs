@@ -1,0 +1,9 @@
+//! From what a student handed in to the source files to grade. It forgives what a teacher would,
+//! says what it did, and never writes to a submission.
+
+pub mod class;
+mod gather;
+mod tidy;
+
+pub use gather::{Gathered, Origin, Refusal};
+pub use tidy::{Submission, plain_stem};

@@ -1,0 +1,112 @@
+package grader;
+
+import java.lang.reflect.Array;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Writes the records that say how a case ended. */
+final class Outcomes {
+    private static final int MOST_FRAMES = 8;
+    private static final int MOST_DEPTH = 16;
+    private static final int MOST_BYTES = 1 << 20;
+
+    private Outcomes() {}
+
+    static Message exited(int status) {
+        // A process keeps only the low byte of its status.
+        return new Message('X').number(status & 0xff);
+    }
+
+    /** {@code own} names the submission's classes, so that no other frame is reported. */
+    static Message threw(Throwable thrown, Set<String> own) {
+        Throwable cause = thrown instanceof ExceptionInInitializerError && thrown.getCause() != null ? thrown.getCause() : thrown;
+        List<String> classes = new ArrayList<>();
+        for (Class<?> type = cause.getClass(); type != Object.class; type = type.getSuperclass()) {
+            classes.add(type.getName());
+        }
+        Message message = new Message('T').number(classes.size());
+        for (String name : classes) {
+            message.text(name);
+        }
+        message.text(messageOf(cause));
+        List<StackTraceElement> frames = new ArrayList<>();
+        for (StackTraceElement frame : cause.getStackTrace()) {
+            if (own.contains(frame.getClassName())) {
+                frames.add(frame);
+            }
+        }
+        if (cause instanceof StackOverflowError && !frames.isEmpty()) {
+            frames = List.of(recursion(frames));
+        }
+        message.number(Math.min(frames.size(), MOST_FRAMES));
+        for (StackTraceElement frame : frames.subList(0, Math.min(frames.size(), MOST_FRAMES))) {
+            message.text(String.valueOf(frame.getFileName())).number(Math.max(0, frame.getLineNumber())).text(frame.getMethodName());
+        }
+        return message;
+    }
+
+    private static String messageOf(Throwable thrown) {
+        try {
+            String text = thrown.getMessage();
+            return text == null ? "" : text.substring(0, Math.min(text.length(), 2000));
+        } catch (RuntimeException | StackOverflowError overridden) {
+            return "";
+        }
+    }
+
+    /** Where the stack ran out is chance, so this picks the same one of the repeating frames every time. */
+    private static StackTraceElement recursion(List<StackTraceElement> frames) {
+        Map<String, StackTraceElement> repeating = new TreeMap<>();
+        for (StackTraceElement frame : frames.subList(frames.size() / 2, frames.size())) {
+            repeating.put(frame.getFileName() + ":" + frame.getLineNumber(), frame);
+        }
+        return repeating.values().iterator().next();
+    }
+
+    /** May run the submission's code, such as a {@code toString}, and throw what that throws. */
+    static Message returned(Object value, boolean isVoid) {
+        Message message = new Message('V');
+        return isVoid ? message.tag('v') : value(message, value, 0);
+    }
+
+    private static Message value(Message out, Object value, int depth) {
+        if (value == null) {
+            return out.tag('n');
+        } else if (depth > MOST_DEPTH || out.size() > MOST_BYTES) {
+            return out.tag('o').text("...");
+        } else if (value instanceof Boolean truth) {
+            return out.tag('b').number(truth ? 1 : 0);
+        } else if (value instanceof Character letter) {
+            return out.tag('c').number(letter);
+        } else if (value instanceof BigInteger big && big.bitLength() >= Long.SIZE) {
+            return out.tag('o').text(big.toString());
+        } else if (value instanceof Double || value instanceof Float || value instanceof BigDecimal) {
+            // Through its text, so that 0.1f stays 0.1.
+            return out.tag('f').number(Double.doubleToLongBits(Double.parseDouble(value.toString())));
+        } else if (value instanceof Number whole && value.getClass().getClassLoader() == null) {
+            return out.tag('i').number(whole.longValue());
+        } else if (value instanceof CharSequence) {
+            return out.tag('s').text(bounded(value));
+        }
+        Object items = value instanceof Collection<?> collection ? collection.toArray() : value;
+        if (!items.getClass().isArray()) {
+            return out.tag('o').text(bounded(value));
+        }
+        out.tag('[');
+        for (int i = 0; i < Array.getLength(items) && out.size() <= 2 * MOST_BYTES; i++) {
+            value(out, Array.get(items, i), depth + 1);
+        }
+        return out.tag(']');
+    }
+
+    private static String bounded(Object value) {
+        String text = String.valueOf(value.toString());
+        return text.substring(0, Math.min(text.length(), MOST_BYTES));
+    }
+}

@@ -1,0 +1,59 @@
+package grader;
+
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.HashSet;
+import java.util.Set;
+
+/**
+ * Runs one case in a JVM of its own. As an agent it only prepares the streams, so that the java
+ * launcher starts the submission's real {@code main} with no frame of ours beneath it.
+ */
+public final class Plain implements Thread.UncaughtExceptionHandler {
+    private static Channel channel;
+    private static Set<String> own;
+    private static Task task;
+    /** Given up when the heap is full, to leave room for saying so. */
+    private static byte[] reserve = new byte[1 << 18];
+
+    private Plain() {}
+
+    public static void premain(String requestFile) throws IOException {
+        try (InputStream request = new FileInputStream(requestFile)) {
+            Input input = new Input(request);
+            channel = new Channel(input.marker(), false);
+            own = new HashSet<>(input.texts());
+            new Streams(input).install(System.in, channel);
+            task = Task.read(input);
+        }
+        Thread.currentThread().setUncaughtExceptionHandler(new Plain());
+        channel.send(new Message('R'));
+        if (task instanceof Task.Main program) {
+            // The launcher would report a failing static initialiser only as text.
+            try {
+                Class.forName(program.entry, true, ClassLoader.getSystemClassLoader());
+            } catch (ClassNotFoundException | VerifyError | ClassFormatError e) {
+                end(Message.fault(e));
+            } catch (Error e) {
+                end(Outcomes.threw(e, own));
+            }
+        }
+    }
+
+    /** The entry point for a task that does not start at the submission's own. */
+    public static void main(String[] args) {
+        end(task.outcome(ClassLoader.getSystemClassLoader(), channel, own));
+    }
+
+    @Override
+    public void uncaughtException(Thread thread, Throwable thrown) {
+        reserve = null;
+        channel.send(Outcomes.threw(thrown, own));
+    }
+
+    static void end(Message outcome) {
+        channel.send(outcome);
+        Runtime.getRuntime().halt(0);
+    }
+}

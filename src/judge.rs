@@ -1,0 +1,135 @@
+//! From source and observations to verdicts. Pure: it runs nothing and knows no points.
+
+mod advice;
+pub mod behaviour;
+pub mod compiling;
+mod declare;
+mod diff;
+mod endings;
+mod rules;
+
+use crate::project::Project;
+use crate::results::{Finding, Place, Tally};
+use crate::rubric::{Criterion, Kind};
+use crate::source::SourceFile;
+use crate::text;
+
+pub use endings::abnormal;
+
+/// What one check came to.
+#[derive(Debug, Clone, Default)]
+pub struct Verdict {
+    pub outcome: Outcome,
+    pub cases: Option<Tally>,
+    /// For the student.
+    pub findings: Vec<Finding>,
+    /// From a hidden case, for the staff.
+    pub hidden: Option<Finding>,
+    /// For the instructor.
+    pub flags: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Outcome {
+    /// So many of its cases or members were right.
+    Judged { right: usize, of: usize },
+    /// The code that it needs does not compile.
+    Unbuilt,
+    /// The grader or the machine failed.
+    #[default]
+    Ungraded,
+}
+
+impl Verdict {
+    pub fn passed() -> Self {
+        Self::failing_for(Vec::new())
+    }
+
+    pub fn failed(finding: Finding) -> Self {
+        Self::failing_for(vec![finding])
+    }
+
+    /// Passed only if there are no `findings`.
+    pub fn failing_for(findings: Vec<Finding>) -> Self {
+        Self {
+            outcome: Outcome::Judged { right: findings.is_empty().into(), of: 1 },
+            findings,
+            ..Self::default()
+        }
+    }
+
+    pub fn flagged(mut self, flag: impl Into<String>) -> Self {
+        self.flags.push(flag.into());
+        self
+    }
+
+    pub fn is_passed(&self) -> bool {
+        matches!(self.outcome, Outcome::Judged { right, of } if right == of)
+    }
+}
+
+/// Judges a check that is read from the source. `None` for a check that needs the code built.
+pub fn from_source(kind: &Kind, criterion: &Criterion, project: &Project<'_>) -> Option<Verdict> {
+    let files = project.scope(criterion.program.as_deref());
+    Some(match kind {
+        Kind::Behaviour(_) | Kind::Compiles { .. } => return None,
+        // With nothing handed in, no rule is broken, but nothing is earned either.
+        _ if files.is_empty() => Verdict::failed(nothing_handed_in(criterion.program.as_deref())),
+        Kind::Declare(declaration) => declare::judge(declaration, &files, project),
+        Kind::Forbid { constructs, flag } => rules::forbid(constructs, flag, &files),
+        Kind::Require { constructs, within } => {
+            rules::require(constructs, within.as_deref(), &files, project.rubric)
+        }
+        Kind::Formula(formula) => rules::formula(formula, &files, project),
+    })
+}
+
+pub fn nothing_handed_in(program: Option<&str>) -> Finding {
+    Finding::new(program.map_or("No source file was handed in.".to_owned(), |program| {
+        format!("`{program}` was not handed in.")
+    }))
+}
+
+/// Why there is no class `name`, with the likeliest cause.
+pub fn no_such_class(name: &str, project: &Project<'_>) -> Finding {
+    let own: Vec<_> = project.classes().filter(|found| !project.is_supplied(found.index)).collect();
+    let near = text::nearest(name, own.iter().map(|found| found.class.name.as_str()))
+        .and_then(|near| own.iter().find(|found| found.class.name == near));
+    let advice = near.map(|near| {
+        format!("Yours is called `{}`. Rename it: spelling and capital letters must match.", near.class.name)
+    });
+    Finding::new(format!("There is no class `{name}`."))
+        .at(near.and_then(|near| place(near.file, near.class.line, 0)))
+        .advising(advice)
+}
+
+/// Why there is nothing to run.
+pub fn no_main(files: &[&SourceFile]) -> Finding {
+    let members = files.iter().flat_map(|file| {
+        file.outline
+            .classes
+            .iter()
+            .flat_map(move |class| class.members.iter().map(move |member| (file, member)))
+    });
+    let near = members.into_iter().find(|(_, member)| member.name.eq_ignore_ascii_case("main"));
+    let advice = near.map(|(_, main)| {
+        format!("`{main}` is close, but Java starts only a `main` that is declared just so.")
+    });
+    Finding::new("There is no `public static void main(String[] args)` to run.")
+        .at(near.and_then(|(file, main)| place(file, main.line, 0)))
+        .advising(advice)
+}
+
+/// A line of `file`. `column` counts from 1, and is 0 if unknown.
+pub fn place(file: &SourceFile, line: usize, column: usize) -> Option<Place> {
+    let whole = file.line(line)?.replace('\t', " ");
+    let indent = whole.chars().take_while(|c| *c == ' ').count();
+    // A very long line is shown from a little before the column.
+    let start = indent.max(column.saturating_sub(100));
+    let source = text::clip(whole.chars().skip(start).collect::<String>().trim_end(), 160);
+    let before = column
+        .checked_sub(start + 1)
+        .map(|length| whole.chars().skip(start).take(length).collect::<String>());
+    let caret = before.map(|before| text::printable(&before).chars().count());
+    Some(Place { file: text::one_line(&file.path), line, source: text::printable(&source), caret })
+}

@@ -1,0 +1,132 @@
+//! Rules about what the source uses: forbidden and required constructs, and formulas.
+
+use std::collections::BTreeSet;
+
+use super::{Verdict, no_such_class, place};
+use crate::project::Project;
+use crate::results::Finding;
+use crate::rubric::{Formula, Rubric};
+use crate::source::constructs::Construct;
+use crate::source::formula::{Site, trace};
+use crate::source::{SourceFile, descendants, line_of};
+use crate::text;
+
+const MOST_FINDINGS: usize = 5;
+
+pub fn forbid(constructs: &[Construct], flagged: &[Construct], files: &[&SourceFile]) -> Verdict {
+    let uses = |constructs: &[Construct]| {
+        let mut uses: Vec<(usize, usize, String)> = Vec::new();
+        for (index, file) in files.iter().enumerate() {
+            uses.extend(constructs.iter().flat_map(|construct| {
+                construct.lines_in(file).into_iter().map(move |line| (index, line, construct.to_string()))
+            }));
+        }
+        uses.sort();
+        uses.into_iter().take(MOST_FINDINGS).map(|(index, line, name)| (files[index], line, name))
+    };
+    let findings = uses(constructs).map(|(file, line, name)| {
+        Finding::new(format!("This uses {name}, which is not allowed here.")).at(place(file, line, 0))
+    });
+    let flags = uses(flagged)
+        .map(|(file, line, name)| format!("{}:{line} uses {name}, at no cost.", file.path))
+        .collect();
+    Verdict { flags, ..Verdict::failing_for(findings.collect()) }
+}
+
+pub fn require(
+    constructs: &[Construct],
+    within: Option<&str>,
+    files: &[&SourceFile],
+    rubric: &Rubric,
+) -> Verdict {
+    let is_used = |construct: &Construct| {
+        files.iter().any(|file| {
+            let lines = construct.lines_in(file);
+            within.map_or(!lines.is_empty(), |method| {
+                !lines.is_disjoint(&lines_reached(file, &rubric.names_for(method)))
+            })
+        })
+    };
+    let subject = within.map_or("The code".to_owned(), |method| format!("`{method}`"));
+    let missing = constructs.iter().filter(|construct| !is_used(construct));
+    Verdict::failing_for(
+        missing.map(|construct| Finding::new(format!("{subject} does not use {construct}."))).collect(),
+    )
+}
+
+/// The lines of the methods called `names`, and of the file's methods that they call.
+fn lines_reached<'a>(file: &'a SourceFile, names: &[&'a str]) -> BTreeSet<usize> {
+    let (mut lines, mut seen, mut pending) = (BTreeSet::new(), BTreeSet::new(), names.to_vec());
+    let name_of =
+        |node: tree_sitter::Node<'_>| node.child_by_field_name("name").map(|name| file.text_of(name));
+    while let Some(name) = pending.pop() {
+        if seen.insert(name) {
+            for method in file
+                .nodes()
+                .filter(|node| node.kind() == "method_declaration" && name_of(*node) == Some(name))
+            {
+                lines.extend(line_of(method)..=method.end_position().row + 1);
+                pending.extend(
+                    descendants(method).filter(|node| node.kind() == "method_invocation").filter_map(name_of),
+                );
+            }
+        }
+    }
+    lines
+}
+
+pub fn formula(wanted: &Formula, files: &[&SourceFile], project: &Project<'_>) -> Verdict {
+    let Formula { method, operators, .. } = wanted;
+    let Some(owner) = project.class(&wanted.class) else {
+        return Verdict::failed(no_such_class(&wanted.class, project));
+    };
+    let names = project.rubric.names_for(method);
+    let Some(found) = trace(files, &owner.class.name, &names, &wanted.valid) else {
+        return Verdict::failed(Finding::new(format!("There is no method `{method}` with a parameter.")));
+    };
+    let at = |site: &Site| place(files[site.file], site.line, 0);
+    let missing: Vec<&String> =
+        operators.iter().filter(|operator| !found.operators.contains(*operator)).collect();
+    let all = text::code_list(operators, "and");
+    let finding = if let Some(site) = found.branches.first() {
+        Finding::new(format!(
+            "`{method}` chooses by testing its parameter, where it should calculate with {all}."
+        ))
+        .at(at(site))
+    } else if let Some(site) = found.tables.first() {
+        Finding::new(format!(
+            "`{method}` looks its parameter up in a table, where it should calculate with {all}."
+        ))
+        .at(at(site))
+    } else if !missing.is_empty() {
+        let declaration = owner.class.members.iter().find(|member| names.contains(&member.name.as_str()));
+        Finding::new(format!(
+            "What `{method}` returns does not come from applying {} to its parameter.",
+            text::code_list(&missing, "or")
+        ))
+        .at(declaration.and_then(|member| place(owner.file, member.line, 0)))
+    } else {
+        return Verdict::passed();
+    };
+    let verdict = Verdict::failed(finding);
+    if missing.is_empty() {
+        let other = if found.branches.is_empty() {
+            "a table".to_owned()
+        } else {
+            text::count(found.branches.len(), "test")
+        };
+        verdict.flagged(format!("A near miss: `{method}` uses {all}, but with {other} of its parameter."))
+    } else if missing.len() < operators.len() {
+        verdict.flagged(format!(
+            "A near miss: `{method}` calculates without {}.",
+            text::code_list(&missing, "or")
+        ))
+    } else if !owner.file.is_well_formed() {
+        verdict.flagged(format!(
+            "{} could not be parsed in full, so a formula may have been missed.",
+            owner.file.path
+        ))
+    } else {
+        verdict
+    }
+}

@@ -1,0 +1,42 @@
+//! `grader` marks introductory programming assignments against TOML rubrics.
+//!
+//! The command line is the interface; this library only exports its entry point.
+//! `docs/architecture.md` is the map of the modules.
+#![deny(unsafe_code)]
+
+mod cli;
+mod compare;
+mod course;
+mod digest;
+mod engine;
+mod error;
+mod files;
+mod intake;
+mod java;
+mod judge;
+mod language;
+mod limits;
+mod observation;
+mod points;
+mod project;
+mod report;
+mod results;
+mod rubric;
+mod sandbox;
+mod score;
+mod script;
+mod source;
+mod store;
+mod text;
+
+pub use cli::main;
+
+/// Property tests draw the same cases on every run.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}

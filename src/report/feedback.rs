@@ -1,0 +1,245 @@
+//! One student's feedback, as text.
+
+use std::fmt::Write;
+
+use unicode_width::UnicodeWidthStr;
+
+use super::{BAD, BOLD, DIM, GOOD, NOTICE, total};
+use crate::results::{Block, CheckResult, CriterionResult, DiffLine, Finding, Sheet, Side, Status, Tally};
+use crate::text;
+
+const WIDTH: usize = 100;
+
+pub fn render(sheet: &Sheet, title: &str, provenance: &str) -> String {
+    let mut out = format!("{BOLD}{}: {}{BOLD:#}\n", text::one_line(title), text::one_line(&sheet.student));
+    let _ = writeln!(out, "{BOLD}Score: {}{BOLD:#}", total(sheet));
+    out += &body(sheet);
+    let _ = writeln!(out, "\n{DIM}{provenance}{DIM:#}");
+    out
+}
+
+/// All that follows the score.
+pub fn body(sheet: &Sheet) -> String {
+    let mut out = String::new();
+    if let Some(ungraded) = &sheet.ungraded {
+        let lead = if ungraded.refused {
+            "The submission could not be read"
+        } else {
+            "This is not a zero. Grading failed through no fault of yours"
+        };
+        return paragraph(&format!("{lead}: {}.", ungraded.cause), 0);
+    }
+    if let Some(cap) = &sheet.cap {
+        out += &paragraph(
+            &format!(
+                "The criteria add up to {}, but the total is capped at {}: {}.",
+                cap.before,
+                cap.max,
+                cap.reason.trim_end_matches('.')
+            ),
+            0,
+        );
+    }
+    if !sheet.compile_errors.is_empty() {
+        let _ = writeln!(
+            out,
+            "\n{BAD}{BOLD}The code does not compile.{BOLD:#} Fix the first error first: it often causes the others."
+        );
+        for error in &sheet.compile_errors {
+            let _ = write!(out, "\n{}", finding(error, 2));
+        }
+    }
+    out.push('\n');
+    let mut shown = Vec::new();
+    for criterion in &sheet.criteria {
+        out += &self::criterion(criterion, &mut shown);
+    }
+    if !sheet.notes.is_empty() {
+        let _ = writeln!(out, "{}Notes", if out.ends_with("\n\n") { "" } else { "\n" });
+        sheet.notes.iter().for_each(|note| out += &paragraph(note, 2));
+    }
+    out.trim_end().to_owned() + "\n"
+}
+
+pub fn mark(status: Status) -> String {
+    let (style, sign) = match status {
+        Status::Passed => (GOOD, '✓'),
+        Status::Partial | Status::Failed => (BAD, '✗'),
+        Status::Blocked => (NOTICE, '-'),
+        Status::Pending | Status::Ungraded => (NOTICE, '?'),
+    };
+    format!("{style}{sign}{style:#}")
+}
+
+/// `reads: Reads the square`, or only the id where there is no title.
+pub fn heading(criterion: &CriterionResult) -> String {
+    text::one_line(&if criterion.title == criterion.id {
+        criterion.id.clone()
+    } else {
+        format!("{}: {}", criterion.id, criterion.title)
+    })
+}
+
+/// `4 / 5`, or what stands in its place.
+pub fn points(criterion: &CriterionResult) -> String {
+    match (criterion.score, criterion.status) {
+        (Some(score), _) => {
+            format!("{score} / {}{}", criterion.max, if criterion.extra { " extra" } else { "" })
+        }
+        (None, Status::Pending) => format!("pending / {}, to be marked by a person", criterion.max),
+        (None, _) => "not graded".to_owned(),
+    }
+}
+
+/// `shown` holds the findings written so far, since one cause often fails several checks.
+fn criterion<'a>(criterion: &'a CriterionResult, shown: &mut Vec<&'a Finding>) -> String {
+    let mut out =
+        format!("{} {BOLD}{}{BOLD:#}  {}\n", mark(criterion.status), heading(criterion), points(criterion));
+    if criterion.status == Status::Passed || criterion.checks.is_empty() {
+        return out;
+    }
+    let reasons = |check: &'a CheckResult| check.findings.first().map(|finding| &finding.message);
+    let is_kept_penalty =
+        |check: &&CheckResult| check.status == Status::Passed && check.max.hundredths() == 0;
+    let checks: Vec<&CheckResult> = criterion.checks.iter().filter(|check| !is_kept_penalty(check)).collect();
+    // Checks that all fail for one bare reason need it said only once.
+    let is_bare = |check: &&CheckResult| {
+        check.cases.is_none()
+            && check.hint.is_none()
+            && check.findings.len() == 1
+            && check.findings[0].place.is_none()
+    };
+    if let Some(first) = checks
+        .first()
+        .filter(|first| checks.iter().all(|check| is_bare(check) && reasons(check) == reasons(first)))
+    {
+        out += &finding(&first.findings[0], 4);
+    } else {
+        for check in checks {
+            let _ = writeln!(
+                out,
+                "  {} {}  {}",
+                mark(check.status),
+                text::one_line(&check.title),
+                check_points(check)
+            );
+            for found in &check.findings {
+                let is_repeat = !found.given.is_empty() && shown.contains(&found);
+                out += &if is_repeat {
+                    paragraph(&format!("As above: {}", found.message), 6)
+                } else {
+                    finding(found, 6)
+                };
+                shown.push(found);
+            }
+            check.hint.iter().for_each(|hint| out += &paragraph(&format!("Hint: {hint}"), 6));
+        }
+    }
+    criterion.hint.iter().for_each(|hint| out += &paragraph(&format!("Hint: {hint}"), 4));
+    out + "\n"
+}
+
+pub fn check_points(check: &CheckResult) -> String {
+    let points = check
+        .penalty
+        .map_or(format!("{} / {}", check.score, check.max), |penalty| format!("penalty of {penalty}"));
+    match check.cases.filter(|_| check.status != Status::Passed) {
+        Some(Tally { total, passed, skipped, .. }) => {
+            let skipped = if skipped > 0 { format!(", {skipped} not tried") } else { String::new() };
+            format!("{points} ({passed} of {} right{skipped})", text::count(total, "case"))
+        }
+        None => points,
+    }
+}
+
+pub fn finding(finding: &Finding, indent: usize) -> String {
+    let pad = " ".repeat(indent);
+    let mut out = paragraph(&finding.message, indent);
+    if let Some(place) = &finding.place {
+        let lead = format!("{}:{}: ", place.file, place.line);
+        let _ = writeln!(out, "{pad}  {DIM}{lead}{DIM:#}{}", place.source);
+        if let Some(caret) = place.caret {
+            let before: String = place.source.chars().take(caret).collect();
+            let _ =
+                writeln!(out, "{pad}  {}{BAD}^{BAD:#}", " ".repeat(lead.width() + before.width().max(caret)));
+        }
+    }
+    finding.given.iter().for_each(|given| out += &block(given, &pad));
+    out += &diff(&finding.diff, &pad);
+    finding.printed.iter().for_each(|printed| out += &block(printed, &pad));
+    finding.advice.iter().for_each(|advice| out += &paragraph(advice, indent));
+    out
+}
+
+fn block(block: &Block, pad: &str) -> String {
+    if block.text.contains('\n') {
+        let lines: String = block.text.lines().map(|line| format!("{pad}  {DIM}|{DIM:#} {line}\n")).collect();
+        format!("{pad}{DIM}{}:{DIM:#}\n{lines}", block.label)
+    } else {
+        format!("{pad}{DIM}{}:{DIM:#} {}\n", block.label, block.text)
+    }
+}
+
+/// Changed words are marked by carets too, since files and pipes have no colour.
+fn diff(lines: &[DiffLine], pad: &str) -> String {
+    let mut out = String::new();
+    let digits = lines.iter().map(|line| line.number.to_string().len()).max().unwrap_or(0);
+    for line in lines {
+        let (label, style) = match line.side {
+            Side::Gap => {
+                let _ = writeln!(out, "{pad}{:8} {:>digits$}", "", "…");
+                continue;
+            }
+            Side::Both => ("", DIM),
+            Side::Expected => ("expected", GOOD),
+            Side::Actual => ("yours", BAD),
+        };
+        let emphasis = style.bold().underline();
+        let text: String = line
+            .parts
+            .iter()
+            .map(|part| {
+                if part.changed { format!("{emphasis}{}{emphasis:#}", part.text) } else { part.text.clone() }
+            })
+            .collect();
+        let _ = writeln!(out, "{pad}{style}{label:>8} {:>digits$} |{style:#} {text}", line.number);
+        if line.parts.iter().any(|part| part.changed) && line.parts.iter().any(|part| !part.changed) {
+            let carets: String = line
+                .parts
+                .iter()
+                .map(|part| (if part.changed { "^" } else { " " }).repeat(part.text.width()))
+                .collect();
+            let _ = writeln!(out, "{pad}{:8} {:digits$}   {style}{}{style:#}", "", "", carets.trim_end());
+        }
+    }
+    if let Some(legend) = legend(lines) {
+        let _ = writeln!(out, "{pad}{DIM}({legend}){DIM:#}");
+    }
+    out
+}
+
+/// What the signs for invisible characters in a diff stand for.
+pub fn legend(lines: &[DiffLine]) -> Option<String> {
+    let uses = |sign: char| lines.iter().flat_map(|line| &line.parts).any(|part| part.text.contains(sign));
+    let meanings =
+        [('·', "a space"), ('→', "a tab"), ('↵', "a line's end")].into_iter().filter(|(sign, _)| uses(*sign));
+    Some(meanings.map(|(sign, meaning)| format!("{sign} is {meaning}")).collect::<Vec<_>>().join(", "))
+        .filter(|legend| !legend.is_empty())
+}
+
+/// `text`, indented and wrapped.
+pub fn paragraph(text: &str, indent: usize) -> String {
+    let mut out = String::new();
+    for written in text::printable(text).lines() {
+        let mut line = " ".repeat(indent);
+        for word in written.split(' ') {
+            if line.len() > indent && line.width() + word.width() > WIDTH {
+                let _ = writeln!(out, "{}", line.trim_end());
+                line = " ".repeat(indent);
+            }
+            line.extend([word, " "]);
+        }
+        let _ = writeln!(out, "{}", line.trim_end());
+    }
+    out
+}

@@ -1,0 +1,299 @@
+//! Marks and feedback as data, format version 1. These types are the JSON report: a field may be
+//! added, but none renamed or removed.
+
+use serde::{Deserialize, Serialize};
+
+use crate::points::Points;
+
+pub const VERSION: u32 = 1;
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Results {
+    pub version: u32,
+    /// The version of the grader.
+    pub grader: String,
+    /// The sandbox level.
+    pub sandbox: String,
+    pub assignments: Vec<Assignment>,
+    pub submissions: Vec<Graded>,
+}
+
+impl Results {
+    /// The first cause, if faults of the grader or the machine left nobody graded.
+    pub fn shared_fault(&self) -> Option<&str> {
+        let causes: Option<Vec<&Ungraded>> =
+            self.submissions.iter().map(|graded| graded.sheet.ungraded.as_ref()).collect();
+        causes?.into_iter().find(|ungraded| !ungraded.refused).map(|ungraded| ungraded.cause.as_str())
+    }
+
+    /// These results laid over `earlier` ones. Other assignments stay, and a fault of ours does not
+    /// wipe out the mark that a student already had.
+    pub fn over(&self, earlier: Self) -> Self {
+        let mut all = self.clone();
+        let is_new = |name: &str| self.assignments.iter().any(|assignment| assignment.name == name);
+        all.assignments
+            .extend(earlier.assignments.into_iter().filter(|assignment| !is_new(&assignment.name)));
+        let is_fault =
+            |graded: &Graded| graded.sheet.ungraded.as_ref().is_some_and(|ungraded| !ungraded.refused);
+        let faults: Vec<usize> =
+            (0..all.submissions.len()).filter(|index| is_fault(&all.submissions[*index])).collect();
+        for old in earlier.submissions {
+            if !is_new(&old.sheet.assignment) {
+                all.submissions.push(old);
+            } else if let Some(index) =
+                faults.iter().find(|index| all.submissions[**index].key() == old.key())
+            {
+                let new = &mut all.submissions[*index];
+                new.earlier = if old.sheet.score.is_some() { Some(old.sheet.into()) } else { old.earlier };
+            }
+        }
+        all.assignments.sort_by(|a, b| a.name.cmp(&b.name));
+        all.submissions.sort_by(|a, b| a.key().cmp(&b.key()));
+        all
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Assignment {
+    pub name: String,
+    pub title: String,
+    pub rubric_hash: String,
+    /// The compiler or interpreter, with its version.
+    pub toolchain: String,
+    /// Files among the submissions that belong to no student.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unassigned: Vec<String>,
+}
+
+/// One submission, with what only the staff may see beside the student's sheet.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Graded {
+    #[serde(flatten)]
+    pub sheet: Sheet,
+    /// Close calls, for a person to look at.
+    #[serde(default)]
+    pub flags: Vec<Flag>,
+    /// The smallest failing hidden case of each check that has one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hidden: Vec<HiddenFinding>,
+    /// For a submission that a fault left ungraded: the last sheet that had a score.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub earlier: Option<Box<Sheet>>,
+}
+
+impl Graded {
+    pub fn key(&self) -> (&str, &str) {
+        (&self.sheet.assignment, &self.sheet.student)
+    }
+
+    /// Moves the hidden findings onto the sheet. Only the staff may ask for this.
+    pub fn reveal_hidden(&mut self) {
+        for HiddenFinding { criterion, check, mut finding } in self.hidden.iter().cloned() {
+            let criterion = self.sheet.criteria.iter_mut().find(|result| result.id == criterion);
+            if let Some(check) = criterion.and_then(|criterion| criterion.checks.get_mut(check)) {
+                check.findings.retain(|shown| shown.message != ONLY_HIDDEN_FAILS);
+                finding.message.insert_str(0, "In a hidden case: ");
+                check.findings.push(finding);
+            }
+        }
+    }
+}
+
+/// All that a student is told when no public case fails.
+pub const ONLY_HIDDEN_FAILS: &str = "A hidden case fails, though every case that you can see passes.";
+
+/// All that a student may see. No hidden input, answer or output is ever put into one, so anything
+/// written from a sheet alone is safe to send.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Sheet {
+    pub assignment: String,
+    pub student: String,
+    /// After caps. `None` if ungraded.
+    pub score: Option<Points>,
+    pub max: Points,
+    /// The points that wait for a person.
+    #[serde(default)]
+    pub pending: Points,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ungraded: Option<Ungraded>,
+    pub criteria: Vec<CriterionResult>,
+    /// The cap that lowered the total.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cap: Option<AppliedCap>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub compile_errors: Vec<Finding>,
+    /// What intake forgave or chose.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+    /// A fingerprint of the source that was graded.
+    #[serde(default)]
+    pub work: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Ungraded {
+    pub cause: String,
+    /// The submission could not be read. Otherwise the fault was the grader's or the machine's.
+    pub refused: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct AppliedCap {
+    pub max: Points,
+    /// The total without it.
+    pub before: Points,
+    pub reason: String,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    Passed,
+    Partial,
+    Failed,
+    /// Not earned, because something that it needs failed.
+    Blocked,
+    /// A person must mark it.
+    Pending,
+    #[default]
+    Ungraded,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct CriterionResult {
+    pub id: String,
+    pub title: String,
+    /// Before caps. `None` if pending or ungraded.
+    pub score: Option<Points>,
+    pub max: Points,
+    pub status: Status,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub extra: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
+    #[serde(default)]
+    pub checks: Vec<CheckResult>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct CheckResult {
+    pub title: String,
+    pub status: Status,
+    /// Rounded for show: the criterion's score is worked out from the exact shares.
+    pub score: Points,
+    pub max: Points,
+    /// What failing it took from the criterion.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub penalty: Option<Points>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cases: Option<Tally>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub findings: Vec<Finding>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tally {
+    pub total: usize,
+    pub passed: usize,
+    /// Not run, because an earlier case was stopped at a limit.
+    pub skipped: usize,
+    /// How many of the total are hidden.
+    pub hidden: usize,
+}
+
+/// One thing that is wrong. Its texts hold no control characters but line ends and tabs.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Finding {
+    pub message: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub place: Option<Place>,
+    /// The case: its input, files, arguments and set-up.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub given: Vec<Block>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub diff: Vec<DiffLine>,
+    /// Other things that the program printed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub printed: Vec<Block>,
+    /// The likely cause, in a plain sentence.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub advice: Option<String>,
+}
+
+impl Finding {
+    pub fn new(message: impl AsRef<str>) -> Self {
+        Self { message: crate::text::printable(message.as_ref()), ..Self::default() }
+    }
+
+    pub fn at(self, place: Option<Place>) -> Self {
+        Self { place, ..self }
+    }
+
+    pub fn advising(self, advice: Option<String>) -> Self {
+        Self { advice: advice.as_deref().map(crate::text::printable), ..self }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Place {
+    /// The path within the submission.
+    pub file: String,
+    pub line: usize,
+    /// The text of that line, without its indentation.
+    pub source: String,
+    /// Where in `source` to point, in characters from 0.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub caret: Option<usize>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Block {
+    pub label: String,
+    pub text: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct DiffLine {
+    pub side: Side,
+    /// In the expected text, or for the other sides in the actual one.
+    pub number: usize,
+    pub parts: Vec<Part>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Side {
+    Both,
+    Expected,
+    Actual,
+    /// Lines left out.
+    Gap,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Part {
+    pub text: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub changed: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Flag {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub criterion: Option<String>,
+    pub text: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct HiddenFinding {
+    pub criterion: String,
+    /// An index into the criterion's checks.
+    pub check: usize,
+    pub finding: Finding,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

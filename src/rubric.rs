@@ -1,0 +1,238 @@
+//! A checked rubric. Past [`Rubric::load`] it is known to be sound, and nobody checks it again.
+//! It knows nothing of submissions or of how anything is run.
+
+mod cases;
+mod checks;
+mod file;
+mod load;
+mod reading;
+mod units;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use crate::compare::Comparison;
+use crate::digest::Digest;
+use crate::language::Language;
+use crate::limits::Limits;
+use crate::observation::{Artifacts, Value};
+use crate::points::Points;
+use crate::script::Script;
+use crate::source::SourceFile;
+use crate::source::constructs::Construct;
+use crate::source::outline::Member;
+pub use cases::parse_generated;
+pub use file::Echo;
+
+#[derive(Clone)]
+pub struct Rubric {
+    /// The assignment's name: the file's, without `.toml`.
+    pub name: String,
+    pub path: PathBuf,
+    /// Of the file and of every file that it names.
+    pub digest: Digest,
+    pub title: String,
+    pub language: Language,
+    /// The Java release to compile for.
+    pub release: u32,
+    pub build_limits: Limits,
+    /// Each after those that it needs.
+    pub criteria: Vec<Criterion>,
+    pub caps: Vec<Cap>,
+    /// Other accepted names for a member.
+    pub spellings: BTreeMap<String, Vec<String>>,
+    /// The course's own sources, which join every submission.
+    pub supplied: Vec<SourceFile>,
+    pub jars: Artifacts,
+    /// Where the reference solution is, or would be.
+    pub reference: PathBuf,
+}
+
+impl Rubric {
+    /// Extra credit is not part of the maximum.
+    pub fn max(&self) -> Points {
+        self.criteria.iter().filter(|criterion| !criterion.extra).map(|criterion| criterion.points).sum()
+    }
+
+    pub fn checks(&self) -> impl Iterator<Item = (&Criterion, &Check)> {
+        self.criteria
+            .iter()
+            .flat_map(|criterion| criterion.checks.iter().map(move |check| (criterion, check)))
+    }
+
+    /// The separate programs that the criteria name.
+    pub fn programs(&self) -> Vec<&str> {
+        let mut programs = Vec::new();
+        for program in self.criteria.iter().filter_map(|criterion| criterion.program.as_deref()) {
+            if !programs.contains(&program) {
+                programs.push(program);
+            }
+        }
+        programs
+    }
+
+    /// `name` and its other accepted spellings.
+    pub fn names_for<'a>(&'a self, name: &'a str) -> Vec<&'a str> {
+        std::iter::once(name)
+            .chain(self.spellings.get(name).into_iter().flatten().map(String::as_str))
+            .collect()
+    }
+}
+
+#[derive(Clone)]
+pub struct Criterion {
+    pub id: String,
+    pub title: String,
+    pub points: Points,
+    pub extra: bool,
+    /// Marked by a person. It has no checks.
+    pub manual: bool,
+    /// Indexes of the criteria that must have full marks first.
+    pub needs: Vec<usize>,
+    pub hint: Option<String>,
+    /// The one program that its checks look at, where an assignment has several.
+    pub program: Option<String>,
+    pub checks: Vec<Check>,
+}
+
+#[derive(Clone)]
+pub struct Check {
+    pub title: String,
+    pub worth: Worth,
+    /// Whether it earns its share of passed cases or members, and not all or nothing.
+    pub partial: bool,
+    /// Indexes of the criterion's checks that must pass first.
+    pub needs: Vec<usize>,
+    pub hint: Option<String>,
+    /// Its line in the rubric file.
+    pub line: usize,
+    pub kind: Kind,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Worth {
+    Stated(Points),
+    /// An equal part of what the criterion's other checks leave.
+    EqualPart,
+    /// It earns nothing, and failing it takes this much from the criterion.
+    Penalty(Points),
+}
+
+#[derive(Clone)]
+pub enum Kind {
+    Behaviour(Behaviour),
+    Compiles { class: Option<String> },
+    Declare(Declaration),
+    Forbid { constructs: Vec<Construct>, flag: Vec<Construct> },
+    Require { constructs: Vec<Construct>, within: Option<String> },
+    Formula(Formula),
+}
+
+/// A check that runs the student's code on cases.
+#[derive(Clone)]
+pub struct Behaviour {
+    pub style: Style,
+    pub cases: Vec<Case>,
+    /// Emptied into `cases` when the rubric is prepared for grading.
+    pub generators: Vec<Generator>,
+    pub comparison: Comparison,
+    pub keyboard: bool,
+    pub limits: Limits,
+}
+
+#[derive(Clone)]
+pub enum Style {
+    Run(RunStyle),
+    Call(CallStyle),
+}
+
+#[derive(Clone)]
+pub struct RunStyle {
+    pub args: Vec<String>,
+    /// Where a case's input goes, if not to stdin.
+    pub input_file: Option<String>,
+    /// Where the answer is read from, if not from stdout.
+    pub output_file: Option<String>,
+    pub silent: bool,
+    pub echo: Echo,
+    pub exit: ExitRule,
+}
+
+#[derive(Clone)]
+pub struct CallStyle {
+    /// What a case that has no `setup` or `call` of its own uses.
+    pub setup: String,
+    pub call: Option<String>,
+    /// Compare what the call prints, not what it returns.
+    pub prints: bool,
+    /// What to add to the call's indexes in each accepted way of counting. The first is 0.
+    pub index_shifts: Vec<i32>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ExitRule {
+    Status(i32),
+    /// Only the output counts, even if a crash or a hang follows it.
+    Any,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Case {
+    pub name: Option<String>,
+    pub input: String,
+    pub args: Option<Vec<String>>,
+    pub files: BTreeMap<String, String>,
+    pub script: Script,
+    /// The reference fills this in where the rubric does not.
+    pub expect: Option<Expect>,
+    pub exit: Option<ExitRule>,
+    pub hidden: bool,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Expect {
+    Text(String),
+    Value(Value),
+    Throws(String),
+}
+
+/// A program beside the rubric that prints cases.
+#[derive(Clone)]
+pub struct Generator {
+    pub source: SourceFile,
+    /// The seed first.
+    pub args: Vec<String>,
+    pub hidden: bool,
+}
+
+#[derive(Clone)]
+pub struct Declaration {
+    /// The class to look in, or any class.
+    pub class: Option<String>,
+    pub not_in: Option<String>,
+    pub parents: Vec<String>,
+    pub members: Vec<Member>,
+}
+
+#[derive(Clone)]
+pub struct Formula {
+    pub class: String,
+    pub method: String,
+    pub operators: Vec<String>,
+    /// The values that its parameter may rightly have.
+    pub valid: Vec<i64>,
+}
+
+#[derive(Clone)]
+pub struct Cap {
+    pub max: Points,
+    pub when: CapRule,
+    pub reason: String,
+}
+
+#[derive(Clone)]
+pub enum CapRule {
+    DoesNotCompile,
+    /// These criteria, by index, all earn nothing.
+    NothingFrom(Vec<usize>),
+}

@@ -1,0 +1,422 @@
+//! The rubric file's keys, format version 1. These types are the format: renaming a field here
+//! breaks users' rubrics. Their doc comments are the descriptions in the JSON Schema.
+//!
+//! Every key is optional here, so that one mistake does not hide the next; `load` asks for those
+//! that are required.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::units::{Amount, Bytes, Time};
+use crate::compare::{Ignore, Mode};
+use crate::language::Language;
+use crate::points::Points;
+
+pub const VERSION: u32 = 1;
+
+/// A rubric for `grader`.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct RubricFile {
+    /// The version of the rubric format: 1.
+    pub version: Option<u32>,
+    /// The assignment's name in reports.
+    pub title: Option<String>,
+    pub language: Option<Language>,
+    /// The Java release to compile for, whichever JDK is installed. 17 if not given.
+    pub release: Option<u32>,
+    /// The course's own source files and jars, from the rubric's folder. They join every submission.
+    pub supplied: Vec<String>,
+    /// Other accepted names for a method or field.
+    pub spellings: BTreeMap<String, Many<String>>,
+    pub limits: LimitsFile,
+    /// Keys that every check of a kind starts with, as in `[defaults.run]`.
+    #[schemars(with = "BTreeMap<KindName, CheckFile>")]
+    pub defaults: BTreeMap<KindName, BTreeMap<String, IgnoredAny>>,
+    pub criterion: Vec<CriterionFile>,
+    /// Checks that earn nothing, but take points from criteria when they fail.
+    #[schemars(with = "Vec<PenaltyFile>")]
+    pub penalty: Vec<BTreeMap<String, IgnoredAny>>,
+    /// Limits on the total.
+    pub cap: Vec<CapFile>,
+}
+
+/// Limits on each case.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct LimitsFile {
+    /// CPU time, such as "2s" or "500ms".
+    pub cpu: Option<Time>,
+    /// Time spent asleep or waiting.
+    pub wall: Option<Time>,
+    /// Memory, such as "256MB". For Java, the heap.
+    pub memory: Option<Bytes>,
+    /// The size of stdout, and of the output file.
+    pub output: Option<Bytes>,
+    /// CPU time for compiling. Only for the whole rubric.
+    pub build: Option<Time>,
+}
+
+/// One line of the marking sheet.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct CriterionFile {
+    /// Its short name in reports and in `needs`.
+    pub id: Option<String>,
+    /// What it asks for, in words for the student.
+    pub title: Option<String>,
+    #[schemars(with = "Option<f64>")]
+    pub points: Option<Points>,
+    /// Extra credit, which is not part of the maximum.
+    pub extra: bool,
+    /// Marked by a person, and pending until then.
+    pub manual: bool,
+    /// Earlier criteria that must have full marks first.
+    pub needs: Many<String>,
+    /// Shown when it loses points.
+    pub hint: Option<String>,
+    /// The one program that it is about, where the assignment has several.
+    pub program: Option<String>,
+    #[schemars(with = "Vec<CheckFile>")]
+    pub check: Vec<BTreeMap<String, IgnoredAny>>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct CapFile {
+    /// The highest total when the cap applies.
+    #[schemars(with = "Option<f64>")]
+    pub max: Option<Points>,
+    /// It applies when code that a check needs does not compile.
+    pub if_not_compiling: bool,
+    /// It applies when all these criteria earn nothing.
+    pub if_nothing_from: Many<String>,
+    /// Why, in words for the student.
+    pub reason: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum KindName {
+    /// Runs the program and compares its output.
+    Run,
+    /// Calls a method and compares its result.
+    Call,
+    /// The code compiles.
+    Compiles,
+    /// A class or its members are declared.
+    Declare,
+    /// The source does without some constructs.
+    Forbid,
+    /// The source uses some constructs.
+    Require,
+    /// A method works its result out from its parameter with given operators.
+    Formula,
+}
+
+/// The keys of a check are read in groups, since its kind says which groups it may have.
+#[derive(JsonSchema)]
+#[expect(dead_code, reason = "it only gathers the groups for the schema")]
+pub struct CheckFile {
+    #[serde(flatten)]
+    common: CommonKeys,
+    #[serde(flatten)]
+    scoring: ScoringKeys,
+    #[serde(flatten)]
+    behaviour: BehaviourKeys,
+    #[serde(flatten)]
+    run: RunKeys,
+    #[serde(flatten)]
+    call: CallKeys,
+    #[serde(flatten)]
+    class: ClassKey,
+    #[serde(flatten)]
+    declare: DeclareKeys,
+    #[serde(flatten)]
+    forbid: ForbidKeys,
+    #[serde(flatten)]
+    require: RequireKeys,
+    #[serde(flatten)]
+    formula: FormulaKeys,
+}
+
+#[derive(JsonSchema)]
+#[expect(dead_code, reason = "it only gathers the groups for the schema")]
+pub struct PenaltyFile {
+    #[serde(flatten)]
+    penalty: PenaltyKeys,
+    #[serde(flatten)]
+    check: CheckFile,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct CommonKeys {
+    pub kind: Option<KindName>,
+    /// What it asks for, in words for the student.
+    pub title: Option<String>,
+    /// Shown when it fails.
+    pub hint: Option<String>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct ScoringKeys {
+    /// Its name for `needs` and `like` within the criterion.
+    pub id: Option<String>,
+    /// Its part of the criterion's points. Checks without this share the rest equally.
+    #[schemars(with = "Option<f64>")]
+    pub points: Option<Points>,
+    /// Score it by its share of passed cases or declared members, and not all or nothing.
+    pub partial: bool,
+    /// Earlier checks of the criterion that must pass first.
+    pub needs: Many<String>,
+    /// Start from the keys of this earlier check of the criterion.
+    pub like: Option<String>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct PenaltyKeys {
+    /// The criteria that it applies to, each by itself.
+    pub on: Many<String>,
+    /// What failing takes from the criterion: points, or a share such as "100%".
+    pub costs: Option<Amount>,
+}
+
+/// For `run` and `call`.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct BehaviourKeys {
+    /// Each a table, or just the text of its `input` (for `run`) or its `call`.
+    #[schemars(with = "Vec<CaseOrText>")]
+    pub cases: Vec<CaseFile>,
+    /// A folder of NAME.in and NAME.ans files, in the rubric's folder. Those under `hidden` are hidden.
+    pub case_folder: Option<String>,
+    /// Programs in the rubric's folder that print more cases, one a line.
+    #[schemars(with = "Many<GeneratorFile>")]
+    pub generate: Vec<GeneratorFile>,
+    /// Hide all its cases from students.
+    pub hidden: bool,
+    pub compare: Option<Mode>,
+    /// How far a number may be from the expected one.
+    pub tolerance: Option<f64>,
+    /// Differences that cost nothing.
+    pub ignore: Many<Ignore>,
+    /// Regular expressions. Only lines whose every word they match are compared.
+    pub select: Many<String>,
+    /// Other output may come before and after the expected.
+    pub contains: bool,
+    pub stdin: Option<Stdin>,
+    pub limits: LimitsFile,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct RunKeys {
+    /// Command-line arguments for cases that have none of their own.
+    pub args: Vec<String>,
+    /// Put each case's input in this file, and not on stdin.
+    pub input_file: Option<String>,
+    /// Compare this file, and not stdout.
+    pub output_file: Option<String>,
+    /// With `output_file`: nothing may be printed.
+    pub silent: bool,
+    pub echo: Option<Echo>,
+    /// The exit status wanted, or "any" to accept even a crash or a hang after the right output.
+    pub exit: Option<ExitFile>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct CallKeys {
+    /// Java statements that come before the call, for cases that have none of their own.
+    pub setup: Option<String>,
+    /// The call under test, for cases that have none of their own.
+    pub call: Option<String>,
+    /// Compare what the call prints, and not what it returns.
+    pub prints: bool,
+    /// Where the call's indexes may start, such as [0, 1]. Cases are written for the first.
+    pub index_from: Vec<i32>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct ClassKey {
+    /// The class that the check is about.
+    pub class: Option<String>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct DeclareKeys {
+    /// Declarations without bodies, such as "private int size" or "public void add(int)".
+    pub members: Many<String>,
+    /// What the class must extend or implement.
+    pub extends: Many<String>,
+    /// With no `class`: any class but this one.
+    pub not_in: Option<String>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct ForbidKeys {
+    /// Keywords, operators, "?:", "array", "lambda", "recursion", "Class", "new Class" or "Class.method()".
+    pub constructs: Many<String>,
+    /// Constructs that cost nothing, but that the instructor is told of.
+    pub flag: Many<String>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct RequireKeys {
+    /// Keywords, operators, "?:", "array", "lambda", "recursion", "Class", "new Class" or "Class.method()".
+    pub constructs: Many<String>,
+    /// The method that the check is about.
+    pub method: Option<String>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct FormulaKeys {
+    /// The method that the check is about.
+    pub method: Option<String>,
+    /// The operators that must all be applied to the parameter.
+    pub operators: Many<String>,
+    /// The least and the greatest valid argument. A test that all of them pass alike is no branch.
+    pub valid: Option<[i64; 2]>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct CaseFile {
+    /// What to call it in feedback.
+    pub name: Option<String>,
+    /// What is typed, or put in the check's `input_file`.
+    pub input: Option<String>,
+    /// A file in the rubric's folder that holds the input.
+    pub input_from: Option<String>,
+    /// Command-line arguments.
+    pub args: Option<Vec<String>>,
+    /// More files for the working folder, by name.
+    pub files: BTreeMap<String, String>,
+    /// Java statements that come before the call.
+    pub setup: Option<String>,
+    /// The call under test.
+    pub call: Option<String>,
+    /// The output or the value wanted. Without it, the reference's is wanted.
+    #[schemars(with = "Option<serde_json::Value>")]
+    pub expect: Option<toml::Value>,
+    /// The exception that the call must throw.
+    pub throws: Option<String>,
+    /// The exit status wanted, or "any".
+    pub exit: Option<ExitFile>,
+    /// Hide it from students.
+    pub hidden: bool,
+}
+
+#[derive(JsonSchema)]
+#[serde(untagged)]
+#[expect(dead_code, reason = "text is turned into a table before it is read")]
+enum CaseOrText {
+    Text(String),
+    Case(Box<CaseFile>),
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct GeneratorFile {
+    /// Its source file, in the rubric's folder.
+    pub program: Option<String>,
+    /// Its first argument. 1 if not given.
+    pub seed: Option<i64>,
+    /// Its other arguments.
+    pub args: Vec<String>,
+    /// Hide its cases from students.
+    pub hidden: bool,
+}
+
+/// How stdin is delivered.
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Stdin {
+    /// A line at a time, as it is asked for.
+    Keyboard,
+    /// All at once.
+    Pipe,
+}
+
+/// What typing adds to the output that is compared.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Echo {
+    /// Nothing.
+    #[default]
+    None,
+    /// Enter ends the line of a prompt.
+    Enter,
+    /// The typed text too, as a terminal shows it.
+    Typed,
+}
+
+#[derive(Clone, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected an exit status or \"any\"")]
+pub enum ExitFile {
+    Status(u8),
+    Any(Any),
+}
+
+#[derive(Clone, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Any {
+    Any,
+}
+
+/// A list, or one item by itself.
+pub struct Many<T>(pub Vec<T>);
+
+impl<T> Default for Many<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Many<T> {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        use serde::de::value::{SeqAccessDeserializer, StrDeserializer};
+        struct Either<T>(std::marker::PhantomData<T>);
+        impl<'de, T: Deserialize<'de>> serde::de::Visitor<'de> for Either<T> {
+            type Value = Vec<T>;
+
+            fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.write_str("a string or a list of strings")
+            }
+
+            fn visit_str<E: serde::de::Error>(self, text: &str) -> Result<Vec<T>, E> {
+                Ok(vec![T::deserialize(StrDeserializer::new(text))?])
+            }
+
+            fn visit_seq<A: serde::de::SeqAccess<'de>>(self, items: A) -> Result<Vec<T>, A::Error> {
+                Vec::deserialize(SeqAccessDeserializer::new(items))
+            }
+        }
+        deserializer.deserialize_any(Either(std::marker::PhantomData)).map(Self)
+    }
+}
+
+impl<T: JsonSchema> JsonSchema for Many<T> {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        format!("Many{}", T::schema_name()).into()
+    }
+
+    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({ "anyOf": [generator.subschema_for::<T>(), generator.subschema_for::<Vec<T>>()] })
+    }
+}

@@ -1,0 +1,352 @@
+//! From a rubric file to a checked [`Rubric`], or to all of its mistakes.
+
+use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
+use std::time::Duration;
+
+use super::file::{CapFile, CriterionFile, LimitsFile, RubricFile, VERSION};
+use super::reading::{Problems, Spot, suggest};
+use super::{Cap, CapRule, Criterion, Rubric, Worth};
+use crate::digest::Digest;
+use crate::error::Error;
+use crate::language::Language;
+use crate::limits::{Limits, MEGABYTE};
+use crate::observation::Artifacts;
+use crate::points::Points;
+use crate::source::SourceFile;
+use crate::{files, text};
+
+impl Rubric {
+    pub fn load(path: &Path) -> Result<Self, Error> {
+        let source = text::read(path)?;
+        let mut problems = Problems::default();
+        let rubric = problems.parse(&source).map(|document| {
+            let mut loader = Loader::new(path, &source, Spot::of(&document), &mut problems);
+            loader.rubric(path)
+        });
+        rubric.filter(|_| problems.is_empty()).ok_or_else(|| {
+            let each: Vec<String> = problems
+                .located(&source)
+                .map(|(line, problem, help)| format!("{}:{line}: {problem}\nhelp: {help}", path.display()))
+                .collect();
+            Error::Listed(format!(
+                "{} has {}\n\n{}",
+                path.display(),
+                text::count(each.len(), "mistake"),
+                each.join("\n\n")
+            ))
+        })
+    }
+
+    /// The rubric format as a JSON Schema.
+    pub fn schema() -> schemars::Schema {
+        schemars::generate::SchemaSettings::draft07().into_generator().into_root_schema_for::<RubricFile>()
+    }
+}
+
+pub(super) struct Loader<'a> {
+    pub problems: &'a mut Problems,
+    pub source: &'a str,
+    pub root: Spot<'a>,
+    pub language: Language,
+    pub limits: Limits,
+    /// Where the files that the rubric names are.
+    pub folder: PathBuf,
+    /// A fingerprint of each that has been read.
+    read: BTreeMap<String, Digest>,
+}
+
+impl<'a> Loader<'a> {
+    pub fn new(path: &Path, source: &'a str, root: Spot<'a>, problems: &'a mut Problems) -> Self {
+        let folder = path.with_extension("");
+        Self {
+            problems,
+            source,
+            root,
+            language: Language::Java,
+            limits: Limits::default(),
+            folder,
+            read: BTreeMap::new(),
+        }
+    }
+
+    fn rubric(&mut self, path: &Path) -> Rubric {
+        let root = self.root;
+        let newer = root
+            .key("version")
+            .value
+            .and_then(|version| version.as_integer()?.as_str().parse::<u32>().ok())
+            .filter(|version| *version != VERSION);
+        let file: RubricFile = if let Some(version) = newer {
+            let help = format!(
+                "this grader reads version {VERSION}; upgrade it if the rubric was written for a later one"
+            );
+            self.problems.add(
+                root.key("version"),
+                format!("rubric format version {version} is not known"),
+                help,
+            );
+            RubricFile::default()
+        } else {
+            self.problems.read(root.table())
+        };
+        for (key, example) in [("version", "1"), ("language", "\"java\"")] {
+            self.problems.missing(root, key, "the rubric", example);
+        }
+        if !root.has("criterion") {
+            self.problems.add(
+                root,
+                "the rubric has no criteria",
+                "add a [[criterion]] with an `id`, `points` and a [[criterion.check]]",
+            );
+        }
+        if file.release.is_some_and(|release| release < 8) {
+            self.problems.add(root.key("release"), "`release` is too old", "write 8 or later, such as 17");
+        }
+        self.language = file.language.unwrap_or(Language::Java);
+        self.limits = self.limits(&file.limits, root.key("limits"));
+        self.check_defaults(file.defaults.keys().copied());
+
+        let mut criteria: Vec<Criterion> = Vec::new();
+        for (index, criterion) in file.criterion.into_iter().enumerate() {
+            let criterion = self.criterion(criterion, root.key("criterion").item(index), &criteria);
+            criteria.push(criterion);
+        }
+        for index in 0..file.penalty.len() {
+            self.penalty(root.key("penalty").item(index), &mut criteria);
+        }
+        let caps = file
+            .cap
+            .into_iter()
+            .enumerate()
+            .filter_map(|(index, cap)| self.cap(cap, root.key("cap").item(index), &criteria))
+            .collect();
+        let (supplied, jars) = self.supplied(&file.supplied);
+        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        Rubric {
+            path: path.to_owned(),
+            digest: Digest::of(&(self.source, &self.read)),
+            title: file.title.unwrap_or_else(|| name.clone()),
+            language: self.language,
+            release: file.release.unwrap_or(17),
+            build_limits: Limits::for_tools(file.limits.build.map_or(Duration::from_secs(30), |time| time.0)),
+            criteria,
+            caps,
+            spellings: file.spellings.into_iter().map(|(name, others)| (name, others.0)).collect(),
+            supplied,
+            jars,
+            reference: reference_folder(path, &name),
+            name,
+        }
+    }
+
+    /// The rubric's limits, with those of `file` in their place.
+    pub fn limits(&mut self, file: &LimitsFile, at: Spot<'_>) -> Limits {
+        if file.memory.is_some_and(|memory| memory.0 < 16 * MEGABYTE) {
+            self.problems.add(
+                at.key("memory"),
+                "no program starts with so little memory",
+                "allow at least \"16MB\"",
+            );
+        }
+        let cpu = file.cpu.map_or(self.limits.cpu, |time| time.0);
+        Limits {
+            cpu,
+            // Where idleness cannot be seen, the wall clock also runs while the program computes.
+            wall: file
+                .wall
+                .map_or(self.limits.wall.max(file.cpu.map_or(Duration::ZERO, |_| cpu * 2)), |time| time.0),
+            memory_bytes: file.memory.map_or(self.limits.memory_bytes, |size| size.0),
+            output_bytes: file.output.map_or(self.limits.output_bytes, |size| size.0),
+        }
+    }
+
+    fn criterion(&mut self, file: CriterionFile, at: Spot<'a>, earlier: &[Criterion]) -> Criterion {
+        self.problems.missing(at, "id", "this criterion", "\"answers\"");
+        let id = file.id.unwrap_or_default();
+        let owner = if id.is_empty() { "this criterion".to_owned() } else { format!("criterion `{id}`") };
+        self.problems.missing(at, "points", &owner, "10");
+        if at.key("id").value.is_some_and(|written| written.is_str()) {
+            if id.is_empty() || !id.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c)) {
+                self.problems.add(
+                    at.key("id"),
+                    format!("`{id}` cannot be an id"),
+                    "use letters, digits, `-` and `_`; words for the student go in `title`",
+                );
+            } else if earlier.iter().any(|other| other.id.eq_ignore_ascii_case(&id)) {
+                self.problems.add(
+                    at.key("id"),
+                    format!("there is already a criterion `{id}`"),
+                    "give each criterion its own id",
+                );
+            }
+        }
+        if file.manual && at.has("check") {
+            self.problems.add(
+                at.key("manual"),
+                format!("{owner} is manual but has checks"),
+                "remove `manual` or the checks",
+            );
+        } else if !at.has("manual") && !at.has("check")
+            || at.key("manual").value.and_then(|manual| manual.as_bool()) == Some(false) && !at.has("check")
+        {
+            self.problems.add(
+                at,
+                format!("{owner} has no checks"),
+                "add a [[criterion.check]] below it, or `manual = true` to mark it yourself",
+            );
+        }
+        let needs = self.indexes(&file.needs.0, at.key("needs"), &format!("{owner} needs"), &ids(earlier));
+        if let Some(manual) = needs.iter().map(|index| &earlier[*index]).find(|needed| needed.manual) {
+            self.problems.add(
+                at.key("needs"),
+                format!("{owner} needs `{}`, which is marked by a person", manual.id),
+                "name only criteria that have checks",
+            );
+        }
+        let checks = self.checks(at.key("check"), file.check.len());
+        let criterion = Criterion {
+            title: file.title.unwrap_or_else(|| id.clone()),
+            id,
+            points: file.points.unwrap_or_default(),
+            extra: file.extra,
+            manual: file.manual,
+            needs,
+            hint: file.hint,
+            program: file.program,
+            checks,
+        };
+        if file.points.is_some() && criterion.checks.len() == file.check.len() {
+            self.check_points_add_up(&criterion, at.key("points"));
+        }
+        criterion
+    }
+
+    fn check_points_add_up(&mut self, criterion: &Criterion, at: Spot<'_>) {
+        let stated = |worth: Worth| if let Worth::Stated(points) = worth { Some(points) } else { None };
+        let given: Points = criterion.checks.iter().filter_map(|check| stated(check.worth)).sum();
+        let sharing = criterion.checks.iter().any(|check| check.worth == Worth::EqualPart);
+        let (id, points) = (&criterion.id, criterion.points);
+        if !criterion.checks.is_empty() && (given > points || !sharing && given != points) {
+            let problem =
+                format!("criterion `{id}` is worth {points}, but its checks' points add up to {given}");
+            self.problems.add(
+                at,
+                problem,
+                "make them agree, or leave `points` off the checks to split it equally",
+            );
+        } else if sharing && given == points && points > Points::ZERO {
+            let problem = format!("criterion `{id}` has no points left for its checks that state none");
+            self.problems.add(at, problem, "raise its `points`, or give those checks `points = 0`");
+        }
+    }
+
+    fn cap(&mut self, file: CapFile, at: Spot<'_>, criteria: &[Criterion]) -> Option<Cap> {
+        self.problems.missing(at, "max", "this cap", "50");
+        let named = &file.if_nothing_from.0;
+        let indexes = self.indexes(named, at.key("if_nothing_from"), "this cap names", &ids(criteria));
+        let (when, reason) = match (file.if_not_compiling, named.is_empty()) {
+            (true, true) => (CapRule::DoesNotCompile, "the code does not compile".to_owned()),
+            (false, false) => {
+                (CapRule::NothingFrom(indexes), format!("{} earned nothing", text::list(named, "and")))
+            }
+            _ => {
+                let help = "give it either `if_not_compiling = true` or `if_nothing_from = [criteria]`";
+                self.problems.add(at, "this cap needs exactly one condition", help);
+                return None;
+            }
+        };
+        Some(Cap { max: file.max?, when, reason: file.reason.unwrap_or(reason) })
+    }
+
+    fn supplied(&mut self, names: &[String]) -> (Vec<SourceFile>, Artifacts) {
+        let (mut sources, mut jars) = (Vec::new(), Artifacts::new());
+        for (index, name) in names.iter().enumerate() {
+            let Some(bytes) = self.bytes(name, self.root.key("supplied").item(index)) else { continue };
+            let name = files::name(Path::new(name));
+            if name.ends_with(".jar") {
+                jars.insert(name, bytes.into());
+            } else {
+                sources.push(SourceFile::parse(name, text::decode(&bytes).0, self.language));
+            }
+        }
+        (sources, jars)
+    }
+
+    /// The position of each of `names` among `known`.
+    pub fn indexes(&mut self, names: &[String], at: Spot<'_>, lead: &str, known: &[&str]) -> Vec<usize> {
+        let mut found = Vec::new();
+        for (index, name) in names.iter().enumerate() {
+            match known.iter().position(|id| id == name) {
+                Some(position) => found.push(position),
+                None => {
+                    let help = suggest(name, known.iter().copied().filter(|id| !id.is_empty()));
+                    self.problems.add(
+                        at.item(index),
+                        format!("{lead} `{name}`, which is not defined above it"),
+                        help,
+                    );
+                }
+            }
+        }
+        found
+    }
+
+    /// A file from the rubric's folder.
+    pub fn bytes(&mut self, name: &str, at: Spot<'_>) -> Option<Vec<u8>> {
+        let path = self.path(name, at)?;
+        match std::fs::read(&path) {
+            Ok(bytes) => {
+                self.read.insert(name.to_owned(), Digest::of(&text::decode(&bytes).0));
+                Some(bytes)
+            }
+            Err(cause) => {
+                let beside: Vec<String> = files::entries(files::parent(&path))
+                    .unwrap_or_default()
+                    .iter()
+                    .map(|path| files::name(path))
+                    .collect();
+                let help = match text::nearest(&files::name(&path), beside.iter().map(String::as_str)) {
+                    Some(near) => format!("did you mean `{near}`?"),
+                    None => format!("the files that a rubric names go in {}", self.folder.display()),
+                };
+                self.problems.add(at, format!("cannot read {}: {cause}", path.display()), help);
+                None
+            }
+        }
+    }
+
+    /// Where a name in the rubric leads. It may reach into another rubric's folder, but no further.
+    pub fn path(&mut self, name: &str, at: Spot<'_>) -> Option<PathBuf> {
+        let name = name.replace('\\', "/");
+        let (base, rest) = name
+            .strip_prefix("../")
+            .map_or((self.folder.as_path(), name.as_str()), |rest| (files::parent(&self.folder), rest));
+        if !Path::new(rest).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+        {
+            self.problems.add(
+                at,
+                format!("`{name}` is outside the rubrics folder"),
+                format!("move it into {}", self.folder.display()),
+            );
+            return None;
+        }
+        Some(base.join(rest))
+    }
+}
+
+pub(super) fn ids(criteria: &[Criterion]) -> Vec<&str> {
+    criteria.iter().map(|criterion| criterion.id.as_str()).collect()
+}
+
+/// `reference/NAME` beside the rubric's folder or, failing that, beside the rubric itself.
+fn reference_folder(rubric: &Path, name: &str) -> PathBuf {
+    let folder = files::parent(rubric);
+    let course = if folder.file_name().is_some() {
+        folder.parent().unwrap_or(folder).to_owned()
+    } else {
+        folder.join("..")
+    };
+    let [usual, beside] = [course.as_path(), folder].map(|base| base.join("reference").join(name));
+    if !usual.is_dir() && beside.is_dir() { beside } else { usual }
+}

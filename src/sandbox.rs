@@ -1,0 +1,192 @@
+//! Runs one program at a time under limits and confinement. It knows nothing of languages,
+//! answers or marks. `docs/sandbox.md` says what each level promises.
+
+mod folder;
+#[cfg(target_os = "linux")]
+mod linux;
+mod portable;
+mod process;
+mod scratch;
+
+use std::fmt;
+use std::path::PathBuf;
+use std::process::{Child, ExitCode};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::Fault;
+use crate::observation::Ending;
+pub use folder::{CODE, Folder, TMP};
+pub use process::{Event, Process};
+use scratch::Scratch;
+
+/// How well programs are confined, strongest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Level {
+    Namespaces,
+    Landlock,
+    /// As `Landlock`, for root on a kernel without it: only file permissions guard the files.
+    SeparateUser,
+    Limits,
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Namespaces => "namespaces",
+            Self::Landlock => "landlock",
+            Self::SeparateUser => "separate-user",
+            Self::Limits => "limits",
+        })
+    }
+}
+
+/// A program to start. Its working folder is empty, with [`CODE`] and [`TMP`] beside it.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Launch {
+    pub program: PathBuf,
+    pub args: Vec<String>,
+    pub env: Vec<(String, String)>,
+    /// What it may read beside the system's libraries: its toolchain.
+    pub readable: Vec<PathBuf>,
+    /// Resident memory, over all its processes.
+    pub memory_bytes: u64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Exit {
+    Code(i32),
+    Signal(i32),
+}
+
+impl From<Exit> for Ending {
+    fn from(exit: Exit) -> Self {
+        match exit {
+            Exit::Code(status) => Self::Exited(status),
+            Exit::Signal(signal) => Self::Signalled(signal),
+        }
+    }
+}
+
+/// What a program and its descendants have used so far.
+#[derive(Debug, Clone, Copy, Default)]
+struct Usage {
+    cpu: Duration,
+    resident_bytes: u64,
+    tasks: u64,
+    /// Whether some thread is running or waiting for a core; `None` where that cannot be seen.
+    runnable: Option<bool>,
+}
+
+/// All that differs between platforms: a started program, which can be measured and ended.
+trait Confined: Send {
+    /// The child whose stdout and stderr are the program's.
+    fn child(&mut self) -> &mut Child;
+    fn usage(&mut self) -> Usage;
+    /// How the program ended, if it has.
+    fn exit(&mut self) -> Result<Option<Exit>, Fault>;
+    /// Ends the program and all that it started, and waits until they are gone.
+    fn kill(&mut self);
+}
+
+/// What a back end returns on starting a program.
+struct Started {
+    confined: Box<dyn Confined>,
+    stdin: Box<dyn std::io::Write + Send>,
+    folder: Folder,
+}
+
+/// Fills a new program's folder before the program starts.
+pub type Furnish<'a> = &'a dyn Fn(&Folder) -> std::io::Result<()>;
+
+pub struct Sandbox {
+    level: Level,
+    reaper: portable::Reaper,
+    scratch: Scratch,
+}
+
+impl Sandbox {
+    /// Sets `level` up once, to see that it works here. `private` paths must be out of reach.
+    pub fn open(level: Level, private: &[PathBuf]) -> Result<Self, Fault> {
+        let sandbox = Self { level, reaper: portable::Reaper::default(), scratch: Scratch::new()? };
+        match level {
+            Level::Limits => {}
+            #[cfg(target_os = "linux")]
+            _ => linux::probe(level, &sandbox.scratch, private)?,
+            #[cfg(not(target_os = "linux"))]
+            _ => {
+                let _ = private;
+                return Err(Fault("it needs Linux".to_owned()));
+            }
+        }
+        Ok(sandbox)
+    }
+
+    pub fn level(&self) -> Level {
+        self.level
+    }
+
+    /// Where to keep files that programs must read, if they cannot reach the user's own folders.
+    pub fn public_folder(&self) -> Result<Option<PathBuf>, Fault> {
+        #[cfg(target_os = "linux")]
+        if linux::changes_user_in_place(self.level) {
+            return scratch::public_folder().map(Some);
+        }
+        Ok(None)
+    }
+
+    /// A folder that lasts as long as the sandbox.
+    pub fn temporary_folder(&self) -> Result<PathBuf, Fault> {
+        self.scratch.folder()
+    }
+
+    pub fn start(&self, launch: &Launch, furnish: Furnish<'_>) -> Result<Process, Fault> {
+        let started = match self.level {
+            #[cfg(target_os = "linux")]
+            Level::Namespaces | Level::Landlock | Level::SeparateUser => {
+                linux::start(self.level, &self.scratch, launch, furnish)?
+            }
+            _ => portable::start(&self.reaper, &self.scratch, launch, furnish)?,
+        };
+        Process::new(started, launch.memory_bytes)
+    }
+}
+
+/// Runs the binary's hidden mode of that name, if there is one.
+pub fn hidden_mode(name: &str) -> Option<ExitCode> {
+    match name {
+        #[cfg(target_os = "linux")]
+        linux::SUPERVISE => Some(linux::supervise()),
+        portable::REAP => Some(portable::reap()),
+        _ => None,
+    }
+}
+
+/// The whole environment of a program: nothing of the user's is passed on.
+fn environment(launch: &Launch, work: &std::path::Path) -> Vec<(String, String)> {
+    let tmp = work.with_file_name("tmp").to_string_lossy().into_owned();
+    let mut env: Vec<(String, String)> = [
+        ("LC_ALL", "C.UTF-8"),
+        ("TZ", "UTC"),
+        ("HOME", &tmp),
+        ("TMPDIR", &tmp),
+        ("TEMP", &tmp),
+        ("TMP", &tmp),
+    ]
+    .map(|(name, value)| (name.to_owned(), value.to_owned()))
+    .into();
+    if cfg!(windows) {
+        // Windows programs cannot load the system's libraries without these.
+        env.extend(
+            ["SystemRoot", "PATH"]
+                .into_iter()
+                .filter_map(|name| Some((name.to_owned(), std::env::var(name).ok()?))),
+        );
+    } else {
+        env.push(("PATH".to_owned(), "/usr/bin:/bin".to_owned()));
+    }
+    env.extend(launch.env.iter().cloned());
+    env
+}

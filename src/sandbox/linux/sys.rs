@@ -1,0 +1,98 @@
+//! The few system calls that have no safe wrapper. This is the project's only unsafe code.
+#![allow(unsafe_code)]
+
+use std::ffi::CString;
+use std::io;
+use std::os::fd::{FromRawFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
+use rustix::process::Pid;
+
+/// Forks, giving the child the new `namespaces`. Returns the child's pid, or `None` in the child.
+/// Only the supervisor may call this.
+pub fn fork(namespaces: libc::c_int) -> io::Result<Option<Pid>> {
+    // SAFETY: the supervisor has one thread, so the child inherits no lock that another holds.
+    // With no new stack and no CLONE_VM, `clone` copies the address space just as `fork` does.
+    let pid = unsafe {
+        if namespaces == 0 {
+            libc::c_long::from(libc::fork())
+        } else {
+            libc::syscall(libc::SYS_clone, libc::c_long::from(namespaces | libc::SIGCHLD), 0, 0, 0, 0)
+        }
+    };
+    Ok(Pid::from_raw(checked(pid)? as i32))
+}
+
+/// A descriptor that is readable whenever a child has ended, to wait on beside the channel.
+pub fn child_signals() -> io::Result<OwnedFd> {
+    // SAFETY: `set` is a local that `sigemptyset` initialises, and the new descriptor is ours alone.
+    unsafe {
+        let mut set = std::mem::zeroed();
+        libc::sigemptyset(&raw mut set);
+        libc::sigaddset(&raw mut set, libc::SIGCHLD);
+        checked(libc::sigprocmask(libc::SIG_BLOCK, &raw const set, std::ptr::null_mut()).into())?;
+        let fd = checked(libc::signalfd(-1, &raw const set, libc::SFD_CLOEXEC | libc::SFD_NONBLOCK).into())?;
+        Ok(OwnedFd::from_raw_fd(fd as i32))
+    }
+}
+
+/// Gives a program the signal mask of a fresh process, whatever [`child_signals`] blocked.
+pub fn unblock_signals() {
+    // SAFETY: `set` is a local that `sigemptyset` initialises.
+    unsafe {
+        let mut set = std::mem::zeroed();
+        libc::sigemptyset(&raw mut set);
+        libc::sigprocmask(libc::SIG_SETMASK, &raw const set, std::ptr::null_mut());
+    }
+}
+
+/// Keeps from the program any descriptor that the user's shell or CI runner left open.
+pub fn close_extra_descriptors_on_exec() -> io::Result<()> {
+    for entry in std::fs::read_dir("/proc/self/fd")? {
+        if let Ok(fd @ 3..) = entry?.file_name().to_string_lossy().parse::<libc::c_int>() {
+            // SAFETY: this only sets a flag; on a descriptor that is gone it fails harmlessly.
+            unsafe { libc::fcntl(fd, libc::F_SETFD, libc::FD_CLOEXEC) };
+        }
+    }
+    Ok(())
+}
+
+/// Makes a mount and all mounts below it read-only. Needs Linux 5.12.
+pub fn make_tree_read_only(path: &Path) -> io::Result<()> {
+    let path = CString::new(path.as_os_str().as_bytes())?;
+    // `struct mount_attr`: set MOUNT_ATTR_RDONLY and MOUNT_ATTR_NOSUID, change nothing else.
+    let attributes: [u64; 4] = [0x1 | 0x2, 0, 0, 0];
+    // SAFETY: both pointers are to live locals, and the size given is that of `attributes`.
+    let result = unsafe {
+        libc::syscall(
+            libc::SYS_mount_setattr,
+            libc::AT_FDCWD,
+            path.as_ptr(),
+            libc::AT_RECURSIVE,
+            attributes.as_ptr(),
+            size_of_val(&attributes),
+        )
+    };
+    checked(result).map(drop)
+}
+
+/// Whether this is root with other users to become, unlike the root of `unshare -r`.
+pub fn is_real_root() -> bool {
+    rustix::process::geteuid().is_root() && is_mapped(65534)
+}
+
+/// Whether `uid` exists in the current user namespace.
+pub fn is_mapped(uid: u32) -> bool {
+    std::fs::read_to_string("/proc/self/uid_map").map_or(true, |map| {
+        map.lines().any(|line| {
+            let numbers: Vec<u64> =
+                line.split_whitespace().filter_map(|number| number.parse().ok()).collect();
+            matches!(numbers[..], [first, _, count] if (first..first + count).contains(&u64::from(uid)))
+        })
+    })
+}
+
+fn checked(result: libc::c_long) -> io::Result<libc::c_long> {
+    if result < 0 { Err(io::Error::last_os_error()) } else { Ok(result) }
+}
