@@ -1,7 +1,11 @@
 //! The command line: arguments in, reports and an exit status out.
 
+mod changes;
+mod check;
+mod output;
 mod run;
 mod session;
+mod staff;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -23,6 +27,9 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Run(run::Run),
+    Check(check::Check),
+    #[command(flatten)]
+    Staff(staff::Command),
 }
 
 /// Runs the command in the process's arguments. The exit status is 0 when all was graded, whatever
@@ -35,6 +42,8 @@ pub fn main() -> ExitCode {
     let command = Arguments::parse().command;
     let outcome = std::panic::catch_unwind(|| match command {
         Command::Run(run) => run.execute(),
+        Command::Check(check) => check.execute(),
+        Command::Staff(command) => command.execute(),
     });
     ExitCode::from(match outcome {
         Ok(Ok(status)) => status,

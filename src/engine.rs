@@ -1,5 +1,6 @@
 //! Takes submissions through building, running, judging and scoring. It prints nothing.
 
+pub mod appeal;
 mod bench;
 mod cache;
 mod class;

@@ -1,8 +1,10 @@
 //! Turns results into text for people and for other programs. It sees results only, never a rubric
 //! or a submission, and whatever is for a student is written from a [`Sheet`] alone.
 
+pub mod ci;
 pub mod feedback;
 pub mod grades;
+pub mod html;
 pub mod table;
 
 use anstyle::{AnsiColor, Style};

@@ -1,6 +1,9 @@
 //! Marks and feedback as data, format version 1. These types are the JSON report: a field may be
 //! added, but none renamed or removed.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use crate::points::Points;
@@ -79,6 +82,15 @@ pub struct Graded {
     /// For a submission that a fault left ungraded: the last sheet that had a score.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub earlier: Option<Box<Sheet>>,
+    /// With `--changed-since`: the same submission at that commit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub base: Option<Base>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Base {
+    /// `None` if it was not there, or could not be graded.
+    pub score: Option<Points>,
 }
 
 impl Graded {
@@ -128,6 +140,9 @@ pub struct Sheet {
     /// A fingerprint of the source that was graded.
     #[serde(default)]
     pub work: String,
+    /// The PNG files that its checks' pictures name.
+    #[serde(skip)]
+    pub pngs: BTreeMap<String, Arc<[u8]>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -191,6 +206,19 @@ pub struct CheckResult {
     pub findings: Vec<Finding>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
+    /// What a drawing check saw, right or wrong.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pictures: Vec<PicturePair>,
+}
+
+/// A drawing beside the reference's. Each is a PNG file named after its content.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct PicturePair {
+    /// Such as `as it opens (500×400)`.
+    pub label: String,
+    pub expected: String,
+    pub actual: String,
+    pub right: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -238,7 +266,7 @@ impl Finding {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Place {
-    /// The path within the submission.
+    /// The path within the submission, with `/` between folders.
     pub file: String,
     pub line: usize,
     /// The text of that line, without its indentation.

@@ -4,6 +4,7 @@
 mod cases;
 mod checks;
 mod file;
+pub mod late;
 mod load;
 mod reading;
 mod units;
@@ -39,6 +40,7 @@ pub struct Rubric {
     /// Each after those that it needs.
     pub criteria: Vec<Criterion>,
     pub caps: Vec<Cap>,
+    pub late: Option<late::Policy>,
     /// Other accepted names for a member.
     pub spellings: BTreeMap<String, Vec<String>>,
     /// The course's own sources, which join every submission.

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use crate::digest::Digest;
 use crate::error::{Error, OrFault};
 use crate::report::{self, feedback, grades};
-use crate::results::{Results, VERSION};
+use crate::results::{Results, Sheet, VERSION};
 use crate::{files, text};
 
 const RESULTS: &str = "results.json";
@@ -18,7 +18,7 @@ const LOCK: &str = ".grader-lock";
 const PARTIAL: &str = ".grader-partial";
 const WHOLE: &str = ".grader-whole";
 /// All that a run replaces. The JSON is last, so it never describes files that are not there yet.
-const OURS: &[&str] = &["feedback", "grades.csv", RESULTS];
+const OURS: &[&str] = &["pictures", "feedback", "grades.csv", RESULTS];
 
 /// The folder, locked against other runs.
 pub struct Store {
@@ -61,7 +61,11 @@ impl Store {
     /// The results that are there, if any.
     pub fn earlier(&self) -> Result<Option<Results>, Error> {
         let path = self.folder.join(RESULTS);
-        path.exists().then(|| read(&path)).transpose()
+        let mut results = path.exists().then(|| read(&path)).transpose()?;
+        for graded in results.iter_mut().flat_map(|results| &mut results.submissions) {
+            load_pictures(&mut graded.sheet, &self.folder.join("pictures"));
+        }
+        Ok(results)
     }
 
     pub fn save(&self, results: &Results) -> Result<(), Error> {
@@ -115,6 +119,15 @@ pub fn read(path: &Path) -> Result<Results, Error> {
     }
 }
 
+fn load_pictures(sheet: &mut Sheet, folder: &Path) {
+    let pairs =
+        sheet.criteria.iter().flat_map(|criterion| &criterion.checks).flat_map(|check| &check.pictures);
+    let names =
+        pairs.flat_map(|pair| [&pair.expected, &pair.actual]).filter(|name| !name.contains(['/', '\\']));
+    sheet.pngs =
+        names.filter_map(|name| Some((name.clone(), fs::read(folder.join(name)).ok()?.into()))).collect();
+}
+
 fn write_all(folder: &Path, results: &Results) -> io::Result<()> {
     fs::create_dir_all(folder.join("feedback"))?;
     for (graded, name) in results.submissions.iter().zip(file_names(results)) {
@@ -127,6 +140,10 @@ fn write_all(folder: &Path, results: &Results) -> io::Result<()> {
             &report::provenance(results, &sheet.assignment),
         );
         fs::write(path, report::plain(&text))?;
+        for (name, png) in &sheet.pngs {
+            fs::create_dir_all(folder.join("pictures"))?;
+            fs::write(folder.join("pictures").join(name), png)?;
+        }
     }
     fs::write(folder.join("grades.csv"), grades::render(results))?;
     let mut json = File::create(folder.join(RESULTS))?;

@@ -18,6 +18,7 @@ use crate::sandbox::{Level, Sandbox};
 
 #[derive(Args)]
 #[command(next_help_heading = "How programs are run")]
+#[group(id = "session")]
 pub struct Options {
     /// How many submissions to grade at once [default: one for each core]
     #[arg(long, short, value_name = "N")]

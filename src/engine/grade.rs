@@ -101,7 +101,9 @@ fn begin<'a>(
         Kind::Behaviour(check) => builder.for_behaviour(bench, check, program)?,
         Kind::Compiles { class } => builder.for_compiling(bench, class.as_deref(), program)?,
         _ => {
-            return Ok(Step::Judged(judge::from_source(kind, criterion, builder.project).unwrap_or_default()));
+            return Ok(Step::Judged(
+                judge::from_source(kind, criterion, builder.project).unwrap_or_default(),
+            ));
         }
     };
     Ok(match (target, kind) {

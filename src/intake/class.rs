@@ -23,6 +23,12 @@ pub struct Student {
     pub origin: Origin,
 }
 
+impl Student {
+    pub fn at(key: String, origin: Origin) -> Self {
+        Self { key, origin }
+    }
+}
+
 impl Class {
     /// Each folder or archive in `folder` is a student. `results` is not one, wherever it lies.
     pub fn read(folder: &Path, results: &Path) -> Result<Self, Error> {
@@ -54,7 +60,7 @@ impl Class {
                 .into_iter()
                 .chain((2..).map(|copy| format!("{name} ({copy})")));
             let key = choices.find(|key| keys.insert(key.clone())).unwrap_or_default();
-            class.students.push(Student { key, origin: Origin::Path(path) });
+            class.students.push(Student::at(key, Origin::Path(path)));
         }
         class.students.sort_by(|a, b| a.key.cmp(&b.key));
         Ok(class)

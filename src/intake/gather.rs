@@ -44,6 +44,11 @@ pub struct Gathered {
 }
 
 impl Origin {
+    pub fn folder(&self) -> Option<&Path> {
+        let Self::Path(path) = self;
+        path.is_dir().then_some(path)
+    }
+
     /// `is_source` says, by its name, whether a file is wanted.
     pub fn gather(&self, is_source: &dyn Fn(&str) -> bool) -> Result<Gathered, Refusal> {
         let mut gatherer =

@@ -132,6 +132,11 @@ fn criterion<'a>(criterion: &'a CriterionResult, shown: &mut Vec<&'a Finding>) -
                 };
                 shown.push(found);
             }
+            for pair in check.pictures.iter().filter(|pair| !pair.right).take(1) {
+                let (label, expected, actual) = (&pair.label, &pair.expected, &pair.actual);
+                let _ =
+                    writeln!(out, "      {DIM}Pictures {label}:{DIM:#} expected {expected}, yours {actual}");
+            }
             check.hint.iter().for_each(|hint| out += &paragraph(&format!("Hint: {hint}"), 6));
         }
     }

@@ -42,6 +42,8 @@ pub struct RubricFile {
     pub penalty: Vec<BTreeMap<String, IgnoredAny>>,
     /// Limits on the total.
     pub cap: Vec<CapFile>,
+    /// The due time, and what late work costs.
+    pub late: Option<super::late::LateFile>,
 }
 
 /// Limits on each case.

@@ -132,6 +132,7 @@ impl<'a> Loader<'a> {
             build_limits: Limits::for_tools(file.limits.build.map_or(Duration::from_secs(30), |time| time.0)),
             criteria,
             caps,
+            late: file.late.and_then(|late| late.check(root.key("late"), self.problems)),
             spellings: file.spellings.into_iter().map(|(name, others)| (name, others.0)).collect(),
             supplied,
             jars,

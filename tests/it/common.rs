@@ -1,0 +1,157 @@
+//! A scratch course, and the grader run in it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::Value;
+
+pub fn project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// The grader, with a cache that the tests share and no trace of the caller's CI or terminal.
+pub fn grader() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_grader"));
+    command.env("GRADER_CACHE_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+    for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("GITHUB_")) {
+        command.env_remove(name);
+    }
+    for name in ["CI", "CLICOLOR", "CLICOLOR_FORCE", "NO_COLOR", "DISPLAY"] {
+        command.env_remove(name);
+    }
+    command
+}
+
+pub struct Course(tempfile::TempDir);
+
+impl Course {
+    pub fn empty() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    /// With the shipped rubrics and references, and no submissions.
+    pub fn shipped() -> Self {
+        let course = Self::empty();
+        course.copy("rubrics", "rubrics").copy("reference", "reference");
+        course
+    }
+
+    pub fn path(&self, path: &str) -> PathBuf {
+        self.0.path().join(path)
+    }
+
+    pub fn write(&self, path: &str, content: impl AsRef<[u8]>) -> &Self {
+        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        fs::write(self.path(path), content).unwrap();
+        self
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap_or_else(|cause| panic!("{path}: {cause}"))
+    }
+
+    /// Replaces text that must be there.
+    pub fn edit(&self, path: &str, old: &str, new: &str) -> &Self {
+        let text = self.read(path);
+        assert!(text.contains(old), "{path} has no {old:?}");
+        self.write(path, text.replace(old, new))
+    }
+
+    /// Copies a folder of the project into the course.
+    pub fn copy(&self, from: &str, to: &str) -> &Self {
+        for (name, content) in files_under(&project(from)) {
+            self.write(&format!("{to}/{name}"), content);
+        }
+        self
+    }
+
+    /// The grader in this course, with `arguments` split at spaces.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = grader();
+        command.current_dir(self.0.path()).args(arguments.split_whitespace());
+        command
+    }
+
+    pub fn run(&self, arguments: &str) -> Ran {
+        Ran::of(&mut self.command(arguments))
+    }
+}
+
+/// Every file below `folder`, by its path from there.
+pub fn files_under(folder: &Path) -> std::collections::BTreeMap<String, Vec<u8>> {
+    let mut files = std::collections::BTreeMap::new();
+    for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
+        let name = entry.file_name().into_string().unwrap();
+        if entry.file_type().unwrap().is_dir() {
+            files.extend(
+                files_under(&entry.path())
+                    .into_iter()
+                    .map(|(inner, content)| (format!("{name}/{inner}"), content)),
+            );
+        } else {
+            files.insert(name, fs::read(entry.path()).unwrap());
+        }
+    }
+    files
+}
+
+pub fn zip_of<N: AsRef<str>, C: AsRef<[u8]>>(entries: impl IntoIterator<Item = (N, C)>) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, content) in entries {
+        zip.start_file(name.as_ref(), zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::Write::write_all(&mut zip, content.as_ref()).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+#[derive(Debug)]
+pub struct Ran {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Ran {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { status: output.status.code().unwrap_or(-1), stdout, stderr }
+    }
+
+    #[track_caller]
+    pub fn exits(self, status: i32) -> Self {
+        assert_eq!(self.status, status, "{}\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout)
+            .unwrap_or_else(|cause| panic!("{cause}\n{}\n{}", self.stdout, self.stderr))
+    }
+
+    /// One student's part of a JSON report.
+    #[track_caller]
+    pub fn student(&self, key: &str) -> Value {
+        let report = self.json();
+        let found = report["submissions"].as_array().unwrap().iter().find(|graded| graded["student"] == key);
+        found.unwrap_or_else(|| panic!("no student {key} in {}", self.stdout)).clone()
+    }
+
+    /// A student's marks by criterion, as in `2 0 null`.
+    #[track_caller]
+    pub fn marks(&self, key: &str) -> String {
+        let criteria = self.student(key)["criteria"].as_array().unwrap().clone();
+        criteria.iter().map(|criterion| criterion["score"].to_string()).collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// Fails unless `text` has each phrase, wherever its lines were wrapped.
+#[track_caller]
+pub fn assert_says(text: &str, phrases: &[&str]) {
+    let flat = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    for phrase in phrases {
+        assert!(flat(text).contains(&flat(phrase)), "no {phrase:?} in:\n{text}");
+    }
+}
