@@ -2,9 +2,11 @@
 
 mod changes;
 mod check;
+mod doctor;
 mod output;
 mod run;
 mod session;
+mod setup;
 mod staff;
 
 use std::io::Write;
@@ -30,6 +32,10 @@ enum Command {
     Check(check::Check),
     #[command(flatten)]
     Staff(staff::Command),
+    #[command(flatten)]
+    Setup(setup::Command),
+    #[command(flatten)]
+    Doctor(doctor::Command),
 }
 
 /// Runs the command in the process's arguments. The exit status is 0 when all was graded, whatever
@@ -44,6 +50,8 @@ pub fn main() -> ExitCode {
         Command::Run(run) => run.execute(),
         Command::Check(check) => check.execute(),
         Command::Staff(command) => command.execute(),
+        Command::Setup(command) => command.execute(),
+        Command::Doctor(command) => command.execute(),
     });
     ExitCode::from(match outcome {
         Ok(Ok(status)) => status,

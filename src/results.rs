@@ -17,6 +17,9 @@ pub struct Results {
     pub grader: String,
     /// The sandbox level.
     pub sandbox: String,
+    /// With `--shard`: which part of the class this is, as `[K, N]`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<(u32, u32)>,
     pub assignments: Vec<Assignment>,
     pub submissions: Vec<Graded>,
 }

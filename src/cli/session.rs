@@ -144,6 +144,7 @@ pub fn results<'a>(
         sandbox: lab.level().to_string(),
         assignments: rubrics.into_iter().map(describe).collect(),
         submissions,
+        ..Results::default()
     }
 }
 

@@ -4,3 +4,5 @@ mod ci;
 mod common;
 mod corpus;
 mod instructors;
+mod sandbox;
+mod students;

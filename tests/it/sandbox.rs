@@ -1,0 +1,1 @@
+//! Programs that misbehave, and runs that are interrupted.

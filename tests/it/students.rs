@@ -1,0 +1,1 @@
+//! Students checking their own work.
