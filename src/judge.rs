@@ -5,11 +5,14 @@ pub mod behaviour;
 pub mod compiling;
 mod declare;
 mod diff;
+pub mod drawing;
 mod endings;
 mod rules;
+mod style;
 
+use crate::picture::Png;
 use crate::project::Project;
-use crate::results::{Finding, Place, Tally};
+use crate::results::{Finding, PicturePair, Place, Tally};
 use crate::rubric::{Criterion, Kind};
 use crate::source::SourceFile;
 use crate::text;
@@ -23,16 +26,25 @@ pub struct Verdict {
     pub cases: Option<Tally>,
     /// For the student.
     pub findings: Vec<Finding>,
+    /// Whether the findings name a cause that has nothing to do with the problem's logic.
+    pub cause_is_known: bool,
     /// From a hidden case, for the staff.
     pub hidden: Option<Finding>,
     /// For the instructor.
     pub flags: Vec<String>,
+    pub pictures: Vec<PicturePair>,
+    /// The files that `pictures` name.
+    pub pngs: Vec<Png>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Outcome {
     /// So many of its cases or members were right.
     Judged { right: usize, of: usize },
+    /// What it is about was not handed in.
+    Absent,
+    /// It met a limit of ours, so a person must mark it.
+    Pending,
     /// The code that it needs does not compile.
     Unbuilt,
     /// The grader or the machine failed.
@@ -63,8 +75,8 @@ impl Verdict {
         self
     }
 
-    pub fn is_passed(&self) -> bool {
-        matches!(self.outcome, Outcome::Judged { right, of } if right == of)
+    pub fn absent(finding: Finding) -> Self {
+        Self { outcome: Outcome::Absent, ..Self::failed(finding) }
     }
 }
 
@@ -72,15 +84,20 @@ impl Verdict {
 pub fn from_source(kind: &Kind, criterion: &Criterion, project: &Project<'_>) -> Option<Verdict> {
     let files = project.scope(criterion.program.as_deref());
     Some(match kind {
-        Kind::Behaviour(_) | Kind::Compiles { .. } => return None,
+        Kind::Behaviour(_) | Kind::Compiles { .. } | Kind::Draw(_) => return None,
         // With nothing handed in, no rule is broken, but nothing is earned either.
-        _ if files.is_empty() => Verdict::failed(nothing_handed_in(criterion.program.as_deref())),
+        _ if files.is_empty() => Verdict::absent(nothing_handed_in(criterion.program.as_deref())),
         Kind::Declare(declaration) => declare::judge(declaration, &files, project),
         Kind::Forbid { constructs, flag } => rules::forbid(constructs, flag, &files),
         Kind::Require { constructs, within } => {
             rules::require(constructs, within.as_deref(), &files, project.rubric)
         }
         Kind::Formula(formula) => rules::formula(formula, &files, project),
+        Kind::Filenames => style::filenames(criterion.program.as_deref(), project),
+        Kind::Header(items) => style::header(items, &files, project.rubric),
+        Kind::Indentation => style::indentation(&files),
+        Kind::Identifiers => style::identifiers(&files, project),
+        Kind::Comments => style::comments(&files, project.rubric),
     })
 }
 

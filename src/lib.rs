@@ -20,6 +20,7 @@ mod language;
 mod limits;
 mod marks;
 mod observation;
+mod picture;
 mod points;
 mod project;
 mod report;

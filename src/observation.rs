@@ -6,6 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::limits::{Limit, Limits};
+use crate::picture::{Picture, Size};
 use crate::script::Script;
 
 /// One run of a built program, from a fresh state.
@@ -50,6 +51,14 @@ pub enum Action {
         /// Other accepted names for its methods.
         spellings: BTreeMap<String, Vec<String>>,
     },
+    /// Take a picture of a program's window as it opens, and after resizing it to each size.
+    Draw {
+        /// The class whose `main` to run, if one has.
+        entry: Option<String>,
+        /// The classes to show in a window if the program makes none, likeliest first.
+        candidates: Vec<String>,
+        sizes: Vec<Size>,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -67,6 +76,8 @@ pub struct Observation {
     pub collected: Collected,
     /// The names of the other files that the program made.
     pub other_files: Vec<String>,
+    /// Those of a drawing that were taken before it ended.
+    pub pictures: Vec<Picture>,
 }
 
 impl Observation {
@@ -79,6 +90,7 @@ impl Observation {
             statements_at: Vec::new(),
             collected: Collected::Absent,
             other_files: Vec::new(),
+            pictures: Vec::new(),
         }
     }
 
@@ -103,7 +115,8 @@ pub enum Ending {
     Signalled(i32),
     Threw(Thrown),
     Returned(Value),
-    /// The script names a constructor or method that the code lacks.
+    /// The script names a constructor or method that the code lacks. For a drawing with no window
+    /// to show, the class is empty.
     Missing {
         class: String,
         member: String,

@@ -11,16 +11,19 @@ mod units;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use crate::compare::Comparison;
 use crate::digest::Digest;
 use crate::language::Language;
 use crate::limits::Limits;
 use crate::observation::{Artifacts, Value};
+use crate::picture::{Model, Size};
 use crate::points::Points;
 use crate::script::Script;
 use crate::source::SourceFile;
 use crate::source::constructs::Construct;
+use crate::source::header::HeaderItem;
 use crate::source::outline::Member;
 pub use cases::parse_generated;
 pub use file::Echo;
@@ -71,6 +74,19 @@ impl Rubric {
             }
         }
         programs
+    }
+
+    /// Every size that a check resizes `program` to. One run serves them all.
+    pub fn sizes_for(&self, program: Option<&str>) -> Vec<Size> {
+        let mut sizes = Vec::new();
+        for (_, check) in self.checks().filter(|(criterion, _)| criterion.program.as_deref() == program) {
+            if let Kind::Draw(drawing) = &check.kind {
+                let new: Vec<Size> =
+                    drawing.resize.iter().copied().filter(|size| !sizes.contains(size)).collect();
+                sizes.extend(new);
+            }
+        }
+        sizes
     }
 
     /// `name` and its other accepted spellings.
@@ -128,6 +144,22 @@ pub enum Kind {
     Forbid { constructs: Vec<Construct>, flag: Vec<Construct> },
     Require { constructs: Vec<Construct>, within: Option<String> },
     Formula(Formula),
+    Draw(Drawing),
+    Filenames,
+    Header(Vec<HeaderItem>),
+    Indentation,
+    Identifiers,
+    Comments,
+}
+
+#[derive(Clone)]
+pub struct Drawing {
+    pub resize: Vec<Size>,
+    /// How far an edge may be off, as a share of the window.
+    pub tolerance: f64,
+    pub limits: Limits,
+    /// The reference as it opens and then at each size, once the rubric is prepared for grading.
+    pub expected: Vec<Arc<Model>>,
 }
 
 /// A check that runs the student's code on cases.

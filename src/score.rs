@@ -5,7 +5,7 @@ use crate::points::Points;
 use crate::results::{
     AppliedCap, CheckResult, CriterionResult, Finding, Flag, Graded, HiddenFinding, Sheet, Status,
 };
-use crate::rubric::{Cap, CapRule, Check, Criterion, Rubric, Worth};
+use crate::rubric::{Cap, CapRule, Check, Criterion, Kind, Rubric, Worth};
 use crate::text;
 
 /// A check's share is counted in this many parts: a multiple of every number up to 16.
@@ -28,6 +28,7 @@ pub fn score(rubric: &Rubric, verdicts: Vec<Vec<Verdict>>) -> Graded {
             .enumerate()
             .filter(|(_, (_, check))| check.status != Status::Blocked)
         {
+            graded.sheet.pngs.extend(verdict.pngs.drain(..).map(|png| (png.name, png.bytes)));
             graded.hidden.extend(verdict.hidden.take().map(|finding| HiddenFinding {
                 criterion: criterion.id.clone(),
                 check: index,
@@ -136,7 +137,9 @@ fn score_criterion(
         max: criterion.points,
         status,
         extra: criterion.extra,
-        hint: criterion.hint.clone().filter(|_| matches!(status, Status::Partial | Status::Failed)),
+        hint: criterion.hint.clone().filter(|_| {
+            matches!(status, Status::Partial | Status::Failed) && verdicts.iter().any(is_hint_apt)
+        }),
         checks,
     }
 }
@@ -149,6 +152,17 @@ fn score_check(check: &Check, verdict: &Verdict, unmet: Option<(Status, String)>
         (Outcome::Ungraded, _) => Status::Ungraded,
         // What waits on something undecided is undecided too, not lost.
         (_, Some((undecided @ (Status::Ungraded | Status::Pending), _))) => undecided,
+        // What is not there breaks no rule.
+        (Outcome::Absent, _) if matches!(check.worth, Worth::Penalty(_)) => Status::Passed,
+        (Outcome::Absent, _) => {
+            result.findings.clone_from(&verdict.findings);
+            Status::Failed
+        }
+        (Outcome::Unbuilt, _) if matches!(check.kind, Kind::Compiles { .. }) => {
+            result.findings.push(Finding::new("It does not: see the compiler's errors."));
+            result.hint.clone_from(&check.hint);
+            Status::Failed
+        }
         (Outcome::Unbuilt, _) => {
             result.findings.push(Finding::new("Not tested, because the code does not compile."));
             Status::Blocked
@@ -157,7 +171,12 @@ fn score_check(check: &Check, verdict: &Verdict, unmet: Option<(Status, String)>
             result.findings.push(Finding::new(format!("This needs {needed} first.")));
             Status::Blocked
         }
+        (Outcome::Pending, None) => {
+            result.findings.clone_from(&verdict.findings);
+            Status::Pending
+        }
         (Outcome::Judged { right, of }, None) => {
+            result.pictures.clone_from(&verdict.pictures);
             (result.cases, result.findings) = (verdict.cases, verdict.findings.clone());
             share = if right == of {
                 WHOLE
@@ -174,15 +193,19 @@ fn score_check(check: &Check, verdict: &Verdict, unmet: Option<(Status, String)>
         }
     };
     let is_lost = matches!(result.status, Status::Failed | Status::Partial);
-    if is_lost
-        || matches!((&check.kind, verdict.outcome), (crate::rubric::Kind::Compiles { .. }, Outcome::Unbuilt))
-    {
+    if is_lost && is_hint_apt(verdict) {
         result.hint.clone_from(&check.hint);
     }
     if let (Worth::Penalty(points), true) = (check.worth, is_lost) {
         result.penalty = Some(points);
     }
     (result, share)
+}
+
+/// A hint is about getting the answer right, so it would mislead where the work is missing, or where
+/// the real cause is known.
+fn is_hint_apt(verdict: &Verdict) -> bool {
+    matches!(verdict.outcome, Outcome::Judged { right, of } if right < of) && !verdict.cause_is_known
 }
 
 #[cfg(test)]

@@ -3,6 +3,9 @@
 
 pub mod constructs;
 pub mod formula;
+pub mod header;
+pub mod identifiers;
+pub mod indentation;
 pub mod outline;
 mod salvage;
 pub mod tokens;

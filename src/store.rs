@@ -138,6 +138,7 @@ fn write_all(folder: &Path, results: &Results) -> io::Result<()> {
             sheet,
             report::title(results, &sheet.assignment),
             &report::provenance(results, &sheet.assignment),
+            Path::new("../../pictures"),
         );
         fs::write(path, report::plain(&text))?;
         for (name, png) in &sheet.pngs {

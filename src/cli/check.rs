@@ -43,7 +43,14 @@ impl Check {
             graded.into_iter().map(|graded| Graded { sheet: graded.sheet, ..Graded::default() }).collect();
         let results = session::results(&lab, [(&rubric, Vec::new())], sheets);
         let sheet = &results.submissions[0].sheet;
-        let text = || feedback::render(sheet, &rubric.title, &report::provenance(&results, &rubric.name));
+        let text = || {
+            feedback::render(
+                sheet,
+                &rubric.title,
+                &report::provenance(&results, &rubric.name),
+                std::path::Path::new(""),
+            )
+        };
         self.output.print(&results, &|_, _| student.origin.folder(), text)?;
         let is_short = match self.output.min_score {
             Some(_) => self.output.falls_short(&results),

@@ -173,7 +173,7 @@ pub fn prepare(lab: &Lab, rubric: &Rubric) -> Result<Rubric, Error> {
             );
             explained(
                 problem,
-                feedback::body(&graded.sheet).trim_start().to_owned(),
+                feedback::body(&graded.sheet, std::path::Path::new("")).trim_start().to_owned(),
                 "mend the reference or the rubric; nobody was graded",
             )
         }

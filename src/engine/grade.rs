@@ -61,6 +61,9 @@ pub fn grade(bench: &mut Bench<'_>, rubric: &Rubric, submission: &Submission) ->
         .map(|criterion| verdicts.by_ref().take(criterion.checks.len()).collect())
         .collect();
 
+    builder.flags.extend(project.unplaced_programs().iter().map(|file| {
+        format!("{} may be a missing program under another name. Rename it to have it graded.", file.path)
+    }));
     let mut graded = score::score(rubric, by_criterion);
     let flags = submission
         .flags
@@ -99,6 +102,7 @@ fn begin<'a>(
     builder.note_program(program);
     let target = match kind {
         Kind::Behaviour(check) => builder.for_behaviour(bench, check, program)?,
+        Kind::Draw(_) => builder.for_drawing(bench, program)?,
         Kind::Compiles { class } => builder.for_compiling(bench, class.as_deref(), program)?,
         _ => {
             return Ok(Step::Judged(
@@ -107,10 +111,15 @@ fn begin<'a>(
         }
     };
     Ok(match (target, kind) {
-        (Target::Absent(finding), _) => Step::Judged(Verdict::failed(*finding)),
+        (Target::Absent(finding), _) => Step::Judged(Verdict::absent(*finding)),
         (Target::Unbuilt, _) => Step::Judged(Verdict { outcome: Outcome::Unbuilt, ..Verdict::default() }),
         (Target::Ready(subject), Kind::Behaviour(check)) => {
             Step::Running(Trials::new(check, partial, subject))
+        }
+        (Target::Ready(subject), Kind::Draw(check)) => {
+            let seen = subject.draw(bench, check, program)?;
+            let sizes = subject.rubric.sizes_for(program);
+            Step::Judged(judge::drawing::judge(check, &sizes, &seen, builder.project, &subject.unit))
         }
         (Target::Ready(_), _) => Step::Judged(Verdict::passed()),
     })

@@ -3,11 +3,12 @@
 
 use super::Lab;
 use super::bench::{Bench, Job};
-use super::grade::{self, Builder, Target};
+use super::grade::{self, Builder, Subject, Target};
 use crate::error::{Error, Fault};
 use crate::intake::{Origin, Submission};
 use crate::judge::{self, behaviour, compiling};
 use crate::observation::{Action, Build, Ending, Request};
+use crate::picture::Model;
 use crate::project::Project;
 use crate::results::{Finding, Graded, Status};
 use crate::rubric::{Behaviour, Case, Expect, Generator, Kind, Rubric, parse_generated};
@@ -35,7 +36,11 @@ impl<E: Into<Error>> From<E> for Unprepared {
 pub fn prepare(lab: &Lab, written: &Rubric) -> Result<Rubric, Unprepared> {
     let mut rubric = written.clone();
     generate(&mut Bench::new(lab), &mut rubric, written)?;
-    let unanswered = rubric.checks().find(|(_, check)| matches!(&check.kind, Kind::Behaviour(cases) if cases.cases.iter().any(|case| case.expect.is_none())));
+    let unanswered = rubric.checks().find(|(_, check)| match &check.kind {
+        Kind::Behaviour(behaviour) => behaviour.cases.iter().any(|case| case.expect.is_none()),
+        Kind::Draw(drawing) => drawing.expected.is_empty(),
+        _ => false,
+    });
     let folder = written.reference.display();
     if !written.reference.is_dir() {
         let Some((_, check)) = unanswered else { return Ok(rubric) };
@@ -51,7 +56,9 @@ pub fn prepare(lab: &Lab, written: &Rubric) -> Result<Rubric, Unprepared> {
     let reference = Submission::read(&Origin::Path(written.reference.clone()), written)
         .map_err(|refusal| Error::input(format!("the reference in {folder} cannot be used"), refusal.0))?;
     let mut bench = Bench::new(lab);
-    answer(&mut bench, &mut rubric, &Project::new(reference.files.clone(), written))?;
+    let project = Project::new(reference.files.clone(), written);
+    answer(&mut bench, &mut rubric, &project)?;
+    photograph(&mut bench, &mut rubric, &project)?;
 
     let graded = grade::grade(&mut bench, &rubric, &reference);
     if let Some(ungraded) = graded.sheet.ungraded {
@@ -148,22 +155,8 @@ fn answer(bench: &mut Bench<'_>, rubric: &mut Rubric, reference: &Project<'_>) -
             if open.is_empty() {
                 continue;
             }
-            let failed = |what: &str, findings| {
-                let written = reference.rubric;
-                Unprepared::Program {
-                    problem: format!(
-                        "{}:{line}: the reference in {} {what}",
-                        written.path.display(),
-                        written.reference.display()
-                    ),
-                    findings,
-                }
-            };
-            let subject = match builder.for_behaviour(bench, check, program)? {
-                Target::Ready(subject) => subject,
-                Target::Absent(finding) => return Err(failed("lacks what this check runs", vec![*finding])),
-                Target::Unbuilt => return Err(failed("does not compile", builder.errors)),
-            };
+            let failed = |what: &str, findings| reference_failed(reference, line, what, findings);
+            let subject = ready(builder.for_behaviour(bench, check, program)?, &builder, line)?;
             for index in open {
                 let case = &check.cases[index];
                 let seen = bench.observe(&subject.built, &subject.request(check, case, 0), hidden)?;
@@ -184,4 +177,44 @@ fn answer(bench: &mut Bench<'_>, rubric: &mut Rubric, reference: &Project<'_>) -
         }
     }
     Ok(())
+}
+
+fn photograph(bench: &mut Bench<'_>, rubric: &mut Rubric, reference: &Project<'_>) -> Result<(), Unprepared> {
+    let mut builder = Builder::new(reference);
+    for criterion in &mut rubric.criteria {
+        let program = criterion.program.as_deref();
+        for check in &mut criterion.checks {
+            let Kind::Draw(drawing) = &mut check.kind else { continue };
+            let subject = ready(builder.for_drawing(bench, program)?, &builder, check.line)?;
+            let seen = subject.draw(bench, drawing, program)?;
+            let sizes = reference.rubric.sizes_for(program);
+            let failed = |finding| reference_failed(reference, check.line, "gives no picture", vec![finding]);
+            for picture in judge::drawing::wanted_pictures(drawing, &sizes, &seen) {
+                let picture = picture.ok_or_else(|| {
+                    failed(judge::drawing::no_picture(drawing, &seen, reference, &subject.unit))
+                })?;
+                let model = Model::new(picture.clone());
+                if model.is_blank() {
+                    return Err(failed(Finding::new("Its window is blank, so an empty one would pass.")));
+                }
+                drawing.expected.push(model.into());
+            }
+        }
+    }
+    Ok(())
+}
+
+fn ready<'a>(target: Target<'a>, builder: &Builder<'_>, line: usize) -> Result<Subject<'a>, Unprepared> {
+    let failed = |what, findings| Err(reference_failed(builder.project, line, what, findings));
+    match target {
+        Target::Ready(subject) => Ok(subject),
+        Target::Absent(finding) => failed("lacks what this check runs", vec![*finding]),
+        Target::Unbuilt => failed("does not compile", builder.errors.clone()),
+    }
+}
+
+fn reference_failed(reference: &Project<'_>, line: usize, what: &str, findings: Vec<Finding>) -> Unprepared {
+    let Rubric { path, reference: folder, .. } = reference.rubric;
+    let problem = format!("{}:{line}: the reference in {} {what}", path.display(), folder.display());
+    Unprepared::Program { problem, findings }
 }

@@ -82,6 +82,19 @@ const RESETTABLE_MEMBERS: &[(&str, &str)] = &[
     ("java/util/concurrent/ThreadLocalRandom", "nextDouble"),
 ];
 
+/// The classes that `grader.desktop` stands in for.
+const NEED_A_DISPLAY: &[(&str, &str)] = &[
+    ("java/applet", "Applet"),
+    ("java/awt", "Canvas"),
+    ("java/awt", "Frame"),
+    ("java/awt", "GraphicsEnvironment"),
+    ("java/awt", "Panel"),
+    ("java/awt", "Toolkit"),
+    ("java/awt", "Window"),
+    ("javax/swing", "JApplet"),
+    ("javax/swing", "JFrame"),
+];
+
 pub struct Program {
     pub id: Digest,
     /// By binary name.
@@ -117,11 +130,22 @@ impl Program {
         self.classes.iter().map(|(name, _)| name.clone()).collect()
     }
 
-    /// Each class file's path and content.
-    pub fn files(&self) -> impl Iterator<Item = (String, Vec<u8>)> {
-        self.classes
-            .iter()
-            .map(|(name, class)| (format!("{}.class", name.replace('.', "/")), class.to_bytes()))
+    /// Each class file's path and content. One that `draws` uses the stand-ins for a desktop.
+    pub fn files(&self, draws: bool) -> impl Iterator<Item = (String, Vec<u8>)> {
+        self.classes.iter().cloned().map(move |(name, mut class)| {
+            if draws {
+                use_stand_ins(&mut class);
+            }
+            (format!("{}.class", name.replace('.', "/")), class.to_bytes())
+        })
+    }
+}
+
+fn use_stand_ins(class: &mut ClassFile) {
+    class.redirect("javax/swing/SwingUtilities", "getWindowAncestor", "grader/desktop/Window");
+    class.rename("getToolkit", "standInToolkit");
+    for (package, name) in NEED_A_DISPLAY {
+        class.rename(&format!("{package}/{name}"), &format!("grader/desktop/{name}"));
     }
 }
 

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
 
 use crate::observation::{Action, Build, CompileError, Ending, Frame, Request, Thrown, Value};
+use crate::picture::{Picture, Size};
 use crate::script::{Expression, Script};
 
 const MARKER_LENGTH: usize = 16;
@@ -111,6 +112,10 @@ impl Writer {
         match action {
             Action::Run { entry, args } => self.tag(b'R').text(entry).texts(args),
             Action::Call { script, classes, spellings } => self.script(script, &Names { classes, spellings }),
+            Action::Draw { candidates, sizes, .. } => {
+                self.tag(b'D').texts(candidates).count(sizes.len());
+                sizes.iter().fold(self, |out, size| out.count(size.width).count(size.height))
+            }
         }
     }
 
@@ -175,6 +180,7 @@ pub enum Record {
     /// A statement of a script begins.
     Statement,
     Stderr(Vec<u8>),
+    Picture(Picture),
     Ended(Ending),
     /// The shared JVM has finished a case, and may or may not be fit for another.
     Done {
@@ -243,6 +249,10 @@ impl<'a> Body<'a> {
             b'K' => Record::Typed,
             b'S' => Record::Statement,
             b'E' => Record::Stderr(self.bytes()?.to_vec()),
+            b'P' => {
+                let size = Size { width: self.count()?, height: self.count()? };
+                Record::Picture(Picture::from_runs(size, self.bytes()?.to_vec())?)
+            }
             b'X' => Record::Ended(Ending::Exited(self.number()?.try_into().ok()?)),
             b'V' => Record::Ended(Ending::Returned(self.value(0)?)),
             b'M' => Record::Ended(Ending::Missing { class: self.text()?, member: self.text()? }),

@@ -49,7 +49,8 @@ impl Runner {
         request: &Request,
         hidden: bool,
     ) -> Result<Observation, Fault> {
-        let Some(load) = &program.shared_load else { return Self::run_alone(tools, program, request) };
+        let load = program.shared_load.as_ref().filter(|_| !matches!(request.action, Action::Draw { .. }));
+        let Some(load) = load else { return Self::run_alone(tools, program, request) };
         self.shared.take_if(|shared| {
             shared.heap_bytes != request.limits.memory_bytes || shared.saw_hidden && !hidden
         });
@@ -81,8 +82,10 @@ impl Runner {
         let mut rest = vec![format!("-javaagent:{}={CODE}/request", runtime.jar())];
         match &request.action {
             Action::Run { entry, args } => rest.extend(std::iter::once(entry).chain(args).cloned()),
-            Action::Call { .. } => rest.push("grader.Plain".to_owned()),
+            Action::Draw { entry: Some(entry), .. } => rest.push(entry.clone()),
+            Action::Call { .. } | Action::Draw { .. } => rest.push("grader.Plain".to_owned()),
         }
+        let draws = matches!(request.action, Action::Draw { .. });
         let class_path: Vec<String> = std::iter::once(format!("{CODE}/classes"))
             .chain(program.jars.keys().map(|jar| format!("{CODE}/{jar}")))
             .collect();
@@ -90,14 +93,19 @@ impl Runner {
         let furnish = |folder: &Folder| {
             folder.place_code("request", &protocol::plain_case(marker, &program.class_names(), request))?;
             program
-                .files()
+                .files(draws)
                 .try_for_each(|(path, code)| folder.place_code(&format!("classes/{path}"), &code))?;
             program.jars.iter().try_for_each(|(name, jar)| folder.place_code(name, jar))?;
             folder.furnish(request)
         };
         let mut jvm = Jvm::start(
             sandbox,
-            &runtime.launch(Role::Plain, request.limits.memory_bytes, &class_path, &rest),
+            &runtime.launch(
+                if draws { Role::Drawing } else { Role::Plain },
+                request.limits.memory_bytes,
+                &class_path,
+                &rest,
+            ),
             marker,
             &furnish,
         )?;
@@ -135,6 +143,9 @@ fn observe(jvm: &mut Jvm, request: &Request, shared: bool) -> Result<Seen, Fault
             }
             Ok(Record::Statement) if seen.statements_at.len() < 1 << 16 => {
                 seen.statements_at.push(seen.stdout.len())
+            }
+            Ok(Record::Picture(picture)) if matches!(&request.action, Action::Draw { sizes, .. } if seen.pictures.len() <= sizes.len()) => {
+                seen.pictures.push(picture)
             }
             Ok(Record::Stderr(bytes)) => seen.add_stderr(&bytes),
             Ok(Record::Ended(ending)) => reported = reported.or(Some(ending)),

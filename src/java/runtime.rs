@@ -54,6 +54,7 @@ pub enum Role {
     Compiler,
     Host,
     Plain,
+    Drawing,
 }
 
 impl Role {
@@ -61,6 +62,7 @@ impl Role {
         match self {
             Self::Compiler => "compiler.jsa",
             Self::Host | Self::Plain => "host.jsa",
+            Self::Drawing => "drawing.jsa",
         }
     }
 }
@@ -125,7 +127,7 @@ impl Runtime {
     }
 
     fn stamps(&self) -> String {
-        [JAR, Role::Compiler.archive(), Role::Host.archive()]
+        [JAR, Role::Compiler.archive(), Role::Host.archive(), Role::Drawing.archive()]
             .map(|name| files::stamp(&self.folder.join(name)))
             .join("\n")
     }
@@ -159,6 +161,7 @@ impl Runtime {
                 self.archive(Role::Compiler, "grader.Compiler", &work, &compiler_rehearsal(self.jdk.feature))
             });
             scope.spawn(|| self.archive(Role::Host, "grader.Host", &work, &host_rehearsal(&work)));
+            scope.spawn(|| self.archive(Role::Drawing, "grader.desktop.Desktop", &work, &[]));
         });
         files::remove_tree(&work)?;
         files::set_mode(&self.folder, 0o755)?;

@@ -126,7 +126,9 @@ pub fn on_value(expected: &Value, actual: &Value, comparison: &Comparison) -> Op
     match (expected, actual) {
         (Value::List(wanted), Value::List(found)) if !found.is_empty() && found.len() < 1000 => {
             let some = |items: Vec<&Value>| {
-                text::clip(&text::list(items.iter().map(ToString::to_string), "and"), 80)
+                let mut shown: Vec<String> = items.iter().map(ToString::to_string).collect();
+                shown.dedup();
+                text::clip(&text::list(shown, "and"), 80)
             };
             let (lacking, extra) =
                 (some(comparison.unmatched(wanted, found)), some(comparison.unmatched(found, wanted)));

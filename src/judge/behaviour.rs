@@ -197,9 +197,10 @@ pub fn judge(check: &Behaviour, reading: &Reading, project: &Project<'_>, unit: 
     let mut verdict = Verdict {
         outcome: Outcome::Judged { right: tally.passed, of: tally.total },
         cases: Some(tally),
+        cause_is_known: failures().all(|(case, seen)| is_mechanical(check, case, seen)),
         findings: Vec::from_iter(public.or(only_hidden)),
         hidden,
-        flags: Vec::new(),
+        ..Verdict::default()
     };
 
     let mut loose = check.comparison.clone();
@@ -219,6 +220,19 @@ pub fn judge(check: &Behaviour, reading: &Reading, project: &Project<'_>, unit: 
         verdict.flags.push("A case timed out twice, but the machine may have been too busy.".to_owned());
     }
     verdict
+}
+
+/// Whether a case failed before there was an answer to get wrong, or only in how that is written.
+fn is_mechanical(check: &Behaviour, case: &Case, seen: &Observation) -> bool {
+    match (&check.style, &seen.ending) {
+        (_, Ending::Missing { .. }) => true,
+        (Style::Run(run), _) => output(run, case, seen).is_none_or(|text| {
+            let bare = |text: &str| text.split_whitespace().collect::<String>().to_lowercase();
+            text.is_empty()
+                || matches!(&case.expect, Some(Expect::Text(expected)) if bare(expected) == bare(&text))
+        }),
+        (Style::Call(_), _) => !is_past_setup(case, seen),
+    }
 }
 
 fn size(case: &Case) -> usize {

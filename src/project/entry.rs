@@ -30,6 +30,18 @@ impl Project<'_> {
         candidates.min().map(|(_, index)| index)
     }
 
+    /// The runnable files that are part of no program, while some program is missing.
+    pub fn unplaced_programs(&self) -> Vec<&SourceFile> {
+        let found: Vec<Option<usize>> =
+            self.rubric.programs().into_iter().map(|program| self.program_file(program)).collect();
+        if !found.contains(&None) {
+            return Vec::new();
+        }
+        let placed = self.unit(found.into_iter().flatten());
+        let unplaced = self.own_files().iter().enumerate().filter(|(index, _)| !placed.0.contains(index));
+        unplaced.map(|(_, file)| file).filter(|file| self.has_main(file)).collect()
+    }
+
     /// Whether the file's name leaves some doubt that it is `program`.
     pub fn is_guess(&self, index: usize, program: &str) -> bool {
         name_distance(self.file(index), program, true).is_none_or(|distance| distance > 2)

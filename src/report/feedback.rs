@@ -1,6 +1,7 @@
 //! One student's feedback, as text.
 
 use std::fmt::Write;
+use std::path::Path;
 
 use unicode_width::UnicodeWidthStr;
 
@@ -10,16 +11,17 @@ use crate::text;
 
 const WIDTH: usize = 100;
 
-pub fn render(sheet: &Sheet, title: &str, provenance: &str) -> String {
+/// `pictures` is the folder in which the reader will find the sheet's PNG files.
+pub fn render(sheet: &Sheet, title: &str, provenance: &str, pictures: &Path) -> String {
     let mut out = format!("{BOLD}{}: {}{BOLD:#}\n", text::one_line(title), text::one_line(&sheet.student));
     let _ = writeln!(out, "{BOLD}Score: {}{BOLD:#}", total(sheet));
-    out += &body(sheet);
+    out += &body(sheet, pictures);
     let _ = writeln!(out, "\n{DIM}{provenance}{DIM:#}");
     out
 }
 
 /// All that follows the score.
-pub fn body(sheet: &Sheet) -> String {
+pub fn body(sheet: &Sheet, pictures: &Path) -> String {
     let mut out = String::new();
     if let Some(ungraded) = &sheet.ungraded {
         let lead = if ungraded.refused {
@@ -52,7 +54,7 @@ pub fn body(sheet: &Sheet) -> String {
     out.push('\n');
     let mut shown = Vec::new();
     for criterion in &sheet.criteria {
-        out += &self::criterion(criterion, &mut shown);
+        out += &self::criterion(criterion, &mut shown, pictures);
     }
     if !sheet.notes.is_empty() {
         let _ = writeln!(out, "{}Notes", if out.ends_with("\n\n") { "" } else { "\n" });
@@ -92,10 +94,12 @@ pub fn points(criterion: &CriterionResult) -> String {
 }
 
 /// `shown` holds the findings written so far, since one cause often fails several checks.
-fn criterion<'a>(criterion: &'a CriterionResult, shown: &mut Vec<&'a Finding>) -> String {
+fn criterion<'a>(criterion: &'a CriterionResult, shown: &mut Vec<&'a Finding>, pictures: &Path) -> String {
     let mut out =
         format!("{} {BOLD}{}{BOLD:#}  {}\n", mark(criterion.status), heading(criterion), points(criterion));
     if criterion.status == Status::Passed || criterion.checks.is_empty() {
+        let remarks = criterion.checks.iter().flat_map(|check| &check.findings);
+        remarks.for_each(|remark| out += &finding(&as_remark(remark), 4));
         return out;
     }
     let reasons = |check: &'a CheckResult| check.findings.first().map(|finding| &finding.message);
@@ -105,6 +109,8 @@ fn criterion<'a>(criterion: &'a CriterionResult, shown: &mut Vec<&'a Finding>) -
     // Checks that all fail for one bare reason need it said only once.
     let is_bare = |check: &&CheckResult| {
         check.cases.is_none()
+            && check.pictures.is_empty()
+            && check.status != Status::Passed
             && check.hint.is_none()
             && check.findings.len() == 1
             && check.findings[0].place.is_none()
@@ -127,21 +133,28 @@ fn criterion<'a>(criterion: &'a CriterionResult, shown: &mut Vec<&'a Finding>) -
                 let is_repeat = !found.given.is_empty() && shown.contains(&found);
                 out += &if is_repeat {
                     paragraph(&format!("As above: {}", found.message), 6)
+                } else if check.status == Status::Passed {
+                    finding(&as_remark(found), 6)
                 } else {
                     finding(found, 6)
                 };
                 shown.push(found);
             }
             for pair in check.pictures.iter().filter(|pair| !pair.right).take(1) {
-                let (label, expected, actual) = (&pair.label, &pair.expected, &pair.actual);
-                let _ =
-                    writeln!(out, "      {DIM}Pictures {label}:{DIM:#} expected {expected}, yours {actual}");
+                for (whose, name) in [("Expected", &pair.expected), ("Yours", &pair.actual)] {
+                    let _ = writeln!(out, "      {DIM}{whose}:{DIM:#} {}", pictures.join(name).display());
+                }
             }
             check.hint.iter().for_each(|hint| out += &paragraph(&format!("Hint: {hint}"), 6));
         }
     }
     criterion.hint.iter().for_each(|hint| out += &paragraph(&format!("Hint: {hint}"), 4));
     out + "\n"
+}
+
+/// A finding that cost nothing.
+pub fn as_remark(finding: &Finding) -> Finding {
+    Finding { message: format!("Remark, at no cost: {}", finding.message), ..finding.clone() }
 }
 
 pub fn check_points(check: &CheckResult) -> String {

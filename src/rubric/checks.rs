@@ -4,18 +4,23 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::file::{
-    BehaviourKeys, CallKeys, ClassKey, CommonKeys, DeclareKeys, ForbidKeys, FormulaKeys, KindName, Many,
-    PenaltyKeys, RequireKeys, RunKeys, ScoringKeys,
+    BehaviourKeys, CallKeys, ClassKey, CommonKeys, DeclareKeys, DrawKeys, ForbidKeys, FormulaKeys,
+    HeaderKeys, KindName, Many, PenaltyKeys, RequireKeys, RunKeys, ScoringKeys,
 };
 use super::load::{Loader, ids};
 use super::reading::{Groups, Spot, line_at};
-use super::{Check, Criterion, Declaration, Formula, Kind, Style, Worth, cases};
+use super::{Check, Criterion, Declaration, Drawing, Formula, Kind, Style, Worth, cases};
 use crate::source::constructs::Construct;
+use crate::source::header::HeaderItem;
 use crate::source::outline::Member;
 use crate::text;
 
 /// A check's own keys, which `like` does not copy.
 const NOT_INHERITED: &[&str] = &["id", "title", "points", "needs", "hint", "like"];
+
+const DRAWING_TOLERANCE: f64 = 0.12;
+/// Added to a drawing's limit on CPU time, since starting Swing is none of the student's doing.
+const SWING_START: std::time::Duration = std::time::Duration::from_secs(8);
 
 /// The keys that depend on a check's kind.
 enum KindKeys {
@@ -26,6 +31,10 @@ enum KindKeys {
     Forbid(ForbidKeys),
     Require(RequireKeys),
     Formula(ClassKey, FormulaKeys),
+    Draw(DrawKeys),
+    Header(HeaderKeys),
+    /// It has no keys of its own.
+    Bare(Kind),
 }
 
 impl<'a> Loader<'a> {
@@ -140,6 +149,12 @@ impl<'a> Loader<'a> {
             KindName::Forbid => KindKeys::Forbid(groups.take(problems)),
             KindName::Require => KindKeys::Require(groups.take(problems)),
             KindName::Formula => KindKeys::Formula(groups.take(problems), groups.take(problems)),
+            KindName::Draw => KindKeys::Draw(groups.take(problems)),
+            KindName::Header => KindKeys::Header(groups.take(problems)),
+            KindName::Filenames => KindKeys::Bare(Kind::Filenames),
+            KindName::Indentation => KindKeys::Bare(Kind::Indentation),
+            KindName::Identifiers => KindKeys::Bare(Kind::Identifiers),
+            KindName::Comments => KindKeys::Bare(Kind::Comments),
         };
         groups.finish(&format!("a `{}` check", name_of(kind)), problems);
         keys
@@ -178,6 +193,9 @@ impl<'a> Loader<'a> {
                 }
             }
             KindKeys::Formula(key, keys) => Kind::Formula(self.formula(key, keys, at)),
+            KindKeys::Draw(keys) => Kind::Draw(self.drawing(keys, at)),
+            KindKeys::Header(keys) => Kind::Header(self.header(keys, at)),
+            KindKeys::Bare(kind) => kind,
         };
         Some(Check {
             title: common.title.unwrap_or_else(|| default_title(&kind)),
@@ -188,6 +206,51 @@ impl<'a> Loader<'a> {
             line: line_at(self.source, at.offset),
             kind,
         })
+    }
+
+    fn drawing(&mut self, keys: DrawKeys, at: Spot<'_>) -> Drawing {
+        let mut resize = Vec::new();
+        for (index, written) in keys.resize.0.iter().enumerate() {
+            match written.parse() {
+                Ok(size) => resize.push(size),
+                Err(help) => self.problems.add(
+                    at.key("resize").item(index),
+                    format!("`{written}` is not a window size"),
+                    help,
+                ),
+            }
+        }
+        if keys.tolerance.is_some_and(|tolerance| !(0.01..=0.3).contains(&tolerance)) {
+            let help =
+                format!("write a share of the window from 0.01 to 0.3; the default is {DRAWING_TOLERANCE}");
+            self.problems.add(at.key("tolerance"), "`tolerance` is out of range", help);
+        }
+        let mut limits = self.limits(&keys.limits, at.key("limits"));
+        limits.cpu += SWING_START;
+        limits.wall += SWING_START;
+        Drawing {
+            resize,
+            tolerance: keys.tolerance.unwrap_or(DRAWING_TOLERANCE),
+            limits,
+            expected: Vec::new(),
+        }
+    }
+
+    fn header(&mut self, keys: HeaderKeys, at: Spot<'_>) -> Vec<HeaderItem> {
+        let mut items = Vec::new();
+        for (index, item) in keys.items.into_iter().enumerate() {
+            let at = at.key("items").item(index);
+            self.problems.missing(at, "what", "this item", "\"your name\"");
+            match HeaderItem::new(item.what.unwrap_or_default(), &item.labels.0, item.pattern.as_deref()) {
+                Ok(item) => items.push(item),
+                Err(_) => self.problems.add(
+                    at.key("pattern"),
+                    "`pattern` is not a usable regular expression",
+                    "put it in single quotes, and a backslash before any of ?*+.()[]|{} that is meant literally",
+                ),
+            }
+        }
+        items
     }
 
     fn declaration(&mut self, key: ClassKey, keys: DeclareKeys, at: Spot<'_>) -> Declaration {
@@ -307,6 +370,13 @@ fn default_title(kind: &Kind) -> String {
             format!("No use of {}", all(if constructs.is_empty() { flag } else { constructs }, "or"))
         }
         Kind::Require { constructs, .. } => format!("Uses {}", all(constructs, "and")),
+        Kind::Draw(drawing) if drawing.resize.is_empty() => "The drawing is right".to_owned(),
+        Kind::Draw(_) => "The drawing stays right when the window is resized".to_owned(),
+        Kind::Filenames => "Each program is named exactly".to_owned(),
+        Kind::Header(_) => "Each file has a header".to_owned(),
+        Kind::Indentation => "Indentation follows nesting".to_owned(),
+        Kind::Identifiers => "Names follow Java's conventions".to_owned(),
+        Kind::Comments => "Each file has a comment beyond its header".to_owned(),
         Kind::Formula(formula) => {
             format!("`{}` calculates with {}", formula.method, text::code_list(&formula.operators, "and"))
         }

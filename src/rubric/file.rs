@@ -82,6 +82,8 @@ pub struct CriterionFile {
     pub hint: Option<String>,
     /// The one program that it is about, where the assignment has several.
     pub program: Option<String>,
+    /// An earlier criterion whose points, hint and checks it takes, where it gives none.
+    pub like: Option<String>,
     #[schemars(with = "Vec<CheckFile>")]
     pub check: Vec<BTreeMap<String, IgnoredAny>>,
 }
@@ -117,6 +119,18 @@ pub enum KindName {
     Require,
     /// A method works its result out from its parameter with given operators.
     Formula,
+    /// The program's window shows what the reference's does.
+    Draw,
+    /// Each program's file and class are named exactly.
+    Filenames,
+    /// Each file has a comment above its class, which says what is wanted.
+    Header,
+    /// Indentation follows nesting.
+    Indentation,
+    /// Names follow Java's conventions.
+    Identifiers,
+    /// Each file has a comment beyond its header.
+    Comments,
 }
 
 /// The keys of a check are read in groups, since its kind says which groups it may have.
@@ -143,6 +157,10 @@ pub struct CheckFile {
     require: RequireKeys,
     #[serde(flatten)]
     formula: FormulaKeys,
+    #[serde(flatten)]
+    draw: DrawKeys,
+    #[serde(flatten)]
+    header: HeaderKeys,
 }
 
 #[derive(JsonSchema)]
@@ -290,6 +308,34 @@ pub struct FormulaKeys {
     pub operators: Many<String>,
     /// The least and the greatest valid argument. A test that all of them pass alike is no branch.
     pub valid: Option<[i64; 2]>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct DrawKeys {
+    /// Sizes such as "900x300", at which the drawing must be right too.
+    pub resize: Many<String>,
+    /// How far a number may be from the expected one; for `draw`, an edge, as a share of the window.
+    pub tolerance: Option<f64>,
+    pub limits: LimitsFile,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct HeaderKeys {
+    /// What the header must say.
+    pub items: Vec<HeaderItemFile>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct HeaderItemFile {
+    /// What to call it in feedback, such as "your section".
+    pub what: Option<String>,
+    /// The words that may label it.
+    pub labels: Many<String>,
+    /// A regular expression for it. Without one, it is a person's name.
+    pub pattern: Option<String>,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]

@@ -166,7 +166,12 @@ impl<'a> Loader<'a> {
         self.problems.missing(at, "id", "this criterion", "\"answers\"");
         let id = file.id.unwrap_or_default();
         let owner = if id.is_empty() { "this criterion".to_owned() } else { format!("criterion `{id}`") };
-        self.problems.missing(at, "points", &owner, "10");
+        let like =
+            self.indexes(file.like.as_slice(), at.key("like"), &format!("{owner} is like"), &ids(earlier));
+        let model = like.first().map(|index| &earlier[*index]);
+        if !at.has("like") {
+            self.problems.missing(at, "points", &owner, "10");
+        }
         if at.key("id").value.is_some_and(|written| written.is_str()) {
             if id.is_empty() || !id.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c)) {
                 self.problems.add(
@@ -188,8 +193,9 @@ impl<'a> Loader<'a> {
                 format!("{owner} is manual but has checks"),
                 "remove `manual` or the checks",
             );
-        } else if !at.has("manual") && !at.has("check")
-            || at.key("manual").value.and_then(|manual| manual.as_bool()) == Some(false) && !at.has("check")
+        } else if !at.has("check")
+            && !at.has("like")
+            && at.key("manual").value.is_none_or(|manual| manual.as_bool() == Some(false))
         {
             self.problems.add(
                 at,
@@ -205,19 +211,22 @@ impl<'a> Loader<'a> {
                 "name only criteria that have checks",
             );
         }
-        let checks = self.checks(at.key("check"), file.check.len());
+        let checks = match model.filter(|_| !at.has("check") && !file.manual) {
+            Some(model) => model.checks.clone(),
+            None => self.checks(at.key("check"), file.check.len()),
+        };
         let criterion = Criterion {
             title: file.title.unwrap_or_else(|| id.clone()),
             id,
-            points: file.points.unwrap_or_default(),
+            points: file.points.or(model.map(|model| model.points)).unwrap_or_default(),
             extra: file.extra,
-            manual: file.manual,
+            manual: file.manual || !at.has("check") && model.is_some_and(|model| model.manual),
             needs,
-            hint: file.hint,
+            hint: file.hint.or(model.and_then(|model| model.hint.clone())),
             program: file.program,
             checks,
         };
-        if file.points.is_some() && criterion.checks.len() == file.check.len() {
+        if (file.points.is_some() || model.is_some()) && criterion.checks.len() >= file.check.len() {
             self.check_points_add_up(&criterion, at.key("points"));
         }
         criterion

@@ -3,6 +3,7 @@
 mod ci;
 mod common;
 mod corpus;
+mod drawings;
 mod instructors;
 mod sandbox;
 mod students;

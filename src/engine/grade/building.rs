@@ -67,6 +67,21 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// A drawing needs no `main`, so each of its classes is offered as what to show.
+    pub fn for_drawing(&mut self, bench: &mut Bench<'_>, program: Option<&str>) -> Result<Target<'a>, Fault> {
+        let project = self.project;
+        if project.scope(program).is_empty() {
+            return Ok(Target::Absent(judge::nothing_handed_in(program).into()));
+        }
+        let main = project.entry(program).map(|entry| entry.main);
+        let unit = main.map_or_else(|| self.everything(program), |main| project.unit([main.index]));
+        let own = project.classes().filter(|found| {
+            !project.is_supplied(found.index) && unit.files().any(|index| index == found.index)
+        });
+        let classes = own.map(|found| (found.class.nested_name.clone(), found)).collect();
+        self.target(bench, unit, main, classes)
+    }
+
     pub fn for_compiling(
         &mut self,
         bench: &mut Bench<'_>,

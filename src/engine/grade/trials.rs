@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::engine::bench::{Bench, Built};
 use crate::error::Fault;
 use crate::judge::Verdict;
 use crate::judge::behaviour::{self, Reading, Trial};
-use crate::observation::{Action, Ending, Request};
+use crate::observation::{Action, Ending, Observation, Request};
 use crate::project::{Project, Unit};
-use crate::rubric::{Behaviour, Case, Echo, Rubric, Style};
+use crate::rubric::{Behaviour, Case, Drawing, Echo, Rubric, Style};
 
 /// In a check that is scored by its share of cases, each skipped case loses points, so it is given
 /// up on later than one that is already lost.
@@ -26,6 +27,24 @@ pub struct Subject<'a> {
 }
 
 impl Subject<'_> {
+    pub fn draw(
+        &self,
+        bench: &mut Bench<'_>,
+        check: &Drawing,
+        program: Option<&str>,
+    ) -> Result<Arc<Observation>, Fault> {
+        let mut classes: Vec<(&String, &String)> = self.classes.iter().collect();
+        classes.sort_by_key(|(name, _)| {
+            (program.is_none_or(|program| !name.eq_ignore_ascii_case(program)), name.contains('$'))
+        });
+        let action = Action::Draw {
+            entry: Some(self.entry.clone()).filter(|entry| !entry.is_empty()),
+            candidates: classes.into_iter().map(|(_, full)| full.clone()).collect(),
+            sizes: self.rubric.sizes_for(program),
+        };
+        bench.observe(&self.built, &Request::new(action, check.limits), false)
+    }
+
     /// All that the sandbox is told of a case. The answer is not part of it.
     pub fn request(&self, check: &Behaviour, case: &Case, shift: i32) -> Request {
         let action = match &check.style {

@@ -29,7 +29,11 @@ public final class Plain implements Thread.UncaughtExceptionHandler {
         }
         Thread.currentThread().setUncaughtExceptionHandler(new Plain());
         channel.send(new Message('R'));
-        if (task instanceof Task.Main program) {
+        if (task instanceof Drawing) {
+            Thread.currentThread().setUncaughtExceptionHandler(null);
+            Thread.setDefaultUncaughtExceptionHandler((thread, thrown) -> end(Outcomes.threw(thrown, own)));
+            new Thread(Plain::perform, "photographer").start();
+        } else if (task instanceof Task.Main program) {
             // The launcher would report a failing static initialiser only as text.
             try {
                 Class.forName(program.entry, true, ClassLoader.getSystemClassLoader());
@@ -43,6 +47,12 @@ public final class Plain implements Thread.UncaughtExceptionHandler {
 
     /** The entry point for a task that does not start at the submission's own. */
     public static void main(String[] args) {
+        if (!(task instanceof Drawing)) {
+            perform();
+        }
+    }
+
+    private static void perform() {
         end(task.outcome(ClassLoader.getSystemClassLoader(), channel, own));
     }
 

@@ -12,6 +12,7 @@ abstract class Task {
         return switch (tag) {
             case 'R' -> new Main(input);
             case 'S' -> new Script(input);
+            case 'D' -> new Drawing(input);
             default -> throw new IOException("unknown task " + tag);
         };
     }

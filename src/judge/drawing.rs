@@ -1,0 +1,155 @@
+//! Judges a program's window against the reference's.
+
+use super::{Outcome, Verdict, abnormal};
+use crate::observation::{Ending, Observation, simple_name};
+use crate::picture::{Picture, Scene, Size, compare};
+use crate::project::{Project, Unit};
+use crate::results::{Finding, PicturePair};
+use crate::rubric::Drawing;
+use crate::text;
+
+/// What the stand-ins for a desktop throw when they are asked for more than they can do.
+const OUR_LIMITS: &[&str] = &[
+    "HeadlessException",
+    "LinkageError",
+    "AWTError",
+    "InternalError",
+    "IllegalComponentStateException",
+    "InstantiationException",
+];
+
+/// The pictures that `check` looks at, of those taken at the opening and then at `sizes`.
+pub fn wanted_pictures<'a>(
+    check: &Drawing,
+    sizes: &[Size],
+    seen: &'a Observation,
+) -> Vec<Option<&'a Picture>> {
+    let resized = check
+        .resize
+        .iter()
+        .map(|wanted| seen.pictures.get(1 + sizes.iter().position(|size| size == wanted)?));
+    std::iter::once(seen.pictures.first()).chain(resized).collect()
+}
+
+pub fn judge(
+    check: &Drawing,
+    sizes: &[Size],
+    seen: &Observation,
+    project: &Project<'_>,
+    unit: &Unit,
+) -> Verdict {
+    let mut verdict = Verdict::passed();
+    let mut opened: Option<Scene> = None;
+    for (picture, model) in wanted_pictures(check, sizes, seen).into_iter().zip(&check.expected) {
+        let Some(picture) = picture else {
+            if verdict.findings.is_empty() {
+                return Verdict {
+                    pictures: verdict.pictures,
+                    pngs: verdict.pngs,
+                    ..uncaptured(check, seen, project, unit)
+                };
+            }
+            break;
+        };
+        let scene = Scene::of(picture);
+        let before = opened.as_ref().map(|own| [&check.expected[0].scene, own]);
+        let likeness = compare(&model.scene, &scene, before, check.tolerance);
+        let label = format!(
+            "{} {}",
+            if opened.is_some() { "after resizing to" } else { "as it opens, at" },
+            picture.size
+        );
+        // A check of resizing leaves the first picture to the check before it, unless that is wrong.
+        if opened.is_some() || check.resize.is_empty() || likeness.fault.is_some() {
+            let png = picture.to_png();
+            let (expected, actual) = (model.png.name.clone(), png.name.clone());
+            verdict.pictures.push(PicturePair {
+                label: label.clone(),
+                expected,
+                actual,
+                right: likeness.fault.is_none(),
+            });
+            verdict.pngs.extend([model.png.clone(), png]);
+            let marked = if likeness.fault.is_some() { "wrong" } else { "right" };
+            verdict.flags.extend(
+                likeness.doubt.map(|doubt| format!("The drawing {label} is marked {marked}, but {doubt}.")),
+            );
+        }
+        if let Some(fault) = likeness.fault.filter(|_| verdict.findings.is_empty()) {
+            verdict.outcome = Outcome::Judged { right: 0, of: 1 };
+            verdict.findings.push(match opened {
+                Some(_) => Finding::new(format!("After resizing to {}, {fault}.", picture.size)).advising(Some(
+                    "Work out every position and size from getWidth() and getHeight(), each time you paint.".to_owned(),
+                )),
+                None => Finding::new(format!("In the window as it opens, {fault}.")).advising(scene.is_blank().then(|| {
+                    "Check that the component is added to the window, and that `paint` or `paintComponent` is spelled exactly so.".to_owned()
+                })),
+            });
+        }
+        opened.get_or_insert(scene);
+    }
+    verdict
+}
+
+fn uncaptured(check: &Drawing, seen: &Observation, project: &Project<'_>, unit: &Unit) -> Verdict {
+    let our_limit = match &seen.ending {
+        Ending::Threw(thrown)
+            if OUR_LIMITS.iter().any(|name| thrown.is(name))
+                || ["grader.desktop", "Fontconfig"].iter().any(|sign| thrown.message.contains(sign)) =>
+        {
+            Some(format!(
+                "{}: {}",
+                thrown.name(),
+                text::clip(thrown.message.trim().lines().next().unwrap_or_default(), 160)
+            ))
+        }
+        Ending::Missing { class, .. } if !class.is_empty() => {
+            Some(format!("nothing opens {}, and its constructor needs arguments", simple_name(class)))
+        }
+        _ => None,
+    };
+    match our_limit {
+        Some(cause) => Verdict {
+            outcome: Outcome::Pending,
+            ..Verdict::failed(Finding::new(
+                "This program could not be shown without a screen, so a person will mark it.",
+            ))
+        }
+        .flagged(format!(
+            "The drawing could not be captured ({}). Run it and mark it yourself.",
+            cause.trim_end_matches([':', ' '])
+        )),
+        None => {
+            let verdict =
+                Verdict { cause_is_known: true, ..Verdict::failed(no_picture(check, seen, project, unit)) };
+            if matches!(seen.ending, Ending::Missing { .. }) {
+                verdict.flagged("No window was shown.")
+            } else {
+                verdict
+            }
+        }
+    }
+}
+
+/// Why a picture was not taken.
+pub fn no_picture(check: &Drawing, seen: &Observation, project: &Project<'_>, unit: &Unit) -> Finding {
+    match &seen.ending {
+        Ending::Missing { member, .. } if member == "setVisible" => {
+            Finding::new("The window is made but never shown.")
+                .advising(Some("Call setVisible(true) on it.".to_owned()))
+        }
+        Ending::Missing { .. } => {
+            Finding::new("The program opens no window, and has no component or applet to show in one.")
+        }
+        Ending::Exited(_) => Finding::new("The program ended before its window could be seen.")
+            .advising(Some("Leave the window open: do not call System.exit.".to_owned())),
+        ending => {
+            let subject = if seen.pictures.is_empty() {
+                "The program"
+            } else {
+                "When its window was resized, the program"
+            };
+            abnormal(subject, "", ending, &check.limits, project, unit)
+        }
+    }
+}
