@@ -5,6 +5,7 @@ mod bench;
 mod cache;
 mod class;
 mod grade;
+mod helper;
 mod lab;
 mod prepare;
 

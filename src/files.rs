@@ -1,4 +1,4 @@
-//! File operations that must hold up against crashes and against what programs leave behind.
+//! File names, and file operations that must hold up against crashes and against what programs leave behind.
 
 use std::fs;
 use std::io::{self, Write};
@@ -108,4 +108,32 @@ pub fn on_path(program: &str) -> impl Iterator<Item = PathBuf> + use<> {
 /// A file's size and time, which change when it is replaced.
 pub fn stamp(path: &Path) -> String {
     fs::metadata(path).map(|about| format!("{} {:?}", about.len(), about.modified().ok())).unwrap_or_default()
+}
+
+/// A file's name without its endings, and without a suffix that an LMS or a browser added.
+pub fn plain_stem(name: &str) -> &str {
+    without_suffix(name.split('.').next().unwrap_or_default()).0
+}
+
+/// `("Name", 2)` for `Name-2` or `Name (2)`.
+pub fn without_suffix(stem: &str) -> (&str, u32) {
+    let (mut stem, mut copies) = (stem.trim(), 0_u32);
+    loop {
+        let bracketed = stem.strip_suffix([')', ']']).and_then(|rest| rest.rsplit_once(['(', '[']));
+        let numbered = [bracketed, stem.rsplit_once(['-', ' '])]
+            .into_iter()
+            .flatten()
+            .find_map(|(rest, number)| Some((rest, number.parse::<u32>().ok()?)));
+        // Canvas falls back on a UUID after many attempts.
+        let uuid = stem.split_at_checked(stem.len().saturating_sub(37)).filter(|(_, end)| {
+            end.len() == 37
+                && end.starts_with('-')
+                && end.matches('-').count() == 5
+                && end.chars().all(|c| c == '-' || c.is_ascii_hexdigit())
+        });
+        match uuid.map(|(rest, _)| (rest, 1000)).or(numbered).filter(|(rest, _)| !rest.trim().is_empty()) {
+            Some((rest, number)) => (stem, copies) = (rest.trim_end(), copies.saturating_add(number)),
+            None => return (stem, copies),
+        }
+    }
 }

@@ -6,4 +6,4 @@ mod gather;
 mod tidy;
 
 pub use gather::{Gathered, Origin, Refusal};
-pub use tidy::{Submission, plain_stem};
+pub use tidy::Submission;

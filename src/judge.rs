@@ -122,6 +122,9 @@ pub fn no_such_class(name: &str, project: &Project<'_>) -> Finding {
 
 /// Why there is nothing to run.
 pub fn no_main(files: &[&SourceFile]) -> Finding {
+    if files.iter().any(|file| file.language != crate::language::Language::Java) {
+        return Finding::new("There is no `main` function to run.");
+    }
     let members = files.iter().flat_map(|file| {
         file.outline
             .classes

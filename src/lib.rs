@@ -33,6 +33,7 @@ mod source;
 mod spreadsheet;
 mod store;
 mod text;
+mod toolchain;
 
 pub use cli::main;
 

@@ -6,7 +6,7 @@ mod unit;
 
 use std::collections::BTreeSet;
 
-use crate::intake::plain_stem;
+use crate::files::plain_stem;
 use crate::rubric::Rubric;
 use crate::source::SourceFile;
 use crate::source::outline::Class;
@@ -124,7 +124,12 @@ impl<'a> Project<'a> {
             };
             best.map(|found| found.index).or_else(by_name)
         };
-        file.possible_classes().iter().filter_map(declaring).collect()
+        // What a compiler or linker takes in cannot be told from the source, so all that is no program is.
+        let is_library =
+            |index: &usize| self.rubric.toolchain.is_some() && !self.has_main(&self.files[*index]);
+        let takes_all = self.rubric.language.grammar().is_none() && self.rubric.programs().is_empty();
+        let linked = (0..self.files.len()).filter(|index| takes_all || is_library(index));
+        file.possible_classes().iter().filter_map(declaring).chain(linked).collect()
     }
 }
 

@@ -25,6 +25,7 @@ use crate::source::SourceFile;
 use crate::source::constructs::Construct;
 use crate::source::header::HeaderItem;
 use crate::source::outline::Member;
+use crate::toolchain::Toolchain;
 pub use cases::parse_generated;
 pub use file::Echo;
 
@@ -37,6 +38,8 @@ pub struct Rubric {
     pub digest: Digest,
     pub title: String,
     pub language: Language,
+    /// For every language but Java.
+    pub toolchain: Option<Toolchain>,
     /// The Java release to compile for.
     pub release: u32,
     pub build_limits: Limits,
@@ -49,6 +52,8 @@ pub struct Rubric {
     /// The course's own sources, which join every submission.
     pub supplied: Vec<SourceFile>,
     pub jars: Artifacts,
+    /// Mutants of the reference that rightly keep full marks.
+    pub dismissals: Vec<Dismissal>,
     /// Where the reference solution is, or would be.
     pub reference: PathBuf,
 }
@@ -57,6 +62,13 @@ impl Rubric {
     /// Extra credit is not part of the maximum.
     pub fn max(&self) -> Points {
         self.criteria.iter().filter(|criterion| !criterion.extra).map(|criterion| criterion.points).sum()
+    }
+
+    /// The endings of source files. There is at least one.
+    pub fn extensions(&self) -> Vec<&str> {
+        self.toolchain
+            .as_ref()
+            .map_or(vec!["java"], |toolchain| toolchain.extensions.iter().map(String::as_str).collect())
     }
 
     pub fn checks(&self) -> impl Iterator<Item = (&Criterion, &Check)> {
@@ -174,6 +186,12 @@ pub struct Behaviour {
     pub limits: Limits,
 }
 
+impl Behaviour {
+    pub fn checker(&self) -> Option<&SourceFile> {
+        if let Style::Run(run) = &self.style { run.checker.as_ref() } else { None }
+    }
+}
+
 #[derive(Clone)]
 pub enum Style {
     Run(RunStyle),
@@ -190,6 +208,8 @@ pub struct RunStyle {
     pub silent: bool,
     pub echo: Echo,
     pub exit: ExitRule,
+    /// The instructor's program that judges the output, in place of a comparison.
+    pub checker: Option<SourceFile>,
 }
 
 #[derive(Clone)]
@@ -269,4 +289,14 @@ pub enum CapRule {
     DoesNotCompile,
     /// These criteria, by index, all earn nothing.
     NothingFrom(Vec<usize>),
+}
+
+#[derive(Clone)]
+pub struct Dismissal {
+    pub file: Option<String>,
+    /// Part of the line that is changed, and the changes meant; any, if there are none.
+    pub code: Vec<String>,
+    pub changes: Vec<String>,
+    /// Its line in the rubric file.
+    pub line: usize,
 }

@@ -32,11 +32,13 @@ pub struct SourceFile {
 impl SourceFile {
     pub fn parse(path: String, text: String, language: Language) -> Self {
         let tree = parse(&text, language);
-        let outline = match &tree {
-            Some(tree) if !tree.root_node().has_error() => outline::read(tree.root_node(), &text),
-            _ => salvage::read(&text),
+        let mut file = Self { path, text, language, outline: Outline::default(), tree };
+        file.outline = match &file.tree {
+            _ if language != Language::Java => outline::of_module(&file),
+            Some(tree) if file.is_well_formed() => outline::read(tree.root_node(), &file.text),
+            _ => salvage::read(&file.text),
         };
-        Self { path, text, language, outline, tree }
+        file
     }
 
     pub fn name(&self) -> &str {
@@ -77,7 +79,16 @@ impl SourceFile {
     /// The names in it that may be classes from other files.
     pub fn possible_classes(&self) -> BTreeSet<String> {
         let mut names: BTreeSet<String> = BTreeSet::new();
-        if self.is_well_formed() {
+        if self.language != Language::Java {
+            let imports =
+                self.nodes().filter(|node| node.kind().starts_with("import_") || node.kind() == "mod_item");
+            names.extend(
+                imports
+                    .flat_map(descendants)
+                    .filter(|node| node.kind() == "identifier")
+                    .map(|name| self.text_of(name).to_owned()),
+            );
+        } else if self.is_well_formed() {
             let declares = |node: &Node<'_>| {
                 matches!(
                     node.kind(),
@@ -149,6 +160,16 @@ pub fn descendants(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
 /// A node's named children, without comments.
 pub fn children(node: Node<'_>) -> Vec<Node<'_>> {
     node.named_children(&mut node.walk()).filter(|child| !child.is_extra()).collect()
+}
+
+/// The name of the function or method that `node` defines, in any language.
+pub fn function_name<'a>(node: Node<'_>, file: &'a SourceFile) -> Option<&'a str> {
+    if !matches!(node.kind(), "method_declaration" | "function_item" | "function_definition") {
+        return None;
+    }
+    // C wraps the name in a declarator for the parameters, and in one more for each `*`.
+    let declarators = std::iter::successors(Some(node), |outer| outer.child_by_field_name("declarator"));
+    node.child_by_field_name("name").or(declarators.last()).map(|name| file.text_of(name))
 }
 
 pub fn line_of(node: Node<'_>) -> usize {

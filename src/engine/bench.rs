@@ -14,6 +14,7 @@ use crate::limits::{Limit, Limits};
 use crate::observation::{Artifacts, Build, Ending, Observation, Request};
 use crate::project::Sources;
 use crate::rubric::Rubric;
+use crate::toolchain::{Installed, Toolchain};
 
 /// Past this many, an entry keeps only the observations that the present rubric asks for.
 const MOST_OBSERVATIONS: usize = 4000;
@@ -22,26 +23,46 @@ const MOST_OBSERVATIONS: usize = 4000;
 #[derive(Serialize)]
 pub struct Job<'a> {
     pub sources: Sources,
+    /// For a toolchain: the file to start from, without its ending.
+    pub main: String,
+    pub toolchain: Option<&'a Toolchain>,
     pub release: u32,
     pub jars: &'a Artifacts,
     pub limits: Limits,
 }
 
 impl<'a> Job<'a> {
-    pub fn new(sources: Sources, rubric: &'a Rubric) -> Self {
-        Self { sources, release: rubric.release, jars: &rubric.jars, limits: rubric.build_limits }
+    pub fn new(sources: Sources, main: String, rubric: &'a Rubric) -> Self {
+        Self {
+            sources,
+            main,
+            toolchain: rubric.toolchain.as_ref(),
+            release: rubric.release,
+            jars: &rubric.jars,
+            limits: rubric.build_limits,
+        }
     }
 }
 
 /// Code that compiled.
+#[derive(Clone)]
 pub struct Built {
-    key: Digest,
-    artifacts: Artifacts,
-    jars: Artifacts,
+    pub key: Digest,
+    artifacts: Arc<Artifacts>,
+    jars: Arc<Artifacts>,
+    /// What runs it, unless it is Java.
+    tools: Option<Arc<Installed>>,
+}
+
+impl Built {
+    /// The same code, with a cache entry of its own.
+    pub fn for_occasion(&self, occasion: Option<Digest>) -> Self {
+        Self { key: occasion.map_or(self.key, |occasion| Digest::of(&(self.key, occasion))), ..self.clone() }
+    }
 }
 
 pub struct Bench<'a> {
-    lab: &'a Lab,
+    pub lab: &'a Lab,
     runner: Runner,
     known: BTreeMap<Digest, Known>,
     /// The heap of the first case that will be run, if any will.
@@ -66,13 +87,17 @@ impl<'a> Bench<'a> {
         if let Some(build) = &self.known(key).entry.build {
             return Ok(build.clone());
         }
-        let tools = lab.java()?;
-        if let Some(heap_bytes) = self.expected_heap.filter(|_| !lab.settings.plain) {
-            // If it cannot start, the first case will try again and say why.
-            let _ = self.runner.warm_up(tools, heap_bytes);
-        }
-        let build =
-            lab.attempt(|| lab.compilers.compile(tools, job.release, &job.sources, job.jars, job.limits))?;
+        let build = if let Some(toolchain) = job.toolchain {
+            let tools = lab.installed(toolchain)?;
+            lab.attempt(|| tools.build(&lab.sandbox, &job.sources, &job.main, job.limits))?
+        } else {
+            let tools = lab.java()?;
+            if let Some(heap_bytes) = self.expected_heap.filter(|_| !lab.settings.plain) {
+                // If it cannot start, the first case will try again and say why.
+                let _ = self.runner.warm_up(tools, heap_bytes);
+            }
+            lab.attempt(|| lab.compilers.compile(tools, job.release, &job.sources, job.jars, job.limits))?
+        };
         let known = self.known(key);
         (known.entry.build, known.changed) = (Some(build.clone()), true);
         Ok(build)
@@ -80,7 +105,8 @@ impl<'a> Bench<'a> {
 
     /// Makes `artifacts`, which are what `job` gives, ready to run.
     pub fn built(&self, job: &Job<'_>, artifacts: Artifacts) -> Result<Built, Fault> {
-        Ok(Built { key: self.key(job)?, artifacts, jars: job.jars.clone() })
+        let tools = job.toolchain.map(|toolchain| self.lab.installed(toolchain)).transpose()?;
+        Ok(Built { key: self.key(job)?, artifacts: artifacts.into(), jars: job.jars.clone().into(), tools })
     }
 
     /// Public cases should come before hidden ones, or each costs a new JVM.
@@ -97,12 +123,19 @@ impl<'a> Bench<'a> {
         if let Some(seen) = known.entry.observations.get(&id) {
             return Ok(seen.clone());
         }
-        let program = match &known.program {
-            Some(program) => program,
-            None => known.program.insert(Program::new(built.key, &built.artifacts, built.jars.clone())?),
-        };
-        let tools = lab.java()?;
         let mut run = || {
+            if let Some(tools) = &built.tools {
+                return tools.run(&lab.sandbox, &built.artifacts, request);
+            }
+            let program = match &known.program {
+                Some(program) => program,
+                None => known.program.insert(Program::new(
+                    built.key,
+                    &built.artifacts,
+                    Artifacts::clone(&built.jars),
+                )?),
+            };
+            let tools = lab.java()?;
             if lab.settings.plain {
                 Runner::run_alone(tools, program, request)
             } else {
@@ -120,7 +153,11 @@ impl<'a> Bench<'a> {
     }
 
     fn key(&self, job: &Job<'_>) -> Result<Digest, Fault> {
-        Ok(Digest::of(&(self.lab.identity, self.lab.jdk(job.release)?.identity(), job)))
+        let tools = match job.toolchain {
+            Some(toolchain) => self.lab.installed(toolchain)?.identity(),
+            None => self.lab.jdk(job.release)?.identity(),
+        };
+        Ok(Digest::of(&(self.lab.identity, tools, job)))
     }
 
     fn known(&mut self, key: Digest) -> &mut Known {

@@ -1,15 +1,18 @@
 //! What the workers of a run share: the sandbox, the toolchains and the cache. A toolchain is set
 //! up on first use, so a run that the cache can answer starts none.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::{OnceLock, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 
 use super::cache::{self, Cache};
+use super::helper::Helper;
 use crate::digest::Digest;
 use crate::error::{Fault, OrFault};
 use crate::java::{Compilers, Jdk, Runtime};
 use crate::rubric::Rubric;
 use crate::sandbox::{Level, Sandbox};
+use crate::toolchain::{Installed, Toolchain};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Settings {
@@ -27,6 +30,9 @@ pub struct Lab {
     pub(super) identity: Digest,
     jdk: OnceLock<Result<Jdk, Fault>>,
     runtime: OnceLock<Result<Runtime, Fault>>,
+    installed: Mutex<BTreeMap<Digest, Result<Arc<Installed>, Fault>>>,
+    /// The rubrics' checkers, by the digest of their source, once the rubrics are prepared.
+    pub(super) checkers: Mutex<BTreeMap<Digest, Arc<Helper>>>,
     /// Held shared by all work, and exclusively by a case that is retried alone.
     machine: RwLock<()>,
     // Last, so that its folder outlives every process.
@@ -43,6 +49,8 @@ impl Lab {
             identity: Digest::of(&(build, sandbox.level(), settings.plain)),
             jdk: OnceLock::new(),
             runtime: OnceLock::new(),
+            installed: Mutex::default(),
+            checkers: Mutex::default(),
             machine: RwLock::new(()),
             sandbox,
         }
@@ -59,7 +67,15 @@ impl Lab {
 
     /// The name and version of the toolchain that `rubric` is graded with.
     pub fn toolchain(&self, rubric: &Rubric) -> Result<String, Fault> {
-        self.jdk(rubric.release).map(|jdk| format!("JDK {}", jdk.version))
+        match &rubric.toolchain {
+            Some(toolchain) => Ok(self.installed(toolchain)?.version.clone()),
+            None => self.jdk(rubric.release).map(|jdk| format!("JDK {}", jdk.version)),
+        }
+    }
+
+    pub(super) fn installed(&self, toolchain: &Toolchain) -> Result<Arc<Installed>, Fault> {
+        let mut known = self.installed.lock().unwrap_or_else(PoisonError::into_inner);
+        known.entry(Digest::of(toolchain)).or_insert_with(|| Installed::find(toolchain).map(Arc::new)).clone()
     }
 
     pub(super) fn jdk(&self, release: u32) -> Result<&Jdk, Fault> {

@@ -1,19 +1,20 @@
 //! Makes a rubric ready to grade with: runs its generators, takes the missing answers from the
 //! reference, and makes sure that the reference earns full marks.
 
+use std::sync::PoisonError;
+
 use super::Lab;
-use super::bench::{Bench, Job};
+use super::bench::Bench;
 use super::grade::{self, Builder, Subject, Target};
+use super::helper::Helper;
+use crate::digest::Digest;
 use crate::error::{Error, Fault};
 use crate::intake::{Origin, Submission};
-use crate::judge::{self, behaviour, compiling};
-use crate::observation::{Action, Build, Ending, Request};
+use crate::judge::{self, behaviour};
 use crate::picture::Model;
 use crate::project::Project;
 use crate::results::{Finding, Graded, Status};
 use crate::rubric::{Behaviour, Case, Expect, Generator, Kind, Rubric, parse_generated};
-use crate::source::SourceFile;
-use crate::text;
 
 pub enum Unprepared {
     Error(Error),
@@ -36,8 +37,11 @@ impl<E: Into<Error>> From<E> for Unprepared {
 pub fn prepare(lab: &Lab, written: &Rubric) -> Result<Rubric, Unprepared> {
     let mut rubric = written.clone();
     generate(&mut Bench::new(lab), &mut rubric, written)?;
+    build_checkers(lab, written)?;
     let unanswered = rubric.checks().find(|(_, check)| match &check.kind {
-        Kind::Behaviour(behaviour) => behaviour.cases.iter().any(|case| case.expect.is_none()),
+        Kind::Behaviour(behaviour) => {
+            behaviour.checker().is_none() && behaviour.cases.iter().any(|case| case.expect.is_none())
+        }
         Kind::Draw(drawing) => drawing.expected.is_empty(),
         _ => false,
     });
@@ -91,8 +95,9 @@ fn generate(bench: &mut Bench<'_>, rubric: &mut Rubric, written: &Rubric) -> Res
     for (line, _, check) in behaviours(rubric) {
         for Generator { source, args, hidden } in std::mem::take(&mut check.generators) {
             let subject = format!("{}:{line}: the generator {}", written.path.display(), source.path);
-            let printed = run_generator(bench, written, source, args)?
-                .map_err(|findings| Unprepared::Program { problem: format!("{subject} failed"), findings })?;
+            let failed = |findings| Unprepared::Program { problem: format!("{subject} failed"), findings };
+            let generator = Helper::build(bench, written, &source)?.map_err(failed)?;
+            let printed = generator.run(bench, args, &[], None)?.map_err(failed)?;
             let cases = parse_generated(&printed, &check.style, &written.path).map_err(|cause| {
                 Error::input(
                     format!("{subject} cannot be used: {cause}"),
@@ -112,37 +117,27 @@ fn generate(bench: &mut Bench<'_>, rubric: &mut Rubric, written: &Rubric) -> Res
     Ok(())
 }
 
-/// What the generator printed, or what is wrong with it.
-fn run_generator(
-    bench: &mut Bench<'_>,
-    rubric: &Rubric,
-    source: SourceFile,
-    args: Vec<String>,
-) -> Result<Result<String, Vec<Finding>>, Fault> {
-    let alone = Rubric {
-        supplied: Vec::new(),
-        criteria: Vec::new(),
-        release: rubric.release.max(17),
-        ..rubric.clone()
-    };
-    let project = Project::new(vec![source], &alone);
-    let (unit, limits) = (project.whole(), alone.build_limits);
-    let job = Job::new(project.sources(&unit, false), &alone);
-    let built = match bench.build(&job)? {
-        Build::Built(artifacts) => bench.built(&job, artifacts)?,
-        Build::Failed(errors) => return Ok(Err(compiling::findings(&errors, &unit, &project))),
-        Build::Stopped(_) => return Ok(Err(vec![Finding::new("The compiler did not finish.")])),
-    };
-    let Some(entry) = project.entry(None) else { return Ok(Err(vec![judge::no_main(&project.scope(None))])) };
-    let seen = bench.observe(
-        &built,
-        &Request::new(Action::Run { entry: entry.main.binary_name(false), args }, limits),
-        false,
-    )?;
-    Ok(match &seen.ending {
-        Ending::Exited(0) => Ok(text::from_output(&seen.stdout)),
-        ending => Err(vec![judge::abnormal("It", "", ending, &limits, &project, &unit)]),
-    })
+/// Builds each checker once, for the whole class.
+fn build_checkers(lab: &Lab, rubric: &Rubric) -> Result<(), Unprepared> {
+    for (_, check) in rubric.checks() {
+        let Kind::Behaviour(behaviour) = &check.kind else { continue };
+        let Some(source) = behaviour.checker() else { continue };
+        let helper =
+            Helper::build(&mut Bench::new(lab), rubric, source)?.map_err(|findings| Unprepared::Program {
+                problem: format!(
+                    "{}:{}: the checker {} cannot be run",
+                    rubric.path.display(),
+                    check.line,
+                    source.path
+                ),
+                findings,
+            })?;
+        lab.checkers
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .insert(Digest::of(&source.text), helper.into());
+    }
+    Ok(())
 }
 
 fn answer(bench: &mut Bench<'_>, rubric: &mut Rubric, reference: &Project<'_>) -> Result<(), Unprepared> {

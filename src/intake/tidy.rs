@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::{Gathered, Origin, Refusal};
 use crate::digest::Digest;
+use crate::files::{plain_stem, without_suffix};
 use crate::rubric::Rubric;
 use crate::source::SourceFile;
 use crate::text;
@@ -56,8 +57,12 @@ impl Submission {
     fn drop_duplicates(&mut self, rubric: &Rubric) {
         let programs = rubric.programs();
         let role = |file: &SourceFile| {
-            let names: Vec<String> =
-                file.path.split('/').map(|part| plain_stem(part).to_lowercase()).collect();
+            let names: Vec<String> = file
+                .path
+                .split('/')
+                .flat_map(|part| [plain_stem(part), part.split('.').next().unwrap_or(part)])
+                .map(str::to_lowercase)
+                .collect();
             (
                 main_class(file).to_owned(),
                 programs.iter().position(|program| names.contains(&program.to_lowercase())),
@@ -102,39 +107,12 @@ impl Submission {
     }
 }
 
-fn is_source(path: &str, _rubric: &Rubric) -> bool {
+fn is_source(path: &str, rubric: &Rubric) -> bool {
     let name = path.rsplit('/').next().unwrap_or_default().to_lowercase();
     // Notepad adds .txt to a name that is not in quotes, and an LMS may put its suffix in between.
     let name = name.strip_suffix(".txt").map_or(name.as_str(), |rest| without_suffix(rest).0);
-    name.ends_with(".java") && !matches!(name, "module-info.java" | "package-info.java")
-}
-
-/// A file's name without its endings, and without a suffix that an LMS or a browser added.
-pub fn plain_stem(name: &str) -> &str {
-    without_suffix(name.split('.').next().unwrap_or_default()).0
-}
-
-/// `("Name", 2)` for `Name-2` or `Name (2)`.
-fn without_suffix(stem: &str) -> (&str, u32) {
-    let (mut stem, mut copies) = (stem.trim(), 0_u32);
-    loop {
-        let bracketed = stem.strip_suffix([')', ']']).and_then(|rest| rest.rsplit_once(['(', '[']));
-        let numbered = [bracketed, stem.rsplit_once(['-', ' '])]
-            .into_iter()
-            .flatten()
-            .find_map(|(rest, number)| Some((rest, number.parse::<u32>().ok()?)));
-        // Canvas falls back on a UUID after many attempts.
-        let uuid = stem.split_at_checked(stem.len().saturating_sub(37)).filter(|(_, end)| {
-            end.len() == 37
-                && end.starts_with('-')
-                && end.matches('-').count() == 5
-                && end.chars().all(|c| c == '-' || c.is_ascii_hexdigit())
-        });
-        match uuid.map(|(rest, _)| (rest, 1000)).or(numbered).filter(|(rest, _)| !rest.trim().is_empty()) {
-            Some((rest, number)) => (stem, copies) = (rest.trim_end(), copies.saturating_add(number)),
-            None => return (stem, copies),
-        }
-    }
+    rubric.extensions().iter().any(|extension| name.ends_with(&format!(".{}", extension.to_lowercase())))
+        && !matches!(name, "module-info.java" | "package-info.java" | "build.rs" | "__init__.py")
 }
 
 /// The class that a file is there for.

@@ -24,6 +24,15 @@ pub struct Reading {
 pub struct Trial {
     pub seen: Arc<Observation>,
     pub passed: bool,
+    /// Why the check's checker rejected the output.
+    objection: Option<String>,
+}
+
+impl Trial {
+    pub fn new(check: &Behaviour, case: &Case, seen: Arc<Observation>, objection: Option<String>) -> Self {
+        let passed = objection.is_none() && flaw(check, &check.comparison, case, &seen).is_none();
+        Self { seen, passed, objection }
+    }
 }
 
 impl Reading {
@@ -49,8 +58,13 @@ enum Flaw {
     NotSilent,
 }
 
-pub fn passes(check: &Behaviour, case: &Case, seen: &Observation) -> bool {
-    flaw(check, &check.comparison, case, seen).is_none()
+/// The input, the output and the expected output, if a run went well enough for a checker to judge it.
+pub fn for_checker(check: &Behaviour, case: &Case, seen: &Observation) -> Option<[String; 3]> {
+    let (Style::Run(run), None) = (&check.style, flaw(check, &check.comparison, case, seen)) else {
+        return None;
+    };
+    let expected = if let Some(Expect::Text(text)) = &case.expect { text.clone() } else { String::new() };
+    Some([case.input.clone(), output(run, case, seen)?, expected])
 }
 
 /// What a case's outcome would have to be for `seen` to pass, if `seen` can be an answer at all.
@@ -97,14 +111,17 @@ fn is_deliberate(thrown: &crate::observation::Thrown) -> bool {
 fn flaw(check: &Behaviour, comparison: &Comparison, case: &Case, seen: &Observation) -> Option<Flaw> {
     let unless = |right: bool, flaw: Flaw| (!right).then_some(flaw);
     match (&check.style, &case.expect, &seen.ending) {
-        (Style::Run(run), Some(Expect::Text(expected)), ending) => {
+        (Style::Run(run), expect, ending) => {
+            let expected = if let Some(Expect::Text(text)) = expect { text.as_str() } else { "" };
             let ended_well = match case.exit.unwrap_or(run.exit) {
                 ExitRule::Any => true,
                 ExitRule::Status(status) => *ending == Ending::Exited(status),
             };
             let answer = match output(run, case, seen) {
                 None => Some(Flaw::NoAnswer),
-                Some(actual) => unless(comparison.matches(expected, &actual), Flaw::Answer),
+                Some(actual) => {
+                    unless(run.checker.is_some() || comparison.matches(expected, &actual), Flaw::Answer)
+                }
             };
             // Where the ending is free, a crash is still the best account of a missing answer.
             let crashed_first = answer.is_some()
@@ -185,9 +202,11 @@ pub fn judge(check: &Behaviour, reading: &Reading, project: &Project<'_>, unit: 
         hidden: check.cases.iter().filter(|case| case.hidden).count(),
     };
     let smallest = |hidden: bool| {
-        let (case, seen) =
-            failures().filter(|(case, _)| case.hidden == hidden).min_by_key(|(case, _)| size(case))?;
-        explain(check, case, reading.shift, seen, project, unit)
+        let failed =
+            cases().filter_map(|(case, trial)| Some((case, trial.as_ref().filter(|trial| !trial.passed)?)));
+        let (case, trial) =
+            failed.filter(|(case, _)| case.hidden == hidden).min_by_key(|(case, _)| size(case))?;
+        explain(check, case, reading.shift, trial, project, unit)
     };
     let (public, hidden) = (smallest(false), smallest(true));
     let only_hidden = hidden.as_ref().map(|_| {
@@ -252,18 +271,28 @@ pub fn explain(
     check: &Behaviour,
     case: &Case,
     shift: i32,
-    seen: &Observation,
+    trial: &Trial,
     project: &Project<'_>,
     unit: &Unit,
 ) -> Option<Finding> {
     let case = &Case { script: case.script.shifted(shift), ..case.clone() };
+    let seen = &*trial.seen;
+    if let (Some(objection), Style::Run(run)) = (&trial.objection, &check.style) {
+        let text = text::excerpt(&output(run, case, seen).unwrap_or_default(), 8);
+        let printed = vec![Block { label: "Your answer".to_owned(), text }];
+        let message =
+            format!("The answer is not right{}{objection}", if objection.is_empty() { "." } else { ": " });
+        return Some(Finding { given: given(check, case), printed, ..Finding::new(message) });
+    }
     let flaw = flaw(check, &check.comparison, case, seen)?;
     let stdout = advice::without_identities(&text::from_output(&seen.stdout));
     let mut finding = match (flaw, &check.style, &case.expect) {
         (Flaw::Ending, ..) => endings::explain(&Scene { check, case, seen, project, unit }),
-        (Flaw::NoAnswer, Style::Run(run), Some(Expect::Text(expected))) => {
-            no_output_file(run, seen, check.comparison.matches(expected, &stdout))
-        }
+        (Flaw::NoAnswer, Style::Run(run), expect) => no_output_file(
+            run,
+            seen,
+            matches!(expect, Some(Expect::Text(expected)) if check.comparison.matches(expected, &stdout)),
+        ),
         (Flaw::NotSilent, ..) => Finding::new("The answer is right, but the program also printed something.")
             .advising(Some(
                 "Remove prompts and debugging lines: this program must print nothing.".to_owned(),

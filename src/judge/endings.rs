@@ -82,7 +82,8 @@ pub fn abnormal(
             } else {
                 format!(" ({})", text::one_line(&text::clip(&thrown.message, 200)))
             };
-            return Finding::new(format!("{subject} threw {}{detail}{instead}.", thrown.name()))
+            let verb = if project.rubric.toolchain.is_some() { "stopped with" } else { "threw" };
+            return Finding::new(format!("{subject} {verb} {}{detail}{instead}.", thrown.name()))
                 .at(own)
                 .advising(on_exception(thrown));
         }
@@ -201,7 +202,7 @@ fn on_input_exception(thrown: &Thrown, scene: &Scene<'_>) -> Option<String> {
 
 fn on_exception(thrown: &Thrown) -> Option<String> {
     let advice = match thrown.name() {
-        "NoSuchElementException" => "It tried to read more than there is.",
+        "NoSuchElementException" | "EOFError" => "It tried to read more than there is.",
         "InputMismatchException" => {
             "The next input is not of the type that was read: nextInt cannot read a decimal or a word."
         }
@@ -211,10 +212,14 @@ fn on_exception(thrown: &Thrown) -> Option<String> {
         "NullPointerException" => {
             "A variable is still null. Check that it is given an object, and that a local variable does not hide the field."
         }
-        "StackOverflowError" => "A method keeps calling itself and never reaches a case that stops.",
-        "OutOfMemoryError" => "Look for something that grows without end.",
+        "StackOverflowError" | "RecursionError" => {
+            "A method keeps calling itself and never reaches a case that stops."
+        }
+        "OutOfMemoryError" | "MemoryError" => "Look for something that grows without end.",
         "ArithmeticException" => "A whole number cannot be divided by 0.",
-        _ if thrown.is("IndexOutOfBoundsException") => "Indexes run from 0 to one less than the length.",
+        _ if thrown.is("IndexOutOfBoundsException") || thrown.is("IndexError") => {
+            "Indexes run from 0 to one less than the length."
+        }
         _ => return None,
     };
     Some(advice.to_owned())

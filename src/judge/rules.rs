@@ -8,7 +8,7 @@ use crate::results::Finding;
 use crate::rubric::{Formula, Rubric};
 use crate::source::constructs::Construct;
 use crate::source::formula::{Site, trace};
-use crate::source::{SourceFile, descendants, line_of};
+use crate::source::{SourceFile, descendants, function_name, line_of};
 use crate::text;
 
 const MOST_FINDINGS: usize = 5;
@@ -57,18 +57,15 @@ pub fn require(
 /// The lines of the methods called `names`, and of the file's methods that they call.
 fn lines_reached<'a>(file: &'a SourceFile, names: &[&'a str]) -> BTreeSet<usize> {
     let (mut lines, mut seen, mut pending) = (BTreeSet::new(), BTreeSet::new(), names.to_vec());
-    let name_of =
-        |node: tree_sitter::Node<'_>| node.child_by_field_name("name").map(|name| file.text_of(name));
     while let Some(name) = pending.pop() {
         if seen.insert(name) {
-            for method in file
-                .nodes()
-                .filter(|node| node.kind() == "method_declaration" && name_of(*node) == Some(name))
-            {
+            for method in file.nodes().filter(|node| function_name(*node, file) == Some(name)) {
                 lines.extend(line_of(method)..=method.end_position().row + 1);
-                pending.extend(
-                    descendants(method).filter(|node| node.kind() == "method_invocation").filter_map(name_of),
-                );
+                let called = descendants(method).filter_map(|node| match node.kind() {
+                    "method_invocation" => node.child_by_field_name("name"),
+                    _ => node.child_by_field_name("function"),
+                });
+                pending.extend(called.map(|name| file.text_of(name)));
             }
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Outcome, Verdict, place};
-use crate::intake::plain_stem;
+use crate::files::plain_stem;
 use crate::project::Project;
 use crate::results::Finding;
 use crate::rubric::{Kind, Rubric};
@@ -21,8 +21,9 @@ pub fn filenames(only: Option<&str>, project: &Project<'_>) -> Verdict {
         let mut classes = file.outline.classes.iter().filter(|class| class.is_top_level());
         if plain_stem(file.name()) != wanted {
             findings.push(Finding::new(format!(
-                "{} should be called {wanted}.java, capital letters too.",
-                file.path
+                "{} should be called {wanted}.{}, capital letters too.",
+                file.path,
+                project.rubric.extensions()[0]
             )));
         } else if let Some(first) =
             classes.clone().next().filter(|_| !classes.any(|class| class.name == wanted))

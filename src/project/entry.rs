@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::{Declared, Project};
-use crate::intake::plain_stem;
+use crate::files::plain_stem;
 use crate::rubric::{Expect, Kind, Style};
 use crate::source::SourceFile;
 
@@ -76,7 +76,9 @@ impl Project<'_> {
                     .filter(|own| !own.is_empty())
                     .unwrap_or(&found.file.text);
                 let reads = ["System.in", "Scanner", "Reader", "args["].iter().any(|sign| own.contains(sign));
-                let is_named = program.is_some_and(|program| found.class.name.eq_ignore_ascii_case(program));
+                let usual = self.rubric.toolchain.as_ref().map(|_| "main");
+                let is_named =
+                    program.or(usual).is_some_and(|program| found.class.name.eq_ignore_ascii_case(program));
                 let says_itself = words(own).intersection(&wanted).count();
                 Reverse((
                     is_named,
@@ -98,7 +100,7 @@ impl Project<'_> {
         })
     }
 
-    fn has_main(&self, file: &SourceFile) -> bool {
+    pub(super) fn has_main(&self, file: &SourceFile) -> bool {
         file.outline
             .classes
             .iter()

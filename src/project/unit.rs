@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Project;
-use crate::intake::plain_stem;
+use crate::files::plain_stem;
 use crate::observation::Artifacts;
 use crate::source::{SourceFile, tokens};
 
@@ -78,7 +78,11 @@ impl Project<'_> {
             let file = self.file(index);
             let public = file.outline.classes.iter().find(|class| class.is_top_level() && class.is_public);
             let stem = plain_stem(file.name()).replace(|c: char| !c.is_alphanumeric() && c != '$', "_");
-            let mut name = format!("{}.java", public.map_or(&stem, |class| &class.name));
+            let mut name = match (&self.rubric.toolchain, file.outline.classes.first()) {
+                (Some(_), Some(module)) if module.name.contains('.') => module.name.clone(),
+                (Some(_), Some(module)) => format!("{}.{}", module.name, self.rubric.extensions()[0]),
+                _ => format!("{}.java", public.map_or(&stem, |class| &class.name)),
+            };
             while names.contains_key(&name) {
                 name.insert_str(0, "other/");
             }

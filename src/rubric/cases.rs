@@ -53,7 +53,7 @@ pub fn parse_generated(printed: &str, style: &Style, rubric: &Path) -> Result<Ve
             return Err(format!("on its line {}, {problem} ({help})", index + 1));
         }
     }
-    if cases.is_empty() { Err("it printed no cases".to_owned()) } else { Ok(cases) }
+    if cases.is_empty() { Err("it has no cases".to_owned()) } else { Ok(cases) }
 }
 
 impl Loader<'_> {
@@ -68,7 +68,15 @@ impl Loader<'_> {
                 "add `output_file`, or remove `silent`",
             );
         }
+        if keys.echo.is_some() && self.language != Language::Java {
+            self.problems.add(
+                at.key("echo"),
+                "typing can be echoed only for Java",
+                "remove `echo`; `compare = \"tokens\"` ignores how lines are broken",
+            );
+        }
         Style::Run(RunStyle {
+            checker: keys.checker.and_then(|name| self.program(&name, at.key("checker"))),
             args: keys.args,
             input_file: keys.input_file,
             output_file: keys.output_file,
@@ -106,6 +114,16 @@ impl Loader<'_> {
         if let Some(folder) = &keys.case_folder {
             cases.extend(self.case_folder(folder, &style, at.key("case_folder")));
         }
+        if let Some(lines) = keys.case_file.as_ref().and_then(|name| self.text(name, at.key("case_file"))) {
+            match parse_generated(&lines, &style, &self.folder) {
+                Ok(listed) => cases.extend(listed),
+                Err(cause) => self.problems.add(
+                    at.key("case_file"),
+                    format!("this file cannot be used: {cause}"),
+                    "put one case on each line",
+                ),
+            }
+        }
         let generators = std::mem::take(&mut keys.generate).into_iter().enumerate();
         let mut generators: Vec<Generator> = generators
             .filter_map(|(index, file)| self.generator(file, at.key("generate").item(index)))
@@ -113,7 +131,7 @@ impl Loader<'_> {
         let is_empty = |key: &str| {
             at.key(key).value.is_none_or(|value| value.as_array().is_some_and(|list| list.is_empty()))
         };
-        if ["cases", "case_folder", "generate"].into_iter().all(is_empty) {
+        if ["cases", "case_folder", "case_file", "generate"].into_iter().all(is_empty) {
             match &style {
                 Style::Call(CallStyle { call: Some(_), .. }) => {
                     cases.push(self.case(CaseFile::default(), &style, at))
@@ -333,7 +351,16 @@ impl Loader<'_> {
 
     /// One of the instructor's own programs.
     fn program(&mut self, name: &str, at: Spot<'_>) -> Option<SourceFile> {
-        Some(SourceFile::parse(files::name(Path::new(name)), self.text(name, at)?, Language::Java))
+        let language =
+            Language::of_file(name).or((self.language == Language::Other).then_some(self.language));
+        if language.is_none() {
+            self.problems.add(
+                at,
+                format!("the language of `{name}` is not known"),
+                "write it in Java, Rust, Python or C",
+            );
+        }
+        Some(SourceFile::parse(files::name(Path::new(name)), self.text(name, at)?, language?))
     }
 
     fn text(&mut self, name: &str, at: Spot<'_>) -> Option<String> {

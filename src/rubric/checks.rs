@@ -10,6 +10,7 @@ use super::file::{
 use super::load::{Loader, ids};
 use super::reading::{Groups, Spot, line_at};
 use super::{Check, Criterion, Declaration, Drawing, Formula, Kind, Style, Worth, cases};
+use crate::language::Language;
 use crate::source::constructs::Construct;
 use crate::source::header::HeaderItem;
 use crate::source::outline::Member;
@@ -165,7 +166,16 @@ impl<'a> Loader<'a> {
         if !at.has("like") {
             self.problems.missing(at, "kind", "this check", "\"run\"");
         }
-        let kind = match self.kind_keys(common.kind?, groups) {
+        let name = common.kind?;
+        let is_for_any = matches!(name, KindName::Run | KindName::Compiles | KindName::Filenames);
+        let reads_tree =
+            matches!(name, KindName::Forbid | KindName::Require) && self.language.grammar().is_some();
+        if self.language != Language::Java && !is_for_any && !reads_tree {
+            let problem =
+                format!("a `{}` check cannot be used with `language = \"{}\"`", name_of(name), self.language);
+            self.problems.add(at.key("kind"), problem, "use a `run` check");
+        }
+        let kind = match self.kind_keys(name, groups) {
             KindKeys::Run(keys, run) => {
                 let style = self.run_style(run, at);
                 Kind::Behaviour(self.behaviour(keys, style, at))

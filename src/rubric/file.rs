@@ -26,6 +26,8 @@ pub struct RubricFile {
     /// The assignment's name in reports.
     pub title: Option<String>,
     pub language: Option<Language>,
+    /// How to build and run a language that is not built in, or one that is, differently.
+    pub toolchain: Option<ToolchainFile>,
     /// The Java release to compile for, whichever JDK is installed. 17 if not given.
     pub release: Option<u32>,
     /// The course's own source files and jars, from the rubric's folder. They join every submission.
@@ -44,6 +46,36 @@ pub struct RubricFile {
     pub cap: Vec<CapFile>,
     /// The due time, and what late work costs.
     pub late: Option<super::late::LateFile>,
+    /// Mutants that `grader verify --mutants` should not report.
+    pub dismiss: Vec<DismissFile>,
+}
+
+/// In a command, {main} is the file to start from, {sources} is all the files to compile, and {out} is
+/// the folder that the build writes to and the run finds its result in.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct ToolchainFile {
+    /// The endings of source files, without the dot. Files with the first are compiled.
+    pub extensions: Many<String>,
+    /// The program and its arguments.
+    pub build: Option<Vec<String>>,
+    /// The program and its arguments.
+    pub run: Option<Vec<String>>,
+    /// Folders that the tools read, beside those they are installed in.
+    pub readable: Many<String>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct DismissFile {
+    /// The reference's file. Any, if not given.
+    pub file: Option<String>,
+    /// Part of the line that the mutant changes.
+    pub code: Many<String>,
+    /// The change, as `verify` words it. Any, if not given.
+    pub change: Many<String>,
+    /// Why no case should catch it.
+    pub reason: Option<String>,
 }
 
 /// Limits on each case.
@@ -216,6 +248,8 @@ pub struct BehaviourKeys {
     pub cases: Vec<CaseFile>,
     /// A folder of NAME.in and NAME.ans files, in the rubric's folder. Those under `hidden` are hidden.
     pub case_folder: Option<String>,
+    /// A file in the rubric's folder with a case on each line, as a generator prints them.
+    pub case_file: Option<String>,
     /// Programs in the rubric's folder that print more cases, one a line.
     #[schemars(with = "Many<GeneratorFile>")]
     pub generate: Vec<GeneratorFile>,
@@ -248,6 +282,8 @@ pub struct RunKeys {
     pub echo: Option<Echo>,
     /// The exit status wanted, or "any" to accept even a crash or a hang after the right output.
     pub exit: Option<ExitFile>,
+    /// A program in the rubric's folder that judges the output, where several answers are right.
+    pub checker: Option<String>,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]

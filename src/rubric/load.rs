@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 use std::time::Duration;
 
-use super::file::{CapFile, CriterionFile, LimitsFile, RubricFile, VERSION};
-use super::reading::{Problems, Spot, suggest};
-use super::{Cap, CapRule, Criterion, Rubric, Worth};
+use super::file::{CapFile, CriterionFile, DismissFile, LimitsFile, RubricFile, ToolchainFile, VERSION};
+use super::reading::{Problems, Spot, line_at, suggest};
+use super::{Cap, CapRule, Criterion, Dismissal, Rubric, Worth};
 use crate::digest::Digest;
 use crate::error::Error;
 use crate::language::Language;
@@ -14,6 +14,7 @@ use crate::limits::{Limits, MEGABYTE};
 use crate::observation::Artifacts;
 use crate::points::Points;
 use crate::source::SourceFile;
+use crate::toolchain::Toolchain;
 use crate::{files, text};
 
 impl Rubric {
@@ -104,6 +105,7 @@ impl<'a> Loader<'a> {
             self.problems.add(root.key("release"), "`release` is too old", "write 8 or later, such as 17");
         }
         self.language = file.language.unwrap_or(Language::Java);
+        let toolchain = self.toolchain(file.toolchain, root.key("toolchain"));
         self.limits = self.limits(&file.limits, root.key("limits"));
         self.check_defaults(file.defaults.keys().copied());
 
@@ -128,6 +130,13 @@ impl<'a> Loader<'a> {
             digest: Digest::of(&(self.source, &self.read)),
             title: file.title.unwrap_or_else(|| name.clone()),
             language: self.language,
+            toolchain,
+            dismissals: file
+                .dismiss
+                .into_iter()
+                .enumerate()
+                .map(|(index, file)| self.dismissal(file, root.key("dismiss").item(index)))
+                .collect(),
             release: file.release.unwrap_or(17),
             build_limits: Limits::for_tools(file.limits.build.map_or(Duration::from_secs(30), |time| time.0)),
             criteria,
@@ -138,6 +147,78 @@ impl<'a> Loader<'a> {
             jars,
             reference: reference_folder(path, &name),
             name,
+        }
+    }
+
+    fn toolchain(&mut self, file: Option<ToolchainFile>, at: Spot<'_>) -> Option<Toolchain> {
+        if self.language == Language::Java {
+            if file.is_some() {
+                self.problems.add(
+                    at,
+                    "Java is not built by commands",
+                    "remove [toolchain], or write `language = \"other\"`",
+                );
+            }
+            return None;
+        }
+        let bare = Toolchain {
+            language: self.language,
+            extensions: Vec::new(),
+            build: Vec::new(),
+            run: Vec::new(),
+            readable: Vec::new(),
+        };
+        let (usual, file) = (Toolchain::built_in(self.language).unwrap_or(bare), file.unwrap_or_default());
+        let extensions: Vec<String> =
+            file.extensions.0.iter().map(|ending| ending.trim_start_matches('.').to_owned()).collect();
+        let toolchain = Toolchain {
+            extensions: if extensions.is_empty() { usual.extensions } else { extensions },
+            build: file.build.unwrap_or(usual.build),
+            run: file.run.unwrap_or(usual.run),
+            readable: file.readable.0,
+            ..usual
+        };
+        for (key, given, example) in [
+            ("extensions", &toolchain.extensions, "\"js\""),
+            ("run", &toolchain.run, "[\"node\", \"{main}\"]"),
+        ] {
+            if given.is_empty() {
+                self.problems.add(
+                    at,
+                    format!("this language needs `{key}` under [toolchain]"),
+                    format!("add a line such as `{key} = {example}` there"),
+                );
+            }
+        }
+        for (key, command) in [("build", &toolchain.build), ("run", &toolchain.run)] {
+            let unknown = |word: &&String| {
+                *word != "{sources}" && word.replace("{main}", "").replace("{out}", "").starts_with('{')
+            };
+            for word in command.iter().filter(unknown) {
+                self.problems.add(
+                    at.key(key),
+                    format!("`{word}` stands for nothing"),
+                    "choose from {main}, {sources} and {out}",
+                );
+            }
+        }
+        Some(toolchain)
+    }
+
+    fn dismissal(&mut self, file: DismissFile, at: Spot<'_>) -> Dismissal {
+        self.problems.missing(at, "code", "this dismissal", "\"i < size\"");
+        if file.reason.is_none_or(|reason| reason.trim().is_empty()) {
+            self.problems.add(
+                at,
+                "this dismissal has no `reason`",
+                "say why no case should catch the change",
+            );
+        }
+        Dismissal {
+            file: file.file,
+            code: file.code.0,
+            changes: file.change.0,
+            line: line_at(self.source, at.offset),
         }
     }
 

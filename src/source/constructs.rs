@@ -1,5 +1,7 @@
 //! Finding the constructs that a rubric forbids or requires.
 
+mod other;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::str::FromStr;
@@ -8,6 +10,7 @@ use tree_sitter::Node;
 
 use super::tokens::{self, Kind};
 use super::{SourceFile, descendants, line_of};
+use crate::language::Language;
 use crate::text;
 
 const KEYWORDS: &[&str] = &[
@@ -27,6 +30,12 @@ const KEYWORDS: &[&str] = &[
     "var",
     "instanceof",
     "import",
+    "loop",
+    "match",
+    "unsafe",
+    "goto",
+    "global",
+    "class",
 ];
 const OPERATORS: &[&str] = &["+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", "&&", "||", "==", "!="];
 const OTHERS: &[&str] = &["?:", "array", "lambda", "recursion"];
@@ -107,7 +116,11 @@ impl Construct {
     /// The lines on which `file` uses this.
     pub fn lines_in(&self, file: &SourceFile) -> BTreeSet<usize> {
         match self {
-            Self::Recursion => recursive_calls(file),
+            Self::Recursion if file.language == Language::Java => recursive_calls(&calls(file)),
+            Self::Recursion => recursive_calls(&other::calls(file)),
+            _ if file.language != Language::Java => {
+                file.nodes().filter(|node| other::is_at(self, *node, file)).map(line_of).collect()
+            }
             // Recovery from an error may read a keyword as a name, but the tokens are certain.
             Self::Keyword(word) if !file.is_well_formed() => tokens::code(&file.text)
                 .iter()
@@ -186,16 +199,19 @@ fn last_name(written: &str) -> &str {
     written.split('<').next().unwrap_or_default().rsplit('.').next().unwrap_or_default().trim()
 }
 
-/// The lines of the calls by which a method can come to call itself.
-fn recursive_calls(file: &SourceFile) -> BTreeSet<usize> {
-    type Method<'a> = (&'a str, usize);
+/// A method's name, and how many parameters it has.
+type Method<'a> = (&'a str, usize);
+/// What each method of a file calls there, and on which line.
+type Calls<'a> = BTreeMap<Method<'a>, Vec<(Method<'a>, usize)>>;
+
+fn calls(file: &SourceFile) -> Calls<'_> {
     let method = |node: Node<'_>, list: &str| -> Option<Method<'_>> {
         Some((
             file.text_of(node.child_by_field_name("name")?),
             super::children(node.child_by_field_name(list)?).len(),
         ))
     };
-    let mut calls: BTreeMap<Method<'_>, Vec<(Method<'_>, usize)>> = BTreeMap::new();
+    let mut calls = Calls::new();
     for declaration in file.nodes().filter(|node| node.kind() == "method_declaration") {
         // `items.size()` inside `size()` is another class's method; `next.size()` may well be this one.
         let is_own = |call: &Node<'_>| {
@@ -222,6 +238,11 @@ fn recursive_calls(file: &SourceFile) -> BTreeSet<usize> {
                 .extend(made.filter_map(|call| Some((method(call, "arguments")?, line_of(call)))));
         }
     }
+    calls
+}
+
+/// The lines of the calls by which a method can come to call itself.
+fn recursive_calls(calls: &Calls<'_>) -> BTreeSet<usize> {
     let leads_to = |from: Method<'_>, goal: Method<'_>| {
         let (mut seen, mut pending) = (BTreeSet::new(), vec![from]);
         while let Some(next) = pending.pop().filter(|_| !seen.contains(&goal)) {

@@ -1,4 +1,4 @@
-//! The classes and members that a Java file declares.
+//! The classes and members that a file declares.
 
 use std::fmt;
 use std::ops::Range;
@@ -158,6 +158,36 @@ pub(super) fn members_in(declarations: &str) -> Vec<Member> {
     tree.and_then(|tree| read(tree.root_node(), &text).classes.into_iter().next())
         .map(|class| class.members)
         .unwrap_or_default()
+}
+
+/// A file in a language other than Java counts as one class of the file's name, with a `main` if a
+/// program can start there. That is all it takes to find programs and what they need.
+pub(super) fn of_module(file: &super::SourceFile) -> Outline {
+    let (stem, ending) = (
+        crate::files::plain_stem(file.name()),
+        file.name().trim_end_matches(".txt").rsplit('.').next().unwrap_or_default(),
+    );
+    let is_included =
+        file.language.extensions().iter().skip(1).any(|other| other.eq_ignore_ascii_case(ending));
+    let name = if is_included { format!("{stem}.{ending}") } else { stem.to_owned() };
+    let has_main = match file.language {
+        Language::Rust | Language::C if file.is_well_formed() => {
+            file.nodes().any(|node| super::function_name(node, file) == Some("main"))
+        }
+        Language::Rust | Language::C => file.mentions("main"),
+        _ => true,
+    };
+    let main = has_main.then(|| Member::from_signature("public static void main(String[])")).flatten();
+    let class = Class {
+        nested_name: name.clone(),
+        name,
+        is_public: false,
+        parents: Vec::new(),
+        line: 1,
+        span: 0..file.text.len(),
+        members: Vec::from_iter(main),
+    };
+    Outline { package: None, classes: vec![class] }
 }
 
 pub(super) fn read(root: Node<'_>, text: &str) -> Outline {

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::Subject;
 use crate::engine::bench::{Bench, Built, Job};
 use crate::error::Fault;
-use crate::intake::plain_stem;
+use crate::files::plain_stem;
 use crate::judge::{self, compiling};
 use crate::observation::Build;
 use crate::project::{Declared, Project, Unit};
@@ -95,12 +95,13 @@ impl<'a> Builder<'a> {
         let unit = match class.map(|name| (name, project.class(name))) {
             Some((name, None)) => return self.absent(bench, program, judge::no_such_class(name, project)),
             Some((_, Some(found))) => project.unit([found.index]),
+            None if project.rubric.toolchain.is_some() => return self.for_running(bench, program),
             None => self.everything(program),
         };
         self.target(bench, unit, None, BTreeMap::new())
     }
 
-    fn for_running(&mut self, bench: &mut Bench<'_>, program: Option<&str>) -> Result<Target<'a>, Fault> {
+    pub fn for_running(&mut self, bench: &mut Bench<'_>, program: Option<&str>) -> Result<Target<'a>, Fault> {
         let project = self.project;
         let Some(entry) = project.entry(program) else {
             return self.absent(bench, program, judge::no_main(&project.scope(program)));
@@ -148,8 +149,9 @@ impl<'a> Builder<'a> {
         program: Option<&str>,
         finding: Finding,
     ) -> Result<Target<'a>, Fault> {
-        let is_hidden = self.project.scope(program).iter().any(|file| !file.is_well_formed());
-        let unbuilt = is_hidden && self.build(bench, &self.everything(program))?.is_none();
+        let is_hidden = self.project.rubric.toolchain.is_none()
+            && self.project.scope(program).iter().any(|file| !file.is_well_formed());
+        let unbuilt = is_hidden && self.build(bench, &self.everything(program), None)?.is_none();
         Ok(if unbuilt { Target::Unbuilt } else { Target::Absent(finding.into()) })
     }
 
@@ -167,7 +169,7 @@ impl<'a> Builder<'a> {
         main: Option<Declared<'a>>,
         classes: BTreeMap<String, Declared<'a>>,
     ) -> Result<Target<'a>, Fault> {
-        let Some((built, flattened)) = self.build(bench, &unit)? else { return Ok(Target::Unbuilt) };
+        let Some((built, flattened)) = self.build(bench, &unit, main)? else { return Ok(Target::Unbuilt) };
         Ok(Target::Ready(Subject {
             rubric: self.project.rubric,
             built,
@@ -177,9 +179,14 @@ impl<'a> Builder<'a> {
         }))
     }
 
-    fn build(&mut self, bench: &mut Bench<'_>, unit: &Unit) -> Result<Option<(Rc<Built>, bool)>, Fault> {
+    fn build(
+        &mut self,
+        bench: &mut Bench<'_>,
+        unit: &Unit,
+        main: Option<Declared<'_>>,
+    ) -> Result<Option<(Rc<Built>, bool)>, Fault> {
         if !self.units.contains_key(unit) {
-            let outcome = self.build_afresh(bench, unit)?;
+            let outcome = self.build_afresh(bench, unit, main)?;
             self.units.insert(unit.clone(), outcome);
         }
         Ok(self.units[unit].clone())
@@ -189,12 +196,17 @@ impl<'a> Builder<'a> {
         &mut self,
         bench: &mut Bench<'_>,
         unit: &Unit,
+        main: Option<Declared<'_>>,
     ) -> Result<Option<(Rc<Built>, bool)>, Fault> {
         let project = self.project;
-        let job = |unit: &Unit, flattened: bool| Job::new(project.sources(unit, flattened), project.rubric);
-        // Most submissions compile whole, and then one compile serves every unit.
-        let part = match bench.build(&job(&project.whole(), false))? {
-            Build::Built(all) => project.part_of_build(unit, &all),
+        let is_java = project.rubric.toolchain.is_none();
+        let main = main.filter(|_| !is_java).map(|main| main.class.name.clone()).unwrap_or_default();
+        let job = |unit: &Unit, flattened: bool| {
+            Job::new(project.sources(unit, flattened), main.clone(), project.rubric)
+        };
+        // Most Java submissions compile whole, and then one compile serves every unit.
+        let part = match is_java.then(|| bench.build(&job(&project.whole(), false))).transpose()? {
+            Some(Build::Built(all)) => project.part_of_build(unit, &all),
             _ => None,
         };
         let mut build = part.map_or_else(|| bench.build(&job(unit, false)), |part| Ok(Build::Built(part)))?;

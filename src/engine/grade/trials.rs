@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError};
 
+use crate::digest::Digest;
 use crate::engine::bench::{Bench, Built};
 use crate::error::Fault;
 use crate::judge::Verdict;
@@ -111,6 +112,15 @@ impl<'a> Trials<'a> {
         let Self { check, subject, .. } = self;
         let most_stops = if self.partial { STOPS_IN_PARTIAL_CHECK } else { 1 };
         let is_stop = |trial: &Trial| !trial.passed && matches!(trial.seen.ending, Ending::Stopped(_));
+        let checker = check.checker().map(|source| {
+            let built = bench.lab.checkers.lock().unwrap_or_else(PoisonError::into_inner);
+            built
+                .get(&Digest::of(&source.text))
+                .cloned()
+                .ok_or_else(|| Fault("the checker was not built".to_owned()))
+        });
+        // A bench of its own, since no JVM may hold both the student's code and the answers.
+        let (checker, mut checking) = (checker.transpose()?, Bench::new(bench.lab));
         for reading in &mut self.readings {
             let mut stops = reading.trials.iter().flatten().filter(|trial| is_stop(trial)).count();
             for hidden in [false, true].into_iter().filter(|hidden| with_hidden || !hidden) {
@@ -123,9 +133,15 @@ impl<'a> Trials<'a> {
                             &subject.request(check, case, reading.shift),
                             hidden,
                         )?;
-                        stops += usize::from(is_stop(
-                            slot.insert(Trial { passed: behaviour::passes(check, case, &seen), seen }),
-                        ));
+                        let objection = match (&checker, behaviour::for_checker(check, case, &seen)) {
+                            (Some(checker), Some(texts)) => checker.objection(
+                                &mut checking,
+                                texts.each_ref().map(String::as_str),
+                                subject.built.key,
+                            )?,
+                            _ => None,
+                        };
+                        stops += usize::from(is_stop(slot.insert(Trial::new(check, case, seen, objection))));
                     }
                 }
             }
