@@ -1,5 +1,7 @@
 //! Cargo cannot see which files `include_dir!` embeds, so it is told here.
 
 fn main() {
-    println!("cargo::rerun-if-changed=src/java/host");
+    for folder in ["src/java/host", "rubrics", "reference", "submissions"] {
+        println!("cargo::rerun-if-changed={folder}");
+    }
 }

@@ -1,13 +1,20 @@
 //! The command line: arguments in, reports and an exit status out.
 
+mod appeal;
 mod changes;
 mod check;
 mod doctor;
+mod export;
+mod mark;
+mod merge;
+mod new;
 mod output;
+mod packing;
 mod run;
+mod saving;
 mod session;
 mod setup;
-mod staff;
+mod verify;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -20,7 +27,16 @@ use crate::{sandbox, text};
 
 /// Grades introductory programming assignments against TOML rubrics, in a sandbox.
 #[derive(Parser)]
-#[command(name = "grader", version, max_term_width = 100)]
+#[command(
+    name = "grader",
+    version,
+    max_term_width = 100,
+    after_help = "Examples:
+  grader init course                          a sample course to try
+  grader run submissions/                     grade a class
+  grader check                                check your own work
+  grader help COMMAND                         a command's options and examples"
+)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -30,12 +46,21 @@ struct Arguments {
 enum Command {
     Run(run::Run),
     Check(check::Check),
-    #[command(flatten)]
-    Staff(staff::Command),
-    #[command(flatten)]
-    Setup(setup::Command),
-    #[command(flatten)]
-    Doctor(doctor::Command),
+    Mark(mark::MarkCommand),
+    Export(export::Export),
+    Appeal(appeal::Appeal),
+    Merge(merge::Merge),
+    New(new::New),
+    Verify(verify::Verify),
+    Pack(packing::Pack),
+    /// Print the rubric format as a JSON Schema, for completion in editors
+    Schema,
+    Init(setup::Init),
+    Doctor(doctor::Doctor),
+    /// Print a script that completes the grader's commands in a shell
+    Completions {
+        shell: clap_complete::Shell,
+    },
 }
 
 /// Runs the command in the process's arguments. The exit status is 0 when all was graded, whatever
@@ -49,9 +74,17 @@ pub fn main() -> ExitCode {
     let outcome = std::panic::catch_unwind(|| match command {
         Command::Run(run) => run.execute(),
         Command::Check(check) => check.execute(),
-        Command::Staff(command) => command.execute(),
-        Command::Setup(command) => command.execute(),
+        Command::Mark(command) => command.execute(),
+        Command::Export(command) => command.execute(),
+        Command::Appeal(command) => command.execute(),
+        Command::Merge(command) => command.execute(),
+        Command::New(command) => command.execute(),
+        Command::Verify(command) => command.execute(),
+        Command::Pack(command) => command.execute(),
+        Command::Init(command) => command.execute(),
         Command::Doctor(command) => command.execute(),
+        Command::Schema => setup::schema(),
+        Command::Completions { shell } => setup::completions(shell),
     });
     ExitCode::from(match outcome {
         Ok(Ok(status)) => status,
@@ -72,7 +105,7 @@ fn notice(message: &str) {
 
 /// A line on stderr. Nothing can be done if nobody is listening.
 fn say(line: &str) {
-    let _ = writeln!(anstream::stderr(), "{line}");
+    let _ = writeln!(anstream::stderr(), "{}", crate::report::ci::github::defused(line));
 }
 
 /// Writes the report to stdout, in colour only on a terminal. A reader may stop early, as `head` does.

@@ -3,7 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use crate::error::Error;
-use crate::{files, text};
+use crate::intake::{Origin, Submission};
+use crate::project::Project;
+use crate::rubric::Rubric;
+use crate::spreadsheet::bare;
+use crate::{files, pack, text};
 
 /// A class's submissions, and the rubric to grade them by.
 pub struct Pairing {
@@ -44,17 +48,21 @@ pub fn pair(path: &Path) -> Result<(Vec<Pairing>, Vec<Error>), Error> {
             "name the rubric with --rubric FILE",
         )
     })?;
-    let known = assignments(&rubrics);
+    pair_with(path, &rubrics)
+}
+
+pub fn pair_with(path: &Path, rubrics: &Path) -> Result<(Vec<Pairing>, Vec<Error>), Error> {
+    let known = assignments(rubrics);
     let name_of = |folder: &Path| files::name(&files::resolve(folder).unwrap_or(folder.to_owned()));
     let pairing = |folder: &Path| {
         let name = [files::name(folder), name_of(folder)].into_iter().find(|name| known.contains(name))?;
-        Some(Pairing { rubric: rubric_path(&rubrics, &name), submissions: folder.to_owned() })
+        Some(Pairing { rubric: rubric_path(rubrics, &name), submissions: folder.to_owned() })
     };
     let unknown = |folder: &Path| {
         let help = match text::nearest(&name_of(folder), known.iter().map(String::as_str)) {
             Some(near) => format!(
                 "did you mean `{near}`? Rename the folder, or give --rubric {}",
-                rubric_path(&rubrics, near).display()
+                rubric_path(rubrics, near).display()
             ),
             None if known.contains(&name_of(&folder.join(".."))) => {
                 format!("for one submission, use `grader check {}`", folder.display())
@@ -80,4 +88,100 @@ pub fn pair(path: &Path) -> Result<(Vec<Pairing>, Vec<Error>), Error> {
         pairings,
         folders.iter().filter(|folder| pairing(folder).is_none()).map(|folder| unknown(folder)).collect(),
     ))
+}
+
+pub fn all_rubrics() -> Result<Vec<PathBuf>, Error> {
+    let none = || {
+        Error::input(
+            "there are no rubrics at or above this folder",
+            "run this in a course's folder, or give a rubric file's path",
+        )
+    };
+    let rubrics = nearest_rubrics(Path::new(".")).ok_or_else(none)?;
+    Some(assignments(&rubrics).iter().map(|name| rubric_path(&rubrics, name)).collect::<Vec<_>>())
+        .filter(|all| !all.is_empty())
+        .ok_or_else(none)
+}
+
+/// The rubric that a user means by an assignment's name or a file's path.
+pub fn rubric_named(name: &str) -> Result<PathBuf, Error> {
+    if Path::new(name).is_file() {
+        return Ok(name.into());
+    }
+    let all = all_rubrics()?;
+    let stem = |path: &PathBuf| files::name(&path.with_extension(""));
+    all.iter().find(|path| stem(path) == name.trim_end_matches('/')).cloned().ok_or_else(|| {
+        Error::input(
+            format!("there is no assignment `{name}`"),
+            format!("choose from {}", text::code_list(all.iter().map(stem), "and")),
+        )
+    })
+}
+
+/// The pack or rubric for one submission: of the packs in or just above its folder or, if there are none,
+/// of the nearest rubrics, the one that the folder is named after, or else that its files fit best.
+pub fn rubric_for_work(path: &Path) -> Result<Rubric, Error> {
+    let folder = files::resolve(path).map_err(|cause| Error::unreadable(path, &cause))?;
+    let packs_in = |folder: &Path| {
+        let packs: Vec<PathBuf> = files::entries(folder)
+            .ok()?
+            .into_iter()
+            .filter(|path| {
+                path.is_file() && files::name(path).ends_with(".pack") && !files::name(path).starts_with('.')
+            })
+            .collect();
+        (!packs.is_empty()).then_some(packs)
+    };
+    let rubrics = nearest_rubrics(path).map(|rubrics| {
+        assignments(&rubrics).iter().map(|name| rubric_path(&rubrics, name)).collect::<Vec<_>>()
+    });
+    let own = packs_in(&folder);
+    if let Some([only]) = own.as_deref() {
+        return pack::load(only);
+    }
+    let above = || folder.ancestors().skip(1).take(3).chain([Path::new(".")]).find_map(packs_in);
+    let choices = own.unwrap_or_else(|| above().into_iter().chain(rubrics).flatten().collect());
+    let name = |choice: &PathBuf| bare(files::plain_stem(&files::name(choice)));
+    let named = folder.ancestors().take(3).find_map(|folder| {
+        let fitting = choices.iter().filter(|choice| {
+            [name(choice), bare(&files::name(&choice.with_extension("")))]
+                .contains(&bare(&files::name(folder)))
+        });
+        fitting
+            .min_by_key(|choice| bare(&files::name(&choice.with_extension(""))) != bare(&files::name(folder)))
+    });
+    if let Some(choice) = named {
+        return pack::load(choice);
+    }
+    let mut fits: Vec<(usize, Rubric)> = Vec::new();
+    for choice in &choices {
+        let rubric = pack::load(choice)?;
+        let files = Submission::read(&Origin::Path(path.to_owned()), &rubric)
+            .map(|work| work.files)
+            .unwrap_or_default();
+        let project = Project::new(files, &rubric);
+        let is_there =
+            |name: &&&str| project.class(name).is_some_and(|found| !project.is_supplied(found.index));
+        let fit = rubric.names().iter().filter(is_there).count();
+        // The only choice there is need not name any class.
+        let fit = if choices.len() == 1 && (rubric.names().is_empty() || fit > 0) { 1 } else { fit };
+        if !fits.iter().any(|(_, other)| other.name == rubric.name) {
+            fits.push((fit, rubric));
+        }
+    }
+    fits.retain(|(fit, _)| *fit > 0);
+    if fits.len() == 1 {
+        return Ok(fits.remove(0).1);
+    }
+    let list: String = choices.iter().map(|choice| format!("\n  --rubric {}", choice.display())).collect();
+    Err(match choices.is_empty() {
+        true => Error::input(
+            format!("there is no pack or rubric for {}", folder.display()),
+            "put the assignment's .pack file in that folder, or name it with --rubric",
+        ),
+        false => Error::input(
+            format!("it is not clear which assignment {} is for", folder.display()),
+            format!("add one of these:{list}"),
+        ),
+    })
 }

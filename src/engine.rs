@@ -1,6 +1,5 @@
 //! Takes submissions through building, running, judging and scoring. It prints nothing.
 
-pub mod appeal;
 mod bench;
 mod cache;
 mod class;
@@ -8,7 +7,9 @@ mod grade;
 mod helper;
 mod lab;
 mod prepare;
+pub mod verify;
 
-pub use class::{Work, grade_all, in_parallel};
+pub use class::{Work, grade_all};
+pub use grade::Fate;
 pub use lab::{Lab, Settings};
 pub use prepare::{Unprepared, prepare};

@@ -2,7 +2,10 @@
 //! says what it did, and never writes to a submission.
 
 pub mod class;
+mod download;
 mod gather;
+mod lists;
+mod lms;
 mod tidy;
 
 pub use gather::{Gathered, Origin, Refusal};

@@ -9,6 +9,7 @@ pub mod drawing;
 mod endings;
 mod rules;
 mod style;
+pub mod transcript;
 
 use crate::picture::Png;
 use crate::project::Project;

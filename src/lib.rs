@@ -4,6 +4,7 @@
 //! `docs/architecture.md` is the map of the modules.
 #![deny(unsafe_code)]
 
+mod adjust;
 mod cli;
 mod compare;
 mod course;
@@ -20,6 +21,9 @@ mod language;
 mod limits;
 mod marks;
 mod observation;
+mod pack;
+mod parallel;
+mod people;
 mod picture;
 mod points;
 mod project;
@@ -27,12 +31,15 @@ mod report;
 mod results;
 mod rubric;
 mod sandbox;
+mod scaffold;
 mod score;
 mod script;
+mod shards;
 mod source;
 mod spreadsheet;
 mod store;
 mod text;
+mod times;
 mod toolchain;
 
 pub use cli::main;

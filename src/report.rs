@@ -1,6 +1,7 @@
 //! Turns results into text for people and for other programs. It sees results only, never a rubric
 //! or a submission, and whatever is for a student is written from a [`Sheet`] alone.
 
+mod attention;
 pub mod ci;
 pub mod feedback;
 pub mod grades;

@@ -1,12 +1,15 @@
 //! Marks and feedback as data, format version 1. These types are the JSON report: a field may be
 //! added, but none renamed or removed.
 
+mod staff;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::points::Points;
+pub use staff::{Cap, Deadline, HandIn, Late, Lms, Marked, Shard};
 
 pub const VERSION: u32 = 1;
 
@@ -17,9 +20,9 @@ pub struct Results {
     pub grader: String,
     /// The sandbox level.
     pub sandbox: String,
-    /// With `--shard`: which part of the class this is, as `[K, N]`.
+    /// With `--shard`: which part of the class this is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub shard: Option<(u32, u32)>,
+    pub shard: Option<Shard>,
     pub assignments: Vec<Assignment>,
     pub submissions: Vec<Graded>,
 }
@@ -33,8 +36,8 @@ impl Results {
     }
 
     /// These results laid over `earlier` ones. Other assignments stay, and a fault of ours does not
-    /// wipe out the mark that a student already had.
-    pub fn over(&self, earlier: Self) -> Self {
+    /// wipe out the mark that a student already had. With `are_some`, other students stay too.
+    pub fn over(&self, earlier: Self, are_some: bool) -> Self {
         let mut all = self.clone();
         let is_new = |name: &str| self.assignments.iter().any(|assignment| assignment.name == name);
         all.assignments
@@ -44,7 +47,9 @@ impl Results {
         let faults: Vec<usize> =
             (0..all.submissions.len()).filter(|index| is_fault(&all.submissions[*index])).collect();
         for old in earlier.submissions {
-            if !is_new(&old.sheet.assignment) {
+            if !is_new(&old.sheet.assignment)
+                || are_some && !self.submissions.iter().any(|new| new.key() == old.key())
+            {
                 all.submissions.push(old);
             } else if let Some(index) =
                 faults.iter().find(|index| all.submissions[**index].key() == old.key())
@@ -69,6 +74,16 @@ pub struct Assignment {
     /// Files among the submissions that belong to no student.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unassigned: Vec<String>,
+    /// Those on the roster who handed in nothing.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub missing: Vec<String>,
+    /// Where the download came from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lms: Option<Lms>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub caps: Vec<Cap>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub deadline: Option<Deadline>,
 }
 
 /// One submission, with what only the staff may see beside the student's sheet.
@@ -76,6 +91,8 @@ pub struct Assignment {
 pub struct Graded {
     #[serde(flatten)]
     pub sheet: Sheet,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hand_in: HandIn,
     /// Close calls, for a person to look at.
     #[serde(default)]
     pub flags: Vec<Flag>,
@@ -103,7 +120,7 @@ impl Graded {
 
     /// Moves the hidden findings onto the sheet. Only the staff may ask for this.
     pub fn reveal_hidden(&mut self) {
-        for HiddenFinding { criterion, check, mut finding } in self.hidden.iter().cloned() {
+        for HiddenFinding { criterion, check, mut finding } in std::mem::take(&mut self.hidden) {
             let criterion = self.sheet.criteria.iter_mut().find(|result| result.id == criterion);
             if let Some(check) = criterion.and_then(|criterion| criterion.checks.get_mut(check)) {
                 check.findings.retain(|shown| shown.message != ONLY_HIDDEN_FAILS);
@@ -123,7 +140,12 @@ pub const ONLY_HIDDEN_FAILS: &str = "A hidden case fails, though every case that
 pub struct Sheet {
     pub assignment: String,
     pub student: String,
-    /// After caps. `None` if ungraded.
+    /// The two parts of `student`, for an LMS download.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lms_id: Option<String>,
+    /// After caps, lateness and a person's marks. `None` if ungraded.
     pub score: Option<Points>,
     pub max: Points,
     /// The points that wait for a person.
@@ -135,6 +157,16 @@ pub struct Sheet {
     /// The cap that lowered the total.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cap: Option<AppliedCap>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub late: Option<Late>,
+    /// There if a person set the total.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub marked: Option<Marked>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub comment: Option<String>,
+    /// Some check needs code that does not compile.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub does_not_compile: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub compile_errors: Vec<Finding>,
     /// What intake forgave or chose.
@@ -146,6 +178,44 @@ pub struct Sheet {
     /// The PNG files that its checks' pictures name.
     #[serde(skip)]
     pub pngs: BTreeMap<String, Arc<[u8]>>,
+    /// The text of each source file that was graded.
+    #[serde(skip)]
+    pub sources: Arc<BTreeMap<String, String>>,
+}
+
+impl Sheet {
+    /// The score, unless some of it is still to come.
+    pub fn final_score(&self) -> Option<Points> {
+        self.score.filter(|_| self.pending == Points::ZERO)
+    }
+
+    /// The maximum with extra credit.
+    pub fn most(&self) -> Points {
+        self.criteria.iter().map(|criterion| criterion.max).sum()
+    }
+
+    pub fn has_persons_marks(&self) -> bool {
+        self.marked.is_some() || self.criteria.iter().any(|criterion| criterion.marked.is_some())
+    }
+
+    /// Why there is no score.
+    pub fn why_ungraded(&self) -> Option<&Ungraded> {
+        self.ungraded.as_ref().filter(|_| self.score.is_none())
+    }
+}
+
+impl CriterionResult {
+    pub fn has_lost(&self) -> bool {
+        matches!(self.status, Status::Partial | Status::Failed | Status::Blocked)
+    }
+
+    /// What its checks that lost points found.
+    pub fn faults(&self) -> impl Iterator<Item = &Finding> {
+        self.checks
+            .iter()
+            .filter(|check| matches!(check.status, Status::Partial | Status::Failed))
+            .flat_map(|check| &check.findings)
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -189,6 +259,11 @@ pub struct CriterionResult {
     pub extra: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
+    /// There if a person set the score.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub marked: Option<Marked>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub comment: Option<String>,
     #[serde(default)]
     pub checks: Vec<CheckResult>,
 }
@@ -200,6 +275,9 @@ pub struct CheckResult {
     /// Rounded for show: the criterion's score is worked out from the exact shares.
     pub score: Points,
     pub max: Points,
+    /// It needs code that does not compile.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub does_not_compile: bool,
     /// What failing it took from the criterion.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub penalty: Option<Points>,
@@ -315,6 +393,9 @@ pub struct Flag {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub criterion: Option<String>,
     pub text: String,
+    /// It is about a person's mark or about lateness, and goes when those change.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub about_marks: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

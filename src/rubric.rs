@@ -4,22 +4,24 @@
 mod cases;
 mod checks;
 mod file;
-pub mod late;
+mod late;
 mod load;
 mod reading;
 mod units;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::compare::Comparison;
 use crate::digest::Digest;
+use crate::error::Error;
 use crate::language::Language;
 use crate::limits::Limits;
 use crate::observation::{Artifacts, Value};
 use crate::picture::{Model, Size};
 use crate::points::Points;
+use crate::results::{Cap, Deadline};
 use crate::script::Script;
 use crate::source::SourceFile;
 use crate::source::constructs::Construct;
@@ -46,7 +48,7 @@ pub struct Rubric {
     /// Each after those that it needs.
     pub criteria: Vec<Criterion>,
     pub caps: Vec<Cap>,
-    pub late: Option<late::Policy>,
+    pub deadline: Option<Deadline>,
     /// Other accepted names for a member.
     pub spellings: BTreeMap<String, Vec<String>>,
     /// The course's own sources, which join every submission.
@@ -54,6 +56,8 @@ pub struct Rubric {
     pub jars: Artifacts,
     /// Mutants of the reference that rightly keep full marks.
     pub dismissals: Vec<Dismissal>,
+    /// There if only some criteria are to be graded.
+    pub focus: Option<Focus>,
     /// Where the reference solution is, or would be.
     pub reference: PathBuf,
 }
@@ -69,6 +73,42 @@ impl Rubric {
         self.toolchain
             .as_ref()
             .map_or(vec!["java"], |toolchain| toolchain.extensions.iter().map(String::as_str).collect())
+    }
+
+    /// The criteria with these `ids`, and those that they need.
+    pub fn focus_on(&self, ids: &[String], every_case: bool) -> Result<Focus, Error> {
+        let mut criteria = Vec::new();
+        for id in ids {
+            let index = self.criteria.iter().position(|criterion| criterion.id.eq_ignore_ascii_case(id));
+            let help = || reading::suggest(id, self.criteria.iter().map(|criterion| criterion.id.as_str()));
+            criteria.push(
+                index
+                    .ok_or_else(|| Error::input(format!("{} has no criterion `{id}`", self.name), help()))?,
+            );
+        }
+        for index in (0..self.criteria.len()).rev() {
+            if criteria.contains(&index) {
+                criteria.extend(&self.criteria[index].needs);
+            }
+        }
+        Ok(Focus {
+            ids: criteria.into_iter().map(|index| self.criteria[index].id.clone()).collect(),
+            every_case,
+        })
+    }
+
+    /// The programs and classes that it looks for.
+    pub fn names(&self) -> BTreeSet<&str> {
+        let classes = self.checks().flat_map(|(_, check)| match &check.kind {
+            Kind::Declare(Declaration { class, .. }) | Kind::Compiles { class } => {
+                Vec::from_iter(class.as_deref())
+            }
+            Kind::Behaviour(behaviour) => {
+                behaviour.cases.iter().flat_map(|case| case.script.classes()).collect()
+            }
+            _ => Vec::new(),
+        });
+        classes.chain(self.programs()).collect()
     }
 
     pub fn checks(&self) -> impl Iterator<Item = (&Criterion, &Check)> {
@@ -107,6 +147,13 @@ impl Rubric {
             .chain(self.spellings.get(name).into_iter().flatten().map(String::as_str))
             .collect()
     }
+}
+
+#[derive(Clone)]
+pub struct Focus {
+    pub ids: Vec<String>,
+    /// Report each case in full, hidden or not. It is for the staff alone.
+    pub every_case: bool,
 }
 
 #[derive(Clone)]
@@ -181,6 +228,8 @@ pub struct Behaviour {
     pub cases: Vec<Case>,
     /// Emptied into `cases` when the rubric is prepared for grading.
     pub generators: Vec<Generator>,
+    /// How many hidden cases a pack leaves out.
+    pub withheld: usize,
     pub comparison: Comparison,
     pub keyboard: bool,
     pub limits: Limits,
@@ -188,7 +237,7 @@ pub struct Behaviour {
 
 impl Behaviour {
     pub fn checker(&self) -> Option<&SourceFile> {
-        if let Style::Run(run) = &self.style { run.checker.as_ref() } else { None }
+        if let Style::Run(run) = &self.style { run.checker.as_deref() } else { None }
     }
 }
 
@@ -209,7 +258,7 @@ pub struct RunStyle {
     pub echo: Echo,
     pub exit: ExitRule,
     /// The instructor's program that judges the output, in place of a comparison.
-    pub checker: Option<SourceFile>,
+    pub checker: Option<Arc<SourceFile>>,
 }
 
 #[derive(Clone)]
@@ -275,20 +324,6 @@ pub struct Formula {
     pub operators: Vec<String>,
     /// The values that its parameter may rightly have.
     pub valid: Vec<i64>,
-}
-
-#[derive(Clone)]
-pub struct Cap {
-    pub max: Points,
-    pub when: CapRule,
-    pub reason: String,
-}
-
-#[derive(Clone)]
-pub enum CapRule {
-    DoesNotCompile,
-    /// These criteria, by index, all earn nothing.
-    NothingFrom(Vec<usize>),
 }
 
 #[derive(Clone)]

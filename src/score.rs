@@ -3,9 +3,9 @@
 use crate::judge::{Outcome, Verdict};
 use crate::points::Points;
 use crate::results::{
-    AppliedCap, CheckResult, CriterionResult, Finding, Flag, Graded, HiddenFinding, Sheet, Status,
+    AppliedCap, Cap, CheckResult, CriterionResult, Finding, Flag, Graded, HiddenFinding, Sheet, Status,
 };
-use crate::rubric::{Cap, CapRule, Check, Criterion, Kind, Rubric, Worth};
+use crate::rubric::{Check, Criterion, Kind, Rubric, Worth};
 use crate::text;
 
 /// A check's share is counted in this many parts: a multiple of every number up to 16.
@@ -14,7 +14,8 @@ const WHOLE: i128 = 720_720_000_000;
 /// Scores `verdicts`, which are by criterion and then by check.
 pub fn score(rubric: &Rubric, verdicts: Vec<Vec<Verdict>>) -> Graded {
     let mut graded = Graded::default();
-    let does_not_compile = verdicts.iter().flatten().any(|verdict| verdict.outcome == Outcome::Unbuilt);
+    graded.sheet.does_not_compile =
+        verdicts.iter().flatten().any(|verdict| verdict.outcome == Outcome::Unbuilt);
     for (criterion, mut verdicts) in rubric.criteria.iter().zip(verdicts) {
         let unmet = criterion
             .needs
@@ -35,7 +36,11 @@ pub fn score(rubric: &Rubric, verdicts: Vec<Vec<Verdict>>) -> Graded {
                 finding,
             }));
             for text in &verdict.flags {
-                let flag = Flag { criterion: Some(criterion.id.clone()), text: text::one_line(text) };
+                let flag = Flag {
+                    criterion: Some(criterion.id.clone()),
+                    text: text::one_line(text),
+                    about_marks: false,
+                };
                 if !graded.flags.contains(&flag) {
                     graded.flags.push(flag);
                 }
@@ -44,18 +49,22 @@ pub fn score(rubric: &Rubric, verdicts: Vec<Vec<Verdict>>) -> Graded {
         graded.sheet.criteria.push(result);
     }
     graded.sheet.max = rubric.max();
-    total(&mut graded.sheet, &rubric.caps, does_not_compile);
+    total(&mut graded.sheet, &rubric.caps);
     graded
 }
 
 /// Sets a sheet's total from its criteria.
-fn total(sheet: &mut Sheet, caps: &[Cap], does_not_compile: bool) {
+pub fn total(sheet: &mut Sheet, caps: &[Cap]) {
     let criteria = &sheet.criteria;
     let before: Points = criteria.iter().filter_map(|criterion| criterion.score).sum();
-    let applies = |cap: &&Cap| match &cap.when {
-        CapRule::DoesNotCompile => does_not_compile,
-        CapRule::NothingFrom(indexes) => {
-            indexes.iter().all(|index| criteria[*index].score == Some(Points::ZERO))
+    let earns_nothing = |id: &String| {
+        criteria.iter().any(|criterion| criterion.id == *id && criterion.score == Some(Points::ZERO))
+    };
+    let applies = |cap: &&Cap| {
+        if cap.if_nothing_from.is_empty() {
+            sheet.does_not_compile
+        } else {
+            cap.if_nothing_from.iter().all(earns_nothing)
         }
     };
     let is_graded = criteria.iter().all(|criterion| criterion.status != Status::Ungraded);
@@ -141,12 +150,17 @@ fn score_criterion(
             matches!(status, Status::Partial | Status::Failed) && verdicts.iter().any(is_hint_apt)
         }),
         checks,
+        ..CriterionResult::default()
     }
 }
 
 /// The result without its points, and the share of them that is earned.
 fn score_check(check: &Check, verdict: &Verdict, unmet: Option<(Status, String)>) -> (CheckResult, i128) {
-    let mut result = CheckResult { title: check.title.clone(), ..CheckResult::default() };
+    let mut result = CheckResult {
+        title: check.title.clone(),
+        does_not_compile: verdict.outcome == Outcome::Unbuilt,
+        ..CheckResult::default()
+    };
     let mut share = 0;
     result.status = match (verdict.outcome, unmet) {
         (Outcome::Ungraded, _) => Status::Ungraded,

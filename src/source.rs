@@ -6,6 +6,7 @@ pub mod formula;
 pub mod header;
 pub mod identifiers;
 pub mod indentation;
+pub mod mutants;
 pub mod outline;
 mod salvage;
 pub mod tokens;

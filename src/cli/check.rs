@@ -1,29 +1,44 @@
 //! `grader check`
 
-use std::path::PathBuf;
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clap::Args;
 
-use super::output;
 use super::session::{self, Author};
-use crate::engine::{self, Work};
+use super::{complain, output, print, say};
+use crate::engine::{self, Lab, Work};
 use crate::error::Error;
-use crate::files;
-use crate::intake::Origin;
 use crate::intake::class::Student;
+use crate::intake::{Origin, Submission};
+use crate::points::Points;
 use crate::report::{self, feedback};
-use crate::results::{Graded, Status};
-use crate::rubric::Rubric;
+use crate::results::{Graded, Sheet};
+use crate::rubric::{Kind, Rubric};
+use crate::{course, files, pack, text};
+
+const WATCH_INTERVAL: Duration = Duration::from_millis(250);
 
 /// Check your own work
 #[derive(Args)]
+#[command(after_help = "Examples:
+  grader check                                this folder, against the pack that is in or above it
+  grader check --watch --only q2              one criterion, again each time you save
+  grader check lab1/ --rubric lab1.pack       name the folder and the pack")]
 pub struct Check {
-    /// The folder that holds your work
+    /// The folder that holds your work. Nothing is written into it
     #[arg(default_value = ".")]
     path: PathBuf,
-    /// The rubric or pack to check against
+    /// The pack or rubric to check against [default: found from the folder]
     #[arg(long, value_name = "FILE")]
-    rubric: PathBuf,
+    rubric: Option<PathBuf>,
+    /// Check only this criterion and what it needs; may be repeated
+    #[arg(long, value_name = "CRITERION")]
+    only: Vec<String>,
+    /// Check again whenever a source file is saved, until Ctrl-C
+    #[arg(long)]
+    watch: bool,
     #[command(flatten)]
     output: output::Options,
     #[command(flatten)]
@@ -33,31 +48,77 @@ pub struct Check {
 impl Check {
     pub fn execute(self) -> Result<u8, Error> {
         let folder = files::resolve(&self.path).map_err(|cause| Error::unreadable(&self.path, &cause))?;
-        let written = Rubric::load(&self.rubric)?;
+        let written =
+            self.rubric.as_deref().map_or_else(|| course::rubric_for_work(&self.path), pack::load)?;
+        let focus = (!self.only.is_empty()).then(|| written.focus_on(&self.only, false)).transpose()?;
         let lab = self.session.open_lab(Author::User, session::course_paths(&written).into())?;
-        let rubric = session::prepare(&lab, &written)?;
+        let rubric = Rubric { focus, ..session::prepare(&lab, &written)? };
         let student = Student::at(files::name(&folder), Origin::Path(self.path.clone()));
-        let graded =
-            engine::grade_all(&lab, &[Work { rubric: &rubric, fault: None, student: &student }], &|_| {});
-        let sheets =
-            graded.into_iter().map(|graded| Graded { sheet: graded.sheet, ..Graded::default() }).collect();
-        let results = session::results(&lab, [(&rubric, Vec::new())], sheets);
+        if !self.watch {
+            return self.check(&lab, &rubric, &student);
+        }
+        // Reading a few small files is cheap, and works on every kind of drive and with every editor.
+        let state = || Submission::fingerprint(&student.origin, &rubric);
+        loop {
+            let checked = state();
+            if std::io::stdout().is_terminal() {
+                print("\x1b[2J\x1b[H")?;
+            }
+            self.check(&lab, &rubric, &student).unwrap_or_else(|error| complain(&error));
+            say("\nWatching for changes. Press Ctrl-C to stop.");
+            // An editor may save in several steps, so the files must have stopped changing.
+            let mut last = checked;
+            while std::mem::replace(&mut last, state()) != last || last == checked {
+                std::thread::sleep(WATCH_INTERVAL);
+            }
+        }
+    }
+
+    fn check(&self, lab: &Lab, rubric: &Rubric, student: &Student) -> Result<u8, Error> {
+        let graded = engine::grade_all(lab, &[Work { rubric, fault: None, student }], &|_| {});
+        let mut sheet = graded.into_iter().next().unwrap_or_default().sheet;
+        sheet.notes.splice(..0, resting_on_hidden_cases(rubric, &sheet));
+        let results = session::results(lab, [(rubric, None)], vec![Graded { sheet, ..Graded::default() }]);
         let sheet = &results.submissions[0].sheet;
         let text = || {
-            feedback::render(
-                sheet,
-                &rubric.title,
-                &report::provenance(&results, &rubric.name),
-                std::path::Path::new(""),
-            )
+            let provenance = report::provenance(&results, &rubric.name);
+            feedback::with_next_step(sheet, &rubric.title, &provenance, save_pictures(sheet).as_deref())
         };
-        self.output.print(&results, &|_, _| student.origin.folder(), text)?;
+        self.output.print(&results, &|_| student.origin.folder(), text)?;
         let is_short = match self.output.min_score {
             Some(_) => self.output.falls_short(&results),
-            None => sheet.criteria.iter().any(|criterion| {
-                !criterion.extra && !matches!(criterion.status, Status::Passed | Status::Pending)
-            }),
+            None => sheet.criteria.iter().any(|criterion| !criterion.extra && criterion.has_lost()),
         };
         Ok(session::exit_status(&results).max(is_short.into()))
     }
+}
+
+/// Says which points a pack cannot settle.
+fn resting_on_hidden_cases(rubric: &Rubric, sheet: &Sheet) -> Option<String> {
+    let at_stake = |result: &crate::results::CriterionResult| {
+        let criterion = rubric.criteria.iter().find(|criterion| criterion.id == result.id)?;
+        let checks = criterion.checks.iter().zip(&result.checks);
+        let hidden = checks
+            .filter(|(check, _)| matches!(&check.kind, Kind::Behaviour(behaviour) if behaviour.withheld > 0));
+        Some((result.id.clone(), hidden.map(|(_, result)| result.max).sum::<Points>()))
+            .filter(|(_, points)| *points > Points::ZERO)
+    };
+    let each: Vec<(String, Points)> = sheet.criteria.iter().filter_map(at_stake).collect();
+    let all: Points = each.iter().map(|(_, points)| *points).sum();
+    let list = text::list(each.iter().map(|(id, points)| format!("{id} ({points})")), "and");
+    (!each.is_empty())
+        .then(|| format!("{all} points also rest on hidden cases, which only the staff can run: {list}."))
+}
+
+/// Puts the wrong drawings in the cache, and returns that folder.
+fn save_pictures(sheet: &Sheet) -> Option<PathBuf> {
+    let folder = Lab::cache_folder()?.join("pictures");
+    let pairs =
+        sheet.criteria.iter().flat_map(|criterion| &criterion.checks).flat_map(|check| &check.pictures);
+    for name in pairs.filter(|pair| !pair.right).flat_map(|pair| [&pair.expected, &pair.actual]) {
+        std::fs::create_dir_all(&folder)
+            .and_then(|()| std::fs::write(folder.join(Path::new(name)), &sheet.pngs[name]))
+            .ok()?;
+    }
+    Some(folder)
 }

@@ -11,12 +11,13 @@ use super::notice;
 use crate::engine::{self, Lab, Settings, Unprepared, Work};
 use crate::error::{Error, Fault};
 use crate::intake::class::Class;
+use crate::parallel;
 use crate::report::{self, feedback};
 use crate::results::{Assignment, Graded, Results, Status, VERSION};
 use crate::rubric::Rubric;
 use crate::sandbox::{Level, Sandbox};
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "How programs are run")]
 #[group(id = "session")]
 pub struct Options {
@@ -92,7 +93,11 @@ impl Options {
     }
 
     pub fn jobs(&self) -> usize {
-        self.jobs.or(std::thread::available_parallelism().ok()).map_or(1, usize::from)
+        self.jobs.map_or_else(parallel::cores, usize::from)
+    }
+
+    pub fn without_cache(&self) -> Self {
+        Self { no_cache: true, ..self.clone() }
     }
 }
 
@@ -105,7 +110,7 @@ pub fn course_paths(rubric: &Rubric) -> [PathBuf; 3] {
 pub fn grade(lab: &Lab, jobs: usize, classes: &[(Rubric, Class)]) -> Result<Results, Error> {
     let bar = progress("Checking the reference", classes.iter().map(|(_, class)| class.students.len()).sum());
     let mut prepared: Vec<Result<Rubric, Fault>> = Vec::new();
-    for outcome in engine::in_parallel(jobs, classes, |(rubric, _)| prepare(lab, rubric)) {
+    for outcome in parallel::map(jobs, classes, |(rubric, _)| prepare(lab, rubric)) {
         prepared.push(match outcome {
             Ok(rubric) => Ok(rubric),
             Err(Error::Fault(fault)) => Err(fault),
@@ -123,20 +128,24 @@ pub fn grade(lab: &Lab, jobs: usize, classes: &[(Rubric, Class)]) -> Result<Resu
     bar.set_message("Grading");
     bar.reset_eta();
     let submissions = engine::grade_all(lab, &work, &|_| bar.inc(1));
-    Ok(results(lab, classes.iter().map(|(rubric, class)| (rubric, class.unassigned.clone())), submissions))
+    Ok(results(lab, classes.iter().map(|(rubric, class)| (rubric, Some(class))), submissions))
 }
 
 pub fn results<'a>(
     lab: &Lab,
-    rubrics: impl IntoIterator<Item = (&'a Rubric, Vec<String>)>,
+    rubrics: impl IntoIterator<Item = (&'a Rubric, Option<&'a Class>)>,
     submissions: Vec<Graded>,
 ) -> Results {
-    let describe = |(rubric, unassigned): (&Rubric, Vec<String>)| Assignment {
+    let describe = |(rubric, class): (&Rubric, Option<&Class>)| Assignment {
         name: rubric.name.clone(),
         title: rubric.title.clone(),
         rubric_hash: rubric.digest.short(),
         toolchain: lab.toolchain(rubric).unwrap_or("no toolchain".to_owned()),
-        unassigned,
+        unassigned: class.map(|class| class.unassigned.clone()).unwrap_or_default(),
+        missing: class.map(|class| class.missing.clone()).unwrap_or_default(),
+        lms: class.and_then(|class| class.lms),
+        caps: rubric.caps.clone(),
+        deadline: rubric.deadline.clone(),
     };
     Results {
         version: VERSION,
@@ -173,7 +182,7 @@ pub fn prepare(lab: &Lab, rubric: &Rubric) -> Result<Rubric, Error> {
             );
             explained(
                 problem,
-                feedback::body(&graded.sheet, std::path::Path::new("")).trim_start().to_owned(),
+                feedback::body(&graded.sheet, None).trim_start().to_owned(),
                 "mend the reference or the rubric; nobody was graded",
             )
         }
@@ -185,7 +194,10 @@ pub fn progress(message: &'static str, length: usize) -> ProgressBar {
     let style = ProgressStyle::with_template("{spinner} {msg} [{bar:30}] {pos}/{len}")
         .expect("the template is fixed")
         .progress_chars("=> ");
-    let bar = ProgressBar::new(length as u64).with_style(style).with_message(message);
+    let bar = ProgressBar::new(length as u64)
+        .with_style(style)
+        .with_message(message)
+        .with_finish(indicatif::ProgressFinish::AndClear);
     if !bar.is_hidden() {
         bar.enable_steady_tick(Duration::from_millis(120));
     }
@@ -194,6 +206,6 @@ pub fn progress(message: &'static str, length: usize) -> ProgressBar {
 
 /// 3 if a fault left anything ungraded, 2 if a submission was refused, and otherwise 0.
 pub fn exit_status(results: &Results) -> u8 {
-    let each = results.submissions.iter().filter_map(|graded| graded.sheet.ungraded.as_ref());
+    let each = results.submissions.iter().filter_map(|graded| graded.sheet.why_ungraded());
     each.map(|ungraded| if ungraded.refused { 2 } else { 3 }).max().unwrap_or(0)
 }

@@ -3,19 +3,23 @@
 mod building;
 mod trials;
 
+use std::collections::BTreeMap;
+
 use super::bench::Bench;
 use crate::error::Fault;
 use crate::intake::Submission;
 use crate::judge::{self, Outcome, Verdict};
 use crate::project::Project;
-use crate::results::{Flag, Graded, Ungraded};
+use crate::results::{Finding, Flag, Graded, Ungraded};
 use crate::rubric::{Criterion, Kind, Rubric};
+use crate::source::SourceFile;
 use crate::{score, text};
 pub use building::{Builder, Target};
 pub use trials::Subject;
 use trials::Trials;
 
 /// A check on its way to a verdict.
+#[expect(clippy::large_enum_variant, reason = "there is one for each check, and none is copied")]
 enum Step<'a> {
     Judged(Verdict),
     Running(Trials<'a>),
@@ -36,7 +40,12 @@ pub fn grade(bench: &mut Bench<'_>, rubric: &Rubric, submission: &Submission) ->
     });
 
     let mut steps: Vec<Step<'_>> = Vec::new();
+    let is_wanted = |id: &String| rubric.focus.as_ref().is_none_or(|focus| focus.ids.contains(id));
     for (criterion, check) in rubric.checks() {
+        if !is_wanted(&criterion.id) {
+            steps.push(Step::Judged(Verdict { outcome: Outcome::Pending, ..Verdict::default() }));
+            continue;
+        }
         steps.push(
             begin(bench, &mut builder, criterion, &check.kind, check.partial)
                 .unwrap_or_else(|cause| Step::Judged(or_ungraded(Err(cause)))),
@@ -65,19 +74,70 @@ pub fn grade(bench: &mut Bench<'_>, rubric: &Rubric, submission: &Submission) ->
         format!("{} may be a missing program under another name. Rename it to have it graded.", file.path)
     }));
     let mut graded = score::score(rubric, by_criterion);
-    let flags = submission
-        .flags
-        .iter()
-        .chain(&builder.flags)
-        .map(|text| Flag { criterion: None, text: text::one_line(text) });
+    let flags = submission.flags.iter().chain(&builder.flags).map(|text| Flag {
+        criterion: None,
+        text: text::one_line(text),
+        about_marks: false,
+    });
     graded.flags.splice(..0, flags);
     let sheet = &mut graded.sheet;
+    if rubric.focus.is_some() {
+        sheet.criteria.retain(|criterion| is_wanted(&criterion.id));
+        sheet.max =
+            sheet.criteria.iter().filter(|criterion| !criterion.extra).map(|criterion| criterion.max).sum();
+        score::total(sheet, &[]);
+    }
     sheet.assignment.clone_from(&rubric.name);
     sheet.work = submission.digest.short();
     sheet.notes = submission.notes.iter().chain(&builder.notes).map(|note| text::one_line(note)).collect();
+    sheet.sources = submission
+        .files
+        .iter()
+        .map(|file| (text::one_line(&file.path), file.text.clone()))
+        .collect::<BTreeMap<_, _>>()
+        .into();
     sheet.compile_errors = builder.errors;
     sheet.ungraded = fault.map(|fault| Ungraded { cause: fault.0, refused: false });
     graded
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Fate {
+    FullMarks,
+    LosesPoints,
+    Unbuilt,
+}
+
+/// Grades a changed reference only as far as its first failure, and only on what `changed` is part of.
+pub fn fate(
+    bench: &mut Bench<'_>,
+    rubric: &Rubric,
+    files: Vec<SourceFile>,
+    changed: &str,
+) -> Result<Fate, Fault> {
+    let project = Project::new(files, rubric);
+    let (mut builder, mut running) = (Builder::new(&project), Vec::new());
+    let is_affected = |criterion: &Criterion| {
+        project.scope(criterion.program.as_deref()).iter().any(|file| file.path == changed)
+    };
+    let fails = |verdict: &Verdict| !matches!(verdict.outcome, Outcome::Judged { right, of } if right == of);
+    for (criterion, check) in rubric.checks().filter(|(criterion, _)| is_affected(criterion)) {
+        match begin(bench, &mut builder, criterion, &check.kind, false)? {
+            Step::Judged(verdict) if verdict.outcome == Outcome::Unbuilt => return Ok(Fate::Unbuilt),
+            Step::Judged(verdict) if fails(&verdict) => return Ok(Fate::LosesPoints),
+            Step::Judged(_) => {}
+            Step::Running(trials) => running.push(trials),
+        }
+    }
+    for with_hidden in [false, true] {
+        for trials in &mut running {
+            trials.run(bench, with_hidden)?;
+            if trials.has_failed() {
+                return Ok(Fate::LosesPoints);
+            }
+        }
+    }
+    Ok(Fate::FullMarks)
 }
 
 /// A submission that could not be graded at all.
@@ -101,6 +161,10 @@ fn begin<'a>(
     let program = criterion.program.as_deref();
     builder.note_program(program);
     let target = match kind {
+        Kind::Behaviour(check) if check.cases.is_empty() => {
+            let finding = Finding::new("All its cases are hidden, so only the staff can run it.");
+            return Ok(Step::Judged(Verdict { outcome: Outcome::Pending, ..Verdict::failed(finding) }));
+        }
         Kind::Behaviour(check) => builder.for_behaviour(bench, check, program)?,
         Kind::Draw(_) => builder.for_drawing(bench, program)?,
         Kind::Compiles { class } => builder.for_compiling(bench, class.as_deref(), program)?,

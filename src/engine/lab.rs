@@ -56,6 +56,10 @@ impl Lab {
         }
     }
 
+    pub fn cache_folder() -> Option<PathBuf> {
+        cache::root()
+    }
+
     /// The folder that no program may read, beside the course's own.
     pub fn private_folder() -> Option<PathBuf> {
         cache::root().map(|root| root.join("observations"))

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::files;
 use crate::limits::MEGABYTE;
@@ -27,6 +28,32 @@ const TOOL_FOLDERS: &[&str] = &["__MACOSX", "__pycache__", "node_modules", "site
 pub enum Origin {
     /// A folder, an archive or a single file.
     Path(PathBuf),
+    /// Files or folders from a download, under the names that the student gave them.
+    Parts(Vec<(String, Part)>),
+}
+
+#[derive(Clone)]
+pub enum Part {
+    Path(PathBuf),
+    /// An entry of the class's zip file, by its index.
+    Zipped(Arc<Mutex<zip::ZipArchive<File>>>, usize),
+}
+
+impl Part {
+    /// At most the first `most_bytes`.
+    pub fn bytes(&self, most_bytes: u64) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        match self {
+            Self::Path(path) => File::open(path)?.take(most_bytes).read_to_end(&mut bytes)?,
+            Self::Zipped(zip, index) => zip
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .by_index(*index)?
+                .take(most_bytes)
+                .read_to_end(&mut bytes)?,
+        };
+        Ok(bytes)
+    }
 }
 
 /// Why a submission cannot be read, and what to do about it.
@@ -45,7 +72,7 @@ pub struct Gathered {
 
 impl Origin {
     pub fn folder(&self) -> Option<&Path> {
-        let Self::Path(path) = self;
+        let Self::Path(path) = self else { return None };
         path.is_dir().then_some(path)
     }
 
@@ -56,6 +83,7 @@ impl Origin {
         match self {
             Self::Path(path) if path.is_dir() => gatherer.folder(path, "")?,
             Self::Path(path) => gatherer.file(path, &files::name(path))?,
+            Self::Parts(parts) => parts.iter().try_for_each(|(name, part)| gatherer.part(name, part))?,
         }
         gatherer.found.others.sort();
         Ok(gatherer.found)
@@ -72,6 +100,7 @@ pub fn archive_stem(name: &str) -> Option<&str> {
 
 pub fn is_clutter(name: &str) -> bool {
     name.starts_with('.')
+        || name.ends_with(".pack")
         || TOOL_FOLDERS.contains(&name)
         || ["thumbs.db", "desktop.ini"].contains(&name.to_lowercase().as_str())
 }
@@ -85,6 +114,19 @@ struct Gatherer<'a> {
 }
 
 impl Gatherer<'_> {
+    fn part(&mut self, name: &str, part: &Part) -> Result<(), Refusal> {
+        match part {
+            Part::Path(path) if path.is_dir() => self.folder(path, ""),
+            Part::Path(path) => self.count_entry(name).and_then(|()| self.file(path, name)),
+            Part::Zipped(zip, index) => {
+                match zip.lock().unwrap_or_else(PoisonError::into_inner).by_index(*index) {
+                    Ok(mut entry) => self.member("", name, entry.is_symlink(), &mut entry, 0),
+                    Err(cause) => self.member("", name, false, &mut Unreadable(cause.to_string()), 0),
+                }
+            }
+        }
+    }
+
     fn folder(&mut self, folder: &Path, prefix: &str) -> Result<(), Refusal> {
         let shown = if prefix.is_empty() { "the folder" } else { prefix };
         let listing = fs::read_dir(folder).map_err(|cause| unreadable(shown, &cause))?;
@@ -226,7 +268,7 @@ impl Gatherer<'_> {
         depth: usize,
     ) -> Result<(), Refusal> {
         let parts = path_parts(inner);
-        let name = format!("{archive}/{}", parts.join("/"));
+        let name = format!("{archive}{}{}", if archive.is_empty() { "" } else { "/" }, parts.join("/"));
         self.count_entry(&name)?;
         if inner.ends_with(['/', '\\']) || parts.is_empty() || parts.iter().any(|part| is_clutter(part)) {
             Ok(())

@@ -28,6 +28,11 @@ impl Submission {
         Ok(Self::from_gathered(origin.gather(&|path| is_source(path, rubric))?, rubric))
     }
 
+    /// Changes whenever a source file does, or its name.
+    pub fn fingerprint(origin: &Origin, rubric: &Rubric) -> Option<Digest> {
+        origin.gather(&|path| is_source(path, rubric)).ok().map(|gathered| Digest::of(&gathered.sources))
+    }
+
     pub fn from_gathered(gathered: Gathered, rubric: &Rubric) -> Self {
         let mut notes: Vec<String> =
             gathered.archives.iter().map(|archive| format!("Opened {archive}.")).collect();

@@ -34,7 +34,7 @@ struct Pool {
 
 impl Compilers {
     pub fn new(jobs: usize) -> Self {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let cores = crate::parallel::cores();
         Self { pool: Mutex::default(), returned: Condvar::new(), usual: jobs.min(cores).div_ceil(3) }
     }
 

@@ -6,24 +6,105 @@ use std::path::Path;
 use unicode_width::UnicodeWidthStr;
 
 use super::{BAD, BOLD, DIM, GOOD, NOTICE, total};
+use crate::points::Points;
 use crate::results::{Block, CheckResult, CriterionResult, DiffLine, Finding, Sheet, Side, Status, Tally};
 use crate::text;
 
 const WIDTH: usize = 100;
 
-/// `pictures` is the folder in which the reader will find the sheet's PNG files.
-pub fn render(sheet: &Sheet, title: &str, provenance: &str, pictures: &Path) -> String {
-    let mut out = format!("{BOLD}{}: {}{BOLD:#}\n", text::one_line(title), text::one_line(&sheet.student));
-    let _ = writeln!(out, "{BOLD}Score: {}{BOLD:#}", total(sheet));
-    out += &body(sheet, pictures);
-    let _ = writeln!(out, "\n{DIM}{provenance}{DIM:#}");
-    out
+/// `pictures` is the folder in which the reader will find the sheet's PNG files, if there is one.
+pub fn render(sheet: &Sheet, title: &str, provenance: &str, pictures: Option<&Path>) -> String {
+    format!("{}{}\n{DIM}{provenance}{DIM:#}\n", head(sheet, title), body(sheet, pictures))
+}
+
+/// As [`render`], led by the one thing to fix next.
+pub fn with_next_step(sheet: &Sheet, title: &str, provenance: &str, pictures: Option<&Path>) -> String {
+    let mut lost: Vec<&CriterionResult> =
+        sheet.criteria.iter().filter(|criterion| criterion.has_lost()).collect();
+    lost.sort_by_key(|criterion| criterion.extra);
+    let fault = lost.iter().find_map(|criterion| Some((heading(criterion), criterion.faults().next()?)));
+    let next =
+        sheet.compile_errors.first().map(|error| ("the code does not compile".to_owned(), error)).or(fault);
+    let step = match next.as_ref().filter(|_| sheet.score.is_some()) {
+        Some((what, found)) => {
+            format!("\n{BAD}{BOLD}Fix next:{BOLD:#} {BOLD}{what}{BOLD:#}\n{}", finding(found, 2))
+        }
+        None if sheet.score.is_some() => {
+            format!("\n{GOOD}Everything that can be checked here passes.{GOOD:#}\n")
+        }
+        None => String::new(),
+    };
+    let rest = details(sheet, pictures, Vec::from_iter(next.map(|(_, found)| found)));
+    format!("{}{step}{rest}\n{DIM}{provenance}{DIM:#}\n", head(sheet, title))
+}
+
+/// Every check with all its findings, passed or not.
+pub fn in_full(sheet: &Sheet) -> String {
+    let mut out = format!("{BOLD}{}{BOLD:#}\n", text::one_line(&sheet.student));
+    sheet
+        .ungraded
+        .iter()
+        .for_each(|ungraded| out += &paragraph(&format!("Not graded: {}", ungraded.cause), 0));
+    sheet.compile_errors.iter().for_each(|error| out += &finding(error, 2));
+    for criterion in &sheet.criteria {
+        let _ = writeln!(
+            out,
+            "\n{} {BOLD}{}{BOLD:#}  {}",
+            mark(criterion.status),
+            heading(criterion),
+            points(criterion)
+        );
+        for check in &criterion.checks {
+            let _ = writeln!(
+                out,
+                "\n  {} {}  {}",
+                mark(check.status),
+                text::one_line(&check.title),
+                check_points(check)
+            );
+            check.findings.iter().for_each(|found| out += &format!("\n{}", finding(found, 6)));
+        }
+    }
+    out + "\n"
+}
+
+fn head(sheet: &Sheet, title: &str) -> String {
+    format!(
+        "{BOLD}{}: {}{BOLD:#}\n{BOLD}Score: {}{BOLD:#}\n",
+        text::one_line(title),
+        text::one_line(&sheet.student),
+        total(sheet)
+    )
+}
+
+/// Why the total is not the sum of the criteria, and what a person said of the whole.
+pub fn adjustments(sheet: &Sheet) -> Vec<String> {
+    let cap = sheet.cap.as_ref().map(|cap| {
+        format!(
+            "The criteria add up to {}, but the total is capped at {}: {}.",
+            cap.before,
+            cap.max,
+            cap.reason.trim_end_matches('.')
+        )
+    });
+    let late = sheet.late.as_ref().map(|late| format!("Lateness costs {}: {}.", late.cost, late.reason));
+    let automatic = |score: Option<Points>| {
+        score.map(|score| format!(" It would have been {score}.")).unwrap_or_default()
+    };
+    let marked =
+        sheet.marked.as_ref().map(|marked| format!("A person set the total.{}", automatic(marked.automatic)));
+    let comment = sheet.comment.as_ref().map(|comment| format!("Comment: {comment}"));
+    [cap, late, marked, comment].into_iter().flatten().collect()
 }
 
 /// All that follows the score.
-pub fn body(sheet: &Sheet, pictures: &Path) -> String {
-    let mut out = String::new();
-    if let Some(ungraded) = &sheet.ungraded {
+pub fn body(sheet: &Sheet, pictures: Option<&Path>) -> String {
+    details(sheet, pictures, Vec::new())
+}
+
+/// `shown` holds the findings that the reader has already seen.
+fn details<'a>(sheet: &'a Sheet, pictures: Option<&Path>, mut shown: Vec<&'a Finding>) -> String {
+    if let Some(ungraded) = sheet.why_ungraded() {
         let lead = if ungraded.refused {
             "The submission could not be read"
         } else {
@@ -31,28 +112,17 @@ pub fn body(sheet: &Sheet, pictures: &Path) -> String {
         };
         return paragraph(&format!("{lead}: {}.", ungraded.cause), 0);
     }
-    if let Some(cap) = &sheet.cap {
-        out += &paragraph(
-            &format!(
-                "The criteria add up to {}, but the total is capped at {}: {}.",
-                cap.before,
-                cap.max,
-                cap.reason.trim_end_matches('.')
-            ),
-            0,
-        );
-    }
-    if !sheet.compile_errors.is_empty() {
+    let mut out: String = adjustments(sheet).iter().map(|line| paragraph(line, 0)).collect();
+    let errors: Vec<&Finding> = sheet.compile_errors.iter().filter(|error| !shown.contains(error)).collect();
+    if !errors.is_empty() {
+        let lead = if shown.is_empty() { "The code does not compile." } else { "The compiler reports more." };
         let _ = writeln!(
             out,
-            "\n{BAD}{BOLD}The code does not compile.{BOLD:#} Fix the first error first: it often causes the others."
+            "\n{BAD}{BOLD}{lead}{BOLD:#} Fix the first error first: it often causes the others."
         );
-        for error in &sheet.compile_errors {
-            let _ = write!(out, "\n{}", finding(error, 2));
-        }
+        errors.iter().for_each(|error| out += &format!("\n{}", finding(error, 2)));
     }
     out.push('\n');
-    let mut shown = Vec::new();
     for criterion in &sheet.criteria {
         out += &self::criterion(criterion, &mut shown, pictures);
     }
@@ -86,18 +156,32 @@ pub fn heading(criterion: &CriterionResult) -> String {
 pub fn points(criterion: &CriterionResult) -> String {
     match (criterion.score, criterion.status) {
         (Some(score), _) => {
-            format!("{score} / {}{}", criterion.max, if criterion.extra { " extra" } else { "" })
+            let automatic = criterion.marked.as_ref().and_then(|marked| marked.automatic);
+            let marked = automatic
+                .map(|automatic| format!(" (set by a person, in place of {automatic})"))
+                .unwrap_or_default();
+            format!("{score} / {}{}{marked}", criterion.max, if criterion.extra { " extra" } else { "" })
         }
-        (None, Status::Pending) => format!("pending / {}, to be marked by a person", criterion.max),
+        (None, Status::Pending) if criterion.checks.is_empty() => {
+            format!("pending / {}, to be marked by a person", criterion.max)
+        }
+        (None, Status::Pending) => format!("pending / {}", criterion.max),
         (None, _) => "not graded".to_owned(),
     }
 }
 
 /// `shown` holds the findings written so far, since one cause often fails several checks.
-fn criterion<'a>(criterion: &'a CriterionResult, shown: &mut Vec<&'a Finding>, pictures: &Path) -> String {
+pub fn criterion<'a>(
+    criterion: &'a CriterionResult,
+    shown: &mut Vec<&'a Finding>,
+    pictures: Option<&Path>,
+) -> String {
     let mut out =
         format!("{} {BOLD}{}{BOLD:#}  {}\n", mark(criterion.status), heading(criterion), points(criterion));
-    if criterion.status == Status::Passed || criterion.checks.is_empty() {
+    criterion.comment.iter().for_each(|comment| out += &paragraph(&format!("Comment: {comment}"), 4));
+    if criterion.status == Status::Passed && criterion.marked.is_some() {
+        return out;
+    } else if criterion.status == Status::Passed || criterion.checks.is_empty() {
         let remarks = criterion.checks.iter().flat_map(|check| &check.findings);
         remarks.for_each(|remark| out += &finding(&as_remark(remark), 4));
         return out;
@@ -140,7 +224,7 @@ fn criterion<'a>(criterion: &'a CriterionResult, shown: &mut Vec<&'a Finding>, p
                 };
                 shown.push(found);
             }
-            for pair in check.pictures.iter().filter(|pair| !pair.right).take(1) {
+            if let Some((pair, pictures)) = check.pictures.iter().find(|pair| !pair.right).zip(pictures) {
                 for (whose, name) in [("Expected", &pair.expected), ("Yours", &pair.actual)] {
                     let _ = writeln!(out, "      {DIM}{whose}:{DIM:#} {}", pictures.join(name).display());
                 }

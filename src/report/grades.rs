@@ -43,6 +43,7 @@ pub fn render(results: &Results) -> String {
             .iter()
             .map(|ungraded| ungraded.cause.clone())
             .chain(cap)
+            .chain(sheet.late.iter().map(|late| format!("Lateness costs {}.", late.cost)))
             .chain(graded.flags.iter().map(|flag| flag.text.clone()))
             .collect();
         let mut row = vec![

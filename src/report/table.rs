@@ -4,9 +4,11 @@ use std::fmt::Write;
 
 use unicode_width::UnicodeWidthStr;
 
+use super::attention::concerns;
+use super::ci::base;
 use super::{BAD, BOLD, DIM, GOOD, NOTICE, provenance, total};
 use crate::points::Points;
-use crate::results::{Assignment, Graded, Results, Sheet, Status};
+use crate::results::{Assignment, Graded, Results, Sheet};
 use crate::text;
 
 pub fn render(results: &Results) -> String {
@@ -31,7 +33,17 @@ fn section(assignment: &Assignment, class: &[&Graded]) -> String {
     );
     let rows: Vec<[String; 3]> = class
         .iter()
-        .map(|graded| [text::one_line(&graded.sheet.student), total(&graded.sheet), lost(&graded.sheet)])
+        .map(|graded| {
+            [
+                text::one_line(&graded.sheet.student),
+                format!(
+                    "{}{}",
+                    total(&graded.sheet),
+                    base(graded).map(|was| format!(" ({was})")).unwrap_or_default()
+                ),
+                lost(&graded.sheet),
+            ]
+        })
         .collect();
     let [name_width, score_width] =
         [0, 1].map(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0).max(7));
@@ -60,9 +72,7 @@ fn section(assignment: &Assignment, class: &[&Graded]) -> String {
 
 /// Where the points went, in a few words.
 pub fn lost(sheet: &Sheet) -> String {
-    let short = sheet.criteria.iter().filter(|criterion| {
-        !criterion.extra && matches!(criterion.status, Status::Partial | Status::Failed | Status::Blocked)
-    });
+    let short = sheet.criteria.iter().filter(|criterion| !criterion.extra && criterion.has_lost());
     let mut each: Vec<String> = short
         .map(|criterion| format!("{} -{}", criterion.id, criterion.max - criterion.score.unwrap_or_default()))
         .collect();
@@ -73,6 +83,7 @@ pub fn lost(sheet: &Sheet) -> String {
     let causes = [
         (!sheet.compile_errors.is_empty()).then(|| "does not compile".to_owned()),
         sheet.cap.as_ref().map(|cap| format!("capped at {}", cap.max)),
+        sheet.late.as_ref().map(|late| format!("late -{}", late.cost)),
     ];
     let parts = causes
         .into_iter()
@@ -83,36 +94,18 @@ pub fn lost(sheet: &Sheet) -> String {
 }
 
 fn attention(assignment: &Assignment, class: &[&Graded]) -> Vec<String> {
-    let mut lines = Vec::new();
-    let causes: Vec<&str> =
-        class.iter().filter_map(|graded| Some(graded.sheet.ungraded.as_ref()?.cause.as_str())).collect();
-    let one_cause =
-        causes.len() > 1 && causes.len() == class.len() && causes.iter().all(|cause| *cause == causes[0]);
-    if one_cause {
-        lines.push(format!("Nobody was graded: {}", causes[0]));
-    }
-    for Graded { sheet, flags, .. } in class.iter().filter(|_| !one_cause) {
-        lines.extend(
-            sheet
-                .ungraded
-                .iter()
-                .map(|ungraded| format!("{} was not graded: {}", sheet.student, ungraded.cause)),
-        );
-        for (index, flag) in flags
-            .iter()
-            .enumerate()
-            .filter(|(index, flag)| !flags[..*index].iter().any(|earlier| earlier.text == flag.text))
-        {
-            let criteria: Vec<&str> = flags[index..]
-                .iter()
-                .filter(|other| other.text == flag.text)
-                .filter_map(|other| other.criterion.as_deref())
-                .collect();
-            let within =
-                if criteria.is_empty() { String::new() } else { format!(" ({})", criteria.join(", ")) };
-            lines.push(format!("{}{within}: {}", sheet.student, flag.text));
-        }
-    }
+    let line = |concern: super::attention::Concern| {
+        let who = match concern.students.len() {
+            ..=3 => text::list(concern.students.iter().map(|index| &class[*index].sheet.student), "and"),
+            count => text::count(count, "student"),
+        };
+        format!("{who}: {}{}", if concern.kind == "ungraded" { "not graded: " } else { "" }, concern.text)
+    };
+    let mut lines: Vec<String> = concerns(class).into_iter().map(line).collect();
+    lines.extend(
+        (!assignment.missing.is_empty())
+            .then(|| format!("Nothing was handed in by {}", assignment.missing.join("; "))),
+    );
     lines.extend(
         assignment.unassigned.iter().map(|name| format!("{name} belongs to no student, and was not graded")),
     );

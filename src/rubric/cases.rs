@@ -76,7 +76,7 @@ impl Loader<'_> {
             );
         }
         Style::Run(RunStyle {
-            checker: keys.checker.and_then(|name| self.program(&name, at.key("checker"))),
+            checker: keys.checker.and_then(|name| self.program(&name, at.key("checker"))).map(Into::into),
             args: keys.args,
             input_file: keys.input_file,
             output_file: keys.output_file,
@@ -131,7 +131,9 @@ impl Loader<'_> {
         let is_empty = |key: &str| {
             at.key(key).value.is_none_or(|value| value.as_array().is_some_and(|list| list.is_empty()))
         };
-        if ["cases", "case_folder", "case_file", "generate"].into_iter().all(is_empty) {
+        if ["cases", "case_folder", "case_file", "generate"].into_iter().all(is_empty)
+            && self.packed.is_none()
+        {
             match &style {
                 Style::Call(CallStyle { call: Some(_), .. }) => {
                     cases.push(self.case(CaseFile::default(), &style, at))
@@ -157,6 +159,7 @@ impl Loader<'_> {
             style,
             cases,
             generators,
+            withheld: 0,
             comparison,
             keyboard,
             limits: self.limits(&keys.limits, at.key("limits")),

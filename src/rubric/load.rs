@@ -6,28 +6,34 @@ use std::time::Duration;
 
 use super::file::{CapFile, CriterionFile, DismissFile, LimitsFile, RubricFile, ToolchainFile, VERSION};
 use super::reading::{Problems, Spot, line_at, suggest};
-use super::{Cap, CapRule, Criterion, Dismissal, Rubric, Worth};
+use super::{Criterion, Dismissal, Rubric, Worth};
 use crate::digest::Digest;
 use crate::error::Error;
 use crate::language::Language;
 use crate::limits::{Limits, MEGABYTE};
 use crate::observation::Artifacts;
 use crate::points::Points;
+use crate::results::Cap;
 use crate::source::SourceFile;
 use crate::toolchain::Toolchain;
 use crate::{files, text};
 
 impl Rubric {
     pub fn load(path: &Path) -> Result<Self, Error> {
-        let source = text::read(path)?;
+        Self::parse(path, &text::read(path)?, None)
+    }
+
+    /// For a pack, `packed` gives the files that the rubric names, and checks may be without cases.
+    pub fn parse(path: &Path, source: &str, packed: Option<Packed<'_>>) -> Result<Self, Error> {
         let mut problems = Problems::default();
-        let rubric = problems.parse(&source).map(|document| {
-            let mut loader = Loader::new(path, &source, Spot::of(&document), &mut problems);
+        let rubric = problems.parse(source).map(|document| {
+            let mut loader =
+                Loader { packed, ..Loader::new(path, source, Spot::of(&document), &mut problems) };
             loader.rubric(path)
         });
         rubric.filter(|_| problems.is_empty()).ok_or_else(|| {
             let each: Vec<String> = problems
-                .located(&source)
+                .located(source)
                 .map(|(line, problem, help)| format!("{}:{line}: {problem}\nhelp: {help}", path.display()))
                 .collect();
             Error::Listed(format!(
@@ -45,7 +51,10 @@ impl Rubric {
     }
 }
 
+type Packed<'a> = &'a dyn Fn(&str) -> Option<Vec<u8>>;
+
 pub(super) struct Loader<'a> {
+    pub packed: Option<Packed<'a>>,
     pub problems: &'a mut Problems,
     pub source: &'a str,
     pub root: Spot<'a>,
@@ -61,6 +70,7 @@ impl<'a> Loader<'a> {
     pub fn new(path: &Path, source: &'a str, root: Spot<'a>, problems: &'a mut Problems) -> Self {
         let folder = path.with_extension("");
         Self {
+            packed: None,
             problems,
             source,
             root,
@@ -123,6 +133,9 @@ impl<'a> Loader<'a> {
             .enumerate()
             .filter_map(|(index, cap)| self.cap(cap, root.key("cap").item(index), &criteria))
             .collect();
+        let max =
+            criteria.iter().filter(|criterion| !criterion.extra).map(|criterion| criterion.points).sum();
+        let deadline = file.late.and_then(|late| late.check(max, root.key("late"), self.problems));
         let (supplied, jars) = self.supplied(&file.supplied);
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         Rubric {
@@ -141,7 +154,8 @@ impl<'a> Loader<'a> {
             build_limits: Limits::for_tools(file.limits.build.map_or(Duration::from_secs(30), |time| time.0)),
             criteria,
             caps,
-            late: file.late.and_then(|late| late.check(root.key("late"), self.problems)),
+            focus: None,
+            deadline,
             spellings: file.spellings.into_iter().map(|(name, others)| (name, others.0)).collect(),
             supplied,
             jars,
@@ -335,19 +349,17 @@ impl<'a> Loader<'a> {
     fn cap(&mut self, file: CapFile, at: Spot<'_>, criteria: &[Criterion]) -> Option<Cap> {
         self.problems.missing(at, "max", "this cap", "50");
         let named = &file.if_nothing_from.0;
-        let indexes = self.indexes(named, at.key("if_nothing_from"), "this cap names", &ids(criteria));
-        let (when, reason) = match (file.if_not_compiling, named.is_empty()) {
-            (true, true) => (CapRule::DoesNotCompile, "the code does not compile".to_owned()),
-            (false, false) => {
-                (CapRule::NothingFrom(indexes), format!("{} earned nothing", text::list(named, "and")))
-            }
+        self.indexes(named, at.key("if_nothing_from"), "this cap names", &ids(criteria));
+        let reason = match (file.if_not_compiling, named.is_empty()) {
+            (true, true) => "the code does not compile".to_owned(),
+            (false, false) => format!("{} earned nothing", text::list(named, "and")),
             _ => {
                 let help = "give it either `if_not_compiling = true` or `if_nothing_from = [criteria]`";
                 self.problems.add(at, "this cap needs exactly one condition", help);
                 return None;
             }
         };
-        Some(Cap { max: file.max?, when, reason: file.reason.unwrap_or(reason) })
+        Some(Cap { max: file.max?, if_nothing_from: named.clone(), reason: file.reason.unwrap_or(reason) })
     }
 
     fn supplied(&mut self, names: &[String]) -> (Vec<SourceFile>, Artifacts) {
@@ -386,7 +398,8 @@ impl<'a> Loader<'a> {
     /// A file from the rubric's folder.
     pub fn bytes(&mut self, name: &str, at: Spot<'_>) -> Option<Vec<u8>> {
         let path = self.path(name, at)?;
-        match std::fs::read(&path) {
+        let from_pack = self.packed.map(|packed| packed(name).ok_or(std::io::ErrorKind::NotFound.into()));
+        match from_pack.unwrap_or_else(|| std::fs::read(&path)) {
             Ok(bytes) => {
                 self.read.insert(name.to_owned(), Digest::of(&text::decode(&bytes).0));
                 Some(bytes)

@@ -23,6 +23,34 @@ pub fn grader() -> Command {
     command
 }
 
+pub const SUM_RUBRIC: &str = r#"version = 1
+title = "Sum of two"
+language = "java"
+
+[[criterion]]
+id = "answers"
+points = 10
+
+[[criterion.check]]
+kind = "run"
+compare = "tokens"
+cases = [{ input = "1 2\n", expect = "3\n" }, { input = "5\n7\n", expect = "12\n" }]
+"#;
+
+/// A class `Main` with this body for its `main`.
+pub fn java(body: &str) -> String {
+    format!(
+        "import java.io.*; import java.nio.file.*; import java.util.*;\npublic class Main {{\npublic static void main(String[] args) throws Exception {{\n{body}\n}}\n}}\n"
+    )
+}
+
+/// A program that reads `a` and `b`, and prints `expression`.
+pub fn printing(expression: &str) -> String {
+    java(&format!(
+        "Scanner in = new Scanner(System.in); int a = in.nextInt(), b = in.nextInt();\nSystem.out.println({expression});"
+    ))
+}
+
 pub struct Course(tempfile::TempDir);
 
 impl Course {
@@ -34,6 +62,13 @@ impl Course {
     pub fn shipped() -> Self {
         let course = Self::empty();
         course.copy("rubrics", "rubrics").copy("reference", "reference");
+        course
+    }
+
+    /// With the rubric `sum`, whose one criterion wants two numbers added.
+    pub fn of_sums() -> Self {
+        let course = Self::empty();
+        course.write("rubrics/sum.toml", SUM_RUBRIC);
         course
     }
 

@@ -7,8 +7,8 @@ use std::sync::{Arc, PoisonError};
 use crate::digest::Digest;
 use crate::engine::bench::{Bench, Built};
 use crate::error::Fault;
-use crate::judge::Verdict;
 use crate::judge::behaviour::{self, Reading, Trial};
+use crate::judge::{Verdict, transcript};
 use crate::observation::{Action, Ending, Observation, Request};
 use crate::project::{Project, Unit};
 use crate::rubric::{Behaviour, Case, Drawing, Echo, Rubric, Style};
@@ -153,8 +153,15 @@ impl<'a> Trials<'a> {
         Ok(())
     }
 
+    pub fn has_failed(&self) -> bool {
+        self.readings[0].trials.iter().flatten().any(|trial| !trial.passed)
+    }
+
     pub fn verdict(&self, project: &Project<'_>) -> Verdict {
-        let verdict = behaviour::judge(self.check, &self.readings[0], project, &self.subject.unit);
+        let mut verdict = behaviour::judge(self.check, &self.readings[0], project, &self.subject.unit);
+        if project.rubric.focus.as_ref().is_some_and(|focus| focus.every_case) {
+            verdict.findings = transcript::of(self.check, &self.readings[0], project, &self.subject.unit);
+        }
         match verdict.cases.filter(|tally| self.partial && tally.skipped > 0) {
             Some(tally) => verdict.flagged(format!("{} cases were skipped after {STOPS_IN_PARTIAL_CHECK} were stopped at a limit, and earn nothing.", tally.skipped)),
             None => verdict,

@@ -74,7 +74,7 @@ impl<'a> Tracer<'a> {
                 listed(&items)
             }
             "array_creation_expression" => Flow {
-                is_container: !node.child_by_field_name("value").is_some(),
+                is_container: node.child_by_field_name("value").is_none(),
                 ..self.evaluate_field(node, "value")
             },
             "method_invocation" | "object_creation_expression" => self.call(node),

@@ -1,0 +1,72 @@
+//! `grader appeal`
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::print;
+use super::session::{self, Author};
+use crate::engine::{self, Work};
+use crate::error::Error;
+use crate::intake::class::{Class, Student};
+use crate::people::{Directory, Person};
+use crate::report::{self, feedback};
+use crate::rubric::Rubric;
+use crate::{course, pack};
+
+/// Rerun one student on one criterion, and show every case in full, hidden ones too
+#[derive(Args)]
+#[command(after_help = "Examples:
+  grader appeal submissions/lab1 ada q2
+  grader appeal download.zip 4412 q2 --rubric rubrics/lab1.toml")]
+pub struct Appeal {
+    /// One assignment's submissions, as given to `grader run`
+    path: PathBuf,
+    /// A name, an id, or what the `student` column of grades.csv has
+    student: String,
+    criterion: String,
+    /// The rubric to grade by [default: the one named after the folder, in the nearest rubrics/]
+    #[arg(long, value_name = "FILE")]
+    rubric: Option<PathBuf>,
+    #[command(flatten)]
+    session: session::Options,
+}
+
+impl Appeal {
+    pub fn execute(self) -> Result<u8, Error> {
+        let (rubric, submissions) = match self.rubric {
+            Some(rubric) => (rubric, self.path.clone()),
+            None => match &course::pair(&self.path)?.0[..] {
+                [only] => (only.rubric.clone(), only.submissions.clone()),
+                _ => {
+                    return Err(Error::input(
+                        format!("{} holds several assignments", self.path.display()),
+                        "give one assignment's folder",
+                    ));
+                }
+            },
+        };
+        let written = pack::load(&rubric)?;
+        let focus = Some(written.focus_on(&[self.criterion], true)?);
+        let class = Class::read(&submissions, Path::new(""), None)?;
+        let people: Vec<Person> = class.students.iter().map(Student::person).collect();
+        let student = &class.students[Directory::new(&people).named(&self.student)?];
+        let private = session::course_paths(&written).into_iter().chain([self.path]).collect();
+        let lab = self.session.without_cache().open_lab(Author::Strangers, private)?;
+        let rubric = Rubric { focus, ..session::prepare(&lab, &written)? };
+        let results = session::results(
+            &lab,
+            [(&rubric, None)],
+            engine::grade_all(&lab, &[Work { rubric: &rubric, fault: None, student }], &|_| {}),
+        );
+        let graded = &results.submissions[0];
+        let flags: String =
+            graded.flags.iter().map(|flag| feedback::paragraph(&format!("Flag: {}", flag.text), 0)).collect();
+        print(&format!(
+            "{}{flags}{}\n",
+            feedback::in_full(&graded.sheet),
+            report::provenance(&results, &rubric.name)
+        ))?;
+        Ok(session::exit_status(&results))
+    }
+}

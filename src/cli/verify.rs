@@ -1,0 +1,175 @@
+//! `grader verify`
+
+use std::fmt::Write;
+
+use clap::Args;
+
+use super::print;
+use super::session::{self, Author};
+use crate::engine::verify::{self, Trial};
+use crate::engine::{Fate, Lab};
+use crate::error::Error;
+use crate::intake::{Origin, Submission};
+use crate::points::Points;
+use crate::report::{BOLD, feedback};
+use crate::results::{Finding, Status};
+use crate::rubric::{Check, Rubric};
+use crate::{course, judge, text};
+
+/// Test a rubric against its reference
+#[derive(Args)]
+#[command(after_help = "Examples:
+  grader verify                               every rubric in the nearest rubrics/
+  grader verify lab1 --mutants                also find faults that its cases would miss")]
+pub struct Verify {
+    /// An assignment's name, or its rubric file [default: all]
+    assignment: Option<String>,
+    /// Plant one small fault at a time in the reference, and list those that keep full marks
+    #[arg(long)]
+    mutants: bool,
+    #[command(flatten)]
+    session: session::Options,
+}
+
+/// What is tested, and everything that speaks against it.
+type Test = (String, Vec<Finding>);
+
+impl Verify {
+    pub fn execute(self) -> Result<u8, Error> {
+        let paths = self
+            .assignment
+            .as_deref()
+            .map_or_else(course::all_rubrics, |name| Ok(vec![course::rubric_named(name)?]))?;
+        let (lab, afresh) = (
+            self.session.open_lab(Author::User, Vec::new())?,
+            self.session.without_cache().open_lab(Author::User, Vec::new())?,
+        );
+        let mut status = 0;
+        for path in paths {
+            match Rubric::load(&path).and_then(|rubric| Ok((self.test(&lab, &afresh, &rubric)?, rubric.name)))
+            {
+                Ok((tests, name)) => {
+                    let mut out = format!("{BOLD}{}{BOLD:#}\n", text::one_line(&name));
+                    for (what, findings) in tests {
+                        status = status.max(u8::from(!findings.is_empty()));
+                        let _ = writeln!(
+                            out,
+                            "  {} {what}",
+                            feedback::mark(if findings.is_empty() { Status::Passed } else { Status::Failed })
+                        );
+                        findings.iter().for_each(|finding| out += &feedback::finding(finding, 6));
+                    }
+                    print(&out)?;
+                }
+                Err(error) => status = status.max(super::complain(&error)),
+            }
+        }
+        Ok(status)
+    }
+
+    fn test(&self, lab: &Lab, afresh: &Lab, written: &Rubric) -> Result<Vec<Test>, Error> {
+        let mut tests = vec![(format!("The points add up, to {}", written.max()), Vec::new())];
+        let earns = "The reference earns every automatic point".to_owned();
+        let prepared = match written.reference.is_dir() {
+            true => session::prepare(lab, written),
+            false => Err(Error::input(
+                format!("There is no folder {}.", written.reference.display()),
+                "put a full-marks solution there",
+            )),
+        };
+        let rubric = match prepared {
+            Ok(rubric) => rubric,
+            Err(Error::Input { problem, .. }) => {
+                return Ok([tests, vec![(earns, vec![Finding::new(problem)])]].concat());
+            }
+            Err(other) => return Err(other),
+        };
+        let about = |checks: Vec<&Check>, advice: &str| {
+            let finding = |check: &Check| {
+                Finding::new(format!("{}:{}: {}", rubric.path.display(), check.line, check.title))
+                    .advising(Some(advice.to_owned()))
+            };
+            checks.into_iter().map(finding).collect::<Vec<_>>()
+        };
+        let second = match session::prepare(afresh, written) {
+            Ok(again) => about(
+                verify::unsteady(&rubric, &again),
+                "Its cases or answers changed. Look for the clock, or random numbers without the seed.",
+            ),
+            Err(Error::Input { problem, .. }) => vec![Finding::new(problem)],
+            Err(other) => return Err(other),
+        };
+        let nothing = verify::score_of_nothing(lab, &rubric).filter(|score| *score > Points::ZERO);
+        tests.extend([
+            (earns, Vec::new()),
+            ("It does the same a second time".to_owned(), second),
+            (
+                "An empty submission earns nothing".to_owned(),
+                Vec::from_iter(nothing.map(|score| Finding::new(format!("It earns {score}.")))),
+            ),
+            (
+                "No check is passed by a constant answer".to_owned(),
+                about(verify::passed_by_a_constant(lab, &rubric)?, "Add a case with another answer."),
+            ),
+        ]);
+        tests.extend(self.mutants.then(|| mutants(lab, &rubric)).transpose()?);
+        Ok(tests)
+    }
+}
+
+fn mutants(lab: &Lab, rubric: &Rubric) -> Result<Test, Error> {
+    let reference = Submission::read(&Origin::Path(rubric.reference.clone()), rubric)
+        .map_err(|refusal| Error::input("the reference cannot be read", refusal.0))?;
+    let trials = Trial::all(&reference.files);
+    if trials.is_empty() {
+        return Ok((
+            "Mutants".to_owned(),
+            vec![Finding::new("No fault could be planted: that needs Java, Rust, Python or C.")],
+        ));
+    }
+    let bar = session::progress("Grading mutants", trials.len());
+    let fates = verify::fates(lab, rubric, &reference.files, &trials, &|| bar.inc(1))?;
+    bar.finish_and_clear();
+    let survivors: Vec<&Trial<'_>> = trials
+        .iter()
+        .zip(&fates)
+        .filter(|(_, fate)| **fate == Fate::FullMarks)
+        .map(|(trial, _)| trial)
+        .collect();
+    let (dismissed, open): (Vec<&Trial<'_>>, Vec<&Trial<'_>>) =
+        survivors.iter().partition(|trial| trial.dismissal(rubric).is_some());
+    let count = |wanted: Fate| fates.iter().filter(|fate| **fate == wanted).count();
+    let what = format!(
+        "Of {}, {} lose points, {} do not compile, {} are dismissed and {} keep full marks",
+        text::count(trials.len(), "mutant"),
+        count(Fate::LosesPoints),
+        count(Fate::Unbuilt),
+        dismissed.len(),
+        open.len()
+    );
+    let survivor = |trial: &&Trial<'_>| {
+        Finding::new(&trial.mutant.change).at(judge::place(
+            trial.file,
+            trial.mutant.line,
+            trial.mutant.column,
+        ))
+    };
+    let mut findings: Vec<Finding> = open.iter().map(survivor).collect();
+    if let Some(last) = findings.last_mut() {
+        last.advice =
+            Some("Add a case that catches each, or say in a [[dismiss]] why none should.".to_owned());
+    }
+    let unused = rubric
+        .dismissals
+        .iter()
+        .enumerate()
+        .filter(|(index, _)| !dismissed.iter().any(|trial| trial.dismissal(rubric) == Some(*index)));
+    findings.extend(unused.map(|(_, dismissal)| {
+        Finding::new(format!(
+            "{}:{}: this dismissal fits no surviving mutant. Remove it.",
+            rubric.path.display(),
+            dismissal.line
+        ))
+    }));
+    Ok((what, findings))
+}
