@@ -118,18 +118,18 @@ pub fn rubric_named(name: &str) -> Result<PathBuf, Error> {
     })
 }
 
-/// The pack or rubric for one submission: of the packs in or just above its folder or, if there are none,
-/// of the nearest rubrics, the one that the folder is named after, or else that its files fit best.
+/// The pack or rubric for one submission. The choices are the packs in its folder or, if there are none,
+/// the nearest rubrics and the packs just above it. Of those it is the one that the folder is named
+/// after, or else the only one that its files fit.
 pub fn rubric_for_work(path: &Path) -> Result<Rubric, Error> {
     let folder = files::resolve(path).map_err(|cause| Error::unreadable(path, &cause))?;
     let packs_in = |folder: &Path| {
-        let packs: Vec<PathBuf> = files::entries(folder)
-            .ok()?
-            .into_iter()
-            .filter(|path| {
-                path.is_file() && files::name(path).ends_with(".pack") && !files::name(path).starts_with('.')
-            })
-            .collect();
+        let mut packs = files::entries(folder).ok()?;
+        packs.retain(|path| {
+            path.is_file() && files::name(path).ends_with(".pack") && !files::name(path).starts_with('.')
+        });
+        // Of two downloads of one pack, the newer counts.
+        packs.sort_by_key(|path| std::cmp::Reverse(path.metadata().and_then(|about| about.modified()).ok()));
         (!packs.is_empty()).then_some(packs)
     };
     let rubrics = nearest_rubrics(path).map(|rubrics| {
@@ -140,38 +140,36 @@ pub fn rubric_for_work(path: &Path) -> Result<Rubric, Error> {
         return pack::load(only);
     }
     let above = || folder.ancestors().skip(1).take(3).chain([Path::new(".")]).find_map(packs_in);
-    let choices = own.unwrap_or_else(|| above().into_iter().chain(rubrics).flatten().collect());
-    let name = |choice: &PathBuf| bare(files::plain_stem(&files::name(choice)));
-    let named = folder.ancestors().take(3).find_map(|folder| {
-        let fitting = choices.iter().filter(|choice| {
-            [name(choice), bare(&files::name(&choice.with_extension("")))]
-                .contains(&bare(&files::name(folder)))
-        });
-        fitting
-            .min_by_key(|choice| bare(&files::name(&choice.with_extension(""))) != bare(&files::name(folder)))
-    });
-    if let Some(choice) = named {
+    let choices = own.unwrap_or_else(|| rubrics.into_iter().chain(above()).flatten().collect());
+    let is_named = |choice: &PathBuf, folder: &Path| {
+        let stem = files::name(&choice.with_extension(""));
+        bare(stem.split(" (").next().unwrap_or_default()) == bare(&files::name(folder))
+    };
+    if let Some(choice) =
+        folder.ancestors().take(3).find_map(|folder| choices.iter().find(|choice| is_named(choice, folder)))
+    {
         return pack::load(choice);
     }
-    let mut fits: Vec<(usize, Rubric)> = Vec::new();
+    let mut distinct: Vec<Rubric> = Vec::new();
     for choice in &choices {
         let rubric = pack::load(choice)?;
-        let files = Submission::read(&Origin::Path(path.to_owned()), &rubric)
-            .map(|work| work.files)
-            .unwrap_or_default();
-        let project = Project::new(files, &rubric);
-        let is_there =
-            |name: &&&str| project.class(name).is_some_and(|found| !project.is_supplied(found.index));
-        let fit = rubric.names().iter().filter(is_there).count();
-        // The only choice there is need not name any class.
-        let fit = if choices.len() == 1 && (rubric.names().is_empty() || fit > 0) { 1 } else { fit };
-        if !fits.iter().any(|(_, other)| other.name == rubric.name) {
-            fits.push((fit, rubric));
+        if !distinct.iter().any(|other| other.name == rubric.name) {
+            distinct.push(rubric);
         }
     }
-    fits.retain(|(fit, _)| *fit > 0);
-    if fits.len() == 1 {
-        return Ok(fits.remove(0).1);
+    // The only choice that there is need not name any class.
+    let is_alone = distinct.len() == 1;
+    distinct.retain(|rubric| {
+        let files = Submission::read(&Origin::Path(path.to_owned()), rubric)
+            .map(|work| work.files)
+            .unwrap_or_default();
+        let project = Project::new(files, rubric);
+        let is_there =
+            |name: &&str| project.class(name).is_some_and(|found| !project.is_supplied(found.index));
+        rubric.names().iter().any(is_there) || is_alone && rubric.names().is_empty()
+    });
+    if distinct.len() == 1 {
+        return Ok(distinct.remove(0));
     }
     let list: String = choices.iter().map(|choice| format!("\n  --rubric {}", choice.display())).collect();
     Err(match choices.is_empty() {

@@ -50,7 +50,19 @@ pub fn fill(
     // Ids that come from another system than this gradebook say nothing about who is not whom.
     let has_own_ids = assignment.lms == Some(layout.lms);
     let people: Vec<Person> = rows.iter().map(|(_, row)| layout.person(row, has_own_ids)).collect();
-    let students: Vec<Person> = class.iter().map(|graded| Person::of(graded)).collect();
+    // An LMS's own numbers mean nothing in any other column, where the same number is someone else.
+    let is_foreign = matches!(assignment.lms, Some(Lms::Brightspace))
+        || !has_own_ids && matches!(assignment.lms, Some(Lms::Canvas | Lms::Moodle));
+    let student = |graded: &&Graded| {
+        let sheet = &graded.sheet;
+        Person::student(
+            &sheet.student,
+            sheet.name.as_deref(),
+            sheet.lms_id.as_deref().filter(|_| !is_foreign),
+            &graded.hand_in.aliases,
+        )
+    };
+    let students: Vec<Person> = class.iter().map(student).collect();
     let mut filled = Filled { content: Vec::new(), column, count: 0, remarks: Vec::new() };
     let mut changes = Vec::new();
     let matches = Directory::new(&people).find_all(&students);

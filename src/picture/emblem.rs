@@ -77,7 +77,7 @@ impl<'a> Emblem<'a> {
             let nearest =
                 (0..free.len()).min_by(|a, b| distance(&free[*a].1).total_cmp(&distance(&free[*b].1)))?;
             let (partner, at, its_share) = free.swap_remove(nearest);
-            if distance(&at) > 3.0 * tolerance || apart(share, its_share) > 1.0 + 10.0 * tolerance {
+            if distance(&at) > 2.2 * tolerance || apart(share, its_share) > 1.0 + 10.0 * tolerance {
                 return Some(format!("{} are not arranged as they should be", drawn.name()));
             } else if let Some(fault) = form_fault(&shape.form(), &partner.form(), tolerance) {
                 return Some(format!("the {colour} shape {} {fault}", partner.bounds.place()));

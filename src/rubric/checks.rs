@@ -237,7 +237,6 @@ impl<'a> Loader<'a> {
         }
         let mut limits = self.limits(&keys.limits, at.key("limits"));
         limits.cpu += SWING_START;
-        limits.wall += SWING_START;
         Drawing {
             resize,
             tolerance: keys.tolerance.unwrap_or(DRAWING_TOLERANCE),

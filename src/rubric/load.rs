@@ -248,10 +248,7 @@ impl<'a> Loader<'a> {
         let cpu = file.cpu.map_or(self.limits.cpu, |time| time.0);
         Limits {
             cpu,
-            // Where idleness cannot be seen, the wall clock also runs while the program computes.
-            wall: file
-                .wall
-                .map_or(self.limits.wall.max(file.cpu.map_or(Duration::ZERO, |_| cpu * 2)), |time| time.0),
+            wall: file.wall.map_or(self.limits.wall, |time| time.0),
             memory_bytes: file.memory.map_or(self.limits.memory_bytes, |size| size.0),
             output_bytes: file.output.map_or(self.limits.output_bytes, |size| size.0),
         }

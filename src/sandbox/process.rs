@@ -39,6 +39,7 @@ struct Watch {
     last_tick: Instant,
     /// CPU time at the first tick. Most cases end sooner, and are spared being measured at all.
     cpu_before: Option<Duration>,
+    cpu_so_far: Duration,
     idle: Duration,
     ended: bool,
 }
@@ -46,7 +47,15 @@ struct Watch {
 impl Watch {
     fn new(limits: Limits) -> Self {
         let now = Instant::now();
-        Self { limits, began: now, last_tick: now, cpu_before: None, idle: Duration::ZERO, ended: false }
+        Self {
+            limits,
+            began: now,
+            last_tick: now,
+            cpu_before: None,
+            cpu_so_far: Duration::ZERO,
+            idle: Duration::ZERO,
+            ended: false,
+        }
     }
 }
 
@@ -134,7 +143,9 @@ impl Process {
         let overfull = self.folder.is_overfull();
         watch.last_tick = Instant::now();
         let cpu = usage.cpu.saturating_sub(*watch.cpu_before.get_or_insert(usage.cpu));
-        if usage.runnable != Some(true) {
+        // Where it cannot be seen whether a program is waiting for a core, progress is the sign.
+        let has_computed = std::mem::replace(&mut watch.cpu_so_far, cpu) < cpu;
+        if !usage.runnable.unwrap_or(has_computed) {
             watch.idle += interval;
         }
         let elapsed = watch.began.elapsed();

@@ -73,6 +73,7 @@ impl Course {
     }
 
     pub fn path(&self, path: &str) -> PathBuf {
+        assert!(Path::new(path).is_relative(), "{path} is outside the course");
         self.0.path().join(path)
     }
 

@@ -87,7 +87,7 @@ fn a_pack_alone_is_enough_and_nothing_is_written_beside_the_work() {
 #[test]
 fn files_of_format_version_1_still_open() {
     let course = Course::empty();
-    course.copy("tests/formats/1", "");
+    course.copy("tests/formats/1", ".");
     assert_eq!(course.run("check work --rubric sum.pack --format json").exits(0).marks("work"), "10 null");
     assert_says(&course.run("mark s answers 9").exits(0).stdout, &["s: 13 / 15"]);
 }

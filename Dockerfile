@@ -1,0 +1,14 @@
+# The grader with a JDK, Python and a C compiler. docs/sandbox.md shows how to use it.
+FROM rust:1-bookworm AS build
+WORKDIR /src
+COPY . .
+RUN cargo build --release --locked
+
+FROM debian:bookworm-slim
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends default-jdk fonts-dejavu-core gcc git libc6-dev python3 \
+    && rm -rf /var/lib/apt/lists/*
+COPY --from=build /src/target/release/grader /usr/local/bin/grader
+# Only root can enter /root, so the course stays unreadable to programs even without Landlock.
+WORKDIR /root/course
+ENTRYPOINT ["grader"]

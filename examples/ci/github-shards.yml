@@ -1,0 +1,32 @@
+# For the staff's private repository: grades a large class on four machines. Replace OWNER.
+name: Grade the class
+on:
+  workflow_dispatch:
+permissions:
+  contents: read
+env:
+  GRADER_URL: https://github.com/OWNER/grader/releases/download/v0.1.0/grader-Linux-X64
+jobs:
+  grade:
+    runs-on: ubuntu-latest
+    strategy:
+      matrix: { shard: [1, 2, 3, 4] }
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-java@v4
+        with: { distribution: temurin, java-version: 17 }
+      - run: curl -fsSL -o grader "$GRADER_URL" && chmod +x grader
+      - run: ./grader run submissions/ --shard ${{ matrix.shard }}/4 --out shard
+      - uses: actions/upload-artifact@v4
+        with: { name: "shard-${{ matrix.shard }}", path: shard }
+  merge:
+    needs: grade
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with: { path: shards }
+      - run: curl -fsSL -o grader "$GRADER_URL" && chmod +x grader
+      - run: ./grader merge shards/*
+      - uses: actions/upload-artifact@v4
+        with: { name: results, path: results }
