@@ -44,6 +44,8 @@ pub struct Comparison {
     pub ignore_blank_lines: bool,
     /// Other output may come before and after.
     pub contains: bool,
+    /// With `contains`: it may come only after.
+    pub anchored: bool,
     patterns: Vec<Regex>,
     /// Selects from any line, even one with other words. Only for finding close calls.
     pub loosely: bool,
@@ -70,6 +72,7 @@ impl Comparison {
             ignore_spaces: ignore.contains(&Ignore::Spaces),
             ignore_blank_lines: ignore.contains(&Ignore::BlankLines),
             contains,
+            anchored: false,
             patterns: Vec::new(),
             loosely: false,
         }
@@ -117,7 +120,7 @@ impl Comparison {
             pair.is_some_and(|pair| pair[0].1 + 1 == pair[1].1 && equal(&pair[0], &pair[1]))
         };
         let starts = 0..(found.len() + 1).saturating_sub(wanted.len());
-        starts.into_iter().any(|start| {
+        starts.take(if self.anchored { 1 } else { usize::MAX }).any(|start| {
             agrees_at(start)
                 && !doubled(start.checked_sub(1))
                 && !doubled((start + wanted.len()).checked_sub(1))

@@ -76,10 +76,12 @@ fn accepts_a_constant(lab: &Lab, check: &Behaviour) -> Result<bool, Fault> {
         }
         return Ok(true);
     }
-    // Where other output is allowed, printing every answer is a constant too.
+    // Where other output is allowed, printing every public answer is a constant too.
     let mut candidates: Vec<Expect> =
         check.cases.iter().filter_map(|case| case.expect.clone()).take(50).collect();
-    candidates.extend((!texts.is_empty()).then(|| Expect::Text(texts.join("\n"))));
+    let public: Vec<&str> =
+        check.cases.iter().zip(&texts).filter(|(case, _)| !case.hidden).map(|(_, text)| *text).collect();
+    candidates.extend((!public.is_empty()).then(|| Expect::Text(public.join("\n"))));
     let passes = |constant: &Expect, wanted: &Expect| match (wanted, constant) {
         (Expect::Text(wanted), Expect::Text(constant)) => check.comparison.matches(wanted, constant),
         (Expect::Value(wanted), Expect::Value(constant)) => check.comparison.same_value(wanted, constant),

@@ -105,6 +105,10 @@ impl Runtime {
             format!("-Djava.io.tmpdir={TMP}"),
             format!("-Duser.home={TMP}"),
         ]);
+        if role != Role::Compiler {
+            // Most of what would be compiled in so short a life is never called again.
+            args.push("-XX:CompileThresholdScaling=8".to_owned());
+        }
         if cfg!(windows) {
             args.push("-Dline.separator=\n".to_owned());
         }

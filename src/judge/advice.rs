@@ -56,7 +56,7 @@ pub fn on_text(expected: &str, actual: &str, comparison: &Comparison) -> Option<
         "Only white space differs: check the spaces and blank lines."
     } else if passes_with(|relaxed| relaxed.mode = Mode::Numeric) {
         "The numbers are right but are written differently. Check the number of decimals."
-    } else if passes_with(|relaxed| relaxed.contains = true)
+    } else if passes_with(|relaxed| (relaxed.contains, relaxed.anchored) = (true, false))
         || actual.contains(expected.trim()) && expected.trim().contains(char::is_alphabetic)
     {
         "The expected text is there, but so is other text. Remove prompts, labels and debugging lines that were not asked for."

@@ -133,7 +133,10 @@ fn word_by_word(want: &Row<'_>, have: &Row<'_>) -> [DiffLine; 2] {
         for (line, words) in lines.iter_mut().zip([&old[operation.old_range()], &new[operation.new_range()]])
         {
             let written = words.concat();
-            let text = if changed {
+            // A single space between two changed words is not itself what is wrong.
+            let is_phrase =
+                written.split(' ').all(|word| !word.is_empty() && !word.contains(char::is_whitespace));
+            let text = if changed && !is_phrase {
                 visible(&written).replace('\n', "↵")
             } else {
                 text::printable(&written).replace('\n', "").replace('\t', " ")

@@ -46,12 +46,15 @@ impl<'a> Emblem<'a> {
     }
 
     /// How `drawn` differs from this in number, place, arrangement or form.
-    pub fn fault_in(&self, drawn: &Self, tolerance: f64) -> Option<String> {
+    /// A drawing that `was_right` before it was resized is forgiven more where its shapes now touch.
+    pub fn fault_in(&self, drawn: &Self, was_right: bool, tolerance: f64) -> Option<String> {
         let (wanted, found) = (self.shapes.len(), drawn.shapes.len());
         let (colour, place) = (self.colour, self.bounds().place());
         if found == 0 {
             return Some(format!("there is no {colour} shape {place}"));
-        } else if found > wanted || found < wanted && !self.runs_together_as(drawn, tolerance) {
+        } else if found > wanted
+            || found < wanted && !self.runs_together_as(drawn, tolerance * if was_right { 2.0 } else { 0.75 })
+        {
             let counted = text::count(found, &format!("{colour} shape"));
             return Some(format!(
                 "there {} {counted} {place}, and there should be {wanted}",
@@ -130,6 +133,25 @@ impl<'a> Emblem<'a> {
             .then(|| format!("{} should grow and shrink with the window", self.name()))
     }
 
+    /// Whether in the window `resized` it is there, but rightly too thin for its form to be seen.
+    pub fn is_faint_in(&self, resized: &Self) -> bool {
+        let [least, _] = growth(self.scene, resized.scene);
+        let thickness = |emblem: &Self| {
+            let of = |shape: &&Shape| {
+                emblem.scene.pixel_area(&[shape])
+                    / emblem.scene.pixels(shape.bounds).into_iter().fold(1.0, f64::max)
+            };
+            emblem.shapes.iter().map(of).fold(0.0, f64::max)
+        };
+        thickness(self) * least < 4.0
+            && thickness(resized) < 4.0
+            && self
+                .bounds()
+                .scaled([1.5; 2])
+                .cells()
+                .any(|point| resized.scene.colour_at(point) == self.colour)
+    }
+
     /// Each shape, where it is among the others, and its share of their area.
     fn arrangement(&self) -> Vec<(&'a Shape, [f64; 2], f64)> {
         let centres = Bounds::around(self.shapes.iter().map(|shape| shape.bounds.scaled([0.0; 2])));
@@ -145,7 +167,7 @@ impl<'a> Emblem<'a> {
     }
 
     /// Whether `drawn` is these shapes, grown until they touch or overlap.
-    fn runs_together_as(&self, drawn: &Self, tolerance: f64) -> bool {
+    fn runs_together_as(&self, drawn: &Self, allowed: f64) -> bool {
         let found = Form::new(drawn.bounds(), |point| drawn.shapes.iter().any(|shape| shape.covers(point)));
         let factors = [0.7, 0.85, 1.0, 1.15, 1.3, 1.5, 1.75, 2.0, 2.4];
         factors.iter().flat_map(|x| factors.map(|y| [*x, y])).any(|factors| {
@@ -155,7 +177,7 @@ impl<'a> Emblem<'a> {
                 shape.covers([0, 1].map(|axis| centre[axis] + (point[axis] - centre[axis]) / factors[axis]))
             };
             Form::new(bounds, |point| self.shapes.iter().any(|shape| covers(shape, point))).overlap(&found)
-                > 1.0 - 0.75 * tolerance
+                > 1.0 - allowed
         })
     }
 }

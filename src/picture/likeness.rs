@@ -80,10 +80,7 @@ impl<'a> Pairs<'a> {
             fields.push((field, nearest.map(|index| free.remove(index).clone())));
         }
         free.retain(|shape| {
-            let distance = |emblem: &Emblem<'_>| {
-                let ([x, y], [other_x, other_y]) = (emblem.bounds().centre(), shape.bounds.centre());
-                (x - other_x).hypot(y - other_y)
-            };
+            let distance = |emblem: &Emblem<'_>| emblem.bounds().distance(shape.bounds);
             let alike = emblems.iter_mut().filter(|(emblem, _)| emblem.colour == shape.colour);
             alike
                 .min_by(|a, b| distance(&a.0).total_cmp(&distance(&b.0)))
@@ -92,6 +89,14 @@ impl<'a> Pairs<'a> {
         });
         // An emblem can cut its background into pieces, or leave a pocket of it between touching shapes.
         let has_run_together = emblems.iter().any(|(wanted, found)| found.shapes.len() < wanted.shapes.len());
+        for (wanted, found) in
+            emblems.iter_mut().filter(|(wanted, found)| found.shapes.len() < wanted.shapes.len())
+        {
+            let pieces = drawn.pieces_of(&found.shapes);
+            if pieces.len() == wanted.shapes.len() {
+                found.shapes = pieces;
+            }
+        }
         free.retain(|piece| {
             let is_inlaid =
                 drawn.around(piece).is_some_and(|outer| outer.colour != piece.colour) && !has_run_together;
@@ -111,24 +116,20 @@ impl<'a> Pairs<'a> {
             return Some("nothing is drawn".to_owned());
         }
         let emblem_fault = |(wanted, found): &(Emblem<'_>, Emblem<'_>)| {
-            let before = opened.map(|opened| {
-                opened
-                    .emblems
-                    .iter()
-                    .map(|(_, before)| before)
-                    .filter(|before| before.colour == found.colour)
-                    .collect::<Vec<_>>()
-            });
-            match before {
-                Some(before) => {
-                    let faults: Option<Vec<String>> =
-                        before.iter().map(|before| found.growth_fault(before)).collect();
-                    let growth = faults
-                        .and_then(|faults| faults.into_iter().next())
-                        .filter(|_| !found.shapes.is_empty());
-                    growth.or_else(|| wanted.fault_in(found, tolerance))
-                }
-                None => wanted.fault_in(found, tolerance).or_else(|| wanted.size_fault_in(found, tolerance)),
+            let distance = |other: &Emblem<'_>| wanted.bounds().distance(other.bounds());
+            let alike = opened
+                .iter()
+                .flat_map(|opened| &opened.emblems)
+                .filter(|(other, _)| other.colour == wanted.colour);
+            match alike.min_by(|a, b| distance(&a.0).total_cmp(&distance(&b.0))) {
+                Some((_, before)) if before.is_faint_in(found) => None,
+                Some((_, before)) => found
+                    .growth_fault(before)
+                    .filter(|_| !found.shapes.is_empty())
+                    .or_else(|| wanted.fault_in(found, true, tolerance)),
+                None => wanted
+                    .fault_in(found, false, tolerance)
+                    .or_else(|| wanted.size_fault_in(found, tolerance)),
             }
         };
         let extra = || {
@@ -261,7 +262,7 @@ fn only_spills_over(opened: &Pairs<'_>, resized: &Scene) -> bool {
     let has_colour = |shape: &Shape| before.shapes.iter().any(|other| other.colour == shape.colour);
     most > 1.4 * least
         && emblems().next().is_some()
-        && unchanged * 100 >= outside.len() * 95
+        && (outside.len() - unchanged) * 25 <= WHOLE.cells().count()
         && emblems().all(has_grown)
         && resized.shapes.iter().all(has_colour)
 }

@@ -19,6 +19,12 @@ impl Bounds {
         self.0.map(|[start, end]| f64::midpoint(start, end))
     }
 
+    /// Between the two centres.
+    pub fn distance(self, other: Self) -> f64 {
+        let ([x, y], [other_x, other_y]) = (self.centre(), other.centre());
+        (x - other_x).hypot(y - other_y)
+    }
+
     pub fn extent(self) -> [f64; 2] {
         self.0.map(|[start, end]| end - start)
     }

@@ -1,6 +1,8 @@
 //! A picture as shapes of named colours. Antialiasing, outlines and gaps of a pixel or two belong to
 //! no shape.
 
+use std::sync::OnceLock;
+
 use super::colour::Colour;
 use super::outline::{Bounds, Form};
 use super::{Picture, Size};
@@ -21,6 +23,8 @@ pub struct Scene {
     rows: Vec<Vec<(usize, Colour)>>,
     /// Largest first.
     pub(super) shapes: Vec<Shape>,
+    /// The same, parted wherever they only touch.
+    parted: OnceLock<Vec<Shape>>,
 }
 
 /// A connected area of one colour, together with whatever it surrounds.
@@ -67,7 +71,7 @@ impl Scene {
                 at += taken;
             }
         }
-        let mut scene = Self { size: picture.size, inner, rows, shapes: Vec::new() };
+        let mut scene = Self { size: picture.size, inner, rows, shapes: Vec::new(), parted: OnceLock::new() };
         scene.shapes = scene.find_shapes(if width.min(height) < 200 { 2 } else { 3 });
         scene
     }
@@ -91,6 +95,19 @@ impl Scene {
     /// The area of `shapes` in pixels.
     pub(super) fn pixel_area(&self, shapes: &[&Shape]) -> f64 {
         shapes.iter().map(|shape| shape.area).sum::<f64>() * (self.inner[0] * self.inner[1]) as f64
+    }
+
+    /// The pieces that `shapes` fall into when their narrowest places are cut.
+    pub(super) fn pieces_of(&self, shapes: &[&Shape]) -> Vec<&Shape> {
+        let parted = self
+            .parted
+            .get_or_init(|| self.find_shapes((self.size.width.min(self.size.height) / 60).clamp(4, 9)));
+        parted
+            .iter()
+            .filter(|piece| {
+                shapes.iter().any(|shape| shape.colour == piece.colour && shape.covers(piece.seed))
+            })
+            .collect()
     }
 
     /// The smallest shape that surrounds `inner`.

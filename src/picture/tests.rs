@@ -260,6 +260,25 @@ fn an_emblem_may_stretch_or_keep_its_shape_but_not_its_size() {
 }
 
 #[test]
+fn a_small_window_may_blur_what_was_right() {
+    let (mut moon, mut diamonds) = (flag(2, [0.0; 6]), flag(4, [0.0; 6]));
+    moon[2].kind = Kind::Crescent(0.08);
+    for (diamond, centre) in diamonds[3..].iter_mut().zip([[0.443, 0.44], [0.557, 0.44], [0.5, 0.585]]) {
+        diamond.centre = centre;
+    }
+    assert_eq!(
+        [(2, &moon), (4, &diamonds)].map(|(which, layers)| fault_after_resizing(
+            which,
+            layers,
+            layers,
+            [150, 100]
+        )),
+        [None, None]
+    );
+    assert!(fault_after_resizing(2, &moon, &moon[..2], [150, 100]).is_some());
+}
+
+#[test]
 fn colours_have_the_names_that_people_give_them() {
     use colour::Colour::*;
     let named = [

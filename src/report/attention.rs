@@ -106,6 +106,9 @@ pub fn common_mistakes<'a>(class: &[&'a Graded]) -> Vec<Mistake<'a>> {
     }
     let mut mistakes: Vec<Mistake<'a>> =
         groups.into_values().filter(|mistake| mistake.students.len() > 1).collect();
+    // One cause often fails several checks of a criterion.
+    let mut seen = std::collections::BTreeSet::new();
+    mistakes.retain(|mistake| seen.insert((mistake.criterion, mistake.students.clone())));
     mistakes.sort_by_key(|mistake| std::cmp::Reverse(mistake.students.len()));
     mistakes
 }

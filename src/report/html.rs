@@ -26,8 +26,21 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
     ] {
         templates.add_template(name, source).expect("the templates are fixed");
     }
+    templates.add_filter("prose", prose);
     templates
 });
+
+/// Escapes `text`, and sets what is between backticks as code.
+fn prose(text: &str) -> Value {
+    let pieces: Vec<_> = text.split('`').map(quick_xml::escape::escape).collect();
+    if pieces.len().is_multiple_of(2) {
+        return text.into();
+    }
+    let piece = |(index, piece): (usize, &std::borrow::Cow<'_, str>)| {
+        if index % 2 == 1 { format!("<code>{piece}</code>") } else { piece.to_string() }
+    };
+    Value::from_safe_string(pieces.iter().enumerate().map(piece).collect())
+}
 
 fn render(template: &str, values: Value) -> String {
     TEMPLATES

@@ -183,14 +183,18 @@ impl Loader<'_> {
                 "write `compare = \"numeric\"`, or remove it",
             );
         }
-        if mode == Mode::Exact && (keys.contains || !keys.select.0.is_empty() || !keys.ignore.0.is_empty()) {
+        if mode == Mode::Exact
+            && (keys.contains || keys.starts_with || !keys.select.0.is_empty() || !keys.ignore.0.is_empty())
+        {
             conflict(
                 "compare",
                 "an exact comparison cannot ignore or select anything",
                 "write `compare = \"lines\"`",
             );
         }
-        let mut comparison = Comparison::new(mode, keys.tolerance, &keys.ignore.0, keys.contains);
+        let mut comparison =
+            Comparison::new(mode, keys.tolerance, &keys.ignore.0, keys.contains || keys.starts_with);
+        comparison.anchored = !keys.contains;
         for (index, pattern) in keys.select.0.iter().enumerate() {
             if let Err(cause) = comparison.select(pattern) {
                 let help = "put it in single quotes, and a backslash before any of ?*+.()[]|{} that is meant literally";

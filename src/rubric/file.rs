@@ -264,6 +264,8 @@ pub struct BehaviourKeys {
     pub select: Many<String>,
     /// Other output may come before and after the expected.
     pub contains: bool,
+    /// Other output may come after the expected.
+    pub starts_with: bool,
     pub stdin: Option<Stdin>,
     pub limits: LimitsFile,
 }
