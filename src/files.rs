@@ -4,6 +4,8 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use crate::error::{Fault, OrFault};
+
 /// Replaces `path` in one step: a reader sees the old content or the new, even after a crash.
 pub fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
     let folder = parent(path);
@@ -136,4 +138,19 @@ pub fn without_suffix(stem: &str) -> (&str, u32) {
             None => return (stem, copies),
         }
     }
+}
+
+/// With a fixed date, so that the same entries give the same file.
+pub fn zip_of(entries: impl IntoIterator<Item = (String, Vec<u8>)>) -> Result<Vec<u8>, Fault> {
+    let attempt = "make a zip file";
+    let mut zip = zip::ZipWriter::new(io::Cursor::new(Vec::new()));
+    for (name, content) in entries {
+        zip.start_file(
+            name,
+            zip::write::SimpleFileOptions::default().last_modified_time(zip::DateTime::default()),
+        )
+        .or_fault(attempt)?;
+        zip.write_all(&content).or_fault(attempt)?;
+    }
+    Ok(zip.finish().or_fault(attempt)?.into_inner())
 }

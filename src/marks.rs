@@ -1,5 +1,7 @@
 //! The marks file, format version 1: what a person decided. No run ever writes to it.
 
+pub mod entry;
+
 use std::fs::File;
 use std::path::{Path, PathBuf};
 

@@ -2,19 +2,19 @@
 //! rubric without its cases, the files that it names, and the public cases with their answers.
 
 use std::collections::BTreeMap;
-use std::io::{Cursor, Read, Write};
+use std::io::{Cursor, Read};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use crate::digest::Digest;
-use crate::error::{Error, Fault, OrFault};
+use crate::error::{Error, OrFault};
 use crate::limits::MEGABYTE;
 use crate::observation::Value;
 use crate::picture::{Model, Picture};
 use crate::rubric::{Case, Check, ExitRule, Expect, Kind, Rubric, Style};
 use crate::script::Script;
-use crate::text;
+use crate::{files, text};
 
 const VERSION: u32 = 1;
 const MOST_BYTES: u64 = 256 * MEGABYTE;
@@ -113,22 +113,7 @@ pub fn write(rubric: &Rubric) -> Result<Vec<u8>, Error> {
         serde_json::to_vec(&Index { version: VERSION, name: rubric.name.clone(), checks })
             .or_fault(attempt)?,
     );
-    Ok(zip_of(entries)?)
-}
-
-/// With a fixed date, so that the same entries give the same file.
-pub fn zip_of(entries: impl IntoIterator<Item = (String, Vec<u8>)>) -> Result<Vec<u8>, Fault> {
-    let attempt = "make a zip file";
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, content) in entries {
-        zip.start_file(
-            name,
-            zip::write::SimpleFileOptions::default().last_modified_time(zip::DateTime::default()),
-        )
-        .or_fault(attempt)?;
-        zip.write_all(&content).or_fault(attempt)?;
-    }
-    Ok(zip.finish().or_fault(attempt)?.into_inner())
+    Ok(files::zip_of(entries)?)
 }
 
 fn entry_for(name: &str) -> String {

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::error::Error;
 use crate::results::Graded;
 use crate::spreadsheet::{Row, Table, bare};
@@ -94,7 +96,7 @@ impl Person {
 
 fn id(written: &str) -> String {
     // Brightspace puts # before ids, and our own CSV puts ' before what looks like a formula.
-    written.trim().trim_start_matches(['#', '\'']).to_lowercase()
+    written.trim().trim_start_matches(['#', '\'']).nfkc().flat_map(char::to_lowercase).collect()
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -6,7 +6,9 @@ mod emblem;
 mod likeness;
 mod outline;
 mod scene;
+// They describe particular flags, which nothing in src/ may know.
 #[cfg(test)]
+#[path = "../tests/unit/flags.rs"]
 mod tests;
 
 use std::fmt;

@@ -3,6 +3,7 @@
 
 mod cases;
 mod checks;
+mod commands;
 mod file;
 mod late;
 mod load;

@@ -1,7 +1,7 @@
 //! `grader check`
 
 use std::io::IsTerminal;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
@@ -50,6 +50,9 @@ impl Check {
         let folder = files::resolve(&self.path).map_err(|cause| Error::unreadable(&self.path, &cause))?;
         let written =
             self.rubric.as_deref().map_or_else(|| course::rubric_for_work(&self.path), pack::load)?;
+        if self.rubric.is_none() {
+            say(&format!("Checking against {}", text::one_line(&written.path.display().to_string())));
+        }
         let focus = (!self.only.is_empty()).then(|| written.focus_on(&self.only, false)).transpose()?;
         let lab = self.session.open_lab(Author::User, session::course_paths(&written).into())?;
         let rubric = Rubric { focus, ..session::prepare(&lab, &written)? };
@@ -117,7 +120,7 @@ fn save_pictures(sheet: &Sheet) -> Option<PathBuf> {
         sheet.criteria.iter().flat_map(|criterion| &criterion.checks).flat_map(|check| &check.pictures);
     for name in pairs.filter(|pair| !pair.right).flat_map(|pair| [&pair.expected, &pair.actual]) {
         std::fs::create_dir_all(&folder)
-            .and_then(|()| std::fs::write(folder.join(Path::new(name)), &sheet.pngs[name]))
+            .and_then(|()| std::fs::write(folder.join(name), &sheet.pngs[name]))
             .ok()?;
     }
     Some(folder)

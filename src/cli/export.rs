@@ -11,7 +11,7 @@ use crate::error::{Error, OrFault};
 use crate::gradebook::{self, Wishes};
 use crate::report::html;
 use crate::results::Graded;
-use crate::{adjust, files, pack, store, text};
+use crate::{adjust, files, store, text};
 
 /// Fill in the LMS's gradebook, and zip the feedback for upload
 #[derive(Args)]
@@ -50,7 +50,7 @@ impl Export {
             ));
         }
         adjust::apply(&mut results, &marks);
-        let assignment = self.saved.assignment(&results, None)?;
+        let assignment = &results.assignments[self.saved.assignment(&results, None)?];
         let named = results.submissions.iter().zip(store::file_names(&results));
         let (class, names): (Vec<&Graded>, Vec<String>) =
             named.filter(|(graded, _)| graded.sheet.assignment == assignment.name).unzip();
@@ -98,7 +98,7 @@ impl Export {
         };
         let pages: Vec<(String, Vec<u8>)> = class.iter().zip(&names).filter_map(page).collect();
         let (path, count) = (folder.join("feedback.zip"), pages.len());
-        write(&path, &pack::zip_of(pages)?)?;
+        write(&path, &files::zip_of(pages)?)?;
         let _ =
             writeln!(said, "Zipped the feedback of {}, in {}", text::count(count, "student"), path.display());
         let left = class

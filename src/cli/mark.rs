@@ -1,22 +1,16 @@
 //! `grader mark`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 
 use super::saving::Saved;
 use super::{notice, print};
 use crate::error::Error;
-use crate::marks::{Mark, Marks};
-use crate::people::{Directory, ID_HEADINGS, NAME_HEADINGS, Person};
+use crate::marks::{Mark, Marks, entry};
 use crate::points::Points;
 use crate::report::total;
-use crate::results::{Assignment, Graded, Results};
-use crate::spreadsheet::{self, Table, bare};
-use crate::{adjust, text, times};
-
-/// What stands for the whole submission where a criterion is asked for.
-const TOTAL: &str = "total";
+use crate::{adjust, spreadsheet, text};
 
 /// Record a person's mark, comment or extension
 #[derive(Args)]
@@ -54,7 +48,7 @@ impl MarkCommand {
     pub fn execute(self) -> Result<u8, Error> {
         let (store, mut results) = self.saved.open()?;
         let new = match &self.from {
-            Some(path) => self.read(path, &results)?,
+            Some(path) => entry::from_csv(path, &results, &|named| self.saved.assignment(&results, named))?,
             None if self.points.is_none() && self.comment.is_none() && self.due.is_none() && !self.clear => {
                 return Err(Error::input(
                     "there is nothing to record",
@@ -62,10 +56,7 @@ impl MarkCommand {
                 ));
             }
             None => {
-                let assignment = self.saved.assignment(&results, None)?;
-                let (class, people) = class_of(&results, assignment);
-                let graded =
-                    class[Directory::new(&people).named(self.student.as_deref().unwrap_or_default())?];
+                let assignment = &results.assignments[self.saved.assignment(&results, None)?];
                 let mark = Mark {
                     criterion: self.criterion.clone(),
                     points: self.points,
@@ -73,7 +64,12 @@ impl MarkCommand {
                     due: self.due.clone(),
                     ..Mark::default()
                 };
-                vec![checked(mark, graded, assignment)?]
+                vec![entry::for_student(
+                    mark,
+                    self.student.as_deref().unwrap_or_default(),
+                    &results,
+                    assignment,
+                )?]
             }
         };
         let path = self.saved.marks.clone().unwrap_or(Marks::beside(&self.saved.results));
@@ -101,157 +97,4 @@ impl MarkCommand {
         ))?;
         Ok(0)
     }
-
-    fn read(&self, path: &Path, results: &Results) -> Result<Vec<Mark>, Error> {
-        let wanted = "give it a `student` column, and either `criterion` and `points`, or a column headed with each criterion's id";
-        let table = Table::read(
-            path,
-            &[ID_HEADINGS, NAME_HEADINGS, &["criterion", "points", "comment", "due"]].concat(),
-            wanted,
-        )?;
-        let classes: Vec<_> =
-            results.assignments.iter().map(|assignment| class_of(results, assignment)).collect();
-        let directories: Vec<Directory<'_>> =
-            classes.iter().map(|(_, people)| Directory::new(people)).collect();
-        let (mut marks, mut mistakes) = (Vec::<Mark>::new(), Vec::new());
-        for row in &table.rows {
-            let cell = |names: &[&str]| row.get(table.column(names));
-            let points = |cell: Option<&str>| {
-                cell.map(spreadsheet::points)
-                    .transpose()
-                    .map_err(|cause| Error::input(cause, "write a number such as 7 or 7.5"))
-            };
-            let mut read_row = || -> Result<(), Error> {
-                let assignment = self.saved.assignment(results, cell(&["assignment"]))?;
-                let at =
-                    results.assignments.iter().position(|other| other.name == assignment.name).unwrap_or(0);
-                let person = Person::in_row(&table, row);
-                let graded = classes[at].0[directories[at]
-                    .find(&person)
-                    .index()
-                    .map_or_else(|| directories[at].named(&person.shown()), Ok)?];
-                let mut own: Vec<Mark> = Vec::new();
-                if table.column(&["criterion"]).is_some() {
-                    let points = points(cell(&["points", "mark", "score"]))?;
-                    if points.is_some() && cell(&["criterion"]).is_none() {
-                        return Err(Error::input(
-                            "this row has points but no criterion",
-                            "write a criterion's id, or `total`",
-                        ));
-                    }
-                    own.push(Mark {
-                        criterion: cell(&["criterion"]).map(str::to_owned),
-                        points,
-                        ..Mark::default()
-                    });
-                } else {
-                    // In a copy of grades.csv, a mark that was left as it is overrides nothing.
-                    let scores = graded
-                        .sheet
-                        .criteria
-                        .iter()
-                        .map(|criterion| (criterion.id.as_str(), criterion.score));
-                    for (id, score) in scores.chain([(TOTAL, graded.sheet.final_score())]) {
-                        let given = points(cell(&[&bare(id), &bare(&format!("{}{id}", assignment.name))]))?;
-                        let is_news = given != score || table.column(&["remarks"]).is_none();
-                        own.extend(given.filter(|_| is_news).map(|points| Mark {
-                            criterion: Some(id.to_owned()),
-                            points: Some(points),
-                            ..Mark::default()
-                        }));
-                    }
-                }
-                if own.len() != 1 {
-                    own.push(Mark::default());
-                }
-                own.last_mut().into_iter().for_each(|mark| {
-                    mark.comment = cell(&["comment", "comments", "feedback"]).map(str::to_owned)
-                });
-                if let Some(due) = cell(&["due", "extension"]) {
-                    own.extend(own.iter().all(|mark| mark.criterion.is_some()).then(Mark::default));
-                    own.iter_mut()
-                        .filter(|mark| mark.criterion.is_none())
-                        .for_each(|mark| mark.due = Some(due.to_owned()));
-                }
-                for mark in own
-                    .into_iter()
-                    .filter(|mark| mark.points.is_some() || mark.comment.is_some() || mark.due.is_some())
-                {
-                    let mark = checked(mark, graded, assignment)?;
-                    if marks.iter().any(|other| {
-                        other.key() == mark.key()
-                            && other.points.zip(mark.points).is_some_and(|(a, b)| a != b)
-                    }) {
-                        return Err(Error::input(
-                            format!("an earlier row gives {} other points for this", mark.student),
-                            "keep one of the two",
-                        ));
-                    }
-                    marks.push(mark);
-                }
-                Ok(())
-            };
-            mistakes
-                .extend(read_row().err().map(|error| format!("{}:{}: {error}", path.display(), row.line)));
-        }
-        if !mistakes.is_empty() {
-            return Err(Error::Listed(format!("no mark was recorded\n\n{}", mistakes.join("\n\n"))));
-        }
-        if marks.is_empty() {
-            Err(Error::input(format!("{} holds no new marks", path.display()), wanted))
-        } else {
-            Ok(marks)
-        }
-    }
-}
-
-fn class_of<'a>(results: &'a Results, assignment: &Assignment) -> (Vec<&'a Graded>, Vec<Person>) {
-    results
-        .submissions
-        .iter()
-        .filter(|graded| graded.sheet.assignment == assignment.name)
-        .map(|graded| (graded, Person::of(graded)))
-        .unzip()
-}
-
-/// `mark` for this submission, if it fits.
-fn checked(mut mark: Mark, graded: &Graded, assignment: &Assignment) -> Result<Mark, Error> {
-    let sheet = &graded.sheet;
-    let named = mark.criterion.take();
-    let criterion = sheet
-        .criteria
-        .iter()
-        .find(|criterion| named.as_ref().is_some_and(|id| id.eq_ignore_ascii_case(&criterion.id)));
-    if let Some(unknown) = named.filter(|id| criterion.is_none() && !id.eq_ignore_ascii_case(TOTAL)) {
-        let ids = sheet.criteria.iter().map(|criterion| criterion.id.as_str()).chain([TOTAL]);
-        return Err(Error::input(
-            format!("{} has no criterion `{unknown}`", assignment.name),
-            format!("choose from {}", text::code_list(ids, "and")),
-        ));
-    }
-    let (what, most) = criterion.map_or((TOTAL, sheet.most()), |criterion| (&criterion.id, criterion.max));
-    if let Some(points) = mark.points.filter(|points| *points > most) {
-        return Err(Error::input(
-            format!("{points} is more than `{what}` is worth"),
-            format!("give from 0 to {most}"),
-        ));
-    }
-    if let Some(due) = &mark.due {
-        let deadline = assignment.deadline.as_ref();
-        let deadline = deadline.ok_or_else(|| {
-            Error::input(
-                format!("{} has no due time to extend", assignment.name),
-                "add [late] to its rubric, and run again",
-            )
-        })?;
-        times::parse(due, Some(deadline.due.time_zone()))
-            .map_err(|cause| Error::input(cause, "write it as in 2030-02-03 10:00"))?;
-    }
-    Ok(Mark {
-        assignment: sheet.assignment.clone(),
-        student: sheet.student.clone(),
-        criterion: criterion.map(|criterion| criterion.id.clone()),
-        work: mark.points.map(|_| sheet.work.clone()),
-        ..mark
-    })
 }

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::notice;
+use super::{notice, say};
 use crate::error::{Error, Fault};
 use crate::marks::Marks;
 use crate::report::total;
-use crate::results::{Assignment, Graded, Results, Shard};
+use crate::results::{Graded, Results, Shard};
 use crate::store::{self, Store};
 use crate::{adjust, text};
 
@@ -44,11 +44,11 @@ impl Saved {
         Ok((store, results))
     }
 
-    /// `named` is what a row of a file says, which the option overrides.
-    pub fn assignment<'a>(&self, results: &'a Results, named: Option<&str>) -> Result<&'a Assignment, Error> {
-        let wanted = self.assignment.as_deref().or(named);
-        let mut fitting =
-            results.assignments.iter().filter(|assignment| wanted.is_none_or(|name| name == assignment.name));
+    /// The index of the assignment that is meant. `named` is what a row of a file says.
+    pub fn assignment(&self, results: &Results, named: Option<&str>) -> Result<usize, Error> {
+        let wanted = named.or(self.assignment.as_deref());
+        let mut fitting = (0..results.assignments.len())
+            .filter(|index| wanted.is_none_or(|name| name == results.assignments[*index].name));
         fitting.next().filter(|_| fitting.next().is_none()).ok_or_else(|| {
             let problem = wanted.map_or("the results hold several assignments".to_owned(), |name| {
                 format!("the results hold no assignment `{name}`")
@@ -67,7 +67,12 @@ impl Saved {
 /// A file that the user names must be there, since a slip would drop everyone's marks.
 pub fn read_marks(chosen: Option<&Path>, results: &Path) -> Result<Marks, Error> {
     chosen.map(|path| path.metadata().map_err(|cause| Error::unreadable(path, &cause))).transpose()?;
-    Marks::read(&chosen.map_or(Marks::beside(results), Path::to_owned))
+    let path = chosen.map_or(Marks::beside(results), Path::to_owned);
+    let marks = Marks::read(&path)?;
+    if !marks.all.is_empty() {
+        say(&format!("Using the marks in {}", path.display()));
+    }
+    Ok(marks)
 }
 
 /// A shard must not replace the results of a whole class, or of another shard.

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use clap::{Args, CommandFactory};
 use include_dir::{Dir, include_dir};
 
-use super::{Arguments, print};
+use super::{Arguments, notice, print};
 use crate::error::{Error, OrFault};
-use crate::files;
 use crate::rubric::Rubric;
+use crate::toolchain::Installed;
+use crate::{course, files};
 
 static SAMPLE_COURSE: [(&str, Dir<'_>); 3] = [
     ("rubrics", include_dir!("$CARGO_MANIFEST_DIR/rubrics")),
@@ -40,6 +41,15 @@ impl Init {
             std::fs::create_dir_all(&folder)
                 .and_then(|()| contents.extract(&folder))
                 .or_fault(&format!("write {}", folder.display()))?;
+        }
+        // The first run should not fail for want of a language that the user may never need.
+        for name in course::assignments(&self.folder.join("rubrics")) {
+            let rubric = Rubric::load(&course::rubric_path(&self.folder.join("rubrics"), &name))?;
+            let class = self.folder.join("submissions").join(&name);
+            if let Some(Err(lack)) = rubric.toolchain.as_ref().map(Installed::find) {
+                files::remove_tree(&class).or_fault(&format!("remove {}", class.display()))?;
+                notice(&format!("the sample submissions for {name} are left out: {lack}"));
+            }
         }
         let ignore = self.folder.join(".gitignore");
         if !ignore.exists() {

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use regex::Regex;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::error::Error;
 use crate::people::{ID_HEADINGS, NAME_HEADINGS, Person};
@@ -110,7 +111,7 @@ fn grade_column(
     static SUFFIX: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?i)(\(\d+\)|\[Total Pts.*|\|\d+|Points Grade.*)\s*$").expect("the pattern is fixed")
     });
-    let title = |column: usize| bare(&SUFFIX.replace(&table.headings[column], ""));
+    let title = |column: usize| bare(&SUFFIX.replace(&table.headings[column].nfkc().collect::<String>(), ""));
     let is_computed = |title: &str| {
         ["current", "final", "unposted", "override", "weightedtotal", "total"]
             .iter()

@@ -57,6 +57,9 @@ impl Class {
         let column = table
             .column(TIME_HEADINGS)
             .ok_or_else(|| Error::input(format!("{} has no column of times", path.display()), wanted))?;
+        if table.column(&[ID_HEADINGS, NAME_HEADINGS].concat()).is_none() {
+            return Err(Error::input(format!("{} has no column of students", path.display()), wanted));
+        }
         let students: Vec<Person> = self.students.iter().map(Student::person).collect();
         let directory = Directory::new(&students);
         let (mut latest, mut unmatched, mut mistakes) = (vec![None; students.len()], Vec::new(), Vec::new());

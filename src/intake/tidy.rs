@@ -39,7 +39,10 @@ impl Submission {
         let mut files = Vec::new();
         for (path, bytes) in gathered.sources {
             let (text, encoding) = text::decode(&bytes);
-            if encoding != encoding_rs::UTF_8 {
+            if text.trim().is_empty() {
+                notes.push(format!("Ignored {path}, which is empty."));
+                continue;
+            } else if encoding != encoding_rs::UTF_8 {
                 notes.push(format!("Read {path} as {}.", encoding.name()));
             }
             let file = SourceFile::parse(path, text, rubric.language);

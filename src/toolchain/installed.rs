@@ -37,7 +37,11 @@ impl Installed {
             }
         }
         let version = programs.iter().next().map(|(name, path)| {
-            let said = ask(path, &["--version"])
+            // Only a tool that we know is ever run outside the sandbox, whatever a rubric names.
+            let is_known = recipe(toolchain.language).is_some_and(|recipe| recipe.tools[0] == name);
+            let said = is_known
+                .then(|| ask(path, &["--version"]))
+                .flatten()
                 .and_then(|said| Some(crate::text::clip(said.lines().next()?.trim(), 60)));
             said.filter(|said| !said.is_empty()).unwrap_or(name.clone())
         });

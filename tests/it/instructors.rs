@@ -61,6 +61,7 @@ fn marks_read_alike_however_a_spreadsheet_saved_them() {
     let clean = "student,criterion,points\nJosé,essay,7.5\nright,essay,3\n";
     let saved = [
         clean.as_bytes().to_vec(),
+        clean.replace('é', "e\u{301}").into_bytes(),
         format!("\u{feff}{}", clean.replace('\n', "\r\n")).into_bytes(),
         clean.replace(',', ";").replace('.', ",").chars().map(|c| c as u8).collect(),
         format!("\u{feff}{}", clean.replace(',', "\t")).encode_utf16().flat_map(u16::to_le_bytes).collect(),

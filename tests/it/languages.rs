@@ -72,7 +72,7 @@ fn a_missing_toolchain_is_nobodys_zero() {
             "\"java\"",
             "'other'\ntoolchain = { extensions = 'x', run = ['no-such-tool', '{main}'] }",
         )
-        .write("sum/s/a.x", "");
+        .write("sum/s/a.x", "x");
     assert_says(&course.run("run sum").exits(3).stderr, &["`no-such-tool` was not found"]);
 }
 

@@ -256,6 +256,13 @@ fn only_real_constructs_are_forbidden() {
 }
 
 #[test]
+fn an_empty_file_earns_nothing_for_style() {
+    let (marks, feedback) = graded(&rubric(&["kind = 'indentation'"]), "\n");
+    assert_eq!(marks, "0");
+    assert_says(&feedback, &["Ignored Main.java, which is empty."]);
+}
+
+#[test]
 fn marks_are_exact() {
     let check =
         |expect: &str| format!("[[criterion.check]]\nkind = 'run'\ncases = [{{ expect = '{expect}' }}]\n");
