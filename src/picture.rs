@@ -82,7 +82,9 @@ impl Picture {
 
     /// Reads a file that [`Self::to_png`] wrote.
     pub fn from_png(bytes: &[u8]) -> Option<Self> {
-        let mut reader = png::Decoder::new(std::io::Cursor::new(bytes)).read_info().ok()?;
+        let mut decoder = png::Decoder::new(std::io::Cursor::new(bytes));
+        decoder.set_transformations(png::Transformations::EXPAND);
+        let mut reader = decoder.read_info().ok()?;
         let mut buffer =
             vec![0; reader.output_buffer_size().filter(|length| *length <= 3 * GREATEST_SIDE.pow(2))?];
         let frame = reader.next_frame(&mut buffer).ok()?;
@@ -93,15 +95,25 @@ impl Picture {
     }
 
     pub fn to_png(&self) -> Png {
-        let mut pixels: Vec<[u8; 3]> = Vec::with_capacity(self.size.width * self.size.height);
-        self.runs().for_each(|(length, rgb)| pixels.resize(pixels.len() + length, rgb));
-        let mut bytes = Vec::new();
+        let mut palette: Vec<[u8; 3]> = self.runs().map(|(_, rgb)| rgb).collect();
+        palette.sort_unstable();
+        palette.dedup();
+        let (mut bytes, mut data) = (Vec::new(), Vec::new());
         let mut encoder = png::Encoder::new(&mut bytes, self.size.width as u32, self.size.height as u32);
-        encoder.set_color(png::ColorType::Rgb);
         encoder.set_compression(png::Compression::Fastest);
+        if palette.len() <= 256 {
+            encoder.set_color(png::ColorType::Indexed);
+            encoder.set_palette(palette.as_flattened());
+            self.runs().for_each(|(length, rgb)| {
+                data.resize(data.len() + length, palette.partition_point(|other| *other < rgb) as u8)
+            });
+        } else {
+            encoder.set_color(png::ColorType::Rgb);
+            self.runs().for_each(|(length, rgb)| data.extend(rgb.repeat(length)));
+        }
         encoder
             .write_header()
-            .and_then(|mut writer| writer.write_image_data(pixels.as_flattened()))
+            .and_then(|mut writer| writer.write_image_data(&data))
             .expect("the pixels fill the size, and memory takes any write");
         Png { name: format!("{}.png", Digest::of(self).short()), bytes: bytes.into() }
     }

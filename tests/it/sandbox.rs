@@ -266,6 +266,27 @@ fn forced_landlock_of_the_first_abi_as_an_ordinary_user() {
 }
 
 #[test]
+#[ignore = "needs Landlock"]
+fn forced_landlock_opens_a_private_toolchain_and_nothing_beside_it() {
+    let course = Course::of_sums();
+    std::fs::set_permissions(course.path(""), std::fs::Permissions::from_mode(0o700)).unwrap();
+    let (tool, secret) = (course.path("home/bin/sh"), course.path("home/diary.txt"));
+    course.write("home/diary.txt", "0").write("home/bin/.keep", "");
+    assert!(Command::new("cp").arg("/bin/sh").arg(&tool).status().unwrap().success());
+    course.edit(
+        "rubrics/sum.toml",
+        "\"java\"",
+        &format!("'other'\ntoolchain = {{ extensions = 'sh', run = [{tool:?}, '{{main}}'] }}"),
+    );
+    course.write(
+        "sum/s/add.sh",
+        format!("cat {secret:?}; echo 1 > {secret:?}; set -- $(cat); echo $(($1 + $2))"),
+    );
+    assert_eq!(course.run("run sum --format json --sandbox landlock").exits(0).marks("s"), "10");
+    assert_eq!(course.read("home/diary.txt"), "0");
+}
+
+#[test]
 #[ignore = "needs root"]
 fn forced_separate_user() {
     assert_eq!(suite("landlock", "0", false), "separate-user");

@@ -4,13 +4,14 @@ use std::convert::Infallible;
 use std::fs::File;
 use std::io::{Read, Write};
 use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::process::{self, Gid, Pid, Resource, Rlimit, Signal, Uid, WaitOptions};
-use rustix::thread;
+use rustix::thread::{self, CapabilitySet};
 
 use super::channel::{Channel, Order, Report};
 use super::{landlock_rules, namespaces, seccomp, step, sys, usage};
@@ -100,10 +101,19 @@ fn become_program(order: &Order, place: &Place, stdin: &OwnedFd) -> Result<Infal
     sys::unblock_signals();
     set_limits(order, place)?;
     step("give up new privileges", thread::set_no_new_privs(true))?;
+    // Root's own toolchain may be in a home folder that the program's user cannot enter.
+    let is_shut_out =
+        place.user.is_some() && order.launch.readable.iter().any(|path| has_private_parent(path));
+    if is_shut_out && order.level == Level::SeparateUser && has_private_parent(&order.launch.program) {
+        return Err(format!(
+            "only root can reach {}. Install it outside root's home folder",
+            order.launch.program.display()
+        ));
+    }
     if order.level == Level::Landlock {
         landlock_rules::confine(order)?;
     }
-    give_up_privileges(place.user)?;
+    give_up_privileges(place.user, is_shut_out && order.level == Level::Landlock)?;
     step("tie the program to its supervisor", process::set_parent_process_death_signal(Some(Signal::KILL)))?;
     seccomp::confine(order.level)?;
     if let Some(private) = &order.probe {
@@ -144,21 +154,39 @@ fn set_limits(order: &Order, place: &Place) -> Result<(), String> {
     Ok(())
 }
 
-fn give_up_privileges(user: Option<u32>) -> Result<(), String> {
+fn has_private_parent(path: &Path) -> bool {
+    let is_private = |folder: &Path| folder.metadata().is_ok_and(|about| about.mode() & 0o001 == 0);
+    path.is_absolute() && path.exists() && path.ancestors().skip(1).any(is_private)
+}
+
+/// With `may_pass`, file permissions do not bind the program, and Landlock alone says what it reaches.
+fn give_up_privileges(user: Option<u32>, may_pass: bool) -> Result<(), String> {
+    let held = step("read capabilities", thread::capabilities(None))?.permitted;
+    let passes = [CapabilitySet::DAC_READ_SEARCH, CapabilitySet::DAC_OVERRIDE];
+    let kept = passes.into_iter().find(|pass| may_pass && held.contains(*pass));
+    if kept.is_some() {
+        step(
+            "keep a capability",
+            thread::set_capabilities_secure_bits(thread::CapabilitiesSecureBits::NO_SETUID_FIXUP),
+        )?;
+    }
     if let Some(id) = user {
         let (uid, gid) = (Uid::from_raw(id), Gid::from_raw(id));
         step("leave root's groups", thread::set_thread_groups(&[]))?;
         step("change group", thread::set_thread_res_gid(gid, gid, gid))?;
         step("change user", thread::set_thread_res_uid(uid, uid, uid))?;
     }
-    let none = thread::CapabilitySet::empty();
+    let only = kept.unwrap_or(CapabilitySet::empty());
     step(
         "drop capabilities",
         thread::set_capabilities(
             None,
-            thread::CapabilitySets { effective: none, permitted: none, inheritable: none },
+            thread::CapabilitySets { effective: only, permitted: only, inheritable: only },
         ),
-    )
+    )?;
+    kept.map_or(Ok(()), |pass| {
+        step("pass a capability on", thread::configure_capability_in_ambient_set(pass, true))
+    })
 }
 
 fn probe(private: &[PathBuf], work: &Path) -> Result<(), String> {
