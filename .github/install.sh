@@ -3,7 +3,8 @@
 set -euo pipefail
 
 folder="$RUNNER_TEMP/grader/bin"
-ending=$([ "$RUNNER_OS" = Windows ] && echo .exe || true)
+ending=""
+if [ "$RUNNER_OS" = Windows ]; then ending=.exe; fi
 mkdir -p "$folder"
 if curl -fsSL --retry 3 -o "$folder/grader$ending" "$RELEASE/grader-$RUNNER_OS-$RUNNER_ARCH$ending"; then
     chmod +x "$folder/grader$ending"

@@ -38,8 +38,8 @@ impl Results {
     }
 
     /// These results laid over `earlier` ones. Other assignments stay, and a fault of ours does not
-    /// wipe out the mark that a student already had. With `are_some`, other students stay too.
-    pub fn over(&self, earlier: Self, are_some: bool) -> Self {
+    /// wipe out the mark that a student already had.
+    pub fn over(&self, earlier: Self) -> Self {
         let mut all = self.clone();
         let is_new = |name: &str| self.assignments.iter().any(|assignment| assignment.name == name);
         all.assignments
@@ -49,9 +49,7 @@ impl Results {
         let faults: Vec<usize> =
             (0..all.submissions.len()).filter(|index| is_fault(&all.submissions[*index])).collect();
         for old in earlier.submissions {
-            if !is_new(&old.sheet.assignment)
-                || are_some && !self.submissions.iter().any(|new| new.key() == old.key())
-            {
+            if !is_new(&old.sheet.assignment) {
                 all.submissions.push(old);
             } else if let Some(index) =
                 faults.iter().find(|index| all.submissions[**index].key() == old.key())

@@ -116,7 +116,13 @@ pub fn conclude(results: &mut Results, marks: &Marks, out: &Path, are_some: bool
     adjust::apply(results, marks).iter().filter(|_| !are_some).for_each(|unused| notice(unused));
     let changes = changes(results, &before);
     let (earlier, store) = opened?;
-    store.save(&results.over(earlier, are_some))?;
+    if are_some && earlier.submissions.iter().any(|old| old.base.is_none()) {
+        return Ok(format!(
+            "\n{} holds a whole class's results, so these were not saved. Choose a folder with --out.",
+            out.display()
+        ));
+    }
+    store.save(&results.over(earlier))?;
     Ok(format!(
         "{changes}\nSaved the marks and feedback in {}. Open {} to see the class.",
         out.display(),

@@ -140,7 +140,7 @@ fn mutants(lab: &Lab, rubric: &Rubric) -> Result<Test, Error> {
         survivors.iter().partition(|trial| trial.dismissal(rubric).is_some());
     let count = |wanted: Fate| fates.iter().filter(|fate| **fate == wanted).count();
     let what = format!(
-        "Of {}, {} lose points, {} do not compile, {} are dismissed and {} keep full marks",
+        "{}: {} caught, {} not compiling, {} dismissed, {} keeping full marks",
         text::count(trials.len(), "mutant"),
         count(Fate::LosesPoints),
         count(Fate::Unbuilt),

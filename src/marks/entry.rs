@@ -95,14 +95,18 @@ fn in_row(table: &Table, row: &Row, graded: &Graded) -> Result<Vec<Mark>, Error>
         }
         marks.push(Mark { criterion, points, ..Mark::default() });
     } else {
-        // In a copy of grades.csv, a mark that was left as it is overrides nothing.
-        let is_copy = table.column(&["remarks"]).is_some();
-        let scores = graded.sheet.criteria.iter().map(|criterion| (criterion.id.as_str(), criterion.score));
-        for (id, score) in scores.chain([(TOTAL, graded.sheet.final_score())]) {
-            let given = points(&[&bare(id), &bare(&format!("{}{id}", graded.sheet.assignment))])?
-                .filter(|given| !is_copy || Some(*given) != score);
+        let is_copy_of_grades = table.column(&["remarks"]).and(table.column(&["pending"])).is_some();
+        for criterion in &graded.sheet.criteria {
+            let (id, has_checks) = (&criterion.id, !criterion.checks.is_empty());
+            let given = points(&[&bare(id), &bare(&format!("{}{id}", graded.sheet.assignment))])?;
+            let given = given.filter(|given| !is_copy_of_grades || Some(*given) != criterion.score);
+            // It may be an edit, or only left over from before a regrade.
+            if given.is_some() && is_copy_of_grades && has_checks && criterion.score.is_some() {
+                let help = "if this copy is from before a regrade, remove that column; to override, use `grader mark` by itself";
+                return Err(Error::input(format!("`{id}` is not what the results now have"), help));
+            }
             marks.extend(given.map(|points| Mark {
-                criterion: Some(id.to_owned()),
+                criterion: Some(id.clone()),
                 points: Some(points),
                 ..Mark::default()
             }));

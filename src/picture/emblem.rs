@@ -82,6 +82,11 @@ impl<'a> Emblem<'a> {
             let (partner, at, its_share) = free.swap_remove(nearest);
             if distance(&at) > 2.2 * tolerance || apart(share, its_share) > 1.0 + 10.0 * tolerance {
                 return Some(format!("{} are not arranged as they should be", drawn.name()));
+            } else if apart(self.slimness(shape), drawn.slimness(partner)) > 1.0 + 5.0 * tolerance {
+                return Some(format!(
+                    "the {colour} shape {} is out of proportion with the others",
+                    partner.bounds.place()
+                ));
             } else if let Some(fault) = form_fault(&shape.form(), &partner.form(), tolerance) {
                 return Some(format!("the {colour} shape {} {fault}", partner.bounds.place()));
             }
@@ -109,7 +114,7 @@ impl<'a> Emblem<'a> {
             [bounds.extent(), emblem.scene.pixels(bounds)].map(|[width, height]| width / height)
         };
         let (wanted, found) = (ratios(self), ratios(drawn));
-        (apart(wanted[0], found[0]).min(apart(wanted[1], found[1])) > 1.0 + 19.0 * tolerance).then(|| {
+        (apart(wanted[0], found[0]).min(apart(wanted[1], found[1])) > 1.0 + 14.5 * tolerance).then(|| {
             format!(
                 "{} should be {}",
                 drawn.name(),
@@ -150,6 +155,12 @@ impl<'a> Emblem<'a> {
                 .scaled([1.5; 2])
                 .cells()
                 .any(|point| resized.scene.colour_at(point) == self.colour)
+    }
+
+    /// A shape's height over its width, as a multiple of what is usual among these.
+    fn slimness(&self, shape: &Shape) -> f64 {
+        let of = |shape: &Shape| (shape.bounds.extent()[1] / shape.bounds.extent()[0]).ln();
+        (of(shape) - self.shapes.iter().map(|other| of(other)).sum::<f64>() / self.shapes.len() as f64).exp()
     }
 
     /// Each shape, where it is among the others, and its share of their area.

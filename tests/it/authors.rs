@@ -45,7 +45,7 @@ fn a_surviving_mutant_is_listed_until_it_is_caught_or_dismissed() {
     course.write("reference/sum/Main.java", printing("a < 0 ? 0 : a + b"));
     assert_says(
         &course.run("verify sum --mutants").exits(1).stdout,
-        &["3 keep full marks", "< to <= Main.java:5:"],
+        &["3 keeping full marks", "< to <= Main.java:5:"],
     );
     course.edit("rubrics/sum.toml", "cases = [", "cases = ['0 4', '-1 4', ");
     course.run("verify sum --mutants").exits(0);
@@ -54,7 +54,7 @@ fn a_surviving_mutant_is_listed_until_it_is_caught_or_dismissed() {
     assert_says(&course.run("verify sum --mutants").exits(1).stdout, &["fits no surviving mutant"]);
     assert_says(
         &course.edit("rubrics/sum.toml", "'0 4', ", "").run("verify sum --mutants").exits(0).stdout,
-        &["2 are dismissed"],
+        &["2 dismissed"],
     );
 }
 

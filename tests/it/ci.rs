@@ -185,6 +185,13 @@ fn a_pull_request_is_graded_by_its_bases_rubric() {
         &["10 / 10 (was 0)", "0 / 10 (was 0)", "(new)"],
     );
 
+    course.run("run submissions/sum --out whole").exits(0);
+    assert_says(
+        &course.run("run submissions --changed-since main --out whole").exits(0).stderr,
+        &["were not saved"],
+    );
+    assert_says(&course.read("whole/grades.csv"), &["idle"]);
+
     git(&course, &format!("clone --depth 1 file://{} shallow", course.path("").display()));
     let shallow = Ran::of(
         course.command("run submissions --changed-since origin/main").current_dir(course.path("shallow")),

@@ -93,6 +93,19 @@ fn marks_read_alike_however_a_spreadsheet_saved_them() {
 }
 
 #[test]
+fn a_copy_of_the_grades_fills_in_what_is_pending_and_overrides_nothing() {
+    let course = graded();
+    course.write("copy.csv", course.read("results/grades.csv").replace(",10,\n", ",10,6\n"));
+    assert_says(&course.run("mark --from copy.csv").exits(0).stdout, &["right: 16 / 20"]);
+    assert_eq!(course.read("marks.toml").matches("[[mark]]").count(), 1);
+    course.write("sum/minus/Main.java", printing("a + b")).run("run sum").exits(0);
+    assert_says(
+        &course.run("mark --from copy.csv").exits(2).stderr,
+        &["`answers` is not what the results now have"],
+    );
+}
+
+#[test]
 fn late_work_that_is_not_accepted_earns_nothing_unless_extended() {
     let course = graded();
     course.write(

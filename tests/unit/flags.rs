@@ -228,6 +228,18 @@ fn faults_are_said_in_words() {
 }
 
 #[test]
+fn a_diamond_on_its_side_fails_alone_or_with_the_others() {
+    for first in [3, 5] {
+        let mut layers = flag(4, [0.0, -0.5, 0.0, 1.0, 1.0, 0.0]);
+        for diamond in &mut layers[first..] {
+            // A quarter turn in a window that is 1.3 times as wide as high.
+            diamond.half = [diamond.half[1] / 1.3, diamond.half[0] * 1.3];
+        }
+        assert!(fault(4, &layers).is_some(), "{first}");
+    }
+}
+
+#[test]
 fn diamonds_that_touch_are_still_three() {
     let mut layers = flag(4, [0.0; 6]);
     for (diamond, centre) in layers[3..].iter_mut().zip([[0.445, 0.44], [0.555, 0.44], [0.5, 0.57]]) {
