@@ -67,6 +67,8 @@ pub struct Bench<'a> {
     known: BTreeMap<Digest, Known>,
     /// The heap of the first case that will be run, if any will.
     pub expected_heap: Option<u64>,
+    /// Whether no other submission wants the other cores.
+    pub has_spare_core: bool,
 }
 
 #[derive(Default)]
@@ -79,7 +81,13 @@ struct Known {
 
 impl<'a> Bench<'a> {
     pub fn new(lab: &'a Lab) -> Self {
-        Self { lab, runner: Runner::default(), known: BTreeMap::new(), expected_heap: None }
+        Self {
+            lab,
+            runner: Runner::default(),
+            known: BTreeMap::new(),
+            expected_heap: None,
+            has_spare_core: false,
+        }
     }
 
     pub fn build(&mut self, job: &Job<'_>) -> Result<Build, Fault> {
@@ -150,6 +158,41 @@ impl<'a> Bench<'a> {
         known.entry.observations.insert(id, seen.clone());
         known.changed = true;
         Ok(seen)
+    }
+
+    /// Does `work` while a second JVM runs the `hidden` cases, so that they are known when asked for.
+    pub fn with_hidden_ahead(&mut self, mut hidden: Vec<(Built, Request)>, work: impl FnOnce(&mut Self)) {
+        let id = |request: &Request| Digest::of(&(request, true));
+        hidden.retain(|(built, request)| {
+            built.tools.is_none() && !self.known(built.key).entry.observations.contains_key(&id(request))
+        });
+        let lab = self.lab;
+        let mut seen: Vec<Observation> = Vec::new();
+        // Anything out of the ordinary ends it, and is left for `observe` to meet and deal with.
+        let mut run_ahead = || -> Option<()> {
+            let mut runner = Runner::default();
+            for cases in hidden.chunk_by(|a, b| a.0.key == b.0.key) {
+                let built = &cases[0].0;
+                let program =
+                    Program::new(built.key, &built.artifacts, Artifacts::clone(&built.jars)).ok()?;
+                for (_, request) in cases {
+                    let observation = lab.attempt(|| runner.run(lab.java()?, &program, request, true)).ok();
+                    seen.push(observation.filter(|seen| !matches!(seen.ending, Ending::Stopped(_)))?);
+                }
+            }
+            Some(())
+        };
+        std::thread::scope(|scope| {
+            if !lab.settings.plain && !hidden.is_empty() {
+                scope.spawn(&mut run_ahead);
+            }
+            work(self);
+        });
+        for ((built, request), observation) in hidden.iter().zip(seen) {
+            let known = self.known(built.key);
+            known.entry.observations.insert(id(request), observation.into());
+            known.changed = true;
+        }
     }
 
     fn key(&self, job: &Job<'_>) -> Result<Digest, Fault> {

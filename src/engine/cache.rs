@@ -6,7 +6,7 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
@@ -32,7 +32,7 @@ pub struct Entry {
 pub struct Cache {
     folder: PathBuf,
     most_bytes: u64,
-    written: AtomicBool,
+    written_bytes: AtomicU64,
 }
 
 /// The grader's folder in the platform's cache, or GRADER_CACHE_DIR.
@@ -51,7 +51,7 @@ impl Cache {
         Some(Self {
             folder,
             most_bytes: megabytes.map_or(DEFAULT_BOUND, |bound| bound.saturating_mul(MEGABYTE)),
-            written: false.into(),
+            written_bytes: 0.into(),
         })
     }
 
@@ -79,7 +79,7 @@ impl Cache {
             && file.write_all(&[MAGIC, &checksum_of(key, &body), &body].concat()).is_ok()
         {
             let _ = file.persist(self.folder.join(key.to_string()));
-            self.written.store(true, Ordering::Relaxed);
+            self.written_bytes.fetch_add(body.len() as u64, Ordering::Relaxed);
         }
     }
 
@@ -103,8 +103,15 @@ impl Cache {
 
 impl Drop for Cache {
     fn drop(&mut self) {
-        if *self.written.get_mut() {
-            self.trim();
+        // Trimming looks at every entry, so small runs only add to a tally until there is enough to trim.
+        let (tally, written) = (self.folder.with_extension("untrimmed"), *self.written_bytes.get_mut());
+        if written > 0 {
+            let untrimmed = written
+                + fs::read_to_string(&tally).ok().and_then(|bytes| bytes.parse::<u64>().ok()).unwrap_or(0);
+            let is_due = untrimmed > self.most_bytes / 100;
+            if fs::write(tally, if is_due { 0 } else { untrimmed }.to_string()).is_err() || is_due {
+                self.trim();
+            }
         }
     }
 }

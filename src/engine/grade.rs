@@ -51,7 +51,10 @@ pub fn grade(bench: &mut Bench<'_>, rubric: &Rubric, submission: &Submission) ->
                 .unwrap_or_else(|cause| Step::Judged(or_ungraded(Err(cause)))),
         );
     }
-    for with_hidden in [false, true] {
+    let running =
+        steps.iter().filter_map(|step| if let Step::Running(trials) = step { Some(trials) } else { None });
+    let hidden = running.filter(|_| bench.has_spare_core).flat_map(Trials::hidden_requests).collect();
+    let mut run = |bench: &mut Bench<'_>, with_hidden: bool| {
         for step in &mut steps {
             if let Step::Running(trials) = step
                 && let Err(cause) = trials.run(bench, with_hidden)
@@ -59,7 +62,9 @@ pub fn grade(bench: &mut Bench<'_>, rubric: &Rubric, submission: &Submission) ->
                 *step = Step::Judged(or_ungraded(Err(cause)));
             }
         }
-    }
+    };
+    bench.with_hidden_ahead(hidden, |bench| run(bench, false));
+    run(bench, true);
     let mut verdicts = steps.into_iter().map(|step| match step {
         Step::Judged(verdict) => verdict,
         Step::Running(trials) => trials.verdict(&project),

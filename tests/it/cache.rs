@@ -33,6 +33,20 @@ fn both_paths_and_any_number_of_jobs_give_the_same_feedback() {
 }
 
 #[test]
+fn hidden_cases_run_ahead_on_a_spare_core_give_the_same_feedback() {
+    let course = Course::shipped();
+    course.copy("reference/magic-square", "magic-square/s").edit(
+        "magic-square/s/Square.java",
+        "sum += row[c];",
+        "while (n > 4) {} sum += row[0];",
+    );
+    let [alone, beside] = [1, 2]
+        .map(|jobs| course.run(&format!("run magic-square --format json --no-cache --jobs {jobs}")).exits(0));
+    assert!(alone.student("s")["hidden"].is_array());
+    assert_eq!(alone.stdout, beside.stdout);
+}
+
+#[test]
 fn only_new_work_is_done_and_damage_is_a_miss() {
     let course = class();
     let run = || {

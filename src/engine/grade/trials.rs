@@ -153,6 +153,14 @@ impl<'a> Trials<'a> {
         Ok(())
     }
 
+    /// Under the first way of counting indexes.
+    pub fn hidden_requests(&self) -> Vec<(Built, Request)> {
+        let hidden = self.check.cases.iter().filter(|case| case.hidden);
+        hidden
+            .map(|case| (Built::clone(&self.subject.built), self.subject.request(self.check, case, 0)))
+            .collect()
+    }
+
     pub fn has_failed(&self) -> bool {
         self.readings[0].trials.iter().flatten().any(|trial| !trial.passed)
     }
