@@ -40,6 +40,7 @@ fn hidden_cases_run_ahead_on_a_spare_core_give_the_same_feedback() {
         "sum += row[c];",
         "while (n > 4) {} sum += row[0];",
     );
+    course.edit("magic-square/s/Square.java", "sum += number;", "sum += number + 1;");
     let [alone, beside] = [1, 2]
         .map(|jobs| course.run(&format!("run magic-square --format json --no-cache --jobs {jobs}")).exits(0));
     assert!(alone.student("s")["hidden"].is_array());
