@@ -78,7 +78,7 @@ pub fn load(path: &Path) -> Result<Rubric, Error> {
     if bytes.starts_with(b"PK") || path.extension().is_some_and(|ending| ending == "pack") {
         read(path, &bytes)
     } else {
-        Rubric::load(path)
+        Rubric::parse(path, &text::decode(&bytes).0, None)
     }
 }
 

@@ -113,7 +113,7 @@ pub fn conclude(results: &mut Results, marks: &Marks, out: &Path, are_some: bool
         graded.hand_in.aliases.sort();
         graded.hand_in.aliases.dedup();
     }
-    adjust::apply(results, marks).iter().filter(|_| !are_some).for_each(|unused| notice(unused));
+    adjust::apply(results, marks).iter().for_each(|unused| notice(unused));
     let changes = changes(results, &before);
     let (earlier, store) = opened?;
     if are_some && earlier.submissions.iter().any(|old| old.base.is_none()) {

@@ -12,6 +12,7 @@ use crate::error::{Fault, OrFault};
 use crate::java::{Compilers, Jdk, Runtime};
 use crate::rubric::Rubric;
 use crate::sandbox::{Level, Sandbox};
+use crate::source::SourceFile;
 use crate::toolchain::{Installed, Toolchain};
 
 #[derive(Debug, Clone, Copy)]
@@ -32,7 +33,7 @@ pub struct Lab {
     runtime: OnceLock<Result<Runtime, Fault>>,
     installed: Mutex<BTreeMap<Digest, Result<Arc<Installed>, Fault>>>,
     /// The rubrics' checkers, by the digest of their source, once the rubrics are prepared.
-    pub(super) checkers: Mutex<BTreeMap<Digest, Arc<Helper>>>,
+    checkers: Mutex<BTreeMap<Digest, Arc<Helper>>>,
     /// Held shared by all work, and exclusively by a case that is retried alone.
     machine: RwLock<()>,
     // Last, so that its folder outlives every process.
@@ -80,6 +81,19 @@ impl Lab {
     pub(super) fn installed(&self, toolchain: &Toolchain) -> Result<Arc<Installed>, Fault> {
         let mut known = self.installed.lock().unwrap_or_else(PoisonError::into_inner);
         known.entry(Digest::of(toolchain)).or_insert_with(|| Installed::find(toolchain).map(Arc::new)).clone()
+    }
+
+    pub(super) fn keep_checker(&self, source: &SourceFile, built: Helper) {
+        let mut known = self.checkers.lock().unwrap_or_else(PoisonError::into_inner);
+        known.insert(Digest::of(&source.text), built.into());
+    }
+
+    pub(super) fn checker(&self, source: &SourceFile) -> Result<Arc<Helper>, Fault> {
+        let known = self.checkers.lock().unwrap_or_else(PoisonError::into_inner);
+        known
+            .get(&Digest::of(&source.text))
+            .cloned()
+            .ok_or_else(|| Fault("the checker was not built".to_owned()))
     }
 
     pub(super) fn jdk(&self, release: u32) -> Result<&Jdk, Fault> {

@@ -1,13 +1,10 @@
 //! Makes a rubric ready to grade with: runs its generators, takes the missing answers from the
 //! reference, and makes sure that the reference earns full marks.
 
-use std::sync::PoisonError;
-
 use super::Lab;
 use super::bench::Bench;
 use super::grade::{self, Builder, Subject, Target};
 use super::helper::Helper;
-use crate::digest::Digest;
 use crate::error::{Error, Fault};
 use crate::intake::{Origin, Submission};
 use crate::judge::{self, behaviour};
@@ -132,10 +129,7 @@ fn build_checkers(lab: &Lab, rubric: &Rubric) -> Result<(), Unprepared> {
                 ),
                 findings,
             })?;
-        lab.checkers
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .insert(Digest::of(&source.text), helper.into());
+        lab.keep_checker(source, helper);
     }
     Ok(())
 }

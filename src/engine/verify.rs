@@ -1,7 +1,5 @@
 //! Tests a prepared rubric.
 
-use std::sync::PoisonError;
-
 use super::Lab;
 use super::bench::Bench;
 use super::grade::{self, Fate};
@@ -60,14 +58,7 @@ fn accepts_a_constant(lab: &Lab, check: &Behaviour) -> Result<bool, Fault> {
         )
         .collect();
     if let Some(source) = check.checker() {
-        let checker = lab
-            .checkers
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .get(&Digest::of(&source.text))
-            .cloned();
-        let (checker, mut bench) =
-            (checker.ok_or_else(|| Fault("the checker was not built".to_owned()))?, Bench::new(lab));
+        let (checker, mut bench) = (lab.checker(source)?, Bench::new(lab));
         for (case, expected) in check.cases.iter().zip(&texts) {
             if checker.objection(&mut bench, [&case.input, texts[0], expected], Digest::of(&texts))?.is_some()
             {

@@ -18,15 +18,11 @@ pub struct Likeness {
 /// `tolerance` is how far an edge may be off, as a share of the window; every other allowance grows
 /// with it. For a window that was resized, `opened` has the model's picture and its own from before.
 pub fn compare(model: &Scene, drawn: &Scene, opened: Option<[&Scene; 2]>, tolerance: f64) -> Likeness {
-    let fault_within = |tolerance: f64| {
-        let pairs = Pairs::new(model, drawn);
-        let before = opened.map(|[model, drawn]| Pairs::new(model, drawn));
-        pairs.fault(before.as_ref(), tolerance)
-    };
+    let pairs = Pairs::new(model, drawn);
+    let before = opened.map(|[model, drawn]| Pairs::new(model, drawn));
+    let fault_within = |tolerance: f64| pairs.fault(before.as_ref(), tolerance);
     let fault = fault_within(tolerance);
-    if fault.is_some()
-        && opened.is_some_and(|[model, before]| only_spills_over(&Pairs::new(model, before), drawn))
-    {
+    if fault.is_some() && before.as_ref().is_some_and(|before| only_spills_over(before, drawn)) {
         return Likeness {
             fault: None,
             doubt: Some("an emblem keeps its shape and spills over its background"),

@@ -8,7 +8,7 @@ use minijinja::value::Serde;
 use minijinja::{Environment, Value, context};
 use serde_json::json;
 
-use super::{attention, feedback, provenance, table, title, total};
+use super::{attention, feedback, provenance, title, total};
 use crate::points::Points;
 use crate::results::{Assignment, Finding, Graded, Results, Sheet, Status};
 use crate::text;
@@ -179,12 +179,7 @@ pub fn for_staff(results: &Results, graded: &Graded) -> String {
     let pictures =
         graded.sheet.pngs.keys().map(|name| (name.clone(), format!("../../pictures/{name}"))).collect();
     let earlier = graded.earlier.as_deref().map(total);
-    page(
-        results,
-        &graded.sheet,
-        pictures,
-        context!(flags => Serde(&graded.flags), earlier, lost => table::lost(&graded.sheet)),
-    )
+    page(results, &graded.sheet, pictures, context!(flags => Serde(&graded.flags), earlier))
 }
 
 fn page(results: &Results, sheet: &Sheet, pictures: BTreeMap<String, String>, staff: Value) -> String {

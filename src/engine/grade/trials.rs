@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 
-use crate::digest::Digest;
 use crate::engine::bench::{Bench, Built};
 use crate::error::Fault;
 use crate::judge::behaviour::{self, Reading, Trial};
@@ -112,13 +111,7 @@ impl<'a> Trials<'a> {
         let Self { check, subject, .. } = self;
         let most_stops = if self.partial { STOPS_IN_PARTIAL_CHECK } else { 1 };
         let is_stop = |trial: &Trial| !trial.passed && matches!(trial.seen.ending, Ending::Stopped(_));
-        let checker = check.checker().map(|source| {
-            let built = bench.lab.checkers.lock().unwrap_or_else(PoisonError::into_inner);
-            built
-                .get(&Digest::of(&source.text))
-                .cloned()
-                .ok_or_else(|| Fault("the checker was not built".to_owned()))
-        });
+        let checker = check.checker().map(|source| bench.lab.checker(source));
         // A bench of its own, since no JVM may hold both the student's code and the answers.
         let (checker, mut checking) = (checker.transpose()?, Bench::new(bench.lab));
         for reading in &mut self.readings {
@@ -133,7 +126,8 @@ impl<'a> Trials<'a> {
                             &subject.request(check, case, reading.shift),
                             hidden,
                         )?;
-                        let objection = match (&checker, behaviour::for_checker(check, case, &seen)) {
+                        let texts = checker.as_ref().and_then(|_| behaviour::for_checker(check, case, &seen));
+                        let objection = match (&checker, texts) {
                             (Some(checker), Some(texts)) => checker.objection(
                                 &mut checking,
                                 texts.each_ref().map(String::as_str),
