@@ -84,7 +84,9 @@ fn follow(part: &str) {
                     .env("PATH", format!("{}:{}", folder.display(), std::env::var("PATH").unwrap()))
                     .env("NO_COLOR", "1"),
             );
-            assert_says(&format!("{}{}", ran.stdout, ran.stderr), &shown.lines().collect::<Vec<_>>());
+            for line in shown.lines().filter(|line| !line.trim().is_empty()) {
+                assert_says(&format!("{}{}", ran.stdout, ran.stderr), &[line]);
+            }
             ran.exits(shown.contains('✗').into());
             commands += 1;
         }
