@@ -2,9 +2,14 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Child, Command};
+use std::time::Duration;
 
 use serde_json::Value;
+
+/// How long a test waits for something that should happen soon. It is long, because the machine
+/// may be busy.
+pub const DEADLINE: Duration = Duration::from_secs(120);
 
 pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
@@ -180,6 +185,16 @@ impl Ran {
     pub fn marks(&self, key: &str) -> String {
         let criteria = self.student(key)["criteria"].as_array().unwrap().clone();
         criteria.iter().map(|criterion| criterion["score"].to_string()).collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// A child process that is killed when the test ends, even by a panic.
+pub struct KillOnDrop(pub Child);
+
+impl Drop for KillOnDrop {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
     }
 }
 

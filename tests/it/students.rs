@@ -2,8 +2,9 @@
 
 use std::io::{BufRead, BufReader, Read};
 use std::process::Stdio;
+use std::sync::mpsc::{self, Receiver};
 
-use crate::common::{Course, Ran, assert_says, files_under, printing, project};
+use crate::common::{Course, DEADLINE, KillOnDrop, Ran, assert_says, files_under, printing, project};
 
 fn unzipped(pack: &[u8]) -> String {
     let mut zip = zip::ZipArchive::new(std::io::Cursor::new(pack)).unwrap();
@@ -110,19 +111,30 @@ fn the_assignment_is_found_from_the_folder_or_its_files() {
     );
 }
 
+/// Sends on each line of `output` that gives a score. A thread does the reading, so that the
+/// receiver can give up waiting.
+fn score_lines(output: impl Read + Send + 'static) -> Receiver<String> {
+    let (sender, receiver) = mpsc::channel();
+    std::thread::spawn(move || {
+        for line in BufReader::new(output).lines().map_while(Result::ok) {
+            if line.starts_with("Score") && sender.send(line).is_err() {
+                break;
+            }
+        }
+    });
+    receiver
+}
+
 #[test]
 fn watching_checks_again_on_each_save() {
     let course = Course::of_sums();
     course.write("sum/Main.java", printing("a +"));
-    let mut watcher =
-        course.command("check sum --watch").stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-    let lines = BufReader::new(watcher.stdout.take().unwrap()).lines().map(Result::unwrap);
-    let mut scores = lines.filter(|line| line.starts_with("Score"));
-    let first = scores.next();
+    let mut command = course.command("check sum --watch");
+    let mut watcher = KillOnDrop(command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
+    let scores = score_lines(watcher.0.stdout.take().unwrap());
+    assert_eq!(scores.recv_timeout(DEADLINE).expect("the first check gave no score"), "Score: 0 / 10");
     course.write("sum/Main.java", printing("a + b"));
-    let second = scores.next();
-    watcher.kill().and_then(|()| watcher.wait()).unwrap();
-    assert_eq!([first.unwrap(), second.unwrap()], ["Score: 0 / 10", "Score: 10 / 10"]);
+    assert_eq!(scores.recv_timeout(DEADLINE).expect("saving gave no new score"), "Score: 10 / 10");
 }
 
 #[test]
