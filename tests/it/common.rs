@@ -107,6 +107,12 @@ impl Course {
         self
     }
 
+    /// Copies a program into the course. `cp` does the work, because a file that this process had
+    /// open for writing while another test forked would be too "busy" to run.
+    pub fn copy_executable(&self, from: &str, to: &str) {
+        Ran::of(Command::new("cp").arg(from).arg(self.path(to))).exits(0);
+    }
+
     /// The grader in this course, with `arguments` split at spaces.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = grader();

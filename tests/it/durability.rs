@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use crate::common::{Course, Ran, assert_says, files_under, java, printing, zip_of};
-use crate::sandbox::is_running;
+use crate::linux::{count_scratch_folders, is_running};
 
 fn eventually(holds: impl Fn() -> bool) {
     assert!((0..2400).any(|_| holds() || {
@@ -38,13 +38,7 @@ fn a_killed_run_leaves_the_results_whole_and_no_program_running() {
         eventually(|| !is_running(&marker));
         assert_eq!(files_under(&course.path("results")), before);
 
-        let leftovers = || {
-            std::fs::read_dir(temporary.path())
-                .unwrap()
-                .flatten()
-                .filter(|entry| entry.file_name().to_string_lossy().starts_with("grader-run"))
-                .count()
-        };
+        let leftovers = || count_scratch_folders(temporary.path());
         assert_eq!(leftovers(), 1);
         course.write("sum/sleeper/Main.java", "");
         Ran::of(&mut command).exits(0);
@@ -122,7 +116,7 @@ fn a_submission_past_a_limit_is_refused_alone_and_links_are_not_followed() {
     );
     assert_says(
         &course.read("results/grades.csv"),
-        &["more than 1 MB", "nested more than 24", "more than 500 source files", "damaged"],
+        &["more than 1 MB", "nested more than 24", "more than 500 source files", "damaged.zip is damaged"],
     );
     assert!(!course.path("planted").exists());
 }

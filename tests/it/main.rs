@@ -10,6 +10,7 @@ mod drawings;
 mod durability;
 mod instructors;
 mod languages;
+mod linux;
 mod lms;
 mod ordinary;
 mod rubrics;
