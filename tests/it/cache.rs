@@ -1,8 +1,12 @@
 //! The cache, the two paths and shards change how long a run takes, and nothing else.
 
 use std::collections::BTreeMap;
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+use std::time::SystemTime;
 
-use crate::common::{Course, Ran, assert_says, files_under, printing};
+use crate::common::{Course, Ran, SUM_RUBRIC, assert_says, files_under, printing};
 
 fn class() -> Course {
     let course = Course::of_sums();
@@ -24,12 +28,19 @@ fn both_paths_and_any_number_of_jobs_give_the_same_feedback() {
         .map(str::to_owned)
         .collect();
     course.write("rubrics/magic-square.toml", written.join("\n"));
-    let report =
-        |options: &str| course.run(&format!("run magic-square --format json {options}")).exits(0).stdout;
-    let fast = report("--no-cache --jobs 1");
-    for options in ["--jobs 5", "--jobs 2", "--process-per-case"] {
-        assert_eq!(report(options), fast, "{options}");
+    let report = |options: &str| {
+        let mut command = course.command(&format!("run magic-square --format json {options}"));
+        Ran::of(command.env("GRADER_CACHE_DIR", course.path("cache"))).exits(0)
+    };
+    let expected = report("--no-cache --jobs 1");
+    assert!(expected.json()["submissions"].as_array().unwrap().len() > 2);
+    for options in ["--no-cache --jobs 2", "--no-cache --process-per-case"] {
+        assert_eq!(report(options).stdout, expected.stdout, "{options}");
     }
+    assert!(!course.path("cache/observations").exists());
+    assert_eq!(report("--jobs 5").stdout, expected.stdout, "five jobs, with an empty cache");
+    assert!(!files_under(&course.path("cache/observations")).is_empty());
+    assert_eq!(report("--jobs 5").stdout, expected.stdout, "with a full cache");
 }
 
 #[test]
@@ -47,59 +58,81 @@ fn hidden_cases_run_ahead_on_a_spare_core_give_the_same_feedback() {
     assert_eq!(alone.stdout, beside.stdout);
 }
 
+/// Returns a command that grades `sum` with a cache of the course's own. The level is `limits`,
+/// because some other levels keep the Java host outside the cache.
+fn command_with_own_cache(course: &Course) -> Command {
+    let mut command = course.command("run sum --format json --sandbox limits");
+    command.env("GRADER_CACHE_DIR", course.path("cache"));
+    command
+}
+
+fn run_with_own_cache(course: &Course) -> Ran {
+    Ran::of(&mut command_with_own_cache(course)).exits(0)
+}
+
+/// Returns when each entry of the course's cache was written, by the entry's name.
+fn entry_times(course: &Course) -> BTreeMap<String, SystemTime> {
+    let folder = course.path("cache/observations");
+    let mut times = BTreeMap::new();
+    for name in files_under(&folder).into_keys() {
+        let modified = folder.join(&name).metadata().unwrap().modified().unwrap();
+        times.insert(name, modified);
+    }
+    times
+}
+
+/// Returns the folders of the course's cache that hold a compiled Java host.
+fn host_folders(course: &Course) -> Vec<PathBuf> {
+    fs::read_dir(course.path("cache"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .filter(|folder| folder.join("host.jar").exists())
+        .collect()
+}
+
 #[test]
-fn only_new_work_is_done_and_damage_is_a_miss() {
+fn only_new_work_is_done() {
     let course = class();
-    let run = || {
-        Ran::of(course.command("run sum --format json").env("GRADER_CACHE_DIR", course.path("cache")))
-            .exits(0)
-    };
-    let entries = || {
-        let stamp = |name: String| {
-            (course.path(&format!("cache/observations/{name}")).metadata().unwrap().modified().unwrap(), name)
-        };
-        files_under(&course.path("cache/observations"))
-            .into_keys()
-            .map(stamp)
-            .map(|(time, name)| (name, time))
-            .collect::<BTreeMap<_, _>>()
-    };
-    let first = run();
-    let before = entries();
+    run_with_own_cache(&course);
+    let times_before = entry_times(&course);
 
     // No JVM can start without the host, and a run that wanted one would make it again.
-    let hosts = || {
-        std::fs::read_dir(course.path("cache"))
-            .unwrap()
-            .flatten()
-            .map(|entry| entry.path())
-            .filter(|path| path.join("host.jar").exists())
-    };
-    hosts().for_each(|host| std::fs::remove_dir_all(host).unwrap());
+    let hosts = host_folders(&course);
+    assert_eq!(hosts.len(), 1);
+    fs::remove_dir_all(&hosts[0]).unwrap();
     course.edit("rubrics/sum.toml", "points = 10", "points = 4\nhint = 'Add them.'");
-    assert_eq!(run().marks("s0"), "4");
-    assert_eq!((entries(), hosts().count()), (before.clone(), 0));
+    assert_eq!(run_with_own_cache(&course).marks("s0"), "4");
+    assert_eq!(entry_times(&course), times_before);
+    assert!(host_folders(&course).is_empty());
 
-    course
-        .write("rubrics/sum.toml", crate::common::SUM_RUBRIC)
-        .write("sum/s0/Main.java", printing("b + 0 + a"));
-    run();
-    assert_eq!(entries().iter().filter(|(name, time)| before.get(*name) != Some(time)).count(), 1);
+    course.write("rubrics/sum.toml", SUM_RUBRIC).write("sum/s0/Main.java", printing("b + 0 + a"));
+    run_with_own_cache(&course);
+    let mut written = entry_times(&course);
+    written.retain(|name, time| times_before.get(name) != Some(time));
+    assert_eq!(written.len(), 1);
+}
 
-    course.write("sum/s0/Main.java", printing("a + b"));
-    for (name, mut content) in files_under(&course.path("cache/observations")) {
+#[test]
+fn a_damaged_entry_is_a_miss_and_the_cache_keeps_to_its_size() {
+    let course = class();
+    let first = run_with_own_cache(&course);
+    let mut damaged = files_under(&course.path("cache/observations"));
+    assert!(!damaged.is_empty());
+    for (name, content) in &mut damaged {
         let middle = content.len() / 2;
         content[middle] ^= 1;
         course.write(&format!("cache/observations/{name}"), content);
     }
-    assert_eq!(run().stdout, first.stdout);
+    assert_eq!(run_with_own_cache(&course).stdout, first.stdout);
+    // The damage may be in bytes that no report shows, so only a new entry proves a miss.
+    let entries = files_under(&course.path("cache/observations"));
+    for (name, damaged_content) in &damaged {
+        assert!(entries[name] != *damaged_content, "the damaged entry {name} was kept");
+    }
 
     course.write("sum/s0/Main.java", printing("b + a + 0"));
-    Ran::of(
-        course.command("run sum").env("GRADER_CACHE_DIR", course.path("cache")).env("GRADER_CACHE_MB", "0"),
-    )
-    .exits(0);
-    assert!(entries().is_empty());
+    Ran::of(command_with_own_cache(&course).env("GRADER_CACHE_MB", "0")).exits(0);
+    assert!(entry_times(&course).is_empty());
 }
 
 #[test]
@@ -107,7 +140,7 @@ fn merged_shards_equal_a_single_run() {
     let course = class();
     course.run("run sum --out whole").exits(0);
     for index in 1..=3 {
-        course.run(&format!("run sum --shard {index}/3 --out shards/{index}")).exits(0);
+        course.run(&format!("run sum --no-cache --shard {index}/3 --out shards/{index}")).exits(0);
     }
     course.run("merge shards/3 shards/1 shards/2 --out merged").exits(0);
     assert_eq!(files_under(&course.path("merged")), files_under(&course.path("whole")));

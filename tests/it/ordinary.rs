@@ -16,8 +16,8 @@ fn rubric(checks: &[&str]) -> String {
 fn graded(rubric: &str, source: &str) -> (String, String) {
     let course = Course::empty();
     course.write("rubrics/a.toml", rubric).write("a/s/Main.java", source);
-    let plain = course.run("run a --format json --process-per-case").exits(0).marks("s");
-    let marks = course.run("run a --format json").exits(0).marks("s");
+    let plain = course.run("run a --format json --no-cache --process-per-case").exits(0).marks("s");
+    let marks = course.run("run a --format json --no-cache").exits(0).marks("s");
     assert_eq!(marks, plain);
     (marks, course.read("results/feedback/a/s.txt"))
 }
