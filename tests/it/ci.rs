@@ -162,13 +162,12 @@ fn a_pull_request_is_graded_by_its_bases_rubric() {
         &["No submission has changed"],
     );
 
-    let easy = course.read("rubrics/sum.toml").replace("\"12\\n\"", "\"3\"");
+    let easy = course.edit("rubrics/sum.toml", "\"12\\n\"", "\"3\"").read("rubrics/sum.toml");
     course
         .write("submissions/sum/better/Main.java", printing("a + b"))
         .write("submissions/sum/cheat/Main.java", printing("+3"));
     course
         .write("submissions/sum/new/Main.java", printing("b + a"))
-        .write("rubrics/sum.toml", &easy)
         .write("submissions/rubrics/sum.toml", &easy);
     course.write("marks.toml", "version = 1\n[[mark]]\nassignment = 'sum'\nstudent = 'cheat'\npoints = 10\n");
     ["add .", "commit -m work"].iter().for_each(|step| git(&course, step));

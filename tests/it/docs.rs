@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 
 use crate::common::{Course, Ran, assert_says, files_under, grader, project};
 
@@ -105,23 +105,55 @@ fn the_python_tutorial() {
     follow(page("docs/tutorial.md").split_once("## A Python").unwrap().1);
 }
 
+/// Returns the anchors that GitHub gives to the headings of a page.
+fn anchors(page: &str) -> Vec<String> {
+    let mut anchors = Vec::new();
+    let mut heading = String::new();
+    for event in Parser::new(page) {
+        match event {
+            Event::Start(Tag::Heading { .. }) => heading.clear(),
+            Event::Text(text) | Event::Code(text) => heading.push_str(&text),
+            Event::End(TagEnd::Heading(_)) => {
+                heading.retain(|c| c.is_alphanumeric() || " -_".contains(c));
+                anchors.push(heading.to_lowercase().replace(' ', "-"));
+            }
+            _ => {}
+        }
+    }
+    anchors
+}
+
+/// Returns the destinations of the links and images of a page, except those on the web.
+fn local_links(page: &str) -> Vec<String> {
+    let mut links = Vec::new();
+    for event in Parser::new(page) {
+        if let Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) = event
+            && !dest_url.starts_with("http")
+        {
+            links.push(dest_url.to_string());
+        }
+    }
+    links
+}
+
 #[test]
 fn links_lead_somewhere() {
     let pages = files_under(&project("docs"))
         .into_keys()
         .filter(|name| name.ends_with(".md"))
         .map(|name| format!("docs/{name}"));
+    let mut link_count = 0;
     for name in pages.chain(["README.md".to_owned()]) {
-        for event in Parser::new(&page(&name)) {
-            if let Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) = event {
-                let file = dest_url.split('#').next().unwrap();
-                assert!(
-                    file.is_empty()
-                        || file.starts_with("http")
-                        || project(&name).with_file_name(file).exists(),
-                    "{name}: {dest_url}"
-                );
+        for link in local_links(&page(&name)) {
+            let (file, anchor) = link.split_once('#').unwrap_or((&link, ""));
+            let target = if file.is_empty() { project(&name) } else { project(&name).with_file_name(file) };
+            assert!(target.exists(), "{name}: {link} leads to no file");
+            if !anchor.is_empty() && target.extension().is_some_and(|extension| extension == "md") {
+                let anchors = anchors(&std::fs::read_to_string(target).unwrap());
+                assert!(anchors.contains(&anchor.to_owned()), "{name}: {link} leads to no heading");
             }
+            link_count += 1;
         }
     }
+    assert!(link_count > 10);
 }

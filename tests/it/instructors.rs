@@ -33,7 +33,9 @@ fn marks_survive_regrades_and_are_flagged_when_the_work_changes() {
     let ran = course.write("sum/minus/Main.java", printing("b + a")).run("run sum").exits(0);
     assert_says(&ran.stdout, &["minus: answers, essay: The work has changed since a person marked it."]);
     assert_says(&course.run("mark minus answers --clear").exits(0).stdout, &["minus: 17.5 / 20"]);
-    assert_says(&course.run("mark right total 19").exits(0).stdout, &["right: 19 / 20\n"]);
+    // The whole line is compared, because a set total leaves nothing pending.
+    let ran = course.run("mark right total 19").exits(0);
+    assert_eq!(ran.stdout.lines().next(), Some("right: 19 / 20"));
 }
 
 #[test]
@@ -117,7 +119,9 @@ fn late_work_that_is_not_accepted_earns_nothing_unless_extended() {
         "student,time\nright,2090-02-01T23:00:00Z\nminus,2090-02-01 23:59:59\nnobody,2090-01-01 10:00\n",
     );
     let ran = course.run("run sum --times times.csv --format json").exits(0);
-    assert_eq!((&ran.student("right")["score"], ran.student("minus").get("late")), (&0.into(), None));
+    assert_eq!(ran.student("right")["score"], 0);
+    assert!(ran.student("right").get("late").is_some());
+    assert_eq!(ran.student("minus").get("late"), None);
     assert_says(&ran.stderr, &["nobody"]);
     assert_says(
         &Ran::of(course.command("mark right --due").arg("2090-02-02 09:00")).exits(0).stdout,
@@ -133,6 +137,7 @@ fn the_report_groups_mistakes_and_names_stay_text() {
     let mistakes =
         &report[report.find(">Common mistakes</h2>").unwrap()..report.find(">Class</h2>").unwrap()];
     assert_says(mistakes, &["2 students", ">José<", ">minus<"]);
+    assert_says(&report, &["=broken &lt;i&gt;", ">right<"]);
     assert!(!mistakes.contains(">right<") && !report.contains("<i>") && !report.contains("http"));
     assert!(course.read("results/grades.csv").contains(",'=broken <i>,"));
     let own = course.read("results/feedback/sum/minus.html");

@@ -33,7 +33,7 @@ fn rust() {
     assert_eq!(marks(&graded), ["10", "0", "0", "0"]);
     assert_says(&graded[1].1, &["index out of bounds", "src/main.rs:3:"]);
     assert_says(&graded[2].1, &["cannot find value `m`", "src/main.rs:3:"]);
-    assert_says(&graded[3].1, &["does not compile"]);
+    assert_says(&graded[3].1, &["does not compile", "couldn't read"]);
 }
 
 #[test]
@@ -116,7 +116,9 @@ fn the_java_and_rust_references_agree_on_every_case() {
         let index: serde_json::Value = serde_json::from_reader(pack.by_name("pack.json").unwrap()).unwrap();
         let cases =
             index["checks"].as_array().unwrap().iter().flat_map(|check| check["cases"].as_array().unwrap());
-        cases.map(|case| format!("{} {}", case["input"], case["expect"])).collect::<Vec<_>>()
+        cases
+            .map(|case| format!("{} {}", case.get("input").unwrap(), case.get("expect").unwrap()))
+            .collect::<Vec<_>>()
     };
     let java = answers("hw3");
     assert!(java.len() > 300);

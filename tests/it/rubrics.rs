@@ -145,7 +145,7 @@ fn colour_is_only_for_those_who_ask() {
     let course = Course::of_sums();
     course.write("sum/s/Main.java", printing("a + b"));
     let has_colour = |variables: &[(&str, &str)]| {
-        Ran::of(course.command("run sum").envs(variables.iter().copied())).stdout.contains('\x1b')
+        Ran::of(course.command("run sum").envs(variables.iter().copied())).exits(0).stdout.contains('\x1b')
     };
     assert_eq!(
         [
