@@ -23,7 +23,13 @@ fn check_all_misbehaving_programs(setup: Setup<'_>) {
 
 #[test]
 fn at_the_best_level_here() {
-    check_all_misbehaving_programs(Setup { option: "auto", ..Setup::default() });
+    // `.ci/run` finds the best level without the grader's help, and names it in this variable.
+    let best_level = std::env::var("TEST_BEST_SANDBOX_LEVEL").ok();
+    check_all_misbehaving_programs(Setup {
+        option: "auto",
+        expected_level: best_level.as_deref(),
+        ..Setup::default()
+    });
 }
 
 #[test]
