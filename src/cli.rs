@@ -5,15 +5,15 @@ mod changes;
 mod check;
 mod doctor;
 mod export;
+mod init;
 mod mark;
 mod merge;
 mod new;
 mod output;
-mod packing;
+mod pack;
 mod run;
 mod saving;
 mod session;
-mod setup;
 mod verify;
 
 use std::io::Write;
@@ -21,9 +21,10 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::error::Error;
 use crate::report::{BAD, NOTICE};
-use crate::{sandbox, text};
+use crate::sandbox;
+use crate::support::error::Error;
+use crate::support::text;
 
 /// Grades introductory programming assignments against TOML rubrics, in a sandbox.
 #[derive(Parser)]
@@ -52,10 +53,10 @@ enum Command {
     Merge(merge::Merge),
     New(new::New),
     Verify(verify::Verify),
-    Pack(packing::Pack),
+    Pack(pack::Pack),
     /// Print the rubric format as a JSON Schema, for completion in editors
     Schema,
-    Init(setup::Init),
+    Init(init::Init),
     Doctor(doctor::Doctor),
     /// Print a script that completes the grader's commands in a shell
     Completions {
@@ -83,8 +84,8 @@ pub fn main() -> ExitCode {
         Command::Pack(command) => command.execute(),
         Command::Init(command) => command.execute(),
         Command::Doctor(command) => command.execute(),
-        Command::Schema => setup::schema(),
-        Command::Completions { shell } => setup::completions(shell),
+        Command::Schema => init::schema(),
+        Command::Completions { shell } => init::completions(shell),
     });
     ExitCode::from(match outcome {
         Ok(Ok(status)) => status,
@@ -113,7 +114,7 @@ fn print(report: &str) -> Result<(), Error> {
     let mut stdout = anstream::stdout().lock();
     match stdout.write_all(report.as_bytes()).and_then(|()| stdout.flush()) {
         Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => {
-            Err(crate::error::Fault(format!("could not write the report: {cause}")).into())
+            Err(crate::support::error::Fault(format!("could not write the report: {cause}")).into())
         }
         _ => Ok(()),
     }

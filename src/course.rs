@@ -1,11 +1,14 @@
 //! Finding rubrics and classes in a course's folders.
 
+pub mod git;
+pub mod pack;
+pub mod scaffold;
 mod work;
 
 use std::path::{Path, PathBuf};
 
-use crate::error::Error;
-use crate::{files, text};
+use crate::support::error::Error;
+use crate::support::{files, text};
 pub use work::rubric_for_work;
 
 /// A class's submissions, and the rubric to grade them by.

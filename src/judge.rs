@@ -8,15 +8,16 @@ mod diff;
 pub mod drawing;
 mod endings;
 mod rules;
+pub mod score;
 mod style;
 pub mod transcript;
 
-use crate::picture::Png;
-use crate::project::Project;
-use crate::results::{Finding, PicturePair, Place, Tally};
+use crate::model::picture::Png;
+use crate::model::results::{Finding, PicturePair, Place, Tally};
 use crate::rubric::{Criterion, Kind};
-use crate::source::SourceFile;
-use crate::text;
+use crate::submission::project::Project;
+use crate::support::text;
+use crate::syntax::SourceFile;
 
 pub use endings::abnormal;
 
@@ -123,7 +124,7 @@ pub fn no_such_class(name: &str, project: &Project<'_>) -> Finding {
 
 /// Why there is nothing to run.
 pub fn no_main(files: &[&SourceFile]) -> Finding {
-    if files.iter().any(|file| file.language != crate::language::Language::Java) {
+    if files.iter().any(|file| file.language != crate::model::language::Language::Java) {
         return Finding::new("There is no `main` function to run.");
     }
     let members = files.iter().flat_map(|file| {

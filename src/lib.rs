@@ -4,43 +4,21 @@
 //! `docs/architecture.md` is the map of the modules.
 #![deny(unsafe_code)]
 
-mod adjust;
 mod cli;
 mod compare;
 mod course;
-mod digest;
 mod engine;
-mod error;
-mod files;
-mod git;
-mod gradebook;
-mod intake;
-mod java;
 mod judge;
-mod language;
-mod limits;
-mod marks;
-mod observation;
-mod pack;
-mod parallel;
-mod people;
-mod picture;
-mod points;
-mod project;
+mod languages;
+mod marking;
+mod model;
 mod report;
-mod results;
+mod roster;
 mod rubric;
 mod sandbox;
-mod scaffold;
-mod score;
-mod script;
-mod shards;
-mod source;
-mod spreadsheet;
-mod store;
-mod text;
-mod times;
-mod toolchain;
+mod submission;
+mod support;
+mod syntax;
 
 pub use cli::main;
 

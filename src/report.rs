@@ -10,7 +10,7 @@ pub mod table;
 
 use anstyle::{AnsiColor, Style};
 
-use crate::results::{Results, Sheet};
+use crate::model::results::{Results, Sheet};
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();

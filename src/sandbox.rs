@@ -15,8 +15,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::Fault;
-use crate::observation::Ending;
+use crate::model::observation::Ending;
+use crate::support::error::Fault;
 pub use folder::{CODE, Folder, TMP};
 pub use process::{Event, Process};
 use scratch::Scratch;

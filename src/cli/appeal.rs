@@ -6,13 +6,14 @@ use clap::Args;
 
 use super::print;
 use super::session::{self, Author};
+use crate::course;
+use crate::course::pack;
 use crate::engine::{self, Work};
-use crate::error::Error;
-use crate::intake::class::{Class, Student};
-use crate::people::{Directory, Person};
 use crate::report::{self, feedback};
+use crate::roster::people::{Directory, Person};
 use crate::rubric::Rubric;
-use crate::{course, pack};
+use crate::submission::intake::class::{Class, Student};
+use crate::support::error::Error;
 
 /// Rerun one student on one criterion, and show every case in full, hidden ones too
 #[derive(Args)]

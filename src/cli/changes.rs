@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 
 use super::session::{self, Author};
 use crate::course;
-use crate::error::{Error, OrFault};
-use crate::intake::Origin;
-use crate::intake::class::{Class, Student};
-use crate::results::{self, Results};
+use crate::course::{git, pack};
+use crate::model::results::{self, Results};
 use crate::rubric::Rubric;
-use crate::{files, git, pack};
+use crate::submission::intake::Origin;
+use crate::submission::intake::class::{Class, Student};
+use crate::support::error::{Error, OrFault};
+use crate::support::files;
 
 pub fn grade(
     name: &str,

@@ -8,15 +8,17 @@ use clap::Args;
 
 use super::session::{self, Author};
 use super::{complain, output, print, say};
+use crate::course;
+use crate::course::pack;
 use crate::engine::{self, Lab, Work};
-use crate::error::Error;
-use crate::intake::class::Student;
-use crate::intake::{Origin, Submission};
-use crate::points::Points;
+use crate::model::points::Points;
+use crate::model::results::{Graded, Sheet};
 use crate::report::{self, feedback};
-use crate::results::{Graded, Sheet};
 use crate::rubric::{Kind, Rubric};
-use crate::{course, files, pack, text};
+use crate::submission::intake::class::Student;
+use crate::submission::intake::{Origin, Submission};
+use crate::support::error::Error;
+use crate::support::{files, text};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(250);
 
@@ -98,7 +100,7 @@ impl Check {
 
 /// Says which points a pack cannot settle.
 fn resting_on_hidden_cases(rubric: &Rubric, sheet: &Sheet) -> Option<String> {
-    let at_stake = |result: &crate::results::CriterionResult| {
+    let at_stake = |result: &crate::model::results::CriterionResult| {
         let criterion = rubric.criteria.iter().find(|criterion| criterion.id == result.id)?;
         let checks = criterion.checks.iter().zip(&result.checks);
         let hidden = checks

@@ -9,17 +9,17 @@ use clap::Args;
 use super::print;
 use super::session::{self, Author};
 use crate::engine::{self, Lab, Work};
-use crate::error::{Error, Fault, OrFault};
-use crate::intake::Origin;
-use crate::intake::class::Student;
-use crate::java::Jdk;
-use crate::language::Language;
+use crate::languages::command::{Installed, Toolchain};
+use crate::languages::java::toolchain::Jdk;
+use crate::model::language::Language;
+use crate::model::results::Status;
 use crate::report::{BOLD, feedback};
-use crate::results::Status;
 use crate::rubric::Rubric;
 use crate::sandbox::{Level, Sandbox};
-use crate::toolchain::{Installed, Toolchain};
-use crate::{files, text};
+use crate::submission::intake::Origin;
+use crate::submission::intake::class::Student;
+use crate::support::error::{Error, Fault, OrFault};
+use crate::support::{files, text};
 
 /// Show the toolchains and the sandbox, and test them
 #[derive(Args)]
@@ -93,7 +93,7 @@ fn self_test(lab: &Lab, folder: &Path) -> Result<Vec<(&'static str, bool)>, Erro
     let listener = TcpListener::bind(("127.0.0.1", 0)).or_fault(attempt)?;
     let (port, file) =
         (listener.local_addr().or_fault(attempt)?.port().to_string(), folder.join("SelfTest.java"));
-    std::fs::write(&file, include_str!("SelfTest.java")).or_fault(attempt)?;
+    std::fs::write(&file, include_str!("../languages/java/SelfTest.java")).or_fault(attempt)?;
     let (secret, outside) = (file.to_string_lossy(), folder.join("outside").to_string_lossy().into_owned());
     let tests = [
         ("A program compiles, runs and writes in its own folder", ["run", ""], "done"),
@@ -119,7 +119,7 @@ fn self_test(lab: &Lab, folder: &Path) -> Result<Vec<(&'static str, bool)>, Erro
     if let Some(ungraded) = sheet.ungraded {
         return Err(Fault(ungraded.cause).into());
     }
-    let holds = |criterion: &crate::results::CriterionResult| match criterion.id.as_str() {
+    let holds = |criterion: &crate::model::results::CriterionResult| match criterion.id.as_str() {
         "loop" => criterion.faults().any(|finding| finding.message.contains("was stopped")),
         _ => criterion.status == Status::Passed,
     };

@@ -7,11 +7,12 @@ use clap::Args;
 
 use super::print;
 use super::saving::{self, Saved};
-use crate::error::{Error, OrFault};
-use crate::gradebook::{self, Wishes};
+use crate::marking::gradebook::{self, Wishes};
+use crate::marking::{adjust, store};
+use crate::model::results::Graded;
 use crate::report::html;
-use crate::results::Graded;
-use crate::{adjust, files, store, text};
+use crate::support::error::{Error, OrFault};
+use crate::support::{files, text};
 
 /// Fill in the LMS's gradebook, and zip the feedback for upload
 #[derive(Args)]

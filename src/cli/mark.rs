@@ -6,11 +6,13 @@ use clap::Args;
 
 use super::saving::Saved;
 use super::{notice, print};
-use crate::error::Error;
-use crate::marks::{Mark, Marks, entry};
-use crate::points::Points;
+use crate::marking::adjust;
+use crate::marking::marks::{Mark, Marks, entry};
+use crate::model::points::Points;
 use crate::report::total;
-use crate::{adjust, spreadsheet, text};
+use crate::roster::spreadsheet;
+use crate::support::error::Error;
+use crate::support::text;
 
 /// Record a person's mark, comment or extension
 #[derive(Args)]

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::{output, saving, say, session};
-use crate::error::Error;
+use crate::marking::shards;
+use crate::marking::store::{self, Store};
 use crate::report::table;
-use crate::store::{self, Store};
-use crate::{files, shards};
+use crate::support::error::Error;
+use crate::support::files;
 
 /// Join the results of `grader run --shard`
 #[derive(Args)]

@@ -6,12 +6,14 @@ use clap::Args;
 
 use super::print;
 use super::session::{self, Author};
-use crate::error::{Error, OrFault};
-use crate::intake::Origin;
-use crate::language::Language;
+use crate::course;
+use crate::course::scaffold;
+use crate::model::language::Language;
 use crate::rubric::Rubric;
-use crate::source::SourceFile;
-use crate::{course, files, scaffold, text};
+use crate::submission::intake::Origin;
+use crate::support::error::{Error, OrFault};
+use crate::support::{files, text};
+use crate::syntax::SourceFile;
 
 /// Start an assignment from a model answer
 #[derive(Args)]

@@ -6,12 +6,12 @@ use std::io::Write;
 use clap::{Args, ValueEnum};
 
 use super::print;
-use crate::error::{Error, OrFault};
-use crate::git;
-use crate::points::Points;
+use crate::course::git;
+use crate::model::points::Points;
+use crate::model::results::Results;
 use crate::report;
 use crate::report::ci::{Folders, github, junit, markdown, platforms};
-use crate::results::Results;
+use crate::support::error::{Error, OrFault};
 
 #[derive(Args)]
 #[group(id = "output")]

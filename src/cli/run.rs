@@ -6,15 +6,17 @@ use clap::Args;
 
 use super::session::{self, Author};
 use super::{changes, complain, notice, output, saving, say};
+use crate::course::pack;
 use crate::course::{self, Pairing};
-use crate::error::Error;
-use crate::intake::class::Class;
-use crate::marks::Marks;
+use crate::marking::marks::Marks;
+use crate::marking::shards;
+use crate::marking::store::Store;
+use crate::model::results::{Graded, Results, Sheet};
 use crate::report::table;
-use crate::results::{Graded, Results, Sheet};
 use crate::rubric::Rubric;
-use crate::store::Store;
-use crate::{pack, shards, text};
+use crate::submission::intake::class::Class;
+use crate::support::error::Error;
+use crate::support::text;
 
 /// Grade a class
 #[derive(Args)]

@@ -7,12 +7,13 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::{notice, say};
-use crate::error::{Error, Fault};
-use crate::marks::Marks;
+use crate::marking::adjust;
+use crate::marking::marks::Marks;
+use crate::marking::store::{self, Store};
+use crate::model::results::{Graded, Results, Shard};
 use crate::report::total;
-use crate::results::{Graded, Results, Shard};
-use crate::store::{self, Store};
-use crate::{adjust, text};
+use crate::support::error::{Error, Fault};
+use crate::support::text;
 
 /// Where a command finds the results of an earlier run.
 #[derive(Args)]
@@ -136,7 +137,7 @@ fn changes(results: &Results, before: &BTreeMap<(&str, &str), &Graded>) -> Strin
         results.submissions.iter().filter_map(|new| Some((&new.sheet, &before.get(&new.key())?.sheet)))
     {
         regraded = true;
-        let differs = |criterion: &&crate::results::CriterionResult| {
+        let differs = |criterion: &&crate::model::results::CriterionResult| {
             !old.criteria.iter().any(|was| was.id == criterion.id && was.score == criterion.score)
         };
         let criteria: Vec<&str> =

@@ -9,13 +9,13 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::notice;
 use crate::engine::{self, Lab, Settings, Unprepared, Work};
-use crate::error::{Error, Fault};
-use crate::intake::class::Class;
-use crate::parallel;
+use crate::model::results::{Assignment, Graded, Results, Status, VERSION};
 use crate::report::{self, feedback};
-use crate::results::{Assignment, Graded, Results, Status, VERSION};
 use crate::rubric::Rubric;
 use crate::sandbox::{Level, Sandbox};
+use crate::submission::intake::class::Class;
+use crate::support::error::{Error, Fault};
+use crate::support::parallel;
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "How programs are run")]

@@ -8,13 +8,14 @@ use super::print;
 use super::session::{self, Author};
 use crate::engine::verify::{self, Trial};
 use crate::engine::{Fate, Lab};
-use crate::error::Error;
-use crate::intake::{Origin, Submission};
-use crate::points::Points;
+use crate::model::points::Points;
+use crate::model::results::{Finding, Status};
 use crate::report::{BOLD, feedback};
-use crate::results::{Finding, Status};
 use crate::rubric::{Check, Rubric};
-use crate::{course, judge, text};
+use crate::submission::intake::{Origin, Submission};
+use crate::support::error::Error;
+use crate::support::text;
+use crate::{course, judge};
 
 /// Test a rubric against its reference
 #[derive(Args)]

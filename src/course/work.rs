@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use super::{assignments, nearest_rubrics, rubric_path};
-use crate::error::Error;
-use crate::intake::{Origin, Submission};
-use crate::project::Project;
+use crate::course::pack;
+use crate::roster::spreadsheet::bare;
 use crate::rubric::Rubric;
-use crate::spreadsheet::bare;
-use crate::{files, pack};
+use crate::submission::intake::{Origin, Submission};
+use crate::submission::project::Project;
+use crate::support::error::Error;
+use crate::support::files;
 
 /// The pack or rubric for one submission. The choices are the packs in its folder or, if there are none,
 /// the nearest rubrics and the packs just above it. Of those it is the one that the folder is named

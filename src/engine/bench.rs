@@ -7,14 +7,14 @@ use serde::Serialize;
 
 use super::Lab;
 use super::cache::Entry;
-use crate::digest::Digest;
-use crate::error::Fault;
-use crate::java::{Program, Runner};
-use crate::limits::{Limit, Limits};
-use crate::observation::{Artifacts, Build, Ending, Observation, Request};
-use crate::project::Sources;
+use crate::languages::command::{Installed, Toolchain};
+use crate::languages::java::toolchain::{Program, Runner};
+use crate::model::observation::{Artifacts, Build, Ending, Observation, Request};
 use crate::rubric::Rubric;
-use crate::toolchain::{Installed, Toolchain};
+use crate::submission::project::Sources;
+use crate::support::digest::Digest;
+use crate::support::error::Fault;
+use crate::support::limits::{Limit, Limits};
 
 /// Past this many, an entry keeps only the observations that the present rubric asks for.
 const MOST_OBSERVATIONS: usize = 4000;

@@ -11,10 +11,10 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use crate::digest::Digest;
-use crate::files;
-use crate::limits::MEGABYTE;
-use crate::observation::{Build, Observation};
+use crate::model::observation::{Build, Observation};
+use crate::support::digest::Digest;
+use crate::support::files;
+use crate::support::limits::MEGABYTE;
 
 const MAGIC: &[u8] = b"grader cache 1\n";
 const DEFAULT_BOUND: u64 = 1024 * MEGABYTE;

@@ -5,12 +5,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use super::Lab;
 use super::bench::Bench;
 use super::grade::{grade, ungraded};
-use crate::error::Fault;
-use crate::intake::Submission;
-use crate::intake::class::Student;
-use crate::parallel;
-use crate::results::Graded;
+use crate::model::results::Graded;
 use crate::rubric::Rubric;
+use crate::submission::intake::Submission;
+use crate::submission::intake::class::Student;
+use crate::support::error::Fault;
+use crate::support::parallel;
 
 pub struct Work<'a> {
     pub rubric: &'a Rubric,
@@ -38,7 +38,7 @@ pub fn grade_all(lab: &Lab, work: &[Work<'_>], done: &(dyn Fn(&Graded) + Sync)) 
         let (sheet, student) = (&mut graded.sheet, work.student.clone());
         (sheet.student, sheet.name, sheet.lms_id, graded.hand_in) =
             (student.key, student.name, student.lms_id, student.hand_in);
-        sheet.notes.splice(..0, student.notes.iter().map(|note| crate::text::one_line(note)));
+        sheet.notes.splice(..0, student.notes.iter().map(|note| crate::support::text::one_line(note)));
         done(&graded);
         graded
     })

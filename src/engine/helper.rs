@@ -4,16 +4,16 @@ use std::sync::Arc;
 
 use super::bench::{Bench, Built};
 use super::grade::{Builder, Target};
-use crate::digest::Digest;
-use crate::error::Fault;
 use crate::judge;
-use crate::observation::{Action, Ending, Request};
-use crate::project::Project;
-use crate::results::Finding;
+use crate::languages::command::Toolchain;
+use crate::model::observation::{Action, Ending, Request};
+use crate::model::results::Finding;
 use crate::rubric::Rubric;
-use crate::source::SourceFile;
-use crate::text;
-use crate::toolchain::Toolchain;
+use crate::submission::project::Project;
+use crate::support::digest::Digest;
+use crate::support::error::Fault;
+use crate::support::text;
+use crate::syntax::SourceFile;
 
 pub struct Helper {
     source: SourceFile,

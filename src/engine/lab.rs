@@ -7,13 +7,13 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 
 use super::cache::{self, Cache};
 use super::helper::Helper;
-use crate::digest::Digest;
-use crate::error::{Fault, OrFault};
-use crate::java::{Compilers, Jdk, Runtime};
+use crate::languages::command::{Installed, Toolchain};
+use crate::languages::java::toolchain::{Compilers, Jdk, Runtime};
 use crate::rubric::Rubric;
 use crate::sandbox::{Level, Sandbox};
-use crate::source::SourceFile;
-use crate::toolchain::{Installed, Toolchain};
+use crate::support::digest::Digest;
+use crate::support::error::{Fault, OrFault};
+use crate::syntax::SourceFile;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Settings {
@@ -120,7 +120,7 @@ impl Lab {
             };
             Runtime::prepare(
                 self.jdk(0)?.clone(),
-                &crate::files::resolve(&store).or_fault("find the cache folder")?,
+                &crate::support::files::resolve(&store).or_fault("find the cache folder")?,
             )
         });
         Ok((&self.sandbox, runtime.as_ref().map_err(Fault::clone)?))

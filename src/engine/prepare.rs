@@ -5,13 +5,13 @@ use super::Lab;
 use super::bench::Bench;
 use super::grade::{self, Builder, Subject, Target};
 use super::helper::Helper;
-use crate::error::{Error, Fault};
-use crate::intake::{Origin, Submission};
+use crate::compare::picture::Model;
 use crate::judge::{self, behaviour};
-use crate::picture::Model;
-use crate::project::Project;
-use crate::results::{Finding, Graded, Status};
+use crate::model::results::{Finding, Graded, Status};
 use crate::rubric::{Behaviour, Case, Expect, Generator, Kind, Rubric, parse_generated};
+use crate::submission::intake::{Origin, Submission};
+use crate::submission::project::Project;
+use crate::support::error::{Error, Fault};
 
 pub enum Unprepared {
     Error(Error),

@@ -3,14 +3,14 @@
 use super::Lab;
 use super::bench::Bench;
 use super::grade::{self, Fate};
-use crate::digest::Digest;
-use crate::error::Fault;
-use crate::intake::{Gathered, Submission};
-use crate::parallel;
-use crate::points::Points;
+use crate::model::points::Points;
 use crate::rubric::{Behaviour, Check, Expect, Kind, Rubric};
-use crate::source::SourceFile;
-use crate::source::mutants::{self, Mutant};
+use crate::submission::intake::{Gathered, Submission};
+use crate::support::digest::Digest;
+use crate::support::error::Fault;
+use crate::support::parallel;
+use crate::syntax::SourceFile;
+use crate::syntax::mutants::{self, Mutant};
 
 /// The checks whose cases or answers differ between two preparations of one rubric.
 pub fn unsteady<'a>(first: &'a Rubric, second: &Rubric) -> Vec<&'a Check> {

@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::compare::{Comparison, Mode};
-use crate::observation::Value;
-use crate::project::{Project, Unit};
-use crate::text;
+use crate::compare::answer::{Comparison, Mode};
+use crate::model::observation::Value;
+use crate::submission::project::{Project, Unit};
+use crate::support::text;
 
 const IDENTITY: &str = "@…";
 

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use super::endings::{self, Scene};
 use super::{Outcome, Verdict, advice, diff};
-use crate::compare::{Comparison, Mode};
-use crate::limits::Limit;
-use crate::observation::{Collected, Ending, Observation, Value};
-use crate::project::{Project, Unit};
-use crate::results::{Block, Finding, ONLY_HIDDEN_FAILS, Tally};
+use crate::compare::answer::{Comparison, Mode};
+use crate::model::observation::{Collected, Ending, Observation, Value};
+use crate::model::results::{Block, Finding, ONLY_HIDDEN_FAILS, Tally};
 use crate::rubric::{Behaviour, Case, Echo, ExitRule, Expect, RunStyle, Style};
-use crate::text;
+use crate::submission::project::{Project, Unit};
+use crate::support::limits::Limit;
+use crate::support::text;
 
 /// A check's cases, run under one way of counting indexes.
 #[derive(Clone)]
@@ -98,7 +98,7 @@ pub fn explain_unanswered(
 }
 
 /// An exception of the kinds that Java raises by itself is a bug in the reference, not its answer.
-fn is_deliberate(thrown: &crate::observation::Thrown) -> bool {
+fn is_deliberate(thrown: &crate::model::observation::Thrown) -> bool {
     ![
         "NullPointerException",
         "ArrayIndexOutOfBoundsException",

@@ -1,10 +1,10 @@
 //! Compiler errors, as a beginner needs them.
 
 use super::place;
-use crate::observation::CompileError;
-use crate::project::{Project, Unit};
-use crate::results::Finding;
-use crate::text;
+use crate::model::observation::CompileError;
+use crate::model::results::Finding;
+use crate::submission::project::{Project, Unit};
+use crate::support::text;
 
 /// Later errors are mostly caused by the first few.
 const MOST_ERRORS: usize = 4;

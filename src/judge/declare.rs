@@ -1,12 +1,12 @@
 //! Whether classes and members are declared as asked.
 
 use super::{Outcome, Verdict, no_such_class, place};
-use crate::project::{Declared, Project};
-use crate::results::Finding;
+use crate::model::results::Finding;
 use crate::rubric::Declaration;
-use crate::source::SourceFile;
-use crate::source::outline::{Member, MemberKind, Visibility};
-use crate::text;
+use crate::submission::project::{Declared, Project};
+use crate::support::text;
+use crate::syntax::SourceFile;
+use crate::syntax::outline::{Member, MemberKind, Visibility};
 
 pub fn judge(wanted: &Declaration, files: &[&SourceFile], project: &Project<'_>) -> Verdict {
     let in_scope = |found: &Declared<'_>| files.iter().any(|file| std::ptr::eq(*file, found.file));

@@ -2,9 +2,9 @@
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use crate::compare::{Comparison, Mode};
-use crate::results::{DiffLine, Part, Side};
-use crate::text;
+use crate::compare::answer::{Comparison, Mode};
+use crate::model::results::{DiffLine, Part, Side};
+use crate::support::text;
 
 /// The work is bounded by size and not by a deadline, so that feedback is the same on every run.
 const MOST_LINES_COMPARED: usize = 300;

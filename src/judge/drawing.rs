@@ -1,12 +1,13 @@
 //! Judges a program's window against the reference's.
 
 use super::{Outcome, Verdict, abnormal};
-use crate::observation::{Ending, Observation, simple_name};
-use crate::picture::{Picture, Scene, Size, compare};
-use crate::project::{Project, Unit};
-use crate::results::{Finding, PicturePair};
+use crate::compare::picture::{Scene, compare};
+use crate::model::observation::{Ending, Observation, simple_name};
+use crate::model::picture::{Picture, Size};
+use crate::model::results::{Finding, PicturePair};
 use crate::rubric::Drawing;
-use crate::text;
+use crate::submission::project::{Project, Unit};
+use crate::support::text;
 
 /// What the stand-ins for a desktop throw when they are asked for more than they can do.
 const OUR_LIMITS: &[&str] = &[

@@ -2,13 +2,13 @@
 
 use super::behaviour::is_past_setup;
 use super::{no_such_class, place};
-use crate::limits::{DISK_BYTES, DISK_ENTRIES, Limit, Limits, MEGABYTE, TASKS};
-use crate::observation::{Ending, Observation, Thrown, simple_name};
-use crate::project::{Project, Unit};
-use crate::results::Finding;
+use crate::model::observation::{Ending, Observation, Thrown, simple_name};
+use crate::model::results::Finding;
 use crate::rubric::{Behaviour, Case, ExitRule, Expect, Style};
-use crate::source::outline::MemberKind;
-use crate::text;
+use crate::submission::project::{Project, Unit};
+use crate::support::limits::{DISK_BYTES, DISK_ENTRIES, Limit, Limits, MEGABYTE, TASKS};
+use crate::support::text;
+use crate::syntax::outline::MemberKind;
 
 pub struct Scene<'a> {
     pub check: &'a Behaviour,

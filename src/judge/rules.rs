@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::{Verdict, no_such_class, place};
-use crate::project::Project;
-use crate::results::Finding;
+use crate::languages::java::formula::{Site, trace};
+use crate::model::results::Finding;
 use crate::rubric::{Formula, Rubric};
-use crate::source::constructs::Construct;
-use crate::source::formula::{Site, trace};
-use crate::source::{SourceFile, descendants, function_name, line_of};
-use crate::text;
+use crate::submission::project::Project;
+use crate::support::text;
+use crate::syntax::constructs::Construct;
+use crate::syntax::{SourceFile, descendants, function_name, line_of};
 
 const MOST_FINDINGS: usize = 5;
 

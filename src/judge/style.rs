@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 
 use super::{Outcome, Verdict, place};
-use crate::files::plain_stem;
-use crate::project::Project;
-use crate::results::Finding;
+use crate::languages::java::{identifiers, indentation};
+use crate::model::results::Finding;
 use crate::rubric::{Kind, Rubric};
-use crate::source::header::{self, Comment, HeaderItem};
-use crate::source::{SourceFile, identifiers, indentation};
-use crate::text;
+use crate::submission::project::Project;
+use crate::support::files::plain_stem;
+use crate::support::text;
+use crate::syntax::SourceFile;
+use crate::syntax::header::{self, Comment, HeaderItem};
 
 const MOST_FINDINGS: usize = 3;
 
@@ -228,6 +229,6 @@ fn first_few(mut findings: Vec<Finding>, noun: &str) -> Vec<Finding> {
     findings
 }
 
-fn class_line(file: &SourceFile) -> Option<crate::results::Place> {
+fn class_line(file: &SourceFile) -> Option<crate::model::results::Place> {
     place(file, file.outline.classes.first().map_or(1, |class| class.line), 0)
 }

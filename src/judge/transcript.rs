@@ -1,11 +1,11 @@
 //! Every case of a check in full, for the staff to settle an appeal by.
 
 use super::behaviour::{self, Reading, Trial};
-use crate::observation::Ending;
-use crate::project::{Project, Unit};
-use crate::results::{Block, Finding};
+use crate::model::observation::Ending;
+use crate::model::results::{Block, Finding};
 use crate::rubric::{Behaviour, Case, Expect, Style};
-use crate::text;
+use crate::submission::project::{Project, Unit};
+use crate::support::text;
 
 pub fn of(check: &Behaviour, reading: &Reading, project: &Project<'_>, unit: &Unit) -> Vec<Finding> {
     let finding = |((case, trial), number): ((&Case, &Option<Trial>), usize)| {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::results::{Finding, Graded, ONLY_HIDDEN_FAILS, Side, Status};
+use crate::model::results::{Finding, Graded, ONLY_HIDDEN_FAILS, Side, Status};
 
 /// One reason to look, with everyone whom it is about.
 #[derive(Serialize)]

@@ -9,7 +9,7 @@ pub mod platforms;
 use std::path::Path;
 
 use super::{feedback, plain};
-use crate::results::{CriterionResult, Graded, Place, Sheet, Status};
+use crate::model::results::{CriterionResult, Graded, Place, Sheet, Status};
 
 /// Where a submission's folder is, if it is a folder on disk.
 pub type Folders<'a> = &'a dyn Fn(&Sheet) -> Option<&'a Path>;

@@ -6,9 +6,11 @@ use std::path::Path;
 use unicode_width::UnicodeWidthStr;
 
 use super::{BAD, BOLD, DIM, GOOD, NOTICE, total};
-use crate::points::Points;
-use crate::results::{Block, CheckResult, CriterionResult, DiffLine, Finding, Sheet, Side, Status, Tally};
-use crate::text;
+use crate::model::points::Points;
+use crate::model::results::{
+    Block, CheckResult, CriterionResult, DiffLine, Finding, Sheet, Side, Status, Tally,
+};
+use crate::support::text;
 
 const WIDTH: usize = 100;
 

@@ -1,7 +1,7 @@
 //! Marks as CSV, for a spreadsheet.
 
-use crate::points::Points;
-use crate::results::{Graded, Results};
+use crate::model::points::Points;
+use crate::model::results::{Graded, Results};
 
 /// A row for each submission, and a column for each criterion. A mark that is pending or ungraded
 /// is an empty cell, never 0.
@@ -77,7 +77,7 @@ pub fn render(results: &Results) -> String {
 
 /// Text that a spreadsheet will not run as a formula.
 pub fn cell(text: &str) -> String {
-    let text = crate::text::printable(text);
+    let text = crate::support::text::printable(text);
     if text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with('\t') {
         format!("'{text}")
     } else {

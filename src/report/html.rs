@@ -9,9 +9,9 @@ use minijinja::{Environment, Value, context};
 use serde_json::json;
 
 use super::{attention, feedback, provenance, title, total};
-use crate::points::Points;
-use crate::results::{Assignment, Finding, Graded, Results, Sheet, Status};
-use crate::text;
+use crate::model::points::Points;
+use crate::model::results::{Assignment, Finding, Graded, Results, Sheet, Status};
+use crate::support::text;
 
 const MOST_MISTAKES: usize = 25;
 
@@ -124,7 +124,7 @@ fn distribution(scores: &[Points], max: Points) -> Vec<serde_json::Value> {
 
 fn pass_rates(class: &[&Graded]) -> Vec<serde_json::Value> {
     let criteria = class.first().map_or(&[][..], |graded| &graded.sheet.criteria);
-    let rate = |(index, criterion): (usize, &crate::results::CriterionResult)| {
+    let rate = |(index, criterion): (usize, &crate::model::results::CriterionResult)| {
         let decided = || {
             class
                 .iter()
@@ -140,7 +140,7 @@ fn pass_rates(class: &[&Graded]) -> Vec<serde_json::Value> {
 /// For each criterion with a drawing, the reference's and everyone's as it opens, wrong ones first.
 fn gallery(class: &[&Graded]) -> Vec<serde_json::Value> {
     let criteria = class.first().map_or(&[][..], |graded| &graded.sheet.criteria);
-    let wall = |(index, criterion): (usize, &crate::results::CriterionResult)| {
+    let wall = |(index, criterion): (usize, &crate::model::results::CriterionResult)| {
         let first = |(student, graded): (usize, &&Graded)| {
             Some((
                 student,
@@ -205,7 +205,7 @@ fn page(results: &Results, sheet: &Sheet, pictures: BTreeMap<String, String>, st
         }
         json!({ "path": path, "has_findings": pieces.iter().any(|(_, said)| !said.is_empty()), "pieces": pieces })
     };
-    let words = |criterion: &crate::results::CriterionResult| json!({ "points": feedback::points(criterion), "checks": criterion.checks.iter().map(feedback::check_points).collect::<Vec<_>>() });
+    let words = |criterion: &crate::model::results::CriterionResult| json!({ "points": feedback::points(criterion), "checks": criterion.checks.iter().map(feedback::check_points).collect::<Vec<_>>() });
     let values = context!(
         sheet => Serde(sheet),
         student => text::one_line(&sheet.student),

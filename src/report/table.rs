@@ -7,9 +7,9 @@ use unicode_width::UnicodeWidthStr;
 use super::attention::concerns;
 use super::ci::base;
 use super::{BAD, BOLD, DIM, GOOD, NOTICE, provenance, total};
-use crate::points::Points;
-use crate::results::{Assignment, Graded, Results, Sheet};
-use crate::text;
+use crate::model::points::Points;
+use crate::model::results::{Assignment, Graded, Results, Sheet};
+use crate::support::text;
 
 pub fn render(results: &Results) -> String {
     let sections = results.assignments.iter().map(|assignment| {

@@ -9,12 +9,12 @@ use super::file::{BehaviourKeys, CallKeys, CaseFile, ExitFile, GeneratorFile, Ki
 use super::load::Loader;
 use super::reading::{Problems, Spot};
 use super::{Behaviour, CallStyle, Case, ExitRule, Expect, Generator, RunStyle, Style};
-use crate::compare::{Comparison, Mode};
-use crate::language::Language;
-use crate::observation::Value;
-use crate::script::Script;
-use crate::source::SourceFile;
-use crate::{files, text};
+use crate::compare::answer::{Comparison, Mode};
+use crate::model::language::Language;
+use crate::model::observation::Value;
+use crate::model::script::Script;
+use crate::support::{files, text};
+use crate::syntax::SourceFile;
 
 /// Rewrites the short forms: a case that is only text, and a generator that is not in a list.
 pub(super) fn spell_out(check: &mut DeTable<'_>, kind: KindName) {

@@ -10,11 +10,11 @@ use super::file::{
 use super::load::{Loader, ids};
 use super::reading::{Groups, Spot, line_at};
 use super::{Check, Criterion, Declaration, Drawing, Formula, Kind, Style, Worth, cases};
-use crate::language::Language;
-use crate::source::constructs::Construct;
-use crate::source::header::HeaderItem;
-use crate::source::outline::Member;
-use crate::text;
+use crate::model::language::Language;
+use crate::support::text;
+use crate::syntax::constructs::Construct;
+use crate::syntax::header::HeaderItem;
+use crate::syntax::outline::Member;
 
 /// A check's own keys, which `like` does not copy.
 const NOT_INHERITED: &[&str] = &["id", "title", "points", "needs", "hint", "like"];

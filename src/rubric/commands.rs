@@ -3,8 +3,8 @@
 use super::file::ToolchainFile;
 use super::load::Loader;
 use super::reading::Spot;
-use crate::language::Language;
-use crate::toolchain::Toolchain;
+use crate::languages::command::Toolchain;
+use crate::model::language::Language;
 
 impl Loader<'_> {
     pub(super) fn toolchain(&mut self, file: Option<ToolchainFile>, at: Spot<'_>) -> Option<Toolchain> {

@@ -14,8 +14,8 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::units::{Bytes, Time};
-use crate::language::Language;
-use crate::points::Points;
+use crate::model::language::Language;
+use crate::model::points::Points;
 pub use checks::*;
 pub use many::Many;
 

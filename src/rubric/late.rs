@@ -5,9 +5,9 @@ use serde::Deserialize;
 
 use super::reading::{Problems, Spot};
 use super::units::Amount;
-use crate::points::Points;
-use crate::results::Deadline;
-use crate::times;
+use crate::model::points::Points;
+use crate::model::results::Deadline;
+use crate::support::times;
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]

@@ -7,15 +7,15 @@ use std::time::Duration;
 use super::file::{CapFile, CriterionFile, DismissFile, LimitsFile, RubricFile, VERSION};
 use super::reading::{Problems, Spot, line_at, suggest};
 use super::{Criterion, Dismissal, Rubric, Worth};
-use crate::digest::Digest;
-use crate::error::Error;
-use crate::language::Language;
-use crate::limits::{Limits, MEGABYTE};
-use crate::observation::Artifacts;
-use crate::points::Points;
-use crate::results::Cap;
-use crate::source::SourceFile;
-use crate::{files, text};
+use crate::model::language::Language;
+use crate::model::observation::Artifacts;
+use crate::model::points::Points;
+use crate::model::results::Cap;
+use crate::support::digest::Digest;
+use crate::support::error::Error;
+use crate::support::limits::{Limits, MEGABYTE};
+use crate::support::{files, text};
+use crate::syntax::SourceFile;
 
 impl Rubric {
     pub fn load(path: &Path) -> Result<Self, Error> {

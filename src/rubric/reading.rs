@@ -8,7 +8,7 @@ use serde::de::{self, DeserializeOwned, IntoDeserializer};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::text;
+use crate::support::text;
 
 /// A file's mistakes, in the order of the file.
 #[derive(Default)]

@@ -5,8 +5,8 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::limits::MEGABYTE;
-use crate::points::Points;
+use crate::model::points::Points;
+use crate::support::limits::MEGABYTE;
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(try_from = "toml::Value")]

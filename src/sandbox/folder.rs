@@ -4,10 +4,10 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use crate::error::{Fault, OrFault};
-use crate::files;
-use crate::limits::{DISK_BYTES, DISK_ENTRIES};
-use crate::observation::{Collected, Ending, Observation, Request};
+use crate::model::observation::{Collected, Ending, Observation, Request};
+use crate::support::error::{Fault, OrFault};
+use crate::support::files;
+use crate::support::limits::{DISK_BYTES, DISK_ENTRIES};
 
 /// Where a program finds its own code and its temporary folder, from its working folder.
 pub const CODE: &str = "../code";

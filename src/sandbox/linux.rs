@@ -17,7 +17,7 @@ use std::time::Duration;
 use wait_timeout::ChildExt;
 
 use super::{Confined, Exit, Folder, Furnish, Launch, Level, Scratch, Started, Usage};
-use crate::error::{Fault, OrFault};
+use crate::support::error::{Fault, OrFault};
 use channel::{Channel, Order, Report};
 pub use supervisor::supervise;
 

@@ -11,7 +11,7 @@ use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 use wait_timeout::ChildExt;
 
 use super::{Confined, Exit, Folder, Furnish, Launch, Scratch, Started, Usage, environment};
-use crate::error::{Fault, OrFault};
+use crate::support::error::{Fault, OrFault};
 
 pub const REAP: &str = "__reap";
 

@@ -6,8 +6,8 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::{Confined, Exit, Folder, Started};
-use crate::error::{Fault, OrFault};
-use crate::limits::{Limit, Limits, TASKS};
+use crate::support::error::{Fault, OrFault};
+use crate::support::limits::{Limit, Limits, TASKS};
 
 const TICK: Duration = Duration::from_millis(50);
 /// However busy the machine, a program is given up on after this many times its limits.

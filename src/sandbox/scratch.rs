@@ -3,8 +3,8 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use crate::error::{Fault, OrFault};
-use crate::files;
+use crate::support::error::{Fault, OrFault};
+use crate::support::files;
 
 const PREFIX: &str = "grader-run-";
 const LOCK: &str = "lock";

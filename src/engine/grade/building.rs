@@ -6,14 +6,14 @@ use std::rc::Rc;
 
 use super::Subject;
 use crate::engine::bench::{Bench, Built, Job};
-use crate::error::Fault;
-use crate::files::plain_stem;
 use crate::judge::{self, compiling};
-use crate::observation::Build;
-use crate::project::{Declared, Project, Unit};
-use crate::results::Finding;
+use crate::model::observation::Build;
+use crate::model::results::Finding;
 use crate::rubric::{Behaviour, Style};
-use crate::text;
+use crate::submission::project::{Declared, Project, Unit};
+use crate::support::error::Fault;
+use crate::support::files::plain_stem;
+use crate::support::text;
 
 pub enum Target<'a> {
     Ready(Subject<'a>),

@@ -5,12 +5,12 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::engine::bench::{Bench, Built};
-use crate::error::Fault;
 use crate::judge::behaviour::{self, Reading, Trial};
 use crate::judge::{Verdict, transcript};
-use crate::observation::{Action, Ending, Observation, Request};
-use crate::project::{Project, Unit};
+use crate::model::observation::{Action, Ending, Observation, Request};
 use crate::rubric::{Behaviour, Case, Drawing, Echo, Rubric, Style};
+use crate::submission::project::{Project, Unit};
+use crate::support::error::Fault;
 
 /// In a check that is scored by its share of cases, each skipped case loses points, so it is given
 /// up on later than one that is already lost.

@@ -3,9 +3,9 @@
 use std::fmt::Write;
 
 use super::{Folders, base, details, has_failed, path_of, place};
+use crate::model::results::Results;
 use crate::report::{feedback, plain, total};
-use crate::results::Results;
-use crate::text;
+use crate::support::text;
 
 /// GitHub shows this many annotations of a level for each step, and cuts a message at 4096 characters.
 const MOST_ANNOTATIONS: usize = 10;

@@ -5,9 +5,9 @@ use std::fmt::Write;
 use quick_xml::escape::escape;
 
 use super::{Folders, details, has_failed, path_of, place};
+use crate::model::results::{Results, Status};
 use crate::report::{feedback, total};
-use crate::results::{Results, Status};
-use crate::text;
+use crate::support::text;
 
 pub fn render(results: &Results, folders: Folders<'_>) -> String {
     let attribute = |text: &str| escape(text::one_line(text)).into_owned();

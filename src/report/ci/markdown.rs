@@ -4,9 +4,9 @@
 use std::fmt::Write;
 
 use super::{base, details};
+use crate::model::results::{Graded, Results, Status};
 use crate::report::{feedback, provenance, title, total};
-use crate::results::{Graded, Results, Status};
-use crate::text;
+use crate::support::text;
 
 /// A GitHub comment holds 65,536 characters.
 const MOST_BYTES: usize = 60_000;

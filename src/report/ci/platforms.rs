@@ -4,9 +4,9 @@
 use serde_json::{Value, json};
 
 use super::{details, is_undecided};
-use crate::points::Points;
+use crate::model::points::Points;
+use crate::model::results::{CriterionResult, Sheet, Status};
 use crate::report::{feedback, total};
-use crate::results::{CriterionResult, Sheet, Status};
 
 pub fn gradescope(sheet: &Sheet) -> Value {
     let mut report = json!({ "output_format": "text", "test_output_format": "text", "test_name_format": "text", "stdout_visibility": "hidden" });

@@ -6,8 +6,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{LimitsFile, Many};
-use crate::compare::{Ignore, Mode};
-use crate::points::Points;
+use crate::compare::answer::{Ignore, Mode};
+use crate::model::points::Points;
 use crate::rubric::units::Amount;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]

@@ -11,7 +11,7 @@ use rustix::process::{self, Pid, Signal, WaitOptions};
 
 use super::channel::Order;
 use super::{DEVICES, existing, step, sys};
-use crate::limits::{DISK_BYTES, DISK_ENTRIES};
+use crate::support::limits::{DISK_BYTES, DISK_ENTRIES};
 
 /// The program's folder, inside.
 pub const FOLDER: &str = "/sandbox";
@@ -102,7 +102,7 @@ fn bind(source: &Path, target: &Path) -> io::Result<()> {
     if source.is_dir() {
         fs::create_dir_all(target)?;
     } else {
-        fs::create_dir_all(crate::files::parent(target))?;
+        fs::create_dir_all(crate::support::files::parent(target))?;
         fs::File::create(target)?;
     }
     Ok(mount::mount_bind_recursive(source, target)?)

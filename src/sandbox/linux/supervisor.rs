@@ -15,8 +15,8 @@ use rustix::thread::{self, CapabilitySet};
 
 use super::channel::{Channel, Order, Report};
 use super::{landlock_rules, namespaces, seccomp, step, sys, usage};
-use crate::limits::{DISK_BYTES, MEGABYTE, TASKS};
 use crate::sandbox::{Exit, Level, environment};
+use crate::support::limits::{DISK_BYTES, MEGABYTE, TASKS};
 
 pub fn supervise() -> ExitCode {
     let Ok(channel) = Channel::from_stdin() else { return ExitCode::FAILURE };

@@ -1,0 +1,4 @@
+//! Everything that depends on a programming language.
+
+pub mod command;
+pub mod java;

@@ -1,0 +1,8 @@
+//! The plain data that the other folders pass to each other.
+
+pub mod language;
+pub mod observation;
+pub mod picture;
+pub mod points;
+pub mod results;
+pub mod script;

@@ -1,0 +1,9 @@
+//! Small helpers that know nothing of grading: errors, files, text, times, hashes and threads.
+
+pub mod digest;
+pub mod error;
+pub mod files;
+pub mod limits;
+pub mod parallel;
+pub mod text;
+pub mod times;
