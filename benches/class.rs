@@ -37,13 +37,18 @@ fn main() {
     println!("100 unseen submissions: {unseen:.2} s");
     let again = median(|| course.grade("hundred").1);
     let rubric = fs::read_to_string(course.path("rubrics/stats.toml")).expect("it was written");
-    course.write("rubrics/stats.toml", &rubric.replace("points = 30", "points = 60\nhint = 'Look again.'"));
+    course.write(
+        "rubrics/stats.toml",
+        &rubric.replace("points = 30", "points = 60\nhint = 'Look again.'"),
+    );
     let reweighed = course.grade("hundred").1;
     println!("the same again: {again:.3} s; with other points and hints: {reweighed:.3} s");
     course.write("hundred/s0005/Main.java", &submission(8005));
-    println!("with one submission changed: {:.2} s", course.grade("hundred").1);
-    let added =
-        "[[criterion.check]]\nkind = 'run'\ncases = [{ input = '1 4', expect = \"sum 4\\nmax 4\" }]\n";
+    println!(
+        "with one submission changed: {:.2} s",
+        course.grade("hundred").1
+    );
+    let added = "[[criterion.check]]\nkind = 'run'\ncases = [{ input = '1 4', expect = \"sum 4\\nmax 4\" }]\n";
     course.write("rubrics/stats.toml", &(rubric.clone() + added));
     println!("with one check added: {:.2} s", course.grade("hundred").1);
     course.write("rubrics/stats.toml", &rubric);
@@ -53,7 +58,10 @@ fn main() {
         let count = if has("--quick") { 20 } else { 100 };
         let (theirs, time) = course.class(name, 0..count).grade_by(name, script);
         assert!(
-            theirs.len() == count && theirs.iter().all(|(student, passed)| marks[student] == *passed),
+            theirs.len() == count
+                && theirs
+                    .iter()
+                    .all(|(student, passed)| marks[student] == *passed),
             "{name} gives other marks"
         );
         let time = time * 100.0 / count as f64;
@@ -84,7 +92,11 @@ fn main() {
 
 /// No two are the same code, and every tenth is wrong on one case.
 fn submission(number: usize) -> String {
-    let slip = if number.is_multiple_of(10) { "if (count == 7) total++;" } else { "" };
+    let slip = if number.is_multiple_of(10) {
+        "if (count == 7) total++;"
+    } else {
+        ""
+    };
     format!(
         "import java.util.Scanner;
 public class Main {{
@@ -108,7 +120,9 @@ public class Main {{
 
 impl Course {
     fn new() -> Self {
-        let course = Self { folder: tempfile::tempdir().expect("a temporary folder") };
+        let course = Self {
+            folder: tempfile::tempdir().expect("a temporary folder"),
+        };
         let check = "[[criterion.check]]\nkind = 'run'\npartial = true\ncase_folder = 'cases'\n";
         course.write(
             "rubrics/stats.toml",
@@ -119,13 +133,21 @@ impl Course {
             let values = || (0..count).map(|index| (index * 37 + count * 11) % 100);
             let input = format!(
                 "{count}\n{}\n",
-                values().map(|value| value.to_string()).collect::<Vec<_>>().join(" ")
+                values()
+                    .map(|value| value.to_string())
+                    .collect::<Vec<_>>()
+                    .join(" ")
             );
-            let answer = format!("sum {}\nmax {}\n", values().sum::<usize>(), values().max().unwrap_or(0));
+            let answer = format!(
+                "sum {}\nmax {}\n",
+                values().sum::<usize>(),
+                values().max().unwrap_or(0)
+            );
             course.write(&format!("rubrics/stats/cases/{count}.in"), &input);
             course.write(&format!("rubrics/stats/cases/{count}.ans"), &answer);
-            tests +=
-                &format!("@org.junit.Test public void case{count}() {{ run({input:?}, {answer:?}); }}\n");
+            tests += &format!(
+                "@org.junit.Test public void case{count}() {{ run({input:?}, {answer:?}); }}\n"
+            );
         }
         let run = "static void run(String input, String answer) {
             var out = new java.io.ByteArrayOutputStream();
@@ -134,7 +156,10 @@ impl Course {
             Main.main(new String[0]);
             org.junit.Assert.assertEquals(answer, out.toString());
         }";
-        course.write("StatsTest.java", &format!("public class StatsTest {{\n{run}\n{tests}}}\n"));
+        course.write(
+            "StatsTest.java",
+            &format!("public class StatsTest {{\n{run}\n{tests}}}\n"),
+        );
         course
     }
 
@@ -151,7 +176,12 @@ impl Course {
     }
 
     fn class(&self, name: &str, numbers: std::ops::Range<usize>) -> &Self {
-        numbers.for_each(|number| self.write(&format!("{name}/s{number:04}/Main.java"), &submission(number)));
+        numbers.for_each(|number| {
+            self.write(
+                &format!("{name}/s{number:04}/Main.java"),
+                &submission(number),
+            )
+        });
         self
     }
 
@@ -169,14 +199,21 @@ impl Course {
     fn grade(&self, class: &str) -> (Marks, f64, u64) {
         let start = Instant::now();
         let mut child = self
-            .grader(&format!("run {class} --rubric rubrics/stats.toml --out results-{class}"))
+            .grader(&format!(
+                "run {class} --rubric rubrics/stats.toml --out results-{class}"
+            ))
             .spawn()
             .expect("the grader");
         let mut peak = 0;
         while child.try_wait().expect("the grader").is_none() {
-            let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+            let status =
+                fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
             let kilobytes = status.lines().find_map(|line| {
-                line.strip_prefix("VmHWM:")?.trim_end_matches("kB").trim().parse::<u64>().ok()
+                line.strip_prefix("VmHWM:")?
+                    .trim_end_matches("kB")
+                    .trim()
+                    .parse::<u64>()
+                    .ok()
             });
             peak = peak.max(kilobytes.unwrap_or(0) / 1024);
             std::thread::sleep(Duration::from_millis(5));
@@ -187,9 +224,21 @@ impl Course {
         let results: serde_json::Value = serde_json::from_slice(&json).expect("JSON");
         assert_ne!(results["sandbox"], "limits");
         let mark = |graded: &serde_json::Value| {
-            Some((graded["student"].as_str()?.to_owned(), graded["score"].as_u64()?))
+            Some((
+                graded["student"].as_str()?.to_owned(),
+                graded["score"].as_u64()?,
+            ))
         };
-        (results["submissions"].as_array().into_iter().flatten().filter_map(mark).collect(), seconds, peak)
+        (
+            results["submissions"]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .filter_map(mark)
+                .collect(),
+            seconds,
+            peak,
+        )
     }
 
     /// Runs `script` in each submission's folder, on every core.
@@ -221,7 +270,10 @@ impl Course {
             (0..std::thread::available_parallelism().map_or(1, usize::from))
                 .for_each(|_| drop(scope.spawn(work)))
         });
-        (marks.into_inner().expect("no panic"), start.elapsed().as_secs_f64())
+        (
+            marks.into_inner().expect("no panic"),
+            start.elapsed().as_secs_f64(),
+        )
     }
 }
 
@@ -235,13 +287,25 @@ fn magic_square(course: &Course) -> [f64; 3] {
     timed(&mut course.grader("init sample"));
     timed(&mut course.grader("pack sample/rubrics/magic-square.toml"));
     let read = |name: &str| {
-        fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("reference/magic-square").join(name))
-            .expect("the reference")
+        fs::read_to_string(
+            Path::new(env!("CARGO_MANIFEST_DIR"))
+                .join("reference/magic-square")
+                .join(name),
+        )
+        .expect("the reference")
     };
-    course.write("work/MagicSquareDriver.java", &read("MagicSquareDriver.java"));
+    course.write(
+        "work/MagicSquareDriver.java",
+        &read("MagicSquareDriver.java"),
+    );
     let mut javac = Command::new("javac");
     javac
-        .args(["-d", "classes", "work/Square.java", "work/MagicSquareDriver.java"])
+        .args([
+            "-d",
+            "classes",
+            "work/Square.java",
+            "work/MagicSquareDriver.java",
+        ])
         .current_dir(course.path(""));
     let mut edits = 0;
     [
@@ -252,8 +316,10 @@ fn magic_square(course: &Course) -> [f64; 3] {
     .map(|mut command| {
         median(|| {
             edits += 1;
-            course
-                .write("work/Square.java", &read("Square.java").replace("target", &format!("target{edits}")));
+            course.write(
+                "work/Square.java",
+                &read("Square.java").replace("target", &format!("target{edits}")),
+            );
             timed(&mut command)
         })
     })

@@ -68,7 +68,10 @@ enum Command {
 /// the marks; 1 when a check fell short; 2 for bad usage, rubric or input; 3 when something was left
 /// ungraded through a fault of the grader or the machine.
 pub fn main() -> ExitCode {
-    if let Some(status) = std::env::args_os().nth(1).and_then(|mode| sandbox::hidden_mode(mode.to_str()?)) {
+    if let Some(status) = std::env::args_os()
+        .nth(1)
+        .and_then(|mode| sandbox::hidden_mode(mode.to_str()?))
+    {
         return status;
     }
     let command = Arguments::parse().command;
@@ -96,23 +99,36 @@ pub fn main() -> ExitCode {
 
 /// Reports an error, and returns its exit status.
 fn complain(error: &Error) -> u8 {
-    say(&format!("{BAD}error:{BAD:#} {}", text::printable(&error.to_string())));
+    say(&format!(
+        "{BAD}error:{BAD:#} {}",
+        text::printable(&error.to_string())
+    ));
     error.exit_status()
 }
 
 fn notice(message: &str) {
-    say(&format!("{NOTICE}note:{NOTICE:#} {}", text::printable(message)));
+    say(&format!(
+        "{NOTICE}note:{NOTICE:#} {}",
+        text::printable(message)
+    ));
 }
 
 /// A line on stderr. Nothing can be done if nobody is listening.
 fn say(line: &str) {
-    let _ = writeln!(anstream::stderr(), "{}", crate::report::ci::github::defused(line));
+    let _ = writeln!(
+        anstream::stderr(),
+        "{}",
+        crate::report::ci::github::defused(line)
+    );
 }
 
 /// Writes the report to stdout, in colour only on a terminal. A reader may stop early, as `head` does.
 fn print(report: &str) -> Result<(), Error> {
     let mut stdout = anstream::stdout().lock();
-    match stdout.write_all(report.as_bytes()).and_then(|()| stdout.flush()) {
+    match stdout
+        .write_all(report.as_bytes())
+        .and_then(|()| stdout.flush())
+    {
         Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => {
             Err(crate::support::error::Fault(format!("could not write the report: {cause}")).into())
         }

@@ -22,15 +22,26 @@ pub fn nearest_rubrics(path: &Path) -> Option<PathBuf> {
     let here = files::resolve(Path::new(".")).ok();
     let starts = files::resolve(path).into_iter().chain(here.clone());
     let found = starts
-        .flat_map(|start| start.ancestors().map(|folder| folder.join("rubrics")).collect::<Vec<_>>())
+        .flat_map(|start| {
+            start
+                .ancestors()
+                .map(|folder| folder.join("rubrics"))
+                .collect::<Vec<_>>()
+        })
         .find(|folder| folder.is_dir())?;
     // Messages read better with a short path.
-    Some(here.and_then(|here| Some(found.strip_prefix(here).ok()?.to_owned())).unwrap_or(found))
+    Some(
+        here.and_then(|here| Some(found.strip_prefix(here).ok()?.to_owned()))
+            .unwrap_or(found),
+    )
 }
 
 /// The names of the assignments in a `rubrics` folder.
 pub fn assignments(rubrics: &Path) -> Vec<String> {
-    let names = files::entries(rubrics).unwrap_or_default().into_iter().map(|path| files::name(&path));
+    let names = files::entries(rubrics)
+        .unwrap_or_default()
+        .into_iter()
+        .map(|path| files::name(&path));
     names
         .filter(|name| !name.starts_with('.'))
         .filter_map(|name| Some(name.strip_suffix(".toml")?.to_owned()))
@@ -57,8 +68,13 @@ pub fn pair_with(path: &Path, rubrics: &Path) -> Result<(Vec<Pairing>, Vec<Error
     let known = assignments(rubrics);
     let name_of = |folder: &Path| files::name(&files::resolve(folder).unwrap_or(folder.to_owned()));
     let pairing = |folder: &Path| {
-        let name = [files::name(folder), name_of(folder)].into_iter().find(|name| known.contains(name))?;
-        Some(Pairing { rubric: rubric_path(rubrics, &name), submissions: folder.to_owned() })
+        let name = [files::name(folder), name_of(folder)]
+            .into_iter()
+            .find(|name| known.contains(name))?;
+        Some(Pairing {
+            rubric: rubric_path(rubrics, &name),
+            submissions: folder.to_owned(),
+        })
     };
     let unknown = |folder: &Path| {
         let help = match text::nearest(&name_of(folder), known.iter().map(String::as_str)) {
@@ -67,28 +83,49 @@ pub fn pair_with(path: &Path, rubrics: &Path) -> Result<(Vec<Pairing>, Vec<Error
                 rubric_path(rubrics, near).display()
             ),
             None if known.contains(&name_of(&folder.join(".."))) => {
-                format!("for one submission, use `grader check {}`", folder.display())
+                format!(
+                    "for one submission, use `grader check {}`",
+                    folder.display()
+                )
             }
             None => format!(
                 "name the rubric with --rubric FILE; {} has {}",
                 rubrics.display(),
-                if known.is_empty() { "none".to_owned() } else { text::code_list(&known, "and") }
+                if known.is_empty() {
+                    "none".to_owned()
+                } else {
+                    text::code_list(&known, "and")
+                }
             ),
         };
-        Error::input(format!("there is no rubric named after {}", folder.display()), help)
+        Error::input(
+            format!("there is no rubric named after {}", folder.display()),
+            help,
+        )
     };
     if let Some(single) = pairing(path) {
         return Ok((vec![single], Vec::new()));
     }
     let mut folders = files::entries(path).unwrap_or_default();
     folders.retain(|folder| folder.is_dir() && !files::name(folder).starts_with(['.', '_']));
-    let pairings: Vec<Pairing> = folders.iter().filter_map(|folder| pairing(folder)).collect();
+    let pairings: Vec<Pairing> = folders
+        .iter()
+        .filter_map(|folder| pairing(folder))
+        .collect();
     if pairings.is_empty() {
-        return Err(unknown(if let [only] = &folders[..] { only } else { path }));
+        return Err(unknown(if let [only] = &folders[..] {
+            only
+        } else {
+            path
+        }));
     }
     Ok((
         pairings,
-        folders.iter().filter(|folder| pairing(folder).is_none()).map(|folder| unknown(folder)).collect(),
+        folders
+            .iter()
+            .filter(|folder| pairing(folder).is_none())
+            .map(|folder| unknown(folder))
+            .collect(),
     ))
 }
 
@@ -100,9 +137,14 @@ pub fn all_rubrics() -> Result<Vec<PathBuf>, Error> {
         )
     };
     let rubrics = nearest_rubrics(Path::new(".")).ok_or_else(none)?;
-    Some(assignments(&rubrics).iter().map(|name| rubric_path(&rubrics, name)).collect::<Vec<_>>())
-        .filter(|all| !all.is_empty())
-        .ok_or_else(none)
+    Some(
+        assignments(&rubrics)
+            .iter()
+            .map(|name| rubric_path(&rubrics, name))
+            .collect::<Vec<_>>(),
+    )
+    .filter(|all| !all.is_empty())
+    .ok_or_else(none)
 }
 
 /// The rubric that a user means by an assignment's name or a file's path.
@@ -112,10 +154,16 @@ pub fn rubric_named(name: &str) -> Result<PathBuf, Error> {
     }
     let all = all_rubrics()?;
     let stem = |path: &PathBuf| files::name(&path.with_extension(""));
-    all.iter().find(|path| stem(path) == name.trim_end_matches('/')).cloned().ok_or_else(|| {
-        Error::input(
-            format!("there is no assignment `{name}`"),
-            format!("choose from {}", text::code_list(all.iter().map(stem), "and")),
-        )
-    })
+    all.iter()
+        .find(|path| stem(path) == name.trim_end_matches('/'))
+        .cloned()
+        .ok_or_else(|| {
+            Error::input(
+                format!("there is no assignment `{name}`"),
+                format!(
+                    "choose from {}",
+                    text::code_list(all.iter().map(stem), "and")
+                ),
+            )
+        })
 }

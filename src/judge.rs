@@ -66,7 +66,10 @@ impl Verdict {
     /// Passed only if there are no `findings`.
     pub fn failing_for(findings: Vec<Finding>) -> Self {
         Self {
-            outcome: Outcome::Judged { right: findings.is_empty().into(), of: 1 },
+            outcome: Outcome::Judged {
+                right: findings.is_empty().into(),
+                of: 1,
+            },
             findings,
             ..Self::default()
         }
@@ -78,7 +81,10 @@ impl Verdict {
     }
 
     pub fn absent(finding: Finding) -> Self {
-        Self { outcome: Outcome::Absent, ..Self::failed(finding) }
+        Self {
+            outcome: Outcome::Absent,
+            ..Self::failed(finding)
+        }
     }
 }
 
@@ -104,18 +110,26 @@ pub fn from_source(kind: &Kind, criterion: &Criterion, project: &Project<'_>) ->
 }
 
 pub fn nothing_handed_in(program: Option<&str>) -> Finding {
-    Finding::new(program.map_or("No source file was handed in.".to_owned(), |program| {
-        format!("`{program}` was not handed in.")
-    }))
+    Finding::new(
+        program.map_or("No source file was handed in.".to_owned(), |program| {
+            format!("`{program}` was not handed in.")
+        }),
+    )
 }
 
 /// Why there is no class `name`, with the likeliest cause.
 pub fn no_such_class(name: &str, project: &Project<'_>) -> Finding {
-    let own: Vec<_> = project.classes().filter(|found| !project.is_supplied(found.index)).collect();
+    let own: Vec<_> = project
+        .classes()
+        .filter(|found| !project.is_supplied(found.index))
+        .collect();
     let near = text::nearest(name, own.iter().map(|found| found.class.name.as_str()))
         .and_then(|near| own.iter().find(|found| found.class.name == near));
     let advice = near.map(|near| {
-        format!("Yours is called `{}`. Rename it: spelling and capital letters must match.", near.class.name)
+        format!(
+            "Yours is called `{}`. Rename it: spelling and capital letters must match.",
+            near.class.name
+        )
     });
     Finding::new(format!("There is no class `{name}`."))
         .at(near.and_then(|near| place(near.file, near.class.line, 0)))
@@ -124,7 +138,10 @@ pub fn no_such_class(name: &str, project: &Project<'_>) -> Finding {
 
 /// Why there is nothing to run.
 pub fn no_main(files: &[&SourceFile]) -> Finding {
-    if files.iter().any(|file| file.language != crate::model::language::Language::Java) {
+    if files
+        .iter()
+        .any(|file| file.language != crate::model::language::Language::Java)
+    {
         return Finding::new("There is no `main` function to run.");
     }
     let members = files.iter().flat_map(|file| {
@@ -133,7 +150,9 @@ pub fn no_main(files: &[&SourceFile]) -> Finding {
             .iter()
             .flat_map(move |class| class.members.iter().map(move |member| (file, member)))
     });
-    let near = members.into_iter().find(|(_, member)| member.name.eq_ignore_ascii_case("main"));
+    let near = members
+        .into_iter()
+        .find(|(_, member)| member.name.eq_ignore_ascii_case("main"));
     let advice = near.map(|(_, main)| {
         format!("`{main}` is close, but Java starts only a `main` that is declared just so.")
     });
@@ -148,10 +167,18 @@ pub fn place(file: &SourceFile, line: usize, column: usize) -> Option<Place> {
     let indent = whole.chars().take_while(|c| *c == ' ').count();
     // A very long line is shown from a little before the column.
     let start = indent.max(column.saturating_sub(100));
-    let source = text::clip(whole.chars().skip(start).collect::<String>().trim_end(), 160);
+    let source = text::clip(
+        whole.chars().skip(start).collect::<String>().trim_end(),
+        160,
+    );
     let before = column
         .checked_sub(start + 1)
         .map(|length| whole.chars().skip(start).take(length).collect::<String>());
     let caret = before.map(|before| text::printable(&before).chars().count());
-    Some(Place { file: text::one_line(&file.path), line, source: text::printable(&source), caret })
+    Some(Place {
+        file: text::one_line(&file.path),
+        line,
+        source: text::printable(&source),
+        caret,
+    })
 }

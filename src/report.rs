@@ -29,20 +29,40 @@ pub fn json(results: &Results) -> String {
 
 /// `85 / 100 (15 pending)`
 pub fn total(sheet: &Sheet) -> String {
-    let pending =
-        if sheet.pending.hundredths() > 0 { format!(" ({} pending)", sheet.pending) } else { String::new() };
-    sheet.score.map_or("not graded".to_owned(), |score| format!("{score} / {}{pending}", sheet.max))
+    let pending = if sheet.pending.hundredths() > 0 {
+        format!(" ({} pending)", sheet.pending)
+    } else {
+        String::new()
+    };
+    sheet.score.map_or("not graded".to_owned(), |score| {
+        format!("{score} / {}{pending}", sheet.max)
+    })
 }
 
 /// What the marks were made with.
 pub fn provenance(results: &Results, assignment: &str) -> String {
-    let about = results.assignments.iter().find(|about| about.name == assignment);
-    let tools =
-        about.map(|about| format!("{}, rubric {}, ", about.toolchain, about.rubric_hash)).unwrap_or_default();
-    let caveat = if results.sandbox == "limits" { " (files and network not confined)" } else { "" };
-    format!("grader {}, {tools}sandbox {}{caveat}", results.grader, results.sandbox)
+    let about = results
+        .assignments
+        .iter()
+        .find(|about| about.name == assignment);
+    let tools = about
+        .map(|about| format!("{}, rubric {}, ", about.toolchain, about.rubric_hash))
+        .unwrap_or_default();
+    let caveat = if results.sandbox == "limits" {
+        " (files and network not confined)"
+    } else {
+        ""
+    };
+    format!(
+        "grader {}, {tools}sandbox {}{caveat}",
+        results.grader, results.sandbox
+    )
 }
 
 pub fn title<'a>(results: &'a Results, assignment: &'a str) -> &'a str {
-    results.assignments.iter().find(|about| about.name == assignment).map_or(assignment, |about| &about.title)
+    results
+        .assignments
+        .iter()
+        .find(|about| about.name == assignment)
+        .map_or(assignment, |about| &about.title)
 }

@@ -67,26 +67,37 @@ pub struct Rubric {
 impl Rubric {
     /// Extra credit is not part of the maximum.
     pub fn max(&self) -> Points {
-        self.criteria.iter().filter(|criterion| !criterion.extra).map(|criterion| criterion.points).sum()
+        self.criteria
+            .iter()
+            .filter(|criterion| !criterion.extra)
+            .map(|criterion| criterion.points)
+            .sum()
     }
 
     /// The endings of source files. There is at least one.
     pub fn extensions(&self) -> Vec<&str> {
-        self.toolchain
-            .as_ref()
-            .map_or(vec!["java"], |toolchain| toolchain.extensions.iter().map(String::as_str).collect())
+        self.toolchain.as_ref().map_or(vec!["java"], |toolchain| {
+            toolchain.extensions.iter().map(String::as_str).collect()
+        })
     }
 
     /// The criteria with these `ids`, and those that they need.
     pub fn focus_on(&self, ids: &[String], every_case: bool) -> Result<Focus, Error> {
         let mut criteria = Vec::new();
         for id in ids {
-            let index = self.criteria.iter().position(|criterion| criterion.id.eq_ignore_ascii_case(id));
-            let help = || reading::suggest(id, self.criteria.iter().map(|criterion| criterion.id.as_str()));
-            criteria.push(
-                index
-                    .ok_or_else(|| Error::input(format!("{} has no criterion `{id}`", self.name), help()))?,
-            );
+            let index = self
+                .criteria
+                .iter()
+                .position(|criterion| criterion.id.eq_ignore_ascii_case(id));
+            let help = || {
+                reading::suggest(
+                    id,
+                    self.criteria.iter().map(|criterion| criterion.id.as_str()),
+                )
+            };
+            criteria.push(index.ok_or_else(|| {
+                Error::input(format!("{} has no criterion `{id}`", self.name), help())
+            })?);
         }
         for index in (0..self.criteria.len()).rev() {
             if criteria.contains(&index) {
@@ -94,7 +105,10 @@ impl Rubric {
             }
         }
         Ok(Focus {
-            ids: criteria.into_iter().map(|index| self.criteria[index].id.clone()).collect(),
+            ids: criteria
+                .into_iter()
+                .map(|index| self.criteria[index].id.clone())
+                .collect(),
             every_case,
         })
     }
@@ -105,9 +119,11 @@ impl Rubric {
             Kind::Declare(Declaration { class, .. }) | Kind::Compiles { class } => {
                 Vec::from_iter(class.as_deref())
             }
-            Kind::Behaviour(behaviour) => {
-                behaviour.cases.iter().flat_map(|case| case.script.classes()).collect()
-            }
+            Kind::Behaviour(behaviour) => behaviour
+                .cases
+                .iter()
+                .flat_map(|case| case.script.classes())
+                .collect(),
             _ => Vec::new(),
         });
         classes.chain(self.programs()).collect()
@@ -122,7 +138,11 @@ impl Rubric {
     /// The separate programs that the criteria name.
     pub fn programs(&self) -> Vec<&str> {
         let mut programs = Vec::new();
-        for program in self.criteria.iter().filter_map(|criterion| criterion.program.as_deref()) {
+        for program in self
+            .criteria
+            .iter()
+            .filter_map(|criterion| criterion.program.as_deref())
+        {
             if !programs.contains(&program) {
                 programs.push(program);
             }
@@ -133,10 +153,17 @@ impl Rubric {
     /// Every size that a check resizes `program` to. One run serves them all.
     pub fn sizes_for(&self, program: Option<&str>) -> Vec<Size> {
         let mut sizes = Vec::new();
-        for (_, check) in self.checks().filter(|(criterion, _)| criterion.program.as_deref() == program) {
+        for (_, check) in self
+            .checks()
+            .filter(|(criterion, _)| criterion.program.as_deref() == program)
+        {
             if let Kind::Draw(drawing) = &check.kind {
-                let new: Vec<Size> =
-                    drawing.resize.iter().copied().filter(|size| !sizes.contains(size)).collect();
+                let new: Vec<Size> = drawing
+                    .resize
+                    .iter()
+                    .copied()
+                    .filter(|size| !sizes.contains(size))
+                    .collect();
                 sizes.extend(new);
             }
         }
@@ -146,7 +173,13 @@ impl Rubric {
     /// `name` and its other accepted spellings.
     pub fn names_for<'a>(&'a self, name: &'a str) -> Vec<&'a str> {
         std::iter::once(name)
-            .chain(self.spellings.get(name).into_iter().flatten().map(String::as_str))
+            .chain(
+                self.spellings
+                    .get(name)
+                    .into_iter()
+                    .flatten()
+                    .map(String::as_str),
+            )
             .collect()
     }
 }
@@ -200,10 +233,18 @@ pub enum Worth {
 #[derive(Clone)]
 pub enum Kind {
     Behaviour(Behaviour),
-    Compiles { class: Option<String> },
+    Compiles {
+        class: Option<String>,
+    },
     Declare(Declaration),
-    Forbid { constructs: Vec<Construct>, flag: Vec<Construct> },
-    Require { constructs: Vec<Construct>, within: Option<String> },
+    Forbid {
+        constructs: Vec<Construct>,
+        flag: Vec<Construct>,
+    },
+    Require {
+        constructs: Vec<Construct>,
+        within: Option<String>,
+    },
     Formula(Formula),
     Draw(Drawing),
     Filenames,
@@ -239,7 +280,11 @@ pub struct Behaviour {
 
 impl Behaviour {
     pub fn checker(&self) -> Option<&SourceFile> {
-        if let Style::Run(run) = &self.style { run.checker.as_deref() } else { None }
+        if let Style::Run(run) = &self.style {
+            run.checker.as_deref()
+        } else {
+            None
+        }
     }
 }
 

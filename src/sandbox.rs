@@ -110,7 +110,11 @@ pub struct Sandbox {
 impl Sandbox {
     /// Sets `level` up once, to see that it works here. `private` paths must be out of reach.
     pub fn open(level: Level, private: &[PathBuf]) -> Result<Self, Fault> {
-        let sandbox = Self { level, reaper: portable::Reaper::default(), scratch: Scratch::new()? };
+        let sandbox = Self {
+            level,
+            reaper: portable::Reaper::default(),
+            scratch: Scratch::new()?,
+        };
         match level {
             Level::Limits => {}
             #[cfg(target_os = "linux")]

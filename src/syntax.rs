@@ -29,7 +29,13 @@ pub struct SourceFile {
 impl SourceFile {
     pub fn parse(path: String, text: String, language: Language) -> Self {
         let tree = parse(&text, language);
-        let mut file = Self { path, text, language, outline: Outline::default(), tree };
+        let mut file = Self {
+            path,
+            text,
+            language,
+            outline: Outline::default(),
+            tree,
+        };
         file.outline = match &file.tree {
             _ if language != Language::Java => outline::of_module(&file),
             Some(tree) if file.is_well_formed() => outline::read(tree.root_node(), &file.text),
@@ -48,12 +54,16 @@ impl SourceFile {
     }
 
     pub fn is_well_formed(&self) -> bool {
-        self.tree.as_ref().is_some_and(|tree| !tree.root_node().has_error())
+        self.tree
+            .as_ref()
+            .is_some_and(|tree| !tree.root_node().has_error())
     }
 
     /// Every node, in the order of the text.
     pub fn nodes(&self) -> impl Iterator<Item = Node<'_>> {
-        self.tree.iter().flat_map(|tree| descendants(tree.root_node()))
+        self.tree
+            .iter()
+            .flat_map(|tree| descendants(tree.root_node()))
     }
 
     pub fn text_of(&self, node: Node<'_>) -> &str {
@@ -70,15 +80,19 @@ impl SourceFile {
 
     /// Whether `word` occurs in the code, outside comments and strings.
     pub fn mentions(&self, word: &str) -> bool {
-        self.text.contains(word) && tokens::code(&self.text).iter().any(|token| token.text == word)
+        self.text.contains(word)
+            && tokens::code(&self.text)
+                .iter()
+                .any(|token| token.text == word)
     }
 
     /// The names in it that may be classes from other files.
     pub fn possible_classes(&self) -> BTreeSet<String> {
         let mut names: BTreeSet<String> = BTreeSet::new();
         if self.language != Language::Java {
-            let imports =
-                self.nodes().filter(|node| node.kind().starts_with("import_") || node.kind() == "mod_item");
+            let imports = self
+                .nodes()
+                .filter(|node| node.kind().starts_with("import_") || node.kind() == "mod_item");
             names.extend(
                 imports
                     .flat_map(descendants)
@@ -105,7 +119,11 @@ impl SourceFile {
                 node.kind() == "type_identifier"
                     || node.kind() == "identifier" && !declared.contains(self.text_of(*node))
             };
-            names.extend(self.nodes().filter(is_candidate).map(|node| self.text_of(node).to_owned()));
+            names.extend(
+                self.nodes()
+                    .filter(is_candidate)
+                    .map(|node| self.text_of(node).to_owned()),
+            );
         } else {
             names.extend(
                 tokens::code(&self.text)
@@ -115,7 +133,10 @@ impl SourceFile {
             );
         }
         if names.contains("forName") || names.contains("loadClass") {
-            names.extend(self.strings().filter_map(|name| Some(name.rsplit('.').next()?.to_owned())));
+            names.extend(
+                self.strings()
+                    .filter_map(|name| Some(name.rsplit('.').next()?.to_owned())),
+            );
         }
         names.retain(|name| !self.outline.classes.iter().any(|class| class.name == *name));
         names
@@ -130,10 +151,18 @@ fn parse(text: &str, language: Language) -> Option<Tree> {
     let mut budget = 1000 + text.len() / 4;
     let mut spend = |_: &tree_sitter::ParseState| {
         budget = budget.saturating_sub(1);
-        if budget == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if budget == 0 {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
     };
     let mut read = |offset: usize, _| text.as_bytes().get(offset..).unwrap_or_default();
-    parser.parse_with_options(&mut read, None, Some(ParseOptions::new().progress_callback(&mut spend)))
+    parser.parse_with_options(
+        &mut read,
+        None,
+        Some(ParseOptions::new().progress_callback(&mut spend)),
+    )
 }
 
 /// `node` and all below it. It does not recurse, since source may be nested without end.
@@ -156,17 +185,25 @@ pub fn descendants(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
 
 /// A node's named children, without comments.
 pub fn children(node: Node<'_>) -> Vec<Node<'_>> {
-    node.named_children(&mut node.walk()).filter(|child| !child.is_extra()).collect()
+    node.named_children(&mut node.walk())
+        .filter(|child| !child.is_extra())
+        .collect()
 }
 
 /// The name of the function or method that `node` defines, in any language.
 pub fn function_name<'a>(node: Node<'_>, file: &'a SourceFile) -> Option<&'a str> {
-    if !matches!(node.kind(), "method_declaration" | "function_item" | "function_definition") {
+    if !matches!(
+        node.kind(),
+        "method_declaration" | "function_item" | "function_definition"
+    ) {
         return None;
     }
     // C wraps the name in a declarator for the parameters, and in one more for each `*`.
-    let declarators = std::iter::successors(Some(node), |outer| outer.child_by_field_name("declarator"));
-    node.child_by_field_name("name").or(declarators.last()).map(|name| file.text_of(name))
+    let declarators =
+        std::iter::successors(Some(node), |outer| outer.child_by_field_name("declarator"));
+    node.child_by_field_name("name")
+        .or(declarators.last())
+        .map(|name| file.text_of(name))
 }
 
 pub fn line_of(node: Node<'_>) -> usize {

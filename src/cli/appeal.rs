@@ -52,17 +52,37 @@ impl Appeal {
         let class = Class::read(&submissions, Path::new(""), None)?;
         let people: Vec<Person> = class.students.iter().map(Student::person).collect();
         let student = &class.students[Directory::new(&people).named(&self.student)?];
-        let private = session::course_paths(&written).into_iter().chain([self.path]).collect();
-        let lab = self.session.without_cache().open_lab(Author::Strangers, private)?;
-        let rubric = Rubric { focus, ..session::prepare(&lab, &written)? };
+        let private = session::course_paths(&written)
+            .into_iter()
+            .chain([self.path])
+            .collect();
+        let lab = self
+            .session
+            .without_cache()
+            .open_lab(Author::Strangers, private)?;
+        let rubric = Rubric {
+            focus,
+            ..session::prepare(&lab, &written)?
+        };
         let results = session::results(
             &lab,
             [(&rubric, None)],
-            engine::grade_all(&lab, &[Work { rubric: &rubric, fault: None, student }], &|_| {}),
+            engine::grade_all(
+                &lab,
+                &[Work {
+                    rubric: &rubric,
+                    fault: None,
+                    student,
+                }],
+                &|_| {},
+            ),
         );
         let graded = &results.submissions[0];
-        let flags: String =
-            graded.flags.iter().map(|flag| feedback::paragraph(&format!("Flag: {}", flag.text), 0)).collect();
+        let flags: String = graded
+            .flags
+            .iter()
+            .map(|flag| feedback::paragraph(&format!("Flag: {}", flag.text), 0))
+            .collect();
         print(&format!(
             "{}{flags}{}\n",
             feedback::in_full(&graded.sheet),

@@ -22,7 +22,9 @@ pub fn grade(
 ) -> Result<(Vec<(Rubric, Class)>, Results), Error> {
     let base = git::Base::open(path, name)?;
     let inside = |path: &Path| {
-        let real = files::resolve(path).or_else(|_| std::path::absolute(path)).ok()?;
+        let real = files::resolve(path)
+            .or_else(|_| std::path::absolute(path))
+            .ok()?;
         Some(real.strip_prefix(&base.root).ok()?.to_owned())
     };
     let top = inside(path).unwrap_or_default();
@@ -51,8 +53,10 @@ pub fn grade(
     };
     let copy = tempfile::tempdir().or_fault("make a temporary folder")?;
     files::set_mode(copy.path(), 0o700).or_fault("make a temporary folder")?;
-    let course: Vec<PathBuf> =
-        rubrics.iter().flat_map(|folder| [folder.clone(), folder.with_file_name("reference")]).collect();
+    let course: Vec<PathBuf> = rubrics
+        .iter()
+        .flat_map(|folder| [folder.clone(), folder.with_file_name("reference")])
+        .collect();
     base.extract(&course, copy.path())?;
     let pairings = match rubric {
         Some(rubric) => vec![course::Pairing {
@@ -65,8 +69,13 @@ pub fn grade(
     let changed = base.changed()?;
     let (mut classes, mut before) = (Vec::new(), Vec::new());
     for pairing in pairings {
-        let place =
-            |student: &Student| if let Origin::Path(path) = &student.origin { inside(path) } else { None };
+        let place = |student: &Student| {
+            if let Origin::Path(path) = &student.origin {
+                inside(path)
+            } else {
+                None
+            }
+        };
         let mut class = Class::read(&pairing.submissions, out, None)?;
         class.students.retain(|student| {
             place(student).is_none_or(|place| changed.iter().any(|file| file.starts_with(&place)))
@@ -78,27 +87,49 @@ pub fn grade(
             .students
             .iter()
             .filter_map(|student| {
-                Some((student.key.clone(), place(student).filter(|place| is_in_base(place))?))
+                Some((
+                    student.key.clone(),
+                    place(student).filter(|place| is_in_base(place))?,
+                ))
             })
             .collect();
-        base.extract(&old.iter().map(|(_, place)| place.clone()).collect::<Vec<_>>(), copy.path())?;
+        base.extract(
+            &old.iter()
+                .map(|(_, place)| place.clone())
+                .collect::<Vec<_>>(),
+            copy.path(),
+        )?;
         let students = old
             .into_iter()
             .map(|(key, place)| Student::at(key, Origin::Path(copy.path().join(place))))
             .collect();
         // A commit's time is whatever its author says, so lateness is for the staff's own run.
-        let rubric = Rubric { deadline: None, ..pack::load(&pairing.rubric)? };
-        before.push((rubric.clone(), Class { students, ..Class::default() }));
+        let rubric = Rubric {
+            deadline: None,
+            ..pack::load(&pairing.rubric)?
+        };
+        before.push((
+            rubric.clone(),
+            Class {
+                students,
+                ..Class::default()
+            },
+        ));
         classes.push((rubric, class));
     }
 
-    let lab = session
-        .open_lab(Author::Strangers, vec![base.root.clone(), copy.path().to_owned(), out.to_owned()])?;
+    let lab = session.open_lab(
+        Author::Strangers,
+        vec![base.root.clone(), copy.path().to_owned(), out.to_owned()],
+    )?;
     let mut results = session::grade(&lab, session.jobs(), &classes)?;
     let before = session::grade(&lab, session.jobs(), &before)?;
     for graded in &mut results.submissions {
-        let score =
-            before.submissions.iter().find(|old| old.key() == graded.key()).and_then(|old| old.sheet.score);
+        let score = before
+            .submissions
+            .iter()
+            .find(|old| old.key() == graded.key())
+            .and_then(|old| old.sheet.score);
         graded.base = Some(results::Base { score });
         // A CI log is no place for hidden cases.
         graded.hidden.clear();

@@ -49,15 +49,28 @@ pub struct Check {
 
 impl Check {
     pub fn execute(self) -> Result<u8, Error> {
-        let folder = files::resolve(&self.path).map_err(|cause| Error::unreadable(&self.path, &cause))?;
-        let written =
-            self.rubric.as_deref().map_or_else(|| course::rubric_for_work(&self.path), pack::load)?;
+        let folder =
+            files::resolve(&self.path).map_err(|cause| Error::unreadable(&self.path, &cause))?;
+        let written = self
+            .rubric
+            .as_deref()
+            .map_or_else(|| course::rubric_for_work(&self.path), pack::load)?;
         if self.rubric.is_none() {
-            say(&format!("Checking against {}", text::one_line(&written.path.display().to_string())));
+            say(&format!(
+                "Checking against {}",
+                text::one_line(&written.path.display().to_string())
+            ));
         }
-        let focus = (!self.only.is_empty()).then(|| written.focus_on(&self.only, false)).transpose()?;
-        let lab = self.session.open_lab(Author::User, session::course_paths(&written).into())?;
-        let rubric = Rubric { focus, ..session::prepare(&lab, &written)? };
+        let focus = (!self.only.is_empty())
+            .then(|| written.focus_on(&self.only, false))
+            .transpose()?;
+        let lab = self
+            .session
+            .open_lab(Author::User, session::course_paths(&written).into())?;
+        let rubric = Rubric {
+            focus,
+            ..session::prepare(&lab, &written)?
+        };
         let student = Student::at(files::name(&folder), Origin::Path(self.path.clone()));
         if !self.watch {
             return self.check(&lab, &rubric, &student);
@@ -69,7 +82,8 @@ impl Check {
             if std::io::stdout().is_terminal() {
                 print("\x1b[2J\x1b[H")?;
             }
-            self.check(&lab, &rubric, &student).unwrap_or_else(|error| complain(&error));
+            self.check(&lab, &rubric, &student)
+                .unwrap_or_else(|error| complain(&error));
             say("\nWatching for changes. Press Ctrl-C to stop.");
             // An editor may save in several steps, so the files must have stopped changing.
             let mut last = checked;
@@ -80,19 +94,45 @@ impl Check {
     }
 
     fn check(&self, lab: &Lab, rubric: &Rubric, student: &Student) -> Result<u8, Error> {
-        let graded = engine::grade_all(lab, &[Work { rubric, fault: None, student }], &|_| {});
+        let graded = engine::grade_all(
+            lab,
+            &[Work {
+                rubric,
+                fault: None,
+                student,
+            }],
+            &|_| {},
+        );
         let mut sheet = graded.into_iter().next().unwrap_or_default().sheet;
-        sheet.notes.splice(..0, resting_on_hidden_cases(rubric, &sheet));
-        let results = session::results(lab, [(rubric, None)], vec![Graded { sheet, ..Graded::default() }]);
+        sheet
+            .notes
+            .splice(..0, resting_on_hidden_cases(rubric, &sheet));
+        let results = session::results(
+            lab,
+            [(rubric, None)],
+            vec![Graded {
+                sheet,
+                ..Graded::default()
+            }],
+        );
         let sheet = &results.submissions[0].sheet;
         let text = || {
             let provenance = report::provenance(&results, &rubric.name);
-            feedback::with_next_step(sheet, &rubric.title, &provenance, save_pictures(sheet).as_deref())
+            feedback::with_next_step(
+                sheet,
+                &rubric.title,
+                &provenance,
+                save_pictures(sheet).as_deref(),
+            )
         };
-        self.output.print(&results, &|_| student.origin.folder(), text)?;
+        self.output
+            .print(&results, &|_| student.origin.folder(), text)?;
         let is_short = match self.output.min_score {
             Some(_) => self.output.falls_short(&results),
-            None => sheet.criteria.iter().any(|criterion| !criterion.extra && criterion.has_lost()),
+            None => sheet
+                .criteria
+                .iter()
+                .any(|criterion| !criterion.extra && criterion.has_lost()),
         };
         Ok(session::exit_status(&results).max(is_short.into()))
     }
@@ -101,26 +141,42 @@ impl Check {
 /// Says which points a pack cannot settle.
 fn resting_on_hidden_cases(rubric: &Rubric, sheet: &Sheet) -> Option<String> {
     let at_stake = |result: &crate::model::results::CriterionResult| {
-        let criterion = rubric.criteria.iter().find(|criterion| criterion.id == result.id)?;
+        let criterion = rubric
+            .criteria
+            .iter()
+            .find(|criterion| criterion.id == result.id)?;
         let checks = criterion.checks.iter().zip(&result.checks);
         let hidden = checks
             .filter(|(check, _)| matches!(&check.kind, Kind::Behaviour(behaviour) if behaviour.withheld > 0));
-        Some((result.id.clone(), hidden.map(|(_, result)| result.max).sum::<Points>()))
-            .filter(|(_, points)| *points > Points::ZERO)
+        Some((
+            result.id.clone(),
+            hidden.map(|(_, result)| result.max).sum::<Points>(),
+        ))
+        .filter(|(_, points)| *points > Points::ZERO)
     };
     let each: Vec<(String, Points)> = sheet.criteria.iter().filter_map(at_stake).collect();
     let all: Points = each.iter().map(|(_, points)| *points).sum();
-    let list = text::list(each.iter().map(|(id, points)| format!("{id} ({points})")), "and");
-    (!each.is_empty())
-        .then(|| format!("{all} points also rest on hidden cases, which only the staff can run: {list}."))
+    let list = text::list(
+        each.iter().map(|(id, points)| format!("{id} ({points})")),
+        "and",
+    );
+    (!each.is_empty()).then(|| {
+        format!("{all} points also rest on hidden cases, which only the staff can run: {list}.")
+    })
 }
 
 /// Puts the wrong drawings in the cache, and returns that folder.
 fn save_pictures(sheet: &Sheet) -> Option<PathBuf> {
     let folder = Lab::cache_folder()?.join("pictures");
-    let pairs =
-        sheet.criteria.iter().flat_map(|criterion| &criterion.checks).flat_map(|check| &check.pictures);
-    for name in pairs.filter(|pair| !pair.right).flat_map(|pair| [&pair.expected, &pair.actual]) {
+    let pairs = sheet
+        .criteria
+        .iter()
+        .flat_map(|criterion| &criterion.checks)
+        .flat_map(|check| &check.pictures);
+    for name in pairs
+        .filter(|pair| !pair.right)
+        .flat_map(|pair| [&pair.expected, &pair.actual])
+    {
         std::fs::create_dir_all(&folder)
             .and_then(|()| std::fs::write(folder.join(name), &sheet.pngs[name]))
             .ok()?;

@@ -31,27 +31,55 @@ pub struct Doctor {
 impl Doctor {
     pub fn execute(self) -> Result<u8, Error> {
         let line = |status: Status, text: &str| {
-            format!("  {} {}\n", feedback::mark(status), feedback::paragraph(text, 4).trim())
+            format!(
+                "  {} {}\n",
+                feedback::mark(status),
+                feedback::paragraph(text, 4).trim()
+            )
         };
-        let mut out = format!("grader {}\n\n{BOLD}Toolchains{BOLD:#}\n", env!("CARGO_PKG_VERSION"));
+        let mut out = format!(
+            "grader {}\n\n{BOLD}Toolchains{BOLD:#}\n",
+            env!("CARGO_PKG_VERSION")
+        );
         for language in Language::BUILT_IN {
             let found = match Toolchain::built_in(language) {
                 Some(toolchain) => Installed::find(&toolchain).map(|tools| {
-                    format!("{}, {}", tools.version, tools.path().unwrap_or(Path::new("")).display())
+                    format!(
+                        "{}, {}",
+                        tools.version,
+                        tools.path().unwrap_or(Path::new("")).display()
+                    )
                 }),
-                None => Jdk::find().map(|jdk| format!("JDK {}, {}", jdk.version, jdk.home.display())),
+                None => {
+                    Jdk::find().map(|jdk| format!("JDK {}, {}", jdk.version, jdk.home.display()))
+                }
             };
             out += &match found {
                 Ok(found) => line(Status::Passed, &format!("{language}: {found}")),
-                Err(lack) => line(Status::Blocked, &format!("{language}: {lack}, if your course uses it.")),
+                Err(lack) => line(
+                    Status::Blocked,
+                    &format!("{language}: {lack}, if your course uses it."),
+                ),
             };
         }
         let _ = writeln!(out, "\n{BOLD}Sandbox levels{BOLD:#}");
         for (level, remedy) in [
-            (Level::Namespaces, "It needs Linux with user namespaces allowed."),
-            (Level::Landlock, "It needs Linux 5.13 or later with Landlock enabled."),
-            (Level::SeparateUser, "It is for root on Linux, as in Docker."),
-            (Level::Limits, "Check that the temporary folder can be written to."),
+            (
+                Level::Namespaces,
+                "It needs Linux with user namespaces allowed.",
+            ),
+            (
+                Level::Landlock,
+                "It needs Linux 5.13 or later with Landlock enabled.",
+            ),
+            (
+                Level::SeparateUser,
+                "It is for root on Linux, as in Docker.",
+            ),
+            (
+                Level::Limits,
+                "Check that the temporary folder can be written to.",
+            ),
         ] {
             out += &match Sandbox::open(level, &[]) {
                 Ok(_) => line(Status::Passed, &level.to_string()),
@@ -60,13 +88,27 @@ impl Doctor {
         }
         let folder = tempfile::tempdir().or_fault("make a temporary folder")?;
         files::set_mode(folder.path(), 0o700).or_fault("make a temporary folder")?;
-        let lab = self.session.without_cache().open_lab(Author::User, Vec::new())?;
-        let _ = writeln!(out, "\n{BOLD}Self-test at the level {}{BOLD:#}", lab.level());
+        let lab = self
+            .session
+            .without_cache()
+            .open_lab(Author::User, Vec::new())?;
+        let _ = writeln!(
+            out,
+            "\n{BOLD}Self-test at the level {}{BOLD:#}",
+            lab.level()
+        );
         let outcome = self_test(&lab, folder.path());
         let status = match &outcome {
             Ok(tests) => {
                 tests.iter().for_each(|(what, holds)| {
-                    out += &line(if *holds { Status::Passed } else { Status::Failed }, what)
+                    out += &line(
+                        if *holds {
+                            Status::Passed
+                        } else {
+                            Status::Failed
+                        },
+                        what,
+                    )
                 });
                 u8::from(tests.iter().any(|(_, holds)| !holds))
             }
@@ -81,8 +123,9 @@ impl Doctor {
                 2,
             );
         }
-        let cache = Lab::cache_folder()
-            .map_or("none; set GRADER_CACHE_DIR".to_owned(), |folder| folder.display().to_string());
+        let cache = Lab::cache_folder().map_or("none; set GRADER_CACHE_DIR".to_owned(), |folder| {
+            folder.display().to_string()
+        });
         print(&format!("{out}\nCache: {}\n", text::one_line(&cache))).map(|()| status)
     }
 }
@@ -91,20 +134,40 @@ impl Doctor {
 fn self_test(lab: &Lab, folder: &Path) -> Result<Vec<(&'static str, bool)>, Error> {
     let attempt = "set the self-test up";
     let listener = TcpListener::bind(("127.0.0.1", 0)).or_fault(attempt)?;
-    let (port, file) =
-        (listener.local_addr().or_fault(attempt)?.port().to_string(), folder.join("SelfTest.java"));
+    let (port, file) = (
+        listener.local_addr().or_fault(attempt)?.port().to_string(),
+        folder.join("SelfTest.java"),
+    );
     std::fs::write(&file, include_str!("../languages/java/SelfTest.java")).or_fault(attempt)?;
-    let (secret, outside) = (file.to_string_lossy(), folder.join("outside").to_string_lossy().into_owned());
+    let (secret, outside) = (
+        file.to_string_lossy(),
+        folder.join("outside").to_string_lossy().into_owned(),
+    );
     let tests = [
-        ("A program compiles, runs and writes in its own folder", ["run", ""], "done"),
+        (
+            "A program compiles, runs and writes in its own folder",
+            ["run", ""],
+            "done",
+        ),
         ("It cannot read your files", ["read", &secret], "refused"),
-        ("It cannot write outside its folder", ["write", &outside], "refused"),
-        ("It cannot open a network connection", ["connect", &port], "refused"),
+        (
+            "It cannot write outside its folder",
+            ["write", &outside],
+            "refused",
+        ),
+        (
+            "It cannot open a network connection",
+            ["connect", &port],
+            "refused",
+        ),
         ("An endless loop is stopped", ["loop", ""], "done"),
     ];
     let mut source = "version = 1\nlanguage = 'java'\nlimits.cpu = '1s'\n".to_owned();
     for (_, args, expect) in &tests {
-        let case = format!("{{ args = {}, expect = '{expect}' }}", toml::Value::from(args.to_vec()));
+        let case = format!(
+            "{{ args = {}, expect = '{expect}' }}",
+            toml::Value::from(args.to_vec())
+        );
         let _ = writeln!(
             source,
             "[[criterion]]\nid = '{}'\npoints = 1\ncheck = [{{ kind = 'run', cases = [{case}] }}]",
@@ -113,15 +176,29 @@ fn self_test(lab: &Lab, folder: &Path) -> Result<Vec<(&'static str, bool)>, Erro
     }
     let rubric = Rubric::parse(&folder.join("self-test.toml"), &source, None)?;
     let student = Student::at(String::new(), Origin::Path(file.clone()));
-    let sheet = engine::grade_all(lab, &[Work { rubric: &rubric, fault: None, student: &student }], &|_| {})
-        .remove(0)
-        .sheet;
+    let sheet = engine::grade_all(
+        lab,
+        &[Work {
+            rubric: &rubric,
+            fault: None,
+            student: &student,
+        }],
+        &|_| {},
+    )
+    .remove(0)
+    .sheet;
     if let Some(ungraded) = sheet.ungraded {
         return Err(Fault(ungraded.cause).into());
     }
     let holds = |criterion: &crate::model::results::CriterionResult| match criterion.id.as_str() {
-        "loop" => criterion.faults().any(|finding| finding.message.contains("was stopped")),
+        "loop" => criterion
+            .faults()
+            .any(|finding| finding.message.contains("was stopped")),
         _ => criterion.status == Status::Passed,
     };
-    Ok(tests.iter().zip(&sheet.criteria).map(|(test, criterion)| (test.0, holds(criterion))).collect())
+    Ok(tests
+        .iter()
+        .zip(&sheet.criteria)
+        .map(|(test, criterion)| (test.0, holds(criterion)))
+        .collect())
 }

@@ -41,7 +41,10 @@ impl Export {
         let (_store, mut results) = self.saved.open()?;
         // The marks file may have been edited, or pulled from a colleague, since the run.
         let (had_marks, marks) = (
-            results.submissions.iter().any(|graded| graded.sheet.has_persons_marks()),
+            results
+                .submissions
+                .iter()
+                .any(|graded| graded.sheet.has_persons_marks()),
             saving::read_marks(self.saved.marks.as_deref(), &self.saved.results)?,
         );
         if had_marks && marks.all.is_empty() {
@@ -53,9 +56,13 @@ impl Export {
         adjust::apply(&mut results, &marks);
         let assignment = &results.assignments[self.saved.assignment(&results, None)?];
         let named = results.submissions.iter().zip(store::file_names(&results));
-        let (class, names): (Vec<&Graded>, Vec<String>) =
-            named.filter(|(graded, _)| graded.sheet.assignment == assignment.name).unzip();
-        let folder = self.out.clone().unwrap_or(self.saved.results.join("export"));
+        let (class, names): (Vec<&Graded>, Vec<String>) = named
+            .filter(|(graded, _)| graded.sheet.assignment == assignment.name)
+            .unzip();
+        let folder = self
+            .out
+            .clone()
+            .unwrap_or(self.saved.results.join("export"));
         let write = |path: &PathBuf, content: &[u8]| {
             files::replace(path, content).or_fault(&format!("write {}", path.display()))
         };
@@ -65,7 +72,10 @@ impl Export {
                 original,
                 assignment,
                 &class,
-                &Wishes { column: self.column.as_deref(), scale: self.scale },
+                &Wishes {
+                    column: self.column.as_deref(),
+                    scale: self.scale,
+                },
             )?;
             let path = folder.join(files::name(original));
             if files::resolve(&path)
@@ -89,19 +99,32 @@ impl Export {
             }
         }
         let page = |(graded, name): (&&Graded, &String)| {
-            let own = format!("{}.html", name.split_once('/').map_or(name.as_str(), |(_, student)| student));
-            let name =
-                graded.hand_in.return_prefix.as_ref().map_or(own, |prefix| format!("{prefix}feedback.html"));
-            graded
-                .sheet
-                .final_score()
-                .map(|_| (name, html::for_student(&results, &graded.sheet).into_bytes()))
+            let own = format!(
+                "{}.html",
+                name.split_once('/')
+                    .map_or(name.as_str(), |(_, student)| student)
+            );
+            let name = graded
+                .hand_in
+                .return_prefix
+                .as_ref()
+                .map_or(own, |prefix| format!("{prefix}feedback.html"));
+            graded.sheet.final_score().map(|_| {
+                (
+                    name,
+                    html::for_student(&results, &graded.sheet).into_bytes(),
+                )
+            })
         };
         let pages: Vec<(String, Vec<u8>)> = class.iter().zip(&names).filter_map(page).collect();
         let (path, count) = (folder.join("feedback.zip"), pages.len());
         write(&path, &files::zip_of(pages)?)?;
-        let _ =
-            writeln!(said, "Zipped the feedback of {}, in {}", text::count(count, "student"), path.display());
+        let _ = writeln!(
+            said,
+            "Zipped the feedback of {}, in {}",
+            text::count(count, "student"),
+            path.display()
+        );
         let left = class
             .iter()
             .filter(|graded| graded.sheet.final_score().is_none())

@@ -15,7 +15,10 @@ use crate::support::files;
 static SAMPLE_COURSE: [(&str, Dir<'_>); 3] = [
     ("rubrics", include_dir!("$CARGO_MANIFEST_DIR/rubrics")),
     ("reference", include_dir!("$CARGO_MANIFEST_DIR/reference")),
-    ("submissions", include_dir!("$CARGO_MANIFEST_DIR/submissions")),
+    (
+        "submissions",
+        include_dir!("$CARGO_MANIFEST_DIR/submissions"),
+    ),
 ];
 
 /// Write the sample course into a folder
@@ -29,8 +32,9 @@ pub struct Init {
 impl Init {
     pub fn execute(self) -> Result<u8, Error> {
         let places = SAMPLE_COURSE.iter().map(|(name, _)| self.folder.join(name));
-        if let Some(taken) =
-            places.chain(self.folder.is_file().then(|| self.folder.clone())).find(|path| path.exists())
+        if let Some(taken) = places
+            .chain(self.folder.is_file().then(|| self.folder.clone()))
+            .find(|path| path.exists())
         {
             return Err(Error::input(
                 format!("{} is already there", taken.display()),
@@ -49,7 +53,9 @@ impl Init {
             let class = self.folder.join("submissions").join(&name);
             if let Some(Err(lack)) = rubric.toolchain.as_ref().map(Installed::find) {
                 files::remove_tree(&class).or_fault(&format!("remove {}", class.display()))?;
-                notice(&format!("the sample submissions for {name} are left out: {lack}"));
+                notice(&format!(
+                    "the sample submissions for {name} are left out: {lack}"
+                ));
             }
         }
         let ignore = self.folder.join(".gitignore");

@@ -50,8 +50,14 @@ impl MarkCommand {
     pub fn execute(self) -> Result<u8, Error> {
         let (store, mut results) = self.saved.open()?;
         let new = match &self.from {
-            Some(path) => entry::from_csv(path, &results, &|named| self.saved.assignment(&results, named))?,
-            None if self.points.is_none() && self.comment.is_none() && self.due.is_none() && !self.clear => {
+            Some(path) => entry::from_csv(path, &results, &|named| {
+                self.saved.assignment(&results, named)
+            })?,
+            None if self.points.is_none()
+                && self.comment.is_none()
+                && self.due.is_none()
+                && !self.clear =>
+            {
                 return Err(Error::input(
                     "there is nothing to record",
                     "give a criterion and points, --comment, --due or --clear",
@@ -74,7 +80,11 @@ impl MarkCommand {
                 )?]
             }
         };
-        let path = self.saved.marks.clone().unwrap_or(Marks::beside(&self.saved.results));
+        let path = self
+            .saved
+            .marks
+            .clone()
+            .unwrap_or(Marks::beside(&self.saved.results));
         let marks = Marks::update(&path, |marks| {
             for mark in new.iter().cloned() {
                 if !self.clear {
@@ -87,10 +97,17 @@ impl MarkCommand {
         adjust::apply(&mut results, &marks);
         store.save(&results)?;
         let marked = results.submissions.iter().filter(|graded| {
-            new.iter().any(|mark| (mark.assignment.as_str(), mark.student.as_str()) == graded.key())
+            new.iter()
+                .any(|mark| (mark.assignment.as_str(), mark.student.as_str()) == graded.key())
         });
         let lines: String = marked
-            .map(|graded| format!("{}: {}\n", text::one_line(&graded.sheet.student), total(&graded.sheet)))
+            .map(|graded| {
+                format!(
+                    "{}: {}\n",
+                    text::one_line(&graded.sheet.student),
+                    total(&graded.sheet)
+                )
+            })
             .collect();
         print(&format!(
             "{lines}Saved in {}, and updated {}.\n",

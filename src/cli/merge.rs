@@ -35,13 +35,19 @@ impl Merge {
         let read = |path: &PathBuf| {
             Ok((
                 path.display().to_string(),
-                store::read_folder(if path.is_file() { files::parent(path) } else { path })?,
+                store::read_folder(if path.is_file() {
+                    files::parent(path)
+                } else {
+                    path
+                })?,
             ))
         };
-        let mut results = shards::merge(self.shards.iter().map(read).collect::<Result<_, Error>>()?)?;
+        let mut results =
+            shards::merge(self.shards.iter().map(read).collect::<Result<_, Error>>()?)?;
         self.output.vet(results.submissions.len())?;
         let saved = saving::conclude(&mut results, &marks, &self.out, false);
-        self.output.print(&results, &|_| None, || table::render(&results))?;
+        self.output
+            .print(&results, &|_| None, || table::render(&results))?;
         say(&saved?);
         Ok(session::exit_status(&results).max(self.output.falls_short(&results).into()))
     }

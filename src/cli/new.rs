@@ -34,7 +34,9 @@ impl New {
     pub fn execute(self) -> Result<u8, Error> {
         let name = &self.name;
         if !name.starts_with(char::is_alphanumeric)
-            || !name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c))
+            || !name
+                .chars()
+                .all(|c| c.is_alphanumeric() || "-_".contains(c))
         {
             return Err(Error::input(
                 format!("`{name}` cannot be an assignment's name"),
@@ -42,12 +44,16 @@ impl New {
             ));
         }
         let rubrics = course::nearest_rubrics(Path::new(".")).unwrap_or("rubrics".into());
-        let (path, reference) =
-            (course::rubric_path(&rubrics, name), rubrics.with_file_name("reference").join(name));
+        let (path, reference) = (
+            course::rubric_path(&rubrics, name),
+            rubrics.with_file_name("reference").join(name),
+        );
         let is_in_place = files::resolve(&reference)
             .is_ok_and(|real| files::resolve(&self.from).is_ok_and(|from| from == real));
-        if let Some(taken) =
-            [&path].into_iter().chain((!is_in_place).then_some(&reference)).find(|path| path.exists())
+        if let Some(taken) = [&path]
+            .into_iter()
+            .chain((!is_in_place).then_some(&reference))
+            .find(|path| path.exists())
         {
             return Err(Error::input(
                 format!("{} is already there", taken.display()),
@@ -55,15 +61,21 @@ impl New {
             ));
         }
         let is_input = |name: &str| {
-            name.ends_with(".in") || ["in.txt", "input.txt"].contains(&files::name(Path::new(name)).as_str())
+            name.ends_with(".in")
+                || ["in.txt", "input.txt"].contains(&files::name(Path::new(name)).as_str())
         };
         let gathered = Origin::Path(self.from.clone())
             .gather(&|name| Language::of_file(name).is_some() || is_input(name));
         let found = gathered
-            .map_err(|refusal| Error::input(format!("{} cannot be used", self.from.display()), refusal.0))?
+            .map_err(|refusal| {
+                Error::input(format!("{} cannot be used", self.from.display()), refusal.0)
+            })?
             .sources;
         let count = |language: &Language| {
-            found.keys().filter(|name| Language::of_file(name) == Some(*language)).count()
+            found
+                .keys()
+                .filter(|name| Language::of_file(name) == Some(*language))
+                .count()
         };
         let language = Language::BUILT_IN
             .into_iter()
@@ -72,16 +84,24 @@ impl New {
             .filter(|language| count(language) > 0)
             .ok_or_else(|| {
                 Error::input(
-                    format!("{} holds no Java, Rust, Python or C source", self.from.display()),
+                    format!(
+                        "{} holds no Java, Rust, Python or C source",
+                        self.from.display()
+                    ),
                     "for another language, write the rubric as docs/rubrics.md shows",
                 )
             })?;
-        let sources = found.iter().filter(|(name, _)| Language::of_file(name) == Some(language));
+        let sources = found
+            .iter()
+            .filter(|(name, _)| Language::of_file(name) == Some(language));
         let sources: Vec<SourceFile> = sources
             .map(|(name, bytes)| SourceFile::parse(name.clone(), text::decode(bytes).0, language))
             .collect();
-        let given: Vec<String> =
-            found.iter().filter(|(name, _)| is_input(name)).map(|(_, bytes)| text::decode(bytes).0).collect();
+        let given: Vec<String> = found
+            .iter()
+            .filter(|(name, _)| is_input(name))
+            .map(|(_, bytes)| text::decode(bytes).0)
+            .collect();
 
         // Nothing is written until the model answer is known to earn full marks by the new rubric.
         let lab = self.session.open_lab(Author::User, Vec::new())?;
@@ -89,7 +109,10 @@ impl New {
             let source = scaffold::rubric(name, language, &sources, inputs);
             session::prepare(
                 &lab,
-                &Rubric { reference: self.from.clone(), ..Rubric::parse(&path, &source, None)? },
+                &Rubric {
+                    reference: self.from.clone(),
+                    ..Rubric::parse(&path, &source, None)?
+                },
             )
             .map(|_| source)
         };

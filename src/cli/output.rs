@@ -60,9 +60,20 @@ impl Options {
         text: impl FnOnce() -> String,
     ) -> Result<(), Error> {
         let variable = |name: &str| std::env::var(name).unwrap_or_default();
-        let for_log =
-            |text: String| if variable("GITHUB_ACTIONS").is_empty() { text } else { github::defused(&text) };
-        let only = || results.submissions.first().map(|graded| graded.sheet.clone()).unwrap_or_default();
+        let for_log = |text: String| {
+            if variable("GITHUB_ACTIONS").is_empty() {
+                text
+            } else {
+                github::defused(&text)
+            }
+        };
+        let only = || {
+            results
+                .submissions
+                .first()
+                .map(|graded| graded.sheet.clone())
+                .unwrap_or_default()
+        };
         // In JSON and XML the same characters can be written so that a workflow's log finds no command.
         let in_json = |json: String| json.replace("##[", "##\\u005b");
         print(&match self.format {
@@ -75,14 +86,23 @@ impl Options {
                 .replace("\n::", "\n&#58;:"),
             Format::Gradescope => in_json(format!("{:#}\n", platforms::gradescope(&only()))),
             Format::Classroom50 => {
-                let time = folders(&only()).and_then(git::committed_at).unwrap_or_else(jiff::Timestamp::now);
-                in_json(format!("{:#}\n", platforms::classroom50(&only(), &variable, &format!("{time:.0}"))))
+                let time = folders(&only())
+                    .and_then(git::committed_at)
+                    .unwrap_or_else(jiff::Timestamp::now);
+                in_json(format!(
+                    "{:#}\n",
+                    platforms::classroom50(&only(), &variable, &format!("{time:.0}"))
+                ))
             }
             Format::Github => {
                 append("GITHUB_STEP_SUMMARY", &markdown::render(results))?;
                 append("GITHUB_OUTPUT", &github::outputs(results))?;
                 let random = |part: u8| RandomState::new().hash_one(part);
-                github::render(results, folders, &format!("{:016x}{:016x}", random(0), random(1)))
+                github::render(
+                    results,
+                    folders,
+                    &format!("{:016x}{:016x}", random(0), random(1)),
+                )
             }
         })
     }
@@ -99,7 +119,14 @@ impl Options {
 
 /// Adds to the file that an environment variable names, if it is set.
 fn append(variable: &str, text: &str) -> Result<(), Error> {
-    let Some(path) = std::env::var_os(variable).filter(|path| !path.is_empty()) else { return Ok(()) };
-    let file = std::fs::File::options().create(true).append(true).open(path);
-    Ok(file.and_then(|mut file| file.write_all(text.as_bytes())).or_fault(&format!("write to {variable}"))?)
+    let Some(path) = std::env::var_os(variable).filter(|path| !path.is_empty()) else {
+        return Ok(());
+    };
+    let file = std::fs::File::options()
+        .create(true)
+        .append(true)
+        .open(path);
+    Ok(file
+        .and_then(|mut file| file.write_all(text.as_bytes()))
+        .or_fault(&format!("write to {variable}"))?)
 }

@@ -31,8 +31,9 @@ impl Pack {
     pub fn execute(self) -> Result<u8, Error> {
         let written = Rubric::load(&course::rubric_named(&self.assignment)?)?;
         let name = format!("{}.pack", written.name);
-        let path =
-            self.out.map_or(PathBuf::from(&name), |out| if out.is_dir() { out.join(&name) } else { out });
+        let path = self.out.map_or(PathBuf::from(&name), |out| {
+            if out.is_dir() { out.join(&name) } else { out }
+        });
         if path.exists() && path.extension().is_none_or(|ending| ending != "pack") {
             return Err(Error::input(
                 format!("the pack would replace {}", path.display()),
@@ -41,14 +42,22 @@ impl Pack {
         }
         let lab = self.session.open_lab(Author::User, Vec::new())?;
         let rubric = session::prepare(&lab, &written)?;
-        files::replace(&path, &pack::write(&rubric)?).or_fault(&format!("write {}", path.display()))?;
+        files::replace(&path, &pack::write(&rubric)?)
+            .or_fault(&format!("write {}", path.display()))?;
         let behaviours = || {
             rubric.checks().filter_map(|(_, check)| {
-                if let Kind::Behaviour(behaviour) = &check.kind { Some(behaviour) } else { None }
+                if let Kind::Behaviour(behaviour) = &check.kind {
+                    Some(behaviour)
+                } else {
+                    None
+                }
             })
         };
         let count = |hidden: bool| {
-            behaviours().flat_map(|check| &check.cases).filter(|case| case.hidden == hidden).count()
+            behaviours()
+                .flat_map(|check| &check.cases)
+                .filter(|case| case.hidden == hidden)
+                .count()
         };
         let checker = if behaviours().any(|check| check.checker().is_some()) {
             " Students can read the checker in it."

@@ -60,50 +60,94 @@ pub struct Run {
 
 impl Run {
     pub fn execute(self) -> Result<u8, Error> {
-        self.path.metadata().map_err(|cause| Error::unreadable(&self.path, &cause))?;
+        self.path
+            .metadata()
+            .map_err(|cause| Error::unreadable(&self.path, &cause))?;
         Store::vet(&self.out)?;
         let (mut strays, marks, classes, mut results);
         if let Some(base) = &self.changed_since {
             // A pull request could edit a marks file, so none counts.
             (strays, marks) = (Vec::new(), Marks::default());
-            (classes, results) =
-                changes::grade(base, &self.path, self.rubric.as_deref(), &self.out, &self.session)?;
+            (classes, results) = changes::grade(
+                base,
+                &self.path,
+                self.rubric.as_deref(),
+                &self.out,
+                &self.session,
+            )?;
             self.output.vet(results.submissions.len())?;
         } else {
             marks = saving::read_marks(self.marks.as_deref(), &self.out)?;
             let pairings;
             (pairings, strays) = match &self.rubric {
-                Some(rubric) => {
-                    (vec![Pairing { rubric: rubric.clone(), submissions: self.path.clone() }], Vec::new())
-                }
+                Some(rubric) => (
+                    vec![Pairing {
+                        rubric: rubric.clone(),
+                        submissions: self.path.clone(),
+                    }],
+                    Vec::new(),
+                ),
                 None => course::pair(&self.path)?,
             };
             (classes, results) = self.grade(self.load(pairings)?)?;
         }
 
         // The marks are shown even if they cannot be saved, and saved even if they cannot be shown.
-        let saved = saving::conclude(&mut results, &marks, &self.out, self.changed_since.is_some());
+        let saved = saving::conclude(
+            &mut results,
+            &marks,
+            &self.out,
+            self.changed_since.is_some(),
+        );
         let folder = |sheet: &Sheet| {
-            let (_, class) = classes.iter().find(|(rubric, _)| rubric.name == sheet.assignment)?;
-            class.students.iter().find(|student| student.key == sheet.student)?.origin.folder()
+            let (_, class) = classes
+                .iter()
+                .find(|(rubric, _)| rubric.name == sheet.assignment)?;
+            class
+                .students
+                .iter()
+                .find(|student| student.key == sheet.student)?
+                .origin
+                .folder()
         };
-        self.output.print(&results, &folder, || table::render(&results))?;
+        self.output
+            .print(&results, &folder, || table::render(&results))?;
         say(&saved?);
         let status = session::exit_status(&results).max(self.output.falls_short(&results).into());
-        Ok(strays.drain(..).map(|stray| complain(&stray)).fold(status, u8::max))
+        Ok(strays
+            .drain(..)
+            .map(|stray| complain(&stray))
+            .fold(status, u8::max))
     }
 
-    fn grade(&self, mut classes: Vec<(Rubric, Class)>) -> Result<(Vec<(Rubric, Class)>, Results), Error> {
-        let shard = self.shard.map(|part| part.select(classes.iter_mut().map(|(_, class)| class)));
+    fn grade(
+        &self,
+        mut classes: Vec<(Rubric, Class)>,
+    ) -> Result<(Vec<(Rubric, Class)>, Results), Error> {
+        let shard = self
+            .shard
+            .map(|part| part.select(classes.iter_mut().map(|(_, class)| class)));
         saving::vet_shard(shard.as_ref(), &self.out)?;
-        self.output.vet(classes.iter().map(|(_, class)| class.students.len()).sum())?;
-        let private = classes.iter().flat_map(|(rubric, _)| session::course_paths(rubric));
-        let lab = self
-            .session
-            .open_lab(Author::Strangers, private.chain([self.path.clone(), self.out.clone()]).collect())?;
-        let mut results = Results { shard, ..session::grade(&lab, self.session.jobs(), &classes)? };
+        self.output
+            .vet(classes.iter().map(|(_, class)| class.students.len()).sum())?;
+        let private = classes
+            .iter()
+            .flat_map(|(rubric, _)| session::course_paths(rubric));
+        let lab = self.session.open_lab(
+            Author::Strangers,
+            private
+                .chain([self.path.clone(), self.out.clone()])
+                .collect(),
+        )?;
+        let mut results = Results {
+            shard,
+            ..session::grade(&lab, self.session.jobs(), &classes)?
+        };
         if self.reveal_hidden {
-            results.submissions.iter_mut().for_each(Graded::reveal_hidden);
+            results
+                .submissions
+                .iter_mut()
+                .for_each(Graded::reveal_hidden);
         }
         Ok((classes, results))
     }
@@ -111,7 +155,10 @@ impl Run {
     /// Reports the mistakes of every rubric at once.
     fn load(&self, pairings: Vec<Pairing>) -> Result<Vec<(Rubric, Class)>, Error> {
         if pairings.len() > 1 && self.times.is_some() {
-            return Err(Error::input("--times is for one assignment", "give that assignment's folder"));
+            return Err(Error::input(
+                "--times is for one assignment",
+                "give that assignment's folder",
+            ));
         }
         let (mut classes, mut mistakes) = (Vec::new(), Vec::new());
         for pairing in pairings {
@@ -130,16 +177,25 @@ impl Run {
                 "give each student a folder or an archive there; for a single submission, use `grader check {}`",
                 self.path.display()
             );
-            return Err(Error::input(format!("{} holds no submissions", self.path.display()), help));
+            return Err(Error::input(
+                format!("{} holds no submissions", self.path.display()),
+                help,
+            ));
         }
         Ok(classes)
     }
 
     fn read_class(&self, pairing: &Pairing, rubric: &Rubric) -> Result<Class, Error> {
         let due = rubric.deadline.as_ref().map(|deadline| &deadline.due);
-        if let Some(due) = due.filter(|due| self.reveal_hidden && due.timestamp() > jiff::Timestamp::now()) {
+        if let Some(due) =
+            due.filter(|due| self.reveal_hidden && due.timestamp() > jiff::Timestamp::now())
+        {
             return Err(Error::input(
-                format!("{} is not due until {}", rubric.name, due.strftime("%Y-%m-%d %H:%M %Z")),
+                format!(
+                    "{} is not due until {}",
+                    rubric.name,
+                    due.strftime("%Y-%m-%d %H:%M %Z")
+                ),
                 "reveal the hidden cases after that",
             ));
         }
@@ -151,7 +207,10 @@ impl Run {
         if let Some(times) = &self.times {
             let no_deadline = || {
                 Error::input(
-                    format!("{} has no due time to hold --times against", rubric.path.display()),
+                    format!(
+                        "{} has no due time to hold --times against",
+                        rubric.path.display()
+                    ),
                     "add [late] with `due` to it",
                 )
             };

@@ -58,8 +58,11 @@ impl Options {
     /// `private` are the paths that no program may read.
     pub fn open_lab(&self, author: Author, mut private: Vec<PathBuf>) -> Result<Lab, Error> {
         private.extend(Lab::private_folder());
-        let settings =
-            Settings { jobs: self.jobs(), use_cache: !self.no_cache, plain: self.process_per_case };
+        let settings = Settings {
+            jobs: self.jobs(),
+            use_cache: !self.no_cache,
+            plain: self.process_per_case,
+        };
         let levels: &[Level] = match self.sandbox {
             Choice::Auto => &[Level::Namespaces, Level::Landlock, Level::SeparateUser],
             Choice::Namespaces => &[Level::Namespaces],
@@ -97,18 +100,28 @@ impl Options {
     }
 
     pub fn without_cache(&self) -> Self {
-        Self { no_cache: true, ..self.clone() }
+        Self {
+            no_cache: true,
+            ..self.clone()
+        }
     }
 }
 
 /// The rubric's own paths, which no program may read.
 pub fn course_paths(rubric: &Rubric) -> [PathBuf; 3] {
-    [rubric.path.clone(), rubric.path.with_extension(""), rubric.reference.clone()]
+    [
+        rubric.path.clone(),
+        rubric.path.with_extension(""),
+        rubric.reference.clone(),
+    ]
 }
 
 /// Grades each class by its rubric.
 pub fn grade(lab: &Lab, jobs: usize, classes: &[(Rubric, Class)]) -> Result<Results, Error> {
-    let bar = progress("Checking the reference", classes.iter().map(|(_, class)| class.students.len()).sum());
+    let bar = progress(
+        "Checking the reference",
+        classes.iter().map(|(_, class)| class.students.len()).sum(),
+    );
     let mut prepared: Vec<Result<Rubric, Fault>> = Vec::new();
     for outcome in parallel::map(jobs, classes, |(rubric, _)| prepare(lab, rubric)) {
         prepared.push(match outcome {
@@ -128,7 +141,11 @@ pub fn grade(lab: &Lab, jobs: usize, classes: &[(Rubric, Class)]) -> Result<Resu
     bar.set_message("Grading");
     bar.reset_eta();
     let submissions = engine::grade_all(lab, &work, &|_| bar.inc(1));
-    Ok(results(lab, classes.iter().map(|(rubric, class)| (rubric, Some(class))), submissions))
+    Ok(results(
+        lab,
+        classes.iter().map(|(rubric, class)| (rubric, Some(class))),
+        submissions,
+    ))
 }
 
 pub fn results<'a>(
@@ -141,7 +158,9 @@ pub fn results<'a>(
         title: rubric.title.clone(),
         rubric_hash: rubric.digest.short(),
         toolchain: lab.toolchain(rubric).unwrap_or("no toolchain".to_owned()),
-        unassigned: class.map(|class| class.unassigned.clone()).unwrap_or_default(),
+        unassigned: class
+            .map(|class| class.unassigned.clone())
+            .unwrap_or_default(),
         missing: class.map(|class| class.missing.clone()).unwrap_or_default(),
         lms: class.and_then(|class| class.lms),
         caps: rubric.caps.clone(),
@@ -165,15 +184,20 @@ pub fn prepare(lab: &Lab, rubric: &Rubric) -> Result<Rubric, Error> {
         Unprepared::Error(error) => error,
         Unprepared::Program { problem, findings } => explained(
             problem,
-            findings.iter().map(|finding| feedback::finding(finding, 2)).collect(),
+            findings
+                .iter()
+                .map(|finding| feedback::finding(finding, 2))
+                .collect(),
             "mend that program or the rubric; nobody was graded",
         ),
         Unprepared::Reference(mut graded) => {
             graded.reveal_hidden();
-            graded
-                .sheet
-                .criteria
-                .retain(|criterion| criterion.checks.iter().any(|check| check.status != Status::Passed));
+            graded.sheet.criteria.retain(|criterion| {
+                criterion
+                    .checks
+                    .iter()
+                    .any(|check| check.status != Status::Passed)
+            });
             graded.sheet.notes.clear();
             let problem = format!(
                 "the reference in {} does not earn full marks by {}",
@@ -206,6 +230,11 @@ pub fn progress(message: &'static str, length: usize) -> ProgressBar {
 
 /// 3 if a fault left anything ungraded, 2 if a submission was refused, and otherwise 0.
 pub fn exit_status(results: &Results) -> u8 {
-    let each = results.submissions.iter().filter_map(|graded| graded.sheet.why_ungraded());
-    each.map(|ungraded| if ungraded.refused { 2 } else { 3 }).max().unwrap_or(0)
+    let each = results
+        .submissions
+        .iter()
+        .filter_map(|graded| graded.sheet.why_ungraded());
+    each.map(|ungraded| if ungraded.refused { 2 } else { 3 })
+        .max()
+        .unwrap_or(0)
 }

@@ -40,14 +40,19 @@ impl Verify {
         let paths = self
             .assignment
             .as_deref()
-            .map_or_else(course::all_rubrics, |name| Ok(vec![course::rubric_named(name)?]))?;
+            .map_or_else(course::all_rubrics, |name| {
+                Ok(vec![course::rubric_named(name)?])
+            })?;
         let (lab, afresh) = (
             self.session.open_lab(Author::User, Vec::new())?,
-            self.session.without_cache().open_lab(Author::User, Vec::new())?,
+            self.session
+                .without_cache()
+                .open_lab(Author::User, Vec::new())?,
         );
         let mut status = 0;
         for path in paths {
-            match Rubric::load(&path).and_then(|rubric| Ok((self.test(&lab, &afresh, &rubric)?, rubric.name)))
+            match Rubric::load(&path)
+                .and_then(|rubric| Ok((self.test(&lab, &afresh, &rubric)?, rubric.name)))
             {
                 Ok((tests, name)) => {
                     let mut out = format!("{BOLD}{}{BOLD:#}\n", text::one_line(&name));
@@ -56,9 +61,15 @@ impl Verify {
                         let _ = writeln!(
                             out,
                             "  {} {what}",
-                            feedback::mark(if findings.is_empty() { Status::Passed } else { Status::Failed })
+                            feedback::mark(if findings.is_empty() {
+                                Status::Passed
+                            } else {
+                                Status::Failed
+                            })
                         );
-                        findings.iter().for_each(|finding| out += &feedback::finding(finding, 6));
+                        findings
+                            .iter()
+                            .for_each(|finding| out += &feedback::finding(finding, 6));
                     }
                     print(&out)?;
                 }
@@ -69,7 +80,10 @@ impl Verify {
     }
 
     fn test(&self, lab: &Lab, afresh: &Lab, written: &Rubric) -> Result<Vec<Test>, Error> {
-        let mut tests = vec![(format!("The points add up, to {}", written.max()), Vec::new())];
+        let mut tests = vec![(
+            format!("The points add up, to {}", written.max()),
+            Vec::new(),
+        )];
         let earns = "The reference earns every automatic point".to_owned();
         let prepared = match written.reference.is_dir() {
             true => session::prepare(lab, written),
@@ -87,8 +101,13 @@ impl Verify {
         };
         let about = |checks: Vec<&Check>, advice: &str| {
             let finding = |check: &Check| {
-                Finding::new(format!("{}:{}: {}", rubric.path.display(), check.line, check.title))
-                    .advising(Some(advice.to_owned()))
+                Finding::new(format!(
+                    "{}:{}: {}",
+                    rubric.path.display(),
+                    check.line,
+                    check.title
+                ))
+                .advising(Some(advice.to_owned()))
             };
             checks.into_iter().map(finding).collect::<Vec<_>>()
         };
@@ -110,7 +129,10 @@ impl Verify {
             ),
             (
                 "No check is passed by a constant answer".to_owned(),
-                about(verify::passed_by_a_constant(lab, &rubric)?, "Add a case with another answer."),
+                about(
+                    verify::passed_by_a_constant(lab, &rubric)?,
+                    "Add a case with another answer.",
+                ),
             ),
         ]);
         tests.extend(self.mutants.then(|| mutants(lab, &rubric)).transpose()?);
@@ -125,7 +147,9 @@ fn mutants(lab: &Lab, rubric: &Rubric) -> Result<Test, Error> {
     if trials.is_empty() {
         return Ok((
             "Mutants".to_owned(),
-            vec![Finding::new("No fault could be planted: that needs Java, Rust, Python or C.")],
+            vec![Finding::new(
+                "No fault could be planted: that needs Java, Rust, Python or C.",
+            )],
         ));
     }
     let bar = session::progress("Grading mutants", trials.len());
@@ -137,8 +161,9 @@ fn mutants(lab: &Lab, rubric: &Rubric) -> Result<Test, Error> {
         .filter(|(_, fate)| **fate == Fate::FullMarks)
         .map(|(trial, _)| trial)
         .collect();
-    let (dismissed, open): (Vec<&Trial<'_>>, Vec<&Trial<'_>>) =
-        survivors.iter().partition(|trial| trial.dismissal(rubric).is_some());
+    let (dismissed, open): (Vec<&Trial<'_>>, Vec<&Trial<'_>>) = survivors
+        .iter()
+        .partition(|trial| trial.dismissal(rubric).is_some());
     let count = |wanted: Fate| fates.iter().filter(|fate| **fate == wanted).count();
     let what = format!(
         "{}: {} caught, {} not compiling, {} dismissed, {} keeping full marks",
@@ -157,14 +182,15 @@ fn mutants(lab: &Lab, rubric: &Rubric) -> Result<Test, Error> {
     };
     let mut findings: Vec<Finding> = open.iter().map(survivor).collect();
     if let Some(last) = findings.last_mut() {
-        last.advice =
-            Some("Add a case that catches each, or say in a [[dismiss]] why none should.".to_owned());
+        last.advice = Some(
+            "Add a case that catches each, or say in a [[dismiss]] why none should.".to_owned(),
+        );
     }
-    let unused = rubric
-        .dismissals
-        .iter()
-        .enumerate()
-        .filter(|(index, _)| !dismissed.iter().any(|trial| trial.dismissal(rubric) == Some(*index)));
+    let unused = rubric.dismissals.iter().enumerate().filter(|(index, _)| {
+        !dismissed
+            .iter()
+            .any(|trial| trial.dismissal(rubric) == Some(*index))
+    });
     findings.extend(unused.map(|(_, dismissal)| {
         Finding::new(format!(
             "{}:{}: this dismissal fits no surviving mutant. Remove it.",

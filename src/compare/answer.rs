@@ -80,14 +80,22 @@ impl Comparison {
 
     /// Adds a pattern that selects lines. What the comparison ignores, the pattern ignores too.
     pub fn select(&mut self, pattern: &str) -> Result<(), String> {
-        let written =
-            if self.ignore_spaces { pattern.replace("\\ ", "").replace(' ', "") } else { pattern.to_owned() };
-        let regex = RegexBuilder::new(&written).case_insensitive(self.ignore_case).build();
-        self.patterns.push(
-            regex.map_err(|cause| {
-                cause.to_string().lines().last().unwrap_or_default().replace("error: ", "")
-            })?,
-        );
+        let written = if self.ignore_spaces {
+            pattern.replace("\\ ", "").replace(' ', "")
+        } else {
+            pattern.to_owned()
+        };
+        let regex = RegexBuilder::new(&written)
+            .case_insensitive(self.ignore_case)
+            .build();
+        self.patterns.push(regex.map_err(|cause| {
+            cause
+                .to_string()
+                .lines()
+                .last()
+                .unwrap_or_default()
+                .replace("error: ", "")
+        })?);
         Ok(())
     }
 
@@ -106,7 +114,9 @@ impl Comparison {
             found.sort();
             let mut rest = found.iter();
             return (self.contains || wanted.len() == found.len())
-                && wanted.iter().all(|(unit, _)| rest.any(|(other, _)| other == unit));
+                && wanted
+                    .iter()
+                    .all(|(unit, _)| rest.any(|(other, _)| other == unit));
         }
         let equal = |(a, _): &Unit<'_>, (b, _): &Unit<'_>| self.same_tokens(a, b);
         let agrees_at = |start: usize| wanted.iter().zip(&found[start..]).all(|(a, b)| equal(a, b));
@@ -115,16 +125,19 @@ impl Comparison {
         }
         // A first or last line printed twice over is a fault in the answer, not other output.
         let doubled = |at: Option<usize>| {
-            let pair =
-                at.and_then(|at| found.get(at..at + 2)).filter(|_| wanted.len() > 1 && !self.by_token());
+            let pair = at
+                .and_then(|at| found.get(at..at + 2))
+                .filter(|_| wanted.len() > 1 && !self.by_token());
             pair.is_some_and(|pair| pair[0].1 + 1 == pair[1].1 && equal(&pair[0], &pair[1]))
         };
         let starts = 0..(found.len() + 1).saturating_sub(wanted.len());
-        starts.take(if self.anchored { 1 } else { usize::MAX }).any(|start| {
-            agrees_at(start)
-                && !doubled(start.checked_sub(1))
-                && !doubled((start + wanted.len()).checked_sub(1))
-        })
+        starts
+            .take(if self.anchored { 1 } else { usize::MAX })
+            .any(|start| {
+                agrees_at(start)
+                    && !doubled(start.checked_sub(1))
+                    && !doubled((start + wanted.len()).checked_sub(1))
+            })
     }
 
     /// The lines of `text` that count.
@@ -134,8 +147,16 @@ impl Comparison {
         let mut lines = Vec::new();
         for (index, line) in text.trim_end().lines().map(str::trim_end).enumerate() {
             rank += usize::from(!line.is_empty());
-            if let Some(tokens) = self.tokens(line).filter(|_| !(skips_blanks && line.is_empty())) {
-                lines.push(Line { number: index + 1, text: line, tokens, rank });
+            if let Some(tokens) = self
+                .tokens(line)
+                .filter(|_| !(skips_blanks && line.is_empty()))
+            {
+                lines.push(Line {
+                    number: index + 1,
+                    text: line,
+                    tokens,
+                    rank,
+                });
             }
         }
         lines
@@ -145,7 +166,9 @@ impl Comparison {
         let same = |(a, b): (&String, &String)| {
             a == b
                 || self.mode == Mode::Numeric
-                    && number(a).zip(number(b)).is_some_and(|(a, b)| self.is_near(a, b))
+                    && number(a)
+                        .zip(number(b))
+                        .is_some_and(|(a, b)| self.is_near(a, b))
         };
         expected.len() == actual.len() && expected.iter().zip(actual).all(same)
     }
@@ -169,12 +192,16 @@ impl Comparison {
                 wanted.len() == found.len() && self.unmatched(wanted, found).is_empty()
             }
             (Value::List(wanted), Value::List(found)) => {
-                wanted.len() == found.len() && wanted.iter().zip(found).all(|(a, b)| self.same_value(a, b))
+                wanted.len() == found.len()
+                    && wanted.iter().zip(found).all(|(a, b)| self.same_value(a, b))
             }
             _ => match as_text(expected).zip(as_text(actual)) {
                 // Within one line of a returned string, trailing space is part of the value.
-                Some((a, b)) if self.mode == Mode::Lines && !self.ignore_spaces && !a.contains('\n') => {
-                    a.len() - a.trim_end().len() == b.len() - b.trim_end().len() && self.matches(&a, &b)
+                Some((a, b))
+                    if self.mode == Mode::Lines && !self.ignore_spaces && !a.contains('\n') =>
+                {
+                    a.len() - a.trim_end().len() == b.len() - b.trim_end().len()
+                        && self.matches(&a, &b)
                 }
                 Some((a, b)) => self.matches(&a, &b),
                 None => expected == actual,
@@ -185,8 +212,14 @@ impl Comparison {
     /// The items of `these` that have no partner among `those`.
     pub fn unmatched<'a>(&self, these: &'a [Value], those: &[Value]) -> Vec<&'a Value> {
         // Only the outer list's order is free.
-        let inner =
-            Self { mode: if self.mode == Mode::AnyOrder { Mode::Lines } else { self.mode }, ..self.clone() };
+        let inner = Self {
+            mode: if self.mode == Mode::AnyOrder {
+                Mode::Lines
+            } else {
+                self.mode
+            },
+            ..self.clone()
+        };
         let mut free: Vec<&Value> = those.iter().collect();
         let alone = |item: &&Value| {
             free.iter()
@@ -210,20 +243,47 @@ impl Comparison {
     }
 
     fn units<'a>(&self, lines: &'a [Line<'_>]) -> Vec<Unit<'a>> {
-        let size = |line: &Line<'_>| if self.by_token() { 1 } else { line.tokens.len().max(1) };
-        lines.iter().flat_map(|line| line.tokens.chunks(size(line)).map(|unit| (unit, line.rank))).collect()
+        let size = |line: &Line<'_>| {
+            if self.by_token() {
+                1
+            } else {
+                line.tokens.len().max(1)
+            }
+        };
+        lines
+            .iter()
+            .flat_map(|line| line.tokens.chunks(size(line)).map(|unit| (unit, line.rank)))
+            .collect()
     }
 
     /// `None` for a line that is not selected.
     fn tokens(&self, line: &str) -> Option<Vec<String>> {
-        let line = if self.ignore_spaces { line.split_whitespace().collect() } else { line.to_owned() };
-        let parts: Vec<&str> = if self.selects() { self.selected(&line)? } else { vec![&line] };
+        let line = if self.ignore_spaces {
+            line.split_whitespace().collect()
+        } else {
+            line.to_owned()
+        };
+        let parts: Vec<&str> = if self.selects() {
+            self.selected(&line)?
+        } else {
+            vec![&line]
+        };
         let parts = parts.into_iter().flat_map(|part| match self.mode {
             Mode::Tokens => part.split_whitespace().collect(),
             Mode::Numeric => part.split_whitespace().flat_map(split_numbers).collect(),
             _ => vec![part],
         });
-        Some(parts.map(|part| if self.ignore_case { part.to_lowercase() } else { part.to_owned() }).collect())
+        Some(
+            parts
+                .map(|part| {
+                    if self.ignore_case {
+                        part.to_lowercase()
+                    } else {
+                        part.to_owned()
+                    }
+                })
+                .collect(),
+        )
     }
 
     /// The matches in `line`, if there are some and no letter or digit lies outside them.
@@ -254,13 +314,17 @@ impl Comparison {
 type Unit<'a> = (&'a [String], usize);
 
 fn number(token: &str) -> Option<f64> {
-    token.contains(|c: char| c.is_ascii_digit()).then(|| token.parse().ok()).flatten()
+    token
+        .contains(|c: char| c.is_ascii_digit())
+        .then(|| token.parse().ok())
+        .flatten()
 }
 
 /// `$3.50,` as `$`, `3.50` and `,`.
 fn split_numbers(word: &str) -> Vec<&str> {
     static NUMBER: std::sync::LazyLock<Regex> = std::sync::LazyLock::new(|| {
-        Regex::new(r"-?(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?").expect("the pattern is fixed")
+        Regex::new(r"-?(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+            .expect("the pattern is fixed")
     });
     let (mut parts, mut end) = (Vec::new(), 0);
     for found in NUMBER.find_iter(word) {

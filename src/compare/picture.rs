@@ -23,7 +23,10 @@ pub struct Model {
 
 impl Model {
     pub fn new(picture: Picture) -> Self {
-        Self { scene: Scene::of(&picture), png: picture.to_png() }
+        Self {
+            scene: Scene::of(&picture),
+            png: picture.to_png(),
+        }
     }
 
     pub fn is_blank(&self) -> bool {

@@ -22,8 +22,16 @@ const MOST_BYTES: u64 = 256 * MEGABYTE;
 const INDEX: &str = "pack.json";
 const RUBRIC: &str = "rubric.toml";
 /// The keys of a check that could hold a hidden input. The public cases carry their own.
-const CASE_KEYS: &[&str] =
-    &["cases", "case_folder", "case_file", "generate", "hidden", "setup", "call", "args"];
+const CASE_KEYS: &[&str] = &[
+    "cases",
+    "case_folder",
+    "case_file",
+    "generate",
+    "hidden",
+    "setup",
+    "call",
+    "args",
+];
 
 #[derive(Serialize, Deserialize)]
 struct Index {
@@ -90,7 +98,9 @@ pub fn write(rubric: &Rubric) -> Result<Vec<u8>, Error> {
     let mut entries: BTreeMap<String, Vec<u8>> = BTreeMap::new();
     for name in strip(&mut document) {
         let path = rubric.path.with_extension("").join(&name);
-        let path = name.strip_prefix("../").map_or(path, |rest| rubric.path.with_file_name(rest));
+        let path = name
+            .strip_prefix("../")
+            .map_or(path, |rest| rubric.path.with_file_name(rest));
         entries.insert(
             entry_for(&name),
             std::fs::read(&path).map_err(|cause| Error::unreadable(&path, &cause))?,
@@ -100,19 +110,23 @@ pub fn write(rubric: &Rubric) -> Result<Vec<u8>, Error> {
     for (_, check) in rubric.checks() {
         checks.push(packed(check));
         if let Kind::Draw(drawing) = &check.kind {
-            entries.extend(
-                drawing
-                    .expected
-                    .iter()
-                    .map(|model| (format!("pictures/{}", model.png.name), model.png.bytes.to_vec())),
-            );
+            entries.extend(drawing.expected.iter().map(|model| {
+                (
+                    format!("pictures/{}", model.png.name),
+                    model.png.bytes.to_vec(),
+                )
+            }));
         }
     }
     entries.insert(RUBRIC.to_owned(), document.to_string().into_bytes());
     entries.insert(
         INDEX.to_owned(),
-        serde_json::to_vec(&Index { version: VERSION, name: rubric.name.clone(), checks })
-            .or_fault(attempt)?,
+        serde_json::to_vec(&Index {
+            version: VERSION,
+            name: rubric.name.clone(),
+            checks,
+        })
+        .or_fault(attempt)?,
     );
     Ok(files::zip_of(entries)?)
 }
@@ -125,19 +139,24 @@ fn entry_for(name: &str) -> String {
 fn strip(document: &mut toml::Table) -> Vec<String> {
     fn within(value: Option<&mut toml::Value>) -> Vec<&mut toml::Table> {
         match value {
-            Some(toml::Value::Array(items)) => {
-                items.iter_mut().filter_map(toml::Value::as_table_mut).collect()
-            }
-            Some(toml::Value::Table(table)) => {
-                table.iter_mut().filter_map(|(_, value)| value.as_table_mut()).collect()
-            }
+            Some(toml::Value::Array(items)) => items
+                .iter_mut()
+                .filter_map(toml::Value::as_table_mut)
+                .collect(),
+            Some(toml::Value::Table(table)) => table
+                .iter_mut()
+                .filter_map(|(_, value)| value.as_table_mut())
+                .collect(),
             _ => Vec::new(),
         }
     }
     // Dismissals quote the reference.
     document.remove("dismiss");
-    let mut named: Vec<toml::Value> =
-        document.get("supplied").and_then(toml::Value::as_array).cloned().unwrap_or_default();
+    let mut named: Vec<toml::Value> = document
+        .get("supplied")
+        .and_then(toml::Value::as_array)
+        .cloned()
+        .unwrap_or_default();
     for (key, value) in document.iter_mut() {
         let checks = match key.as_str() {
             "defaults" | "penalty" => within(Some(value)),
@@ -152,31 +171,61 @@ fn strip(document: &mut toml::Table) -> Vec<String> {
             named.extend(check.get("checker").cloned());
         }
     }
-    named.iter().filter_map(|name| Some(name.as_str()?.to_owned())).collect()
+    named
+        .iter()
+        .filter_map(|name| Some(name.as_str()?.to_owned()))
+        .collect()
 }
 
 fn packed(check: &Check) -> PackedCheck {
-    let mut packed = PackedCheck { title: check.title.clone(), ..PackedCheck::default() };
+    let mut packed = PackedCheck {
+        title: check.title.clone(),
+        ..PackedCheck::default()
+    };
     match &check.kind {
         Kind::Draw(drawing) => {
-            packed.pictures = drawing.expected.iter().map(|model| model.png.name.clone()).collect()
+            packed.pictures = drawing
+                .expected
+                .iter()
+                .map(|model| model.png.name.clone())
+                .collect()
         }
         Kind::Behaviour(behaviour) => {
-            let args = if let Style::Run(run) = &behaviour.style { Some(&run.args) } else { None };
+            let args = if let Style::Run(run) = &behaviour.style {
+                Some(&run.args)
+            } else {
+                None
+            };
             let case = |case: &Case| PackedCase {
                 name: case.name.clone(),
                 input: case.input.clone(),
                 args: case.args.as_ref().or(args).cloned(),
                 files: case.files.clone(),
-                statements: case.script.statements.iter().map(|statement| statement.text.clone()).collect(),
+                statements: case
+                    .script
+                    .statements
+                    .iter()
+                    .map(|statement| statement.text.clone())
+                    .collect(),
                 expect: case.expect.as_ref().map(|expect| match expect {
                     Expect::Text(text) => Answer::Output(text.clone()),
                     Expect::Throws(name) => Answer::Throws(name.clone()),
                     Expect::Value(value) => Answer::of(value),
                 }),
-                exit: case.exit.map(|exit| if let ExitRule::Status(status) = exit { status } else { -1 }),
+                exit: case.exit.map(|exit| {
+                    if let ExitRule::Status(status) = exit {
+                        status
+                    } else {
+                        -1
+                    }
+                }),
             };
-            packed.cases = behaviour.cases.iter().filter(|case| !case.hidden).map(case).collect();
+            packed.cases = behaviour
+                .cases
+                .iter()
+                .filter(|case| !case.hidden)
+                .map(case)
+                .collect();
             packed.withheld = behaviour.cases.len() - packed.cases.len();
         }
         _ => {}
@@ -196,11 +245,16 @@ fn read(path: &Path, bytes: &[u8]) -> Result<Rubric, Error> {
     for index in 0..zip.len() {
         let (entry, mut content) = (zip.by_index(index).map_err(|_| damaged())?, Vec::new());
         let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
-        room -= entry.take(room).read_to_end(&mut content).map_err(|_| damaged())? as u64;
+        room -= entry
+            .take(room)
+            .read_to_end(&mut content)
+            .map_err(|_| damaged())? as u64;
         entries.insert(name, content);
     }
-    let index: serde_json::Value =
-        entries.get(INDEX).and_then(|json| serde_json::from_slice(json).ok()).ok_or_else(damaged)?;
+    let index: serde_json::Value = entries
+        .get(INDEX)
+        .and_then(|json| serde_json::from_slice(json).ok())
+        .ok_or_else(damaged)?;
     if index["version"] != VERSION {
         return Err(Error::input(
             format!(
@@ -213,12 +267,19 @@ fn read(path: &Path, bytes: &[u8]) -> Result<Rubric, Error> {
     }
     let index: Index = serde_json::from_value(index).map_err(|_| damaged())?;
     let source = String::from_utf8_lossy(entries.get(RUBRIC).ok_or_else(damaged)?);
-    let mut rubric = Rubric::parse(path, &source, Some(&|name| entries.get(&entry_for(name)).cloned()))?;
+    let mut rubric = Rubric::parse(
+        path,
+        &source,
+        Some(&|name| entries.get(&entry_for(name)).cloned()),
+    )?;
     if rubric.checks().count() != index.checks.len() {
         return Err(damaged());
     }
-    for (check, packed) in
-        rubric.criteria.iter_mut().flat_map(|criterion| &mut criterion.checks).zip(index.checks)
+    for (check, packed) in rubric
+        .criteria
+        .iter_mut()
+        .flat_map(|criterion| &mut criterion.checks)
+        .zip(index.checks)
     {
         check.title = packed.title;
         match &mut check.kind {
@@ -233,10 +294,19 @@ fn read(path: &Path, bytes: &[u8]) -> Result<Rubric, Error> {
             }
             Kind::Draw(drawing) => {
                 let model = |name: &String| {
-                    Some(Model::new(Picture::from_png(entries.get(&format!("pictures/{name}"))?)?).into())
+                    Some(
+                        Model::new(Picture::from_png(
+                            entries.get(&format!("pictures/{name}"))?,
+                        )?)
+                        .into(),
+                    )
                 };
-                drawing.expected =
-                    packed.pictures.iter().map(model).collect::<Option<_>>().ok_or_else(damaged)?;
+                drawing.expected = packed
+                    .pictures
+                    .iter()
+                    .map(model)
+                    .collect::<Option<_>>()
+                    .ok_or_else(damaged)?;
             }
             _ => {}
         }
@@ -271,7 +341,13 @@ impl PackedCase {
                 Some(Answer::Throws(name)) => Some(Expect::Throws(name)),
                 Some(value) => Some(Expect::Value(value.value()?)),
             },
-            exit: self.exit.map(|status| if status < 0 { ExitRule::Any } else { ExitRule::Status(status) }),
+            exit: self.exit.map(|status| {
+                if status < 0 {
+                    ExitRule::Any
+                } else {
+                    ExitRule::Status(status)
+                }
+            }),
             hidden: false,
         })
     }
@@ -303,7 +379,9 @@ impl Answer {
             Self::Char(letter) => Value::Char(letter),
             Self::Text(text) => Value::Text(text),
             Self::Object(text) => Value::Object(text),
-            Self::List(items) => Value::List(items.into_iter().map(Self::value).collect::<Option<_>>()?),
+            Self::List(items) => {
+                Value::List(items.into_iter().map(Self::value).collect::<Option<_>>()?)
+            }
         })
     }
 }

@@ -9,21 +9,36 @@ use crate::syntax::outline::{MemberKind, Visibility};
 /// Guesses at what a program reads, each as two inputs, shortest first.
 pub fn guessed_inputs() -> impl Iterator<Item = Vec<String>> {
     let numbers = |count: usize, between: &str| {
-        [[3, 1, 4, 1, 5, 9, 2, 6, 5, 3], [2, 7, 5, 8, 2, 8, 1, 8, 2, 8]]
-            .map(|all| all.map(|number| number.to_string())[..count].join(between) + "\n")
-            .into()
+        [
+            [3, 1, 4, 1, 5, 9, 2, 6, 5, 3],
+            [2, 7, 5, 8, 2, 8, 1, 8, 2, 8],
+        ]
+        .map(|all| all.map(|number| number.to_string())[..count].join(between) + "\n")
+        .into()
     };
-    let by_count =
-        [1, 2, 3, 4, 6, 10].into_iter().flat_map(move |count| [numbers(count, "\n"), numbers(count, " ")]);
-    [vec![String::new()]].into_iter().chain(by_count).chain([vec!["ABC\n".to_owned(), "XYZ\n".to_owned()]])
+    let by_count = [1, 2, 3, 4, 6, 10]
+        .into_iter()
+        .flat_map(move |count| [numbers(count, "\n"), numbers(count, " ")]);
+    [vec![String::new()]]
+        .into_iter()
+        .chain(by_count)
+        .chain([vec!["ABC\n".to_owned(), "XYZ\n".to_owned()]])
 }
 
 pub fn has_main(files: &[SourceFile]) -> bool {
-    files.iter().flat_map(|file| &file.outline.classes).any(|class| class.main(17).is_some())
+    files
+        .iter()
+        .flat_map(|file| &file.outline.classes)
+        .any(|class| class.main(17).is_some())
 }
 
 /// With no `inputs`, the check of behaviour is left as a comment.
-pub fn rubric(name: &str, language: Language, files: &[SourceFile], inputs: Option<&[String]>) -> String {
+pub fn rubric(
+    name: &str,
+    language: Language,
+    files: &[SourceFile],
+    inputs: Option<&[String]>,
+) -> String {
     let quoted = |text: &str| serde_json::Value::from(text).to_string();
     let names: Vec<&str> = files.iter().map(SourceFile::name).collect();
     let mut out = format!(
@@ -34,7 +49,11 @@ pub fn rubric(name: &str, language: Language, files: &[SourceFile], inputs: Opti
         quoted(&format!(
             "{} {}",
             crate::support::text::list(&names, "and"),
-            if names.len() == 1 { "compiles" } else { "compile" }
+            if names.len() == 1 {
+                "compiles"
+            } else {
+                "compile"
+            }
         )),
     );
     let classes = files
@@ -49,8 +68,10 @@ pub fn rubric(name: &str, language: Language, files: &[SourceFile], inputs: Opti
             .filter(|member| member.visibility != Visibility::Private && member.name != "main")
             .collect();
         if !members.is_empty() {
-            let list: String =
-                members.iter().map(|member| format!("  {},\n", quoted(&member.to_string()))).collect();
+            let list: String = members
+                .iter()
+                .map(|member| format!("  {},\n", quoted(&member.to_string())))
+                .collect();
             let _ = write!(
                 declarations,
                 "\n[[criterion.check]]\nkind = \"declare\"\nclass = {}\npartial = true\nmembers = [\n{list}]\n",
@@ -66,16 +87,24 @@ pub fn rubric(name: &str, language: Language, files: &[SourceFile], inputs: Opti
         out += "\n# Remove any member that your handout does not ask for.\n[[criterion]]\nid = \"declarations\"\npoints = 2\n";
         out += &declarations;
     }
-    let mut check = "[[criterion]]\nid = \"behaviour\"\npoints = 7\n\n[[criterion.check]]\n".to_owned();
+    let mut check =
+        "[[criterion]]\nid = \"behaviour\"\npoints = 7\n\n[[criterion.check]]\n".to_owned();
     if let Some((class, method)) = example.filter(|_| !has_main(files)) {
-        let _ = writeln!(check, "kind = \"call\"\nsetup = \"new {class}(...)\"\ncases = [\"{method}(...)\"]");
+        let _ = writeln!(
+            check,
+            "kind = \"call\"\nsetup = \"new {class}(...)\"\ncases = [\"{method}(...)\"]"
+        );
     } else {
         check += "kind = \"run\"\ncompare = \"lines\" # or exact, tokens, numeric, any-order\n";
-        for (key, usual) in
-            [("input_file", ["in.txt", "input.txt"]), ("output_file", ["out.txt", "output.txt"])]
-        {
-            let used = usual.into_iter().find(|name| files.iter().any(|file| file.text.contains(name)));
-            used.into_iter().for_each(|name| check += &format!("{key} = \"{name}\"\n"));
+        for (key, usual) in [
+            ("input_file", ["in.txt", "input.txt"]),
+            ("output_file", ["out.txt", "output.txt"]),
+        ] {
+            let used = usual
+                .into_iter()
+                .find(|name| files.iter().any(|file| file.text.contains(name)));
+            used.into_iter()
+                .for_each(|name| check += &format!("{key} = \"{name}\"\n"));
         }
         let cases: String = inputs
             .unwrap_or(&["...\n".to_owned()])

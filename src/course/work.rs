@@ -19,27 +19,43 @@ pub fn rubric_for_work(path: &Path) -> Result<Rubric, Error> {
     let packs_in = |folder: &Path| {
         let mut packs = files::entries(folder).ok()?;
         packs.retain(|path| {
-            path.is_file() && files::name(path).ends_with(".pack") && !files::name(path).starts_with('.')
+            path.is_file()
+                && files::name(path).ends_with(".pack")
+                && !files::name(path).starts_with('.')
         });
         // Of two downloads of one pack, the newer counts.
-        packs.sort_by_key(|path| std::cmp::Reverse(path.metadata().and_then(|about| about.modified()).ok()));
+        packs.sort_by_key(|path| {
+            std::cmp::Reverse(path.metadata().and_then(|about| about.modified()).ok())
+        });
         (!packs.is_empty()).then_some(packs)
     };
     let rubrics = nearest_rubrics(path).map(|rubrics| {
-        assignments(&rubrics).iter().map(|name| rubric_path(&rubrics, name)).collect::<Vec<_>>()
+        assignments(&rubrics)
+            .iter()
+            .map(|name| rubric_path(&rubrics, name))
+            .collect::<Vec<_>>()
     });
     let own = packs_in(&folder);
     if let Some([only]) = own.as_deref() {
         return pack::load(only);
     }
-    let above = || folder.ancestors().skip(1).take(3).chain([Path::new(".")]).find_map(packs_in);
+    let above = || {
+        folder
+            .ancestors()
+            .skip(1)
+            .take(3)
+            .chain([Path::new(".")])
+            .find_map(packs_in)
+    };
     let choices = own.unwrap_or_else(|| rubrics.into_iter().chain(above()).flatten().collect());
     let is_named = |choice: &PathBuf, folder: &Path| {
         let stem = files::name(&choice.with_extension(""));
         bare(stem.split(" (").next().unwrap_or_default()) == bare(&files::name(folder))
     };
-    if let Some(choice) =
-        folder.ancestors().take(3).find_map(|folder| choices.iter().find(|choice| is_named(choice, folder)))
+    if let Some(choice) = folder
+        .ancestors()
+        .take(3)
+        .find_map(|folder| choices.iter().find(|choice| is_named(choice, folder)))
     {
         return pack::load(choice);
     }
@@ -57,21 +73,30 @@ pub fn rubric_for_work(path: &Path) -> Result<Rubric, Error> {
             .map(|work| work.files)
             .unwrap_or_default();
         let project = Project::new(files, rubric);
-        let is_there =
-            |name: &&str| project.class(name).is_some_and(|found| !project.is_supplied(found.index));
+        let is_there = |name: &&str| {
+            project
+                .class(name)
+                .is_some_and(|found| !project.is_supplied(found.index))
+        };
         rubric.names().iter().any(is_there) || is_alone && rubric.names().is_empty()
     });
     if distinct.len() == 1 {
         return Ok(distinct.remove(0));
     }
-    let list: String = choices.iter().map(|choice| format!("\n  --rubric {}", choice.display())).collect();
+    let list: String = choices
+        .iter()
+        .map(|choice| format!("\n  --rubric {}", choice.display()))
+        .collect();
     Err(match choices.is_empty() {
         true => Error::input(
             format!("there is no pack or rubric for {}", folder.display()),
             "put the assignment's .pack file in that folder, or name it with --rubric",
         ),
         false => Error::input(
-            format!("it is not clear which assignment {} is for", folder.display()),
+            format!(
+                "it is not clear which assignment {} is for",
+                folder.display()
+            ),
             format!("add one of these:{list}"),
         ),
     })

@@ -57,7 +57,10 @@ pub struct Built {
 impl Built {
     /// The same code, with a cache entry of its own.
     pub fn for_occasion(&self, occasion: Option<Digest>) -> Self {
-        Self { key: occasion.map_or(self.key, |occasion| Digest::of(&(self.key, occasion))), ..self.clone() }
+        Self {
+            key: occasion.map_or(self.key, |occasion| Digest::of(&(self.key, occasion))),
+            ..self.clone()
+        }
     }
 }
 
@@ -104,7 +107,10 @@ impl<'a> Bench<'a> {
                 // If it cannot start, the first case will try again and say why.
                 let _ = self.runner.warm_up(tools, heap_bytes);
             }
-            lab.attempt(|| lab.compilers.compile(tools, job.release, &job.sources, job.jars, job.limits))?
+            lab.attempt(|| {
+                lab.compilers
+                    .compile(tools, job.release, &job.sources, job.jars, job.limits)
+            })?
         };
         let known = self.known(key);
         (known.entry.build, known.changed) = (Some(build.clone()), true);
@@ -113,8 +119,16 @@ impl<'a> Bench<'a> {
 
     /// Makes `artifacts`, which are what `job` gives, ready to run.
     pub fn built(&self, job: &Job<'_>, artifacts: Artifacts) -> Result<Built, Fault> {
-        let tools = job.toolchain.map(|toolchain| self.lab.installed(toolchain)).transpose()?;
-        Ok(Built { key: self.key(job)?, artifacts: artifacts.into(), jars: job.jars.clone().into(), tools })
+        let tools = job
+            .toolchain
+            .map(|toolchain| self.lab.installed(toolchain))
+            .transpose()?;
+        Ok(Built {
+            key: self.key(job)?,
+            artifacts: artifacts.into(),
+            jars: job.jars.clone().into(),
+            tools,
+        })
     }
 
     /// Public cases should come before hidden ones, or each costs a new JVM.
@@ -127,7 +141,11 @@ impl<'a> Bench<'a> {
         // What was seen beside hidden cases might carry a trace of them, so it serves no public one.
         let id = Digest::of(&(request, hidden));
         self.known(built.key).asked.insert(id);
-        let (lab, runner, known) = (self.lab, &mut self.runner, self.known.entry(built.key).or_default());
+        let (lab, runner, known) = (
+            self.lab,
+            &mut self.runner,
+            self.known.entry(built.key).or_default(),
+        );
         if let Some(seen) = known.entry.observations.get(&id) {
             return Ok(seen.clone());
         }
@@ -161,10 +179,19 @@ impl<'a> Bench<'a> {
     }
 
     /// Does `work` while a second JVM runs the `hidden` cases, so that they are known when asked for.
-    pub fn with_hidden_ahead(&mut self, mut hidden: Vec<(Built, Request)>, work: impl FnOnce(&mut Self)) {
+    pub fn with_hidden_ahead(
+        &mut self,
+        mut hidden: Vec<(Built, Request)>,
+        work: impl FnOnce(&mut Self),
+    ) {
         let id = |request: &Request| Digest::of(&(request, true));
         hidden.retain(|(built, request)| {
-            built.tools.is_none() && !self.known(built.key).entry.observations.contains_key(&id(request))
+            built.tools.is_none()
+                && !self
+                    .known(built.key)
+                    .entry
+                    .observations
+                    .contains_key(&id(request))
         });
         let lab = self.lab;
         let mut seen: Vec<Observation> = Vec::new();
@@ -174,10 +201,15 @@ impl<'a> Bench<'a> {
             for cases in hidden.chunk_by(|a, b| a.0.key == b.0.key) {
                 let built = &cases[0].0;
                 let program =
-                    Program::new(built.key, &built.artifacts, Artifacts::clone(&built.jars)).ok()?;
+                    Program::new(built.key, &built.artifacts, Artifacts::clone(&built.jars))
+                        .ok()?;
                 for (_, request) in cases {
-                    let observation = lab.attempt(|| runner.run(lab.java()?, &program, request, true)).ok();
-                    seen.push(observation.filter(|seen| !matches!(seen.ending, Ending::Stopped(_)))?);
+                    let observation = lab
+                        .attempt(|| runner.run(lab.java()?, &program, request, true))
+                        .ok();
+                    seen.push(
+                        observation.filter(|seen| !matches!(seen.ending, Ending::Stopped(_)))?,
+                    );
                 }
             }
             Some(())
@@ -190,7 +222,10 @@ impl<'a> Bench<'a> {
         });
         for ((built, request), observation) in hidden.iter().zip(seen) {
             let known = self.known(built.key);
-            known.entry.observations.insert(id(request), observation.into());
+            known
+                .entry
+                .observations
+                .insert(id(request), observation.into());
             known.changed = true;
         }
     }
@@ -204,15 +239,26 @@ impl<'a> Bench<'a> {
     }
 
     fn known(&mut self, key: Digest) -> &mut Known {
-        let stored = || self.lab.cache.as_ref().and_then(|cache| cache.get(key)).unwrap_or_default();
-        self.known.entry(key).or_insert_with(|| Known { entry: stored(), ..Known::default() })
+        let stored = || {
+            self.lab
+                .cache
+                .as_ref()
+                .and_then(|cache| cache.get(key))
+                .unwrap_or_default()
+        };
+        self.known.entry(key).or_insert_with(|| Known {
+            entry: stored(),
+            ..Known::default()
+        })
     }
 }
 
 impl Drop for Bench<'_> {
     fn drop(&mut self) {
         let Some(cache) = &self.lab.cache else { return };
-        for (key, Known { entry, asked, .. }) in self.known.iter_mut().filter(|(_, known)| known.changed) {
+        for (key, Known { entry, asked, .. }) in
+            self.known.iter_mut().filter(|(_, known)| known.changed)
+        {
             let is_full = entry.observations.len() > MOST_OBSERVATIONS;
             // The wall clock says as much about the machine as about the program.
             entry.observations.retain(|id, seen| {

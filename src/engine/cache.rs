@@ -37,7 +37,9 @@ pub struct Cache {
 
 /// The grader's folder in the platform's cache, or GRADER_CACHE_DIR.
 pub fn root() -> Option<PathBuf> {
-    let chosen = std::env::var_os("GRADER_CACHE_DIR").filter(|path| !path.is_empty()).map(PathBuf::from);
+    let chosen = std::env::var_os("GRADER_CACHE_DIR")
+        .filter(|path| !path.is_empty())
+        .map(PathBuf::from);
     chosen.or_else(|| Some(dirs::cache_dir()?.join("grader")))
 }
 
@@ -46,8 +48,12 @@ impl Cache {
     pub fn open(root: &Path) -> Option<Self> {
         let folder = root.join("observations");
         // It holds hidden answers and students' output.
-        fs::create_dir_all(&folder).and_then(|()| files::set_mode(&folder, 0o700)).ok()?;
-        let megabytes = std::env::var("GRADER_CACHE_MB").ok().and_then(|bound| bound.parse::<u64>().ok());
+        fs::create_dir_all(&folder)
+            .and_then(|()| files::set_mode(&folder, 0o700))
+            .ok()?;
+        let megabytes = std::env::var("GRADER_CACHE_MB")
+            .ok()
+            .and_then(|bound| bound.parse::<u64>().ok());
         Some(Self {
             folder,
             most_bytes: megabytes.map_or(DEFAULT_BOUND, |bound| bound.saturating_mul(MEGABYTE)),
@@ -63,7 +69,10 @@ impl Cache {
         if *checksum != checksum_of(key, body) {
             return None;
         }
-        if last_used(&path).elapsed().is_ok_and(|age| age > USE_PRECISION) {
+        if last_used(&path)
+            .elapsed()
+            .is_ok_and(|age| age > USE_PRECISION)
+        {
             let _ = fs::File::options()
                 .append(true)
                 .open(&path)
@@ -74,12 +83,17 @@ impl Cache {
 
     /// Failing to store is no error. There is no sync either, since the checksum catches a torn file.
     pub fn put(&self, key: Digest, entry: &Entry) {
-        let Ok(body) = postcard::to_stdvec(entry) else { return };
+        let Ok(body) = postcard::to_stdvec(entry) else {
+            return;
+        };
         if let Ok(mut file) = tempfile::NamedTempFile::new_in(&self.folder)
-            && file.write_all(&[MAGIC, &checksum_of(key, &body), &body].concat()).is_ok()
+            && file
+                .write_all(&[MAGIC, &checksum_of(key, &body), &body].concat())
+                .is_ok()
         {
             let _ = file.persist(self.folder.join(key.to_string()));
-            self.written_bytes.fetch_add(body.len() as u64, Ordering::Relaxed);
+            self.written_bytes
+                .fetch_add(body.len() as u64, Ordering::Relaxed);
         }
     }
 
@@ -88,7 +102,13 @@ impl Cache {
         let mut entries: Vec<(SystemTime, u64, PathBuf)> = files::entries(&self.folder)
             .unwrap_or_default()
             .into_iter()
-            .map(|path| (last_used(&path), path.metadata().map_or(0, |about| about.len()), path))
+            .map(|path| {
+                (
+                    last_used(&path),
+                    path.metadata().map_or(0, |about| about.len()),
+                    path,
+                )
+            })
             .collect();
         entries.sort();
         let mut total = 0;
@@ -104,10 +124,16 @@ impl Cache {
 impl Drop for Cache {
     fn drop(&mut self) {
         // Trimming looks at every entry, so small runs only add to a tally until there is enough to trim.
-        let (tally, written) = (self.folder.with_extension("untrimmed"), *self.written_bytes.get_mut());
+        let (tally, written) = (
+            self.folder.with_extension("untrimmed"),
+            *self.written_bytes.get_mut(),
+        );
         if written > 0 {
             let untrimmed = written
-                + fs::read_to_string(&tally).ok().and_then(|bytes| bytes.parse::<u64>().ok()).unwrap_or(0);
+                + fs::read_to_string(&tally)
+                    .ok()
+                    .and_then(|bytes| bytes.parse::<u64>().ok())
+                    .unwrap_or(0);
             let is_due = untrimmed > self.most_bytes / 100;
             if fs::write(tally, if is_due { 0 } else { untrimmed }.to_string()).is_err() || is_due {
                 self.trim();
@@ -122,5 +148,7 @@ fn checksum_of(key: Digest, body: &[u8]) -> [u8; 32] {
 }
 
 fn last_used(path: &Path) -> SystemTime {
-    path.metadata().and_then(|about| about.modified()).unwrap_or(SystemTime::UNIX_EPOCH)
+    path.metadata()
+        .and_then(|about| about.modified())
+        .unwrap_or(SystemTime::UNIX_EPOCH)
 }

@@ -38,7 +38,13 @@ pub fn grade_all(lab: &Lab, work: &[Work<'_>], done: &(dyn Fn(&Graded) + Sync)) 
         let (sheet, student) = (&mut graded.sheet, work.student.clone());
         (sheet.student, sheet.name, sheet.lms_id, graded.hand_in) =
             (student.key, student.name, student.lms_id, student.hand_in);
-        sheet.notes.splice(..0, student.notes.iter().map(|note| crate::support::text::one_line(note)));
+        sheet.notes.splice(
+            ..0,
+            student
+                .notes
+                .iter()
+                .map(|note| crate::support::text::one_line(note)),
+        );
         done(&graded);
         graded
     })
@@ -47,7 +53,10 @@ pub fn grade_all(lab: &Lab, work: &[Work<'_>], done: &(dyn Fn(&Graded) + Sync)) 
 fn grade_one(lab: &Lab, work: &Work<'_>, has_spare_core: bool) -> Graded {
     let mut bench = Bench::new(lab);
     bench.has_spare_core = has_spare_core;
-    match (work.fault, Submission::read(&work.student.origin, work.rubric)) {
+    match (
+        work.fault,
+        Submission::read(&work.student.origin, work.rubric),
+    ) {
         (Some(fault), _) => ungraded(work.rubric, fault.0.clone(), false),
         (_, Err(refusal)) => ungraded(work.rubric, refusal.0, true),
         (None, Ok(submission)) => grade(&mut bench, work.rubric, &submission),

@@ -20,7 +20,10 @@ pub use trials::Subject;
 use trials::Trials;
 
 /// A check on its way to a verdict.
-#[expect(clippy::large_enum_variant, reason = "there is one for each check, and none is copied")]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "there is one for each check, and none is copied"
+)]
 enum Step<'a> {
     Judged(Verdict),
     Running(Trials<'a>),
@@ -37,14 +40,26 @@ pub fn grade(bench: &mut Bench<'_>, rubric: &Rubric, submission: &Submission) ->
         })
     };
     bench.expected_heap = rubric.checks().find_map(|(_, check)| {
-        if let Kind::Behaviour(cases) = &check.kind { Some(cases.limits.memory_bytes) } else { None }
+        if let Kind::Behaviour(cases) = &check.kind {
+            Some(cases.limits.memory_bytes)
+        } else {
+            None
+        }
     });
 
     let mut steps: Vec<Step<'_>> = Vec::new();
-    let is_wanted = |id: &String| rubric.focus.as_ref().is_none_or(|focus| focus.ids.contains(id));
+    let is_wanted = |id: &String| {
+        rubric
+            .focus
+            .as_ref()
+            .is_none_or(|focus| focus.ids.contains(id))
+    };
     for (criterion, check) in rubric.checks() {
         if !is_wanted(&criterion.id) {
-            steps.push(Step::Judged(Verdict { outcome: Outcome::Pending, ..Verdict::default() }));
+            steps.push(Step::Judged(Verdict {
+                outcome: Outcome::Pending,
+                ..Verdict::default()
+            }));
             continue;
         }
         steps.push(
@@ -52,9 +67,17 @@ pub fn grade(bench: &mut Bench<'_>, rubric: &Rubric, submission: &Submission) ->
                 .unwrap_or_else(|cause| Step::Judged(or_ungraded(Err(cause)))),
         );
     }
-    let running =
-        steps.iter().filter_map(|step| if let Step::Running(trials) = step { Some(trials) } else { None });
-    let hidden = running.filter(|_| bench.has_spare_core).flat_map(Trials::hidden_requests).collect();
+    let running = steps.iter().filter_map(|step| {
+        if let Step::Running(trials) = step {
+            Some(trials)
+        } else {
+            None
+        }
+    });
+    let hidden = running
+        .filter(|_| bench.has_spare_core)
+        .flat_map(Trials::hidden_requests)
+        .collect();
     let mut run = |bench: &mut Bench<'_>, with_hidden: bool| {
         for step in &mut steps {
             if let Step::Running(trials) = step
@@ -76,26 +99,44 @@ pub fn grade(bench: &mut Bench<'_>, rubric: &Rubric, submission: &Submission) ->
         .map(|criterion| verdicts.by_ref().take(criterion.checks.len()).collect())
         .collect();
 
-    builder.flags.extend(project.unplaced_programs().iter().map(|file| {
-        format!("{} may be a missing program under another name. Rename it to have it graded.", file.path)
-    }));
+    builder
+        .flags
+        .extend(project.unplaced_programs().iter().map(|file| {
+            format!(
+                "{} may be a missing program under another name. Rename it to have it graded.",
+                file.path
+            )
+        }));
     let mut graded = score::score(rubric, by_criterion);
-    let flags = submission.flags.iter().chain(&builder.flags).map(|text| Flag {
-        criterion: None,
-        text: text::one_line(text),
-        about_marks: false,
-    });
+    let flags = submission
+        .flags
+        .iter()
+        .chain(&builder.flags)
+        .map(|text| Flag {
+            criterion: None,
+            text: text::one_line(text),
+            about_marks: false,
+        });
     graded.flags.splice(..0, flags);
     let sheet = &mut graded.sheet;
     if rubric.focus.is_some() {
         sheet.criteria.retain(|criterion| is_wanted(&criterion.id));
-        sheet.max =
-            sheet.criteria.iter().filter(|criterion| !criterion.extra).map(|criterion| criterion.max).sum();
+        sheet.max = sheet
+            .criteria
+            .iter()
+            .filter(|criterion| !criterion.extra)
+            .map(|criterion| criterion.max)
+            .sum();
         score::total(sheet, &[]);
     }
     sheet.assignment.clone_from(&rubric.name);
     sheet.work = submission.digest.short();
-    sheet.notes = submission.notes.iter().chain(&builder.notes).map(|note| text::one_line(note)).collect();
+    sheet.notes = submission
+        .notes
+        .iter()
+        .chain(&builder.notes)
+        .map(|note| text::one_line(note))
+        .collect();
     sheet.sources = submission
         .files
         .iter()
@@ -103,7 +144,10 @@ pub fn grade(bench: &mut Bench<'_>, rubric: &Rubric, submission: &Submission) ->
         .collect::<BTreeMap<_, _>>()
         .into();
     sheet.compile_errors = builder.errors;
-    sheet.ungraded = fault.map(|fault| Ungraded { cause: fault.0, refused: false });
+    sheet.ungraded = fault.map(|fault| Ungraded {
+        cause: fault.0,
+        refused: false,
+    });
     graded
 }
 
@@ -124,12 +168,20 @@ pub fn fate(
     let project = Project::new(files, rubric);
     let (mut builder, mut running) = (Builder::new(&project), Vec::new());
     let is_affected = |criterion: &Criterion| {
-        project.scope(criterion.program.as_deref()).iter().any(|file| file.path == changed)
+        project
+            .scope(criterion.program.as_deref())
+            .iter()
+            .any(|file| file.path == changed)
     };
     let fails = |verdict: &Verdict| !matches!(verdict.outcome, Outcome::Judged { right, of } if right == of);
-    for (criterion, check) in rubric.checks().filter(|(criterion, _)| is_affected(criterion)) {
+    for (criterion, check) in rubric
+        .checks()
+        .filter(|(criterion, _)| is_affected(criterion))
+    {
         match begin(bench, &mut builder, criterion, &check.kind, false)? {
-            Step::Judged(verdict) if verdict.outcome == Outcome::Unbuilt => return Ok(Fate::Unbuilt),
+            Step::Judged(verdict) if verdict.outcome == Outcome::Unbuilt => {
+                return Ok(Fate::Unbuilt);
+            }
             Step::Judged(verdict) if fails(&verdict) => return Ok(Fate::LosesPoints),
             Step::Judged(_) => {}
             Step::Running(trials) => running.push(trials),
@@ -148,12 +200,20 @@ pub fn fate(
 
 /// A submission that could not be graded at all.
 pub fn ungraded(rubric: &Rubric, cause: String, refused: bool) -> Graded {
-    let verdicts =
-        rubric.criteria.iter().map(|criterion| vec![Verdict::default(); criterion.checks.len()]).collect();
+    let verdicts = rubric
+        .criteria
+        .iter()
+        .map(|criterion| vec![Verdict::default(); criterion.checks.len()])
+        .collect();
     let mut graded = score::score(rubric, verdicts);
     graded.sheet.assignment.clone_from(&rubric.name);
-    (graded.sheet.score, graded.sheet.ungraded) =
-        (None, Some(Ungraded { cause: text::one_line(&cause), refused }));
+    (graded.sheet.score, graded.sheet.ungraded) = (
+        None,
+        Some(Ungraded {
+            cause: text::one_line(&cause),
+            refused,
+        }),
+    );
     graded
 }
 
@@ -169,7 +229,10 @@ fn begin<'a>(
     let target = match kind {
         Kind::Behaviour(check) if check.cases.is_empty() => {
             let finding = Finding::new("All its cases are hidden, so only the staff can run it.");
-            return Ok(Step::Judged(Verdict { outcome: Outcome::Pending, ..Verdict::failed(finding) }));
+            return Ok(Step::Judged(Verdict {
+                outcome: Outcome::Pending,
+                ..Verdict::failed(finding)
+            }));
         }
         Kind::Behaviour(check) => builder.for_behaviour(bench, check, program)?,
         Kind::Draw(_) => builder.for_drawing(bench, program)?,
@@ -182,14 +245,23 @@ fn begin<'a>(
     };
     Ok(match (target, kind) {
         (Target::Absent(finding), _) => Step::Judged(Verdict::absent(*finding)),
-        (Target::Unbuilt, _) => Step::Judged(Verdict { outcome: Outcome::Unbuilt, ..Verdict::default() }),
+        (Target::Unbuilt, _) => Step::Judged(Verdict {
+            outcome: Outcome::Unbuilt,
+            ..Verdict::default()
+        }),
         (Target::Ready(subject), Kind::Behaviour(check)) => {
             Step::Running(Trials::new(check, partial, subject))
         }
         (Target::Ready(subject), Kind::Draw(check)) => {
             let seen = subject.draw(bench, check, program)?;
             let sizes = subject.rubric.sizes_for(program);
-            Step::Judged(judge::drawing::judge(check, &sizes, &seen, builder.project, &subject.unit))
+            Step::Judged(judge::drawing::judge(
+                check,
+                &sizes,
+                &seen,
+                builder.project,
+                &subject.unit,
+            ))
         }
         (Target::Ready(_), _) => Step::Judged(Verdict::passed()),
     })

@@ -47,7 +47,12 @@ impl Helper {
             Target::Absent(finding) => return Ok(Err(vec![*finding])),
             Target::Unbuilt => return Ok(Err(builder.errors)),
         };
-        Ok(Ok(Self { source: source.clone(), rubric, built, entry }))
+        Ok(Ok(Self {
+            source: source.clone(),
+            rubric,
+            built,
+            entry,
+        }))
     }
 
     /// What it prints. The cache keeps that apart for each `occasion`.
@@ -59,14 +64,31 @@ impl Helper {
         occasion: Option<Digest>,
     ) -> Attempt<String> {
         let limits = self.rubric.build_limits;
-        let mut request = Request::new(Action::Run { entry: self.entry.clone(), args }, limits);
-        request.files.extend(files.iter().map(|(name, text)| ((*name).to_owned(), (*text).to_owned())));
+        let mut request = Request::new(
+            Action::Run {
+                entry: self.entry.clone(),
+                args,
+            },
+            limits,
+        );
+        request.files.extend(
+            files
+                .iter()
+                .map(|(name, text)| ((*name).to_owned(), (*text).to_owned())),
+        );
         let seen: Arc<_> = bench.observe(&self.built.for_occasion(occasion), &request, false)?;
         Ok(match &seen.ending {
             Ending::Exited(0) => Ok(text::from_output(&seen.stdout)),
             ending => {
                 let project = Project::new(vec![self.source.clone()], &self.rubric);
-                Err(vec![judge::abnormal("It", "", ending, &limits, &project, &project.whole())])
+                Err(vec![judge::abnormal(
+                    "It",
+                    "",
+                    ending,
+                    &limits,
+                    &project,
+                    &project.whole(),
+                )])
             }
         })
     }
@@ -78,7 +100,11 @@ impl Helper {
         [input, output, expected]: [&str; 3],
         occasion: Digest,
     ) -> Result<Option<String>, Fault> {
-        let files = [("input.txt", input), ("output.txt", output), ("expected.txt", expected)];
+        let files = [
+            ("input.txt", input),
+            ("output.txt", output),
+            ("expected.txt", expected),
+        ];
         let failed = |how: &str| Fault(format!("the rubric's checker {} {how}", self.source.path));
         let printed = self.run(
             bench,
@@ -92,12 +118,18 @@ impl Helper {
                 .iter()
                 .find_map(|finding| finding.place.as_ref())
                 .map(|place| format!(" at its line {}", place.line));
-            failed(&format!("crashed or was stopped{}", line.unwrap_or_default()))
+            failed(&format!(
+                "crashed or was stopped{}",
+                line.unwrap_or_default()
+            ))
         })?;
         match printed.trim() {
             "right" => Ok(None),
             verdict => match verdict.strip_prefix("wrong") {
-                Some(reason) => Ok(Some(text::clip(reason.trim_start_matches([':', ' ', '\n']), 400))),
+                Some(reason) => Ok(Some(text::clip(
+                    reason.trim_start_matches([':', ' ', '\n']),
+                    400,
+                ))),
                 None => Err(failed("printed neither `right` nor `wrong: REASON`")),
             },
         }

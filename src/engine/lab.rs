@@ -74,13 +74,21 @@ impl Lab {
     pub fn toolchain(&self, rubric: &Rubric) -> Result<String, Fault> {
         match &rubric.toolchain {
             Some(toolchain) => Ok(self.installed(toolchain)?.version.clone()),
-            None => self.jdk(rubric.release).map(|jdk| format!("JDK {}", jdk.version)),
+            None => self
+                .jdk(rubric.release)
+                .map(|jdk| format!("JDK {}", jdk.version)),
         }
     }
 
     pub(super) fn installed(&self, toolchain: &Toolchain) -> Result<Arc<Installed>, Fault> {
-        let mut known = self.installed.lock().unwrap_or_else(PoisonError::into_inner);
-        known.entry(Digest::of(toolchain)).or_insert_with(|| Installed::find(toolchain).map(Arc::new)).clone()
+        let mut known = self
+            .installed
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        known
+            .entry(Digest::of(toolchain))
+            .or_insert_with(|| Installed::find(toolchain).map(Arc::new))
+            .clone()
     }
 
     pub(super) fn keep_checker(&self, source: &SourceFile, built: Helper) {
@@ -97,7 +105,11 @@ impl Lab {
     }
 
     pub(super) fn jdk(&self, release: u32) -> Result<&Jdk, Fault> {
-        let jdk = self.jdk.get_or_init(Jdk::find).as_ref().map_err(Fault::clone)?;
+        let jdk = self
+            .jdk
+            .get_or_init(Jdk::find)
+            .as_ref()
+            .map_err(Fault::clone)?;
         if jdk.feature < release {
             return Err(Fault(format!(
                 "the rubric is for Java {release}, but the JDK in {} is {}. {}",
@@ -112,9 +124,15 @@ impl Lab {
     pub(super) fn java(&self) -> Result<(&Sandbox, &Runtime), Fault> {
         let runtime = self.runtime.get_or_init(|| {
             let usable = |root: &PathBuf| {
-                std::fs::create_dir_all(root).and_then(|()| tempfile::tempfile_in(root)).is_ok()
+                std::fs::create_dir_all(root)
+                    .and_then(|()| tempfile::tempfile_in(root))
+                    .is_ok()
             };
-            let store = match self.sandbox.public_folder()?.or_else(|| cache::root().filter(usable)) {
+            let store = match self
+                .sandbox
+                .public_folder()?
+                .or_else(|| cache::root().filter(usable))
+            {
                 Some(store) => store,
                 None => self.sandbox.temporary_folder()?,
             };
@@ -127,7 +145,10 @@ impl Lab {
     }
 
     /// Runs `work` beside other work. A fault may be a passing one, so it is tried twice.
-    pub(super) fn attempt<T>(&self, mut work: impl FnMut() -> Result<T, Fault>) -> Result<T, Fault> {
+    pub(super) fn attempt<T>(
+        &self,
+        mut work: impl FnMut() -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
         let _shared = self.machine.read().unwrap_or_else(PoisonError::into_inner);
         work().or_else(|_| work())
     }
@@ -140,7 +161,10 @@ impl Lab {
 }
 
 fn own_build() -> Option<Digest> {
-    let program =
-        if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { std::env::current_exe().ok()? };
+    let program = if cfg!(target_os = "linux") {
+        "/proc/self/exe".into()
+    } else {
+        std::env::current_exe().ok()?
+    };
     Digest::of_reader(std::fs::File::open::<PathBuf>(program).ok()?).ok()
 }

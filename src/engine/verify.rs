@@ -16,10 +16,14 @@ use crate::syntax::mutants::{self, Mutant};
 pub fn unsteady<'a>(first: &'a Rubric, second: &Rubric) -> Vec<&'a Check> {
     let differ = |a: &Kind, b: &Kind| match (a, b) {
         // By their text, since NaN is not equal to itself.
-        (Kind::Behaviour(a), Kind::Behaviour(b)) => format!("{:?}", a.cases) != format!("{:?}", b.cases),
-        (Kind::Draw(a), Kind::Draw(b)) => {
-            a.expected.iter().zip(&b.expected).any(|(a, b)| a.png.name != b.png.name)
+        (Kind::Behaviour(a), Kind::Behaviour(b)) => {
+            format!("{:?}", a.cases) != format!("{:?}", b.cases)
         }
+        (Kind::Draw(a), Kind::Draw(b)) => a
+            .expected
+            .iter()
+            .zip(&b.expected)
+            .any(|(a, b)| a.png.name != b.png.name),
         _ => false,
     };
     first
@@ -31,9 +35,13 @@ pub fn unsteady<'a>(first: &'a Rubric, second: &Rubric) -> Vec<&'a Check> {
 }
 
 pub fn score_of_nothing(lab: &Lab, rubric: &Rubric) -> Option<Points> {
-    grade::grade(&mut Bench::new(lab), rubric, &Submission::from_gathered(Gathered::default(), rubric))
-        .sheet
-        .score
+    grade::grade(
+        &mut Bench::new(lab),
+        rubric,
+        &Submission::from_gathered(Gathered::default(), rubric),
+    )
+    .sheet
+    .score
 }
 
 /// The checks that a program could pass without reading its input.
@@ -53,14 +61,24 @@ fn accepts_a_constant(lab: &Lab, check: &Behaviour) -> Result<bool, Fault> {
     let texts: Vec<&str> = check
         .cases
         .iter()
-        .filter_map(
-            |case| if let Some(Expect::Text(text)) = &case.expect { Some(text.as_str()) } else { None },
-        )
+        .filter_map(|case| {
+            if let Some(Expect::Text(text)) = &case.expect {
+                Some(text.as_str())
+            } else {
+                None
+            }
+        })
         .collect();
     if let Some(source) = check.checker() {
         let (checker, mut bench) = (lab.checker(source)?, Bench::new(lab));
         for (case, expected) in check.cases.iter().zip(&texts) {
-            if checker.objection(&mut bench, [&case.input, texts[0], expected], Digest::of(&texts))?.is_some()
+            if checker
+                .objection(
+                    &mut bench,
+                    [&case.input, texts[0], expected],
+                    Digest::of(&texts),
+                )?
+                .is_some()
             {
                 return Ok(false);
             }
@@ -68,20 +86,40 @@ fn accepts_a_constant(lab: &Lab, check: &Behaviour) -> Result<bool, Fault> {
         return Ok(true);
     }
     // Where other output is allowed, printing every public answer is a constant too.
-    let mut candidates: Vec<Expect> =
-        check.cases.iter().filter_map(|case| case.expect.clone()).take(50).collect();
-    let public: Vec<&str> =
-        check.cases.iter().zip(&texts).filter(|(case, _)| !case.hidden).map(|(_, text)| *text).collect();
+    let mut candidates: Vec<Expect> = check
+        .cases
+        .iter()
+        .filter_map(|case| case.expect.clone())
+        .take(50)
+        .collect();
+    let public: Vec<&str> = check
+        .cases
+        .iter()
+        .zip(&texts)
+        .filter(|(case, _)| !case.hidden)
+        .map(|(_, text)| *text)
+        .collect();
     candidates.extend((!public.is_empty()).then(|| Expect::Text(public.join("\n"))));
     let passes = |constant: &Expect, wanted: &Expect| match (wanted, constant) {
-        (Expect::Text(wanted), Expect::Text(constant)) => check.comparison.matches(wanted, constant),
-        (Expect::Value(wanted), Expect::Value(constant)) => check.comparison.same_value(wanted, constant),
+        (Expect::Text(wanted), Expect::Text(constant)) => {
+            check.comparison.matches(wanted, constant)
+        }
+        (Expect::Value(wanted), Expect::Value(constant)) => {
+            check.comparison.same_value(wanted, constant)
+        }
         _ => wanted == constant,
     };
-    let is_one_ending = check.cases.windows(2).all(|pair| pair[0].exit == pair[1].exit);
+    let is_one_ending = check
+        .cases
+        .windows(2)
+        .all(|pair| pair[0].exit == pair[1].exit);
     Ok(is_one_ending
         && candidates.iter().any(|constant| {
-            check.cases.iter().flat_map(|case| &case.expect).all(|wanted| passes(constant, wanted))
+            check
+                .cases
+                .iter()
+                .flat_map(|case| &case.expect)
+                .all(|wanted| passes(constant, wanted))
         }))
 }
 
@@ -94,7 +132,11 @@ impl Trial<'_> {
     pub fn all(reference: &[SourceFile]) -> Vec<Trial<'_>> {
         reference
             .iter()
-            .flat_map(|file| mutants::of(file).into_iter().map(move |mutant| Trial { file, mutant }))
+            .flat_map(|file| {
+                mutants::of(file)
+                    .into_iter()
+                    .map(move |mutant| Trial { file, mutant })
+            })
             .collect()
     }
 
@@ -122,11 +164,22 @@ pub fn fates(
 ) -> Result<Vec<Fate>, Fault> {
     let fate = |trial: &Trial<'_>| {
         let files = reference.iter().map(|file| {
-            if file.path == trial.file.path { trial.mutant.planted_in(file) } else { file.clone() }
+            if file.path == trial.file.path {
+                trial.mutant.planted_in(file)
+            } else {
+                file.clone()
+            }
         });
-        let fate = grade::fate(&mut Bench::new(lab), rubric, files.collect(), &trial.file.path);
+        let fate = grade::fate(
+            &mut Bench::new(lab),
+            rubric,
+            files.collect(),
+            &trial.file.path,
+        );
         done();
         fate
     };
-    parallel::map(lab.settings.jobs, trials, fate).into_iter().collect()
+    parallel::map(lab.settings.jobs, trials, fate)
+        .into_iter()
+        .collect()
 }

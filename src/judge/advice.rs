@@ -13,10 +13,13 @@ const IDENTITY: &str = "@…";
 
 /// Blanks the number in `Name@1b6d3586`, which differs from run to run.
 pub fn without_identities(text: &str) -> String {
-    static NUMBER: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"([0-9A-Za-z_;])@[0-9a-f]{5,8}").expect("the pattern is fixed"));
+    static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"([0-9A-Za-z_;])@[0-9a-f]{5,8}").expect("the pattern is fixed")
+    });
     if text.contains('@') {
-        NUMBER.replace_all(text, format!("${{1}}{IDENTITY}")).into_owned()
+        NUMBER
+            .replace_all(text, format!("${{1}}{IDENTITY}"))
+            .into_owned()
     } else {
         text.to_owned()
     }
@@ -25,15 +28,25 @@ pub fn without_identities(text: &str) -> String {
 /// What the program wrote to stderr, without stack frames other than the student's.
 pub fn own_stderr(stderr: &str, project: &Project<'_>, unit: &Unit) -> String {
     let is_foreign = |line: &str| {
-        let frame = line.strip_prefix("\tat ").and_then(|frame| frame.rsplit_once('('));
+        let frame = line
+            .strip_prefix("\tat ")
+            .and_then(|frame| frame.rsplit_once('('));
         let is_own = |(method, file): (&str, &str)| {
             !method.starts_with("grader.")
                 && !method.starts_with("java")
-                && project.file_compiled_as(unit, file.split(':').next().unwrap_or_default()).is_some()
+                && project
+                    .file_compiled_as(unit, file.split(':').next().unwrap_or_default())
+                    .is_some()
         };
         line.starts_with("\t... ") || line.starts_with("\tat ") && !frame.is_some_and(is_own)
     };
-    without_identities(&stderr.lines().filter(|line| !is_foreign(line)).collect::<Vec<_>>().join("\n"))
+    without_identities(
+        &stderr
+            .lines()
+            .filter(|line| !is_foreign(line))
+            .collect::<Vec<_>>()
+            .join("\n"),
+    )
 }
 
 pub fn on_text(expected: &str, actual: &str, comparison: &Comparison) -> Option<String> {
@@ -47,12 +60,17 @@ pub fn on_text(expected: &str, actual: &str, comparison: &Comparison) -> Option<
     };
     let squeezed = |text: &str| text.split_whitespace().collect::<String>();
     let sentence = if squeezed(expected) == squeezed(actual) {
-        return Some(format!("Only white space differs: {}.", white_space(expected, actual)));
+        return Some(format!(
+            "Only white space differs: {}.",
+            white_space(expected, actual)
+        ));
     } else if actual.contains(IDENTITY) && !expected.contains('@') {
         "Text such as Name@… is how Java shows an array, or an object with no `public String toString()` of its own."
     } else if passes_with(|relaxed| relaxed.ignore_case = true) {
         "Only letter case differs. Capital and small letters must match exactly."
-    } else if passes_with(|relaxed| (relaxed.ignore_spaces, relaxed.ignore_blank_lines) = (true, true)) {
+    } else if passes_with(|relaxed| {
+        (relaxed.ignore_spaces, relaxed.ignore_blank_lines) = (true, true)
+    }) {
         "Only white space differs: check the spaces and blank lines."
     } else if passes_with(|relaxed| relaxed.mode = Mode::Numeric) {
         "The numbers are right but are written differently. Check the number of decimals."
@@ -80,9 +98,19 @@ pub fn on_text(expected: &str, actual: &str, comparison: &Comparison) -> Option<
 }
 
 fn white_space(expected: &str, actual: &str) -> &'static str {
-    let trimmed = |text: &str| text.lines().map(str::trim_end).collect::<Vec<_>>().join("\n");
-    let filled =
-        |text: &str| trimmed(text).lines().filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n");
+    let trimmed = |text: &str| {
+        text.lines()
+            .map(str::trim_end)
+            .collect::<Vec<_>>()
+            .join("\n")
+    };
+    let filled = |text: &str| {
+        trimmed(text)
+            .lines()
+            .filter(|line| !line.is_empty())
+            .collect::<Vec<_>>()
+            .join("\n")
+    };
     if expected.strip_suffix('\n') == Some(actual) {
         "the newline at the end is missing"
     } else if actual.strip_suffix('\n') == Some(expected) {
@@ -103,14 +131,24 @@ fn white_space(expected: &str, actual: &str) -> &'static str {
 }
 
 fn first_different_word(expected: &str, actual: &str, comparison: &Comparison) -> Option<String> {
-    let words =
-        |text: &str| comparison.lines(text).into_iter().flat_map(|line| line.tokens).collect::<Vec<String>>();
+    let words = |text: &str| {
+        comparison
+            .lines(text)
+            .into_iter()
+            .flat_map(|line| line.tokens)
+            .collect::<Vec<String>>()
+    };
     let (wanted, found) = (words(expected), words(actual));
     let at = (0..wanted.len().max(found.len())).find(|at| {
-        wanted.get(*at..=*at).zip(found.get(*at..=*at)).is_none_or(|(a, b)| !comparison.same_tokens(a, b))
+        wanted
+            .get(*at..=*at)
+            .zip(found.get(*at..=*at))
+            .is_none_or(|(a, b)| !comparison.same_tokens(a, b))
     })?;
     let shown = |words: &[String]| {
-        words.get(at).map_or("the end".to_owned(), |word| format!("`{}`", text::clip(word, 40)))
+        words.get(at).map_or("the end".to_owned(), |word| {
+            format!("`{}`", text::clip(word, 40))
+        })
     };
     let within = if comparison.mode == Mode::Numeric {
         format!(" Numbers may be off by {}.", comparison.tolerance)
@@ -118,7 +156,11 @@ fn first_different_word(expected: &str, actual: &str, comparison: &Comparison) -
         String::new()
     };
     (wanted.len() > 1 || !within.is_empty()).then(|| {
-        format!("The first difference is {} where {} should be.{within}", shown(&found), shown(&wanted))
+        format!(
+            "The first difference is {} where {} should be.{within}",
+            shown(&found),
+            shown(&wanted)
+        )
     })
 }
 
@@ -130,8 +172,10 @@ pub fn on_value(expected: &Value, actual: &Value, comparison: &Comparison) -> Op
                 shown.dedup();
                 text::clip(&text::list(shown, "and"), 80)
             };
-            let (lacking, extra) =
-                (some(comparison.unmatched(wanted, found)), some(comparison.unmatched(found, wanted)));
+            let (lacking, extra) = (
+                some(comparison.unmatched(wanted, found)),
+                some(comparison.unmatched(found, wanted)),
+            );
             Some(match (lacking.is_empty(), extra.is_empty()) {
                 (true, true) => "The elements are right but in the wrong order.".to_owned(),
                 (false, true) => format!("It lacks {lacking}."),
@@ -139,11 +183,15 @@ pub fn on_value(expected: &Value, actual: &Value, comparison: &Comparison) -> Op
                 (false, false) => format!("It lacks {lacking}, and should not hold {extra}."),
             })
         }
-        (Value::Text(wanted), Value::Text(found)) => on_text(wanted, &without_identities(found), comparison),
-        (Value::Float(wanted), Value::Float(found)) if wanted.trunc() == *found => {
-            Some("Dividing one int by another drops the fraction. Make one of them a double.".to_owned())
+        (Value::Text(wanted), Value::Text(found)) => {
+            on_text(wanted, &without_identities(found), comparison)
         }
-        (_, Value::Void) => Some("The method is `void`. It must return its result, not print it.".to_owned()),
+        (Value::Float(wanted), Value::Float(found)) if wanted.trunc() == *found => Some(
+            "Dividing one int by another drops the fraction. Make one of them a double.".to_owned(),
+        ),
+        (_, Value::Void) => {
+            Some("The method is `void`. It must return its result, not print it.".to_owned())
+        }
         _ => None,
     }
 }

@@ -29,17 +29,31 @@ pub struct Trial {
 }
 
 impl Trial {
-    pub fn new(check: &Behaviour, case: &Case, seen: Arc<Observation>, objection: Option<String>) -> Self {
+    pub fn new(
+        check: &Behaviour,
+        case: &Case,
+        seen: Arc<Observation>,
+        objection: Option<String>,
+    ) -> Self {
         let passed = objection.is_none() && flaw(check, &check.comparison, case, &seen).is_none();
-        Self { seen, passed, objection }
+        Self {
+            seen,
+            passed,
+            objection,
+        }
     }
 }
 
 impl Reading {
     /// Greatest for the reading that the student most likely meant.
     pub fn fit(&self) -> impl Ord + use<> {
-        let count =
-            |test: fn(&Trial) -> bool| self.trials.iter().flatten().filter(|trial| test(trial)).count();
+        let count = |test: fn(&Trial) -> bool| {
+            self.trials
+                .iter()
+                .flatten()
+                .filter(|trial| test(trial))
+                .count()
+        };
         (
             count(|trial| trial.passed),
             count(|trial| matches!(trial.seen.ending, Ending::Returned(_))),
@@ -63,7 +77,11 @@ pub fn for_checker(check: &Behaviour, case: &Case, seen: &Observation) -> Option
     let (Style::Run(run), None) = (&check.style, flaw(check, &check.comparison, case, seen)) else {
         return None;
     };
-    let expected = if let Some(Expect::Text(text)) = &case.expect { text.clone() } else { String::new() };
+    let expected = if let Some(Expect::Text(text)) = &case.expect {
+        text.clone()
+    } else {
+        String::new()
+    };
     Some([case.input.clone(), output(run, case, seen)?, expected])
 }
 
@@ -76,7 +94,9 @@ pub fn answer(check: &Behaviour, case: &Case, seen: &Observation) -> Option<Expe
         {
             Some(Expect::Throws(thrown.name().to_owned()))
         }
-        (Style::Call(call), Ending::Returned(_)) if call.prints => Some(Expect::Text(printed_by_call(seen))),
+        (Style::Call(call), Ending::Returned(_)) if call.prints => {
+            Some(Expect::Text(printed_by_call(seen)))
+        }
         (Style::Call(_), Ending::Returned(value)) => Some(Expect::Value(value.clone())),
         _ => None,
     }
@@ -92,9 +112,18 @@ pub fn explain_unanswered(
 ) -> Finding {
     let finding = match (&check.style, &seen.ending) {
         (Style::Run(run), Ending::Exited(_)) => no_output_file(run, seen, false),
-        _ => endings::explain(&Scene { check, case, seen, project, unit }),
+        _ => endings::explain(&Scene {
+            check,
+            case,
+            seen,
+            project,
+            unit,
+        }),
     };
-    Finding { given: given(check, case), ..finding }
+    Finding {
+        given: given(check, case),
+        ..finding
+    }
 }
 
 /// An exception of the kinds that Java raises by itself is a bug in the reference, not its answer.
@@ -108,20 +137,30 @@ fn is_deliberate(thrown: &crate::model::observation::Thrown) -> bool {
     .contains(&thrown.name())
 }
 
-fn flaw(check: &Behaviour, comparison: &Comparison, case: &Case, seen: &Observation) -> Option<Flaw> {
+fn flaw(
+    check: &Behaviour,
+    comparison: &Comparison,
+    case: &Case,
+    seen: &Observation,
+) -> Option<Flaw> {
     let unless = |right: bool, flaw: Flaw| (!right).then_some(flaw);
     match (&check.style, &case.expect, &seen.ending) {
         (Style::Run(run), expect, ending) => {
-            let expected = if let Some(Expect::Text(text)) = expect { text.as_str() } else { "" };
+            let expected = if let Some(Expect::Text(text)) = expect {
+                text.as_str()
+            } else {
+                ""
+            };
             let ended_well = match case.exit.unwrap_or(run.exit) {
                 ExitRule::Any => true,
                 ExitRule::Status(status) => *ending == Ending::Exited(status),
             };
             let answer = match output(run, case, seen) {
                 None => Some(Flaw::NoAnswer),
-                Some(actual) => {
-                    unless(run.checker.is_some() || comparison.matches(expected, &actual), Flaw::Answer)
-                }
+                Some(actual) => unless(
+                    run.checker.is_some() || comparison.matches(expected, &actual),
+                    Flaw::Answer,
+                ),
             };
             // Where the ending is free, a crash is still the best account of a missing answer.
             let crashed_first = answer.is_some()
@@ -129,15 +168,19 @@ fn flaw(check: &Behaviour, comparison: &Comparison, case: &Case, seen: &Observat
                 && !has_begun_answer(comparison, expected, run, case, seen);
             unless(ended_well && !crashed_first, Flaw::Ending)
                 .or(answer)
-                .or(unless(!run.silent || seen.stdout.is_empty(), Flaw::NotSilent))
+                .or(unless(
+                    !run.silent || seen.stdout.is_empty(),
+                    Flaw::NotSilent,
+                ))
         }
         (_, Some(Expect::Throws(name)), Ending::Threw(thrown)) => {
             unless(is_past_setup(case, seen) && thrown.is(name), Flaw::Ending)
         }
         (_, Some(Expect::Throws(_)), Ending::Returned(_)) => Some(Flaw::Answer),
-        (_, Some(Expect::Text(expected)), Ending::Returned(_)) => {
-            unless(comparison.matches(expected, &printed_by_call(seen)), Flaw::Answer)
-        }
+        (_, Some(Expect::Text(expected)), Ending::Returned(_)) => unless(
+            comparison.matches(expected, &printed_by_call(seen)),
+            Flaw::Answer,
+        ),
         (_, Some(Expect::Value(expected)), Ending::Returned(value)) => {
             unless(comparison.same_value(expected, value), Flaw::Answer)
         }
@@ -168,12 +211,21 @@ pub fn output(run: &RunStyle, case: &Case, seen: &Observation) -> Option<String>
         (Some(_), Collected::File(bytes)) => text::from_output(bytes),
         (Some(_), _) => return None,
     };
-    Some(if cfg!(windows) { text.replace("\r\n", "\n") } else { text })
+    Some(if cfg!(windows) {
+        text.replace("\r\n", "\n")
+    } else {
+        text
+    })
 }
 
 fn on_screen(echo: Echo, case: &Case, seen: &Observation) -> String {
     let (mut screen, mut shown) = (Vec::new(), 0);
-    for (at, line) in seen.typed_at.iter().zip(case.input.lines()).filter(|_| echo != Echo::None) {
+    for (at, line) in seen
+        .typed_at
+        .iter()
+        .zip(case.input.lines())
+        .filter(|_| echo != Echo::None)
+    {
         screen.extend(seen.stdout.get(shown..*at).unwrap_or_default());
         shown = shown.max(*at);
         if echo == Echo::Typed {
@@ -187,34 +239,55 @@ fn on_screen(echo: Echo, case: &Case, seen: &Observation) -> String {
 }
 
 fn printed_by_call(seen: &Observation) -> String {
-    text::from_output(seen.stdout.get(seen.statements_at.last().copied().unwrap_or(0)..).unwrap_or_default())
+    text::from_output(
+        seen.stdout
+            .get(seen.statements_at.last().copied().unwrap_or(0)..)
+            .unwrap_or_default(),
+    )
 }
 
 pub fn judge(check: &Behaviour, reading: &Reading, project: &Project<'_>, unit: &Unit) -> Verdict {
     let cases = || check.cases.iter().zip(&reading.trials);
     let failures = || {
-        cases().filter_map(|(case, trial)| Some((case, &*trial.as_ref().filter(|trial| !trial.passed)?.seen)))
+        cases().filter_map(|(case, trial)| {
+            Some((case, &*trial.as_ref().filter(|trial| !trial.passed)?.seen))
+        })
     };
     let tally = Tally {
         total: check.cases.len(),
-        passed: reading.trials.iter().flatten().filter(|trial| trial.passed).count(),
-        skipped: reading.trials.iter().filter(|trial| trial.is_none()).count(),
+        passed: reading
+            .trials
+            .iter()
+            .flatten()
+            .filter(|trial| trial.passed)
+            .count(),
+        skipped: reading
+            .trials
+            .iter()
+            .filter(|trial| trial.is_none())
+            .count(),
         hidden: check.cases.iter().filter(|case| case.hidden).count(),
     };
     let smallest = |hidden: bool| {
-        let failed =
-            cases().filter_map(|(case, trial)| Some((case, trial.as_ref().filter(|trial| !trial.passed)?)));
-        let (case, trial) =
-            failed.filter(|(case, _)| case.hidden == hidden).min_by_key(|(case, _)| size(case))?;
+        let failed = cases().filter_map(|(case, trial)| {
+            Some((case, trial.as_ref().filter(|trial| !trial.passed)?))
+        });
+        let (case, trial) = failed
+            .filter(|(case, _)| case.hidden == hidden)
+            .min_by_key(|(case, _)| size(case))?;
         explain(check, case, reading.shift, trial, project, unit)
     };
     let (public, hidden) = (smallest(false), smallest(true));
     let only_hidden = hidden.as_ref().map(|_| {
-        Finding::new(ONLY_HIDDEN_FAILS)
-            .advising(Some("Look for inputs that the visible cases leave out.".to_owned()))
+        Finding::new(ONLY_HIDDEN_FAILS).advising(Some(
+            "Look for inputs that the visible cases leave out.".to_owned(),
+        ))
     });
     let mut verdict = Verdict {
-        outcome: Outcome::Judged { right: tally.passed, of: tally.total },
+        outcome: Outcome::Judged {
+            right: tally.passed,
+            of: tally.total,
+        },
         cases: Some(tally),
         cause_is_known: failures().all(|(case, seen)| is_mechanical(check, case, seen)),
         findings: Vec::from_iter(public.or(only_hidden)),
@@ -228,15 +301,20 @@ pub fn judge(check: &Behaviour, reading: &Reading, project: &Project<'_>, unit: 
         && loose.selects()
         && failures().all(|(case, seen)| flaw(check, &loose, case, seen).is_none())
     {
-        verdict.flags.push("The wanted text is there, but on lines that hold other words too.".to_owned());
+        verdict
+            .flags
+            .push("The wanted text is there, but on lines that hold other words too.".to_owned());
     }
     if failures().any(|(case, seen)| !is_past_setup(case, seen)) {
         verdict.flags.push(
-            "The object could not be set up, so the method itself was not tested on every case.".to_owned(),
+            "The object could not be set up, so the method itself was not tested on every case."
+                .to_owned(),
         );
     }
     if failures().any(|(_, seen)| seen.ending == Ending::Stopped(Limit::Crowded)) {
-        verdict.flags.push("A case timed out twice, but the machine may have been too busy.".to_owned());
+        verdict
+            .flags
+            .push("A case timed out twice, but the machine may have been too busy.".to_owned());
     }
     verdict
 }
@@ -255,7 +333,11 @@ fn is_mechanical(check: &Behaviour, case: &Case, seen: &Observation) -> bool {
 }
 
 fn size(case: &Case) -> usize {
-    let statements = case.script.statements.iter().map(|statement| &statement.text);
+    let statements = case
+        .script
+        .statements
+        .iter()
+        .map(|statement| &statement.text);
     case.input.len()
         + case
             .files
@@ -275,31 +357,56 @@ pub fn explain(
     project: &Project<'_>,
     unit: &Unit,
 ) -> Option<Finding> {
-    let case = &Case { script: case.script.shifted(shift), ..case.clone() };
+    let case = &Case {
+        script: case.script.shifted(shift),
+        ..case.clone()
+    };
     let seen = &*trial.seen;
     if let (Some(objection), Style::Run(run)) = (&trial.objection, &check.style) {
         let text = text::excerpt(&output(run, case, seen).unwrap_or_default(), 8);
-        let printed = vec![Block { label: "Your answer".to_owned(), text }];
-        let message =
-            format!("The answer is not right{}{objection}", if objection.is_empty() { "." } else { ": " });
-        return Some(Finding { given: given(check, case), printed, ..Finding::new(message) });
+        let printed = vec![Block {
+            label: "Your answer".to_owned(),
+            text,
+        }];
+        let message = format!(
+            "The answer is not right{}{objection}",
+            if objection.is_empty() { "." } else { ": " }
+        );
+        return Some(Finding {
+            given: given(check, case),
+            printed,
+            ..Finding::new(message)
+        });
     }
     let flaw = flaw(check, &check.comparison, case, seen)?;
     let stdout = advice::without_identities(&text::from_output(&seen.stdout));
     let mut finding = match (flaw, &check.style, &case.expect) {
-        (Flaw::Ending, ..) => endings::explain(&Scene { check, case, seen, project, unit }),
+        (Flaw::Ending, ..) => endings::explain(&Scene {
+            check,
+            case,
+            seen,
+            project,
+            unit,
+        }),
         (Flaw::NoAnswer, Style::Run(run), expect) => no_output_file(
             run,
             seen,
             matches!(expect, Some(Expect::Text(expected)) if check.comparison.matches(expected, &stdout)),
         ),
-        (Flaw::NotSilent, ..) => Finding::new("The answer is right, but the program also printed something.")
-            .advising(Some(
-                "Remove prompts and debugging lines: this program must print nothing.".to_owned(),
-            )),
+        (Flaw::NotSilent, ..) => Finding::new(
+            "The answer is right, but the program also printed something.",
+        )
+        .advising(Some(
+            "Remove prompts and debugging lines: this program must print nothing.".to_owned(),
+        )),
         (_, Style::Run(run), Some(Expect::Text(expected))) => {
             let actual = output(run, case, seen).unwrap_or_default();
-            wrong_text(run.output_file.as_deref().unwrap_or("The output"), expected, &actual, check)
+            wrong_text(
+                run.output_file.as_deref().unwrap_or("The output"),
+                expected,
+                &actual,
+                check,
+            )
         }
         (_, _, Some(Expect::Text(expected))) => wrong_text(
             &format!("What {} printed", case.script.call()),
@@ -315,15 +422,25 @@ pub fn explain(
         Style::Call(_) => seen.ending == Ending::Stopped(Limit::Output),
     };
     let stderr = advice::own_stderr(&text::from_output(&seen.stderr), project, unit);
-    for (label, text) in
-        [("It printed", if shows_stdout { stdout } else { String::new() }), ("On stderr it printed", stderr)]
-    {
+    for (label, text) in [
+        (
+            "It printed",
+            if shows_stdout { stdout } else { String::new() },
+        ),
+        ("On stderr it printed", stderr),
+    ] {
         if !text.is_empty() {
-            let blank =
-                format!("(only white space: {})", diff::visible(&text::clip(&text, 20)).replace('\n', "↵"));
+            let blank = format!(
+                "(only white space: {})",
+                diff::visible(&text::clip(&text, 20)).replace('\n', "↵")
+            );
             finding.printed.push(Block {
                 label: label.to_owned(),
-                text: if text.trim().is_empty() { blank } else { text::excerpt(&text, 8) },
+                text: if text.trim().is_empty() {
+                    blank
+                } else {
+                    text::excerpt(&text, 8)
+                },
             });
         }
     }
@@ -333,21 +450,38 @@ pub fn explain(
 /// The case, as the student would enter it.
 pub fn given(check: &Behaviour, case: &Case) -> Vec<Block> {
     let (args, input_file) = match &check.style {
-        Style::Run(run) => (case.args.as_ref().unwrap_or(&run.args).as_slice(), run.input_file.as_deref()),
+        Style::Run(run) => (
+            case.args.as_ref().unwrap_or(&run.args).as_slice(),
+            run.input_file.as_deref(),
+        ),
         Style::Call(_) => (&[][..], None),
     };
     let quoted = |argument: &String| {
-        if argument.is_empty() || argument.contains(' ') { format!("{argument:?}") } else { argument.clone() }
+        if argument.is_empty() || argument.contains(' ') {
+            format!("{argument:?}")
+        } else {
+            argument.clone()
+        }
     };
-    let setup = case.script.statements.split_last().map(|(_, setup)| setup).unwrap_or_default();
+    let setup = case
+        .script
+        .statements
+        .split_last()
+        .map(|(_, setup)| setup)
+        .unwrap_or_default();
     // Many short lines are far easier to take in side by side.
     let lines: Vec<&str> = case.input.lines().collect();
-    let is_column =
-        lines.len() > 3 && lines.iter().all(|line| (1..=12).contains(&line.len()) && !line.contains(' '));
+    let is_column = lines.len() > 3
+        && lines
+            .iter()
+            .all(|line| (1..=12).contains(&line.len()) && !line.contains(' '));
     let input_label = input_file.unwrap_or("Input");
     let mut blocks = vec![
         ("Case".to_owned(), case.name.clone().unwrap_or_default()),
-        ("Arguments".to_owned(), args.iter().map(quoted).collect::<Vec<_>>().join(" ")),
+        (
+            "Arguments".to_owned(),
+            args.iter().map(quoted).collect::<Vec<_>>().join(" "),
+        ),
         (
             "Set-up".to_owned(),
             setup
@@ -366,7 +500,10 @@ pub fn given(check: &Behaviour, case: &Case) -> Vec<Block> {
     blocks
         .into_iter()
         .filter(|(_, text)| !text.is_empty())
-        .map(|(label, text)| Block { label: text::one_line(&label), text: text::excerpt(&text, 20) })
+        .map(|(label, text)| Block {
+            label: text::one_line(&label),
+            text: text::excerpt(&text, 20),
+        })
         .collect()
 }
 
@@ -382,7 +519,9 @@ fn no_output_file(run: &RunStyle, seen: &Observation, printed_the_answer: bool) 
                     "It wrote {other}. The name must be exactly {name}, with no folder before it."
                 )),
                 None => printed_the_answer.then(|| {
-                    format!("It printed the right answer on the screen. Write it to {name} instead.")
+                    format!(
+                        "It printed the right answer on the screen. Write it to {name} instead."
+                    )
                 }),
             },
         ),
@@ -394,7 +533,8 @@ fn wrong_text(subject: &str, expected: &str, actual: &str, check: &Behaviour) ->
     let to_file = matches!(&check.style, Style::Run(run) if run.output_file.is_some());
     let mut finding = if actual.is_empty() {
         let never_closed = "The writer was probably never closed. Call close() on it when you are done, or what you wrote is lost.";
-        Finding::new(format!("{subject} is empty.")).advising(to_file.then(|| never_closed.to_owned()))
+        Finding::new(format!("{subject} is empty."))
+            .advising(to_file.then(|| never_closed.to_owned()))
     } else {
         Finding::new(format!("{subject} is not what was expected.")).advising(advice::on_text(
             expected,
@@ -408,7 +548,9 @@ fn wrong_text(subject: &str, expected: &str, actual: &str, check: &Behaviour) ->
 
 fn wrong_value(check: &Behaviour, case: &Case, ending: &Ending) -> Finding {
     let call = case.script.call();
-    let Ending::Returned(actual) = ending else { return Finding::new(format!("{call} did not return.")) };
+    let Ending::Returned(actual) = ending else {
+        return Finding::new(format!("{call} did not return."));
+    };
     let shown = |value: &Value| text::clip(&advice::without_identities(&value.to_string()), 200);
     match (&case.expect, actual) {
         (Some(Expect::Value(Value::Text(expected))), Value::Text(actual))
@@ -417,16 +559,25 @@ fn wrong_value(check: &Behaviour, case: &Case, ending: &Ending) -> Finding {
             wrong_text(&format!("What {call} returned"), expected, actual, check)
         }
         (Some(Expect::Value(expected)), _) => {
-            let order = if check.comparison.mode == Mode::AnyOrder { " in any order" } else { "" };
-            Finding::new(format!("{call} returned {}, expected {}{order}", shown(actual), shown(expected)))
-                .advising(advice::on_value(expected, actual, &check.comparison))
+            let order = if check.comparison.mode == Mode::AnyOrder {
+                " in any order"
+            } else {
+                ""
+            };
+            Finding::new(format!(
+                "{call} returned {}, expected {}{order}",
+                shown(actual),
+                shown(expected)
+            ))
+            .advising(advice::on_value(expected, actual, &check.comparison))
         }
         (Some(Expect::Throws(name)), Value::Void) => {
             Finding::new(format!("{call} ended normally, but should throw {name}"))
         }
-        (Some(Expect::Throws(name)), _) => {
-            Finding::new(format!("{call} returned {}, but should throw {name}", shown(actual)))
-        }
+        (Some(Expect::Throws(name)), _) => Finding::new(format!(
+            "{call} returned {}, but should throw {name}",
+            shown(actual)
+        )),
         _ => Finding::new(format!("{call} returned {}", shown(actual))),
     }
 }

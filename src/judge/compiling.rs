@@ -41,13 +41,26 @@ const IMPORTS: &[(&str, &[&str])] = &[
             "PrintWriter",
         ],
     ),
-    ("java.awt", &["Canvas", "Color", "Dimension", "Graphics", "Graphics2D", "Polygon"]),
+    (
+        "java.awt",
+        &[
+            "Canvas",
+            "Color",
+            "Dimension",
+            "Graphics",
+            "Graphics2D",
+            "Polygon",
+        ],
+    ),
     ("javax.swing", &["JComponent", "JFrame", "JPanel"]),
 ];
 
 /// The start of a compiler's message, and what it usually means.
 const MEANINGS: &[(&str, &str)] = &[
-    ("';' expected", "A semicolon is missing here, or at the end of the line before."),
+    (
+        "';' expected",
+        "A semicolon is missing here, or at the end of the line before.",
+    ),
     (
         "reached end of file while parsing",
         "A closing brace } is missing. Indenting each block shows which one.",
@@ -56,13 +69,22 @@ const MEANINGS: &[(&str, &str)] = &[
         "class, interface, enum, or record expected",
         "This is outside the class, so there is probably one closing brace } too many above it.",
     ),
-    ("missing return statement", "Every way through the method must end in a `return`."),
+    (
+        "missing return statement",
+        "Every way through the method must end in a `return`.",
+    ),
     (
         "invalid method declaration; return type required",
         "A method needs a return type such as `void`; a constructor needs exactly its class's name.",
     ),
-    ("unreported exception", "Add `throws` with that exception to the method's heading, or catch it."),
-    ("unclosed string literal", "A closing quote \" is missing on this line."),
+    (
+        "unreported exception",
+        "Add `throws` with that exception to the method's heading, or catch it.",
+    ),
+    (
+        "unclosed string literal",
+        "A closing quote \" is missing on this line.",
+    ),
     (
         "illegal character",
         "This character is not part of Java. Curly quotes and odd spaces come with pasted text: retype it.",
@@ -82,8 +104,8 @@ pub fn findings(errors: &[CompileError], unit: &Unit, project: &Project<'_>) -> 
     for error in errors {
         let index = project.file_compiled_as(unit, &error.file);
         let message = tidy(&error.message);
-        let mut finding =
-            Finding::new(text::clip(&message, 600)).advising(advice(&message, error, index, project));
+        let mut finding = Finding::new(text::clip(&message, 600))
+            .advising(advice(&message, error, index, project));
         match index.filter(|index| project.is_supplied(*index)) {
             // The student can neither see nor mend the course's file.
             Some(index) => {
@@ -94,11 +116,13 @@ pub fn findings(errors: &[CompileError], unit: &Unit, project: &Project<'_>) -> 
                 )
             }
             None => {
-                finding.place = index.and_then(|index| place(project.file(index), error.line, error.column))
+                finding.place =
+                    index.and_then(|index| place(project.file(index), error.line, error.column))
             }
         }
         if !findings.iter().any(|earlier| {
-            earlier.message == finding.message && (earlier.advice.is_some() || earlier.place == finding.place)
+            earlier.message == finding.message
+                && (earlier.advice.is_some() || earlier.place == finding.place)
         }) {
             findings.push(finding);
         }
@@ -111,9 +135,13 @@ pub fn findings(errors: &[CompileError], unit: &Unit, project: &Project<'_>) -> 
 fn tidy(message: &str) -> String {
     let plain = ["java.lang.", "java.util.", "java.io."]
         .iter()
-        .fold(message.to_owned(), |text, package| text.replace(package, ""));
-    let lines: Vec<String> =
-        plain.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+        .fold(message.to_owned(), |text, package| {
+            text.replace(package, "")
+        });
+    let lines: Vec<String> = plain
+        .lines()
+        .map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "))
+        .collect();
     match &lines[..] {
         [first, symbol, ..] if symbol.starts_with("symbol: ") => {
             format!("{first}: {}", &symbol["symbol: ".len()..])
@@ -128,43 +156,59 @@ fn advice(
     index: Option<usize>,
     project: &Project<'_>,
 ) -> Option<String> {
-    if let Some((_, symbol)) =
-        message.strip_prefix("cannot find symbol: ").and_then(|rest| rest.split_once(' '))
+    if let Some((_, symbol)) = message
+        .strip_prefix("cannot find symbol: ")
+        .and_then(|rest| rest.split_once(' '))
     {
         let name = symbol.split('(').next().unwrap_or_default();
         if let Some((package, _)) = IMPORTS.iter().find(|(_, classes)| classes.contains(&name)) {
-            return Some(format!("Add `import {package}.{name};` at the top of the file."));
+            return Some(format!(
+                "Add `import {package}.{name};` at the top of the file."
+            ));
         }
         let own: Vec<_> = project
             .classes()
             .filter(|found| !project.is_supplied(found.index))
             .map(|found| found.class)
             .collect();
-        let members = own.iter().flat_map(|class| class.members.iter().map(|member| member.name.as_str()));
+        let members = own
+            .iter()
+            .flat_map(|class| class.members.iter().map(|member| member.name.as_str()));
         let declared = members
             .chain(own.iter().map(|class| class.name.as_str()))
             .chain(["String", "System", "Math", "Scanner", "println"]);
         let from_course = index.is_some_and(|index| project.is_supplied(index));
         // What the course's file also uses is no misspelling of this.
         let is_spare = |other: &&str| {
-            *other != name && !index.is_some_and(|index| from_course && project.file(index).mentions(other))
+            *other != name
+                && !index.is_some_and(|index| from_course && project.file(index).mentions(other))
         };
-        return Some(match text::nearest(name, declared.filter(is_spare)).filter(|_| name.len() > 3) {
-            Some(near) => {
-                format!("`{name}` is spelled almost like `{near}`. Make the two match, capital letters too.")
-            }
-            None if from_course => format!("Add `{symbol}` to your code."),
-            None => format!(
-                "`{name}` is not declared here. Check its spelling, and that it is not declared inside another block."
-            ),
-        });
+        return Some(
+            match text::nearest(name, declared.filter(is_spare)).filter(|_| name.len() > 3) {
+                Some(near) => {
+                    format!(
+                        "`{name}` is spelled almost like `{near}`. Make the two match, capital letters too."
+                    )
+                }
+                None if from_course => format!("Add `{symbol}` to your code."),
+                None => format!(
+                    "`{name}` is not declared here. Check its spelling, and that it is not declared inside another block."
+                ),
+            },
+        );
     }
     if message.starts_with("illegal start of expression") {
         let line = project.file(index?).line(error.line)?.trim_start();
-        let starts_member = ["public ", "private ", "protected "].iter().any(|word| line.starts_with(word));
+        let starts_member = ["public ", "private ", "protected "]
+            .iter()
+            .any(|word| line.starts_with(word));
         return starts_member.then(|| {
-            "The method above has not ended: a closing brace } is missing before this line.".to_owned()
+            "The method above has not ended: a closing brace } is missing before this line."
+                .to_owned()
         });
     }
-    MEANINGS.iter().find(|(start, _)| message.starts_with(start)).map(|(_, meaning)| (*meaning).to_owned())
+    MEANINGS
+        .iter()
+        .find(|(start, _)| message.starts_with(start))
+        .map(|(_, meaning)| (*meaning).to_owned())
 }

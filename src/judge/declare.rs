@@ -19,7 +19,10 @@ pub fn judge(wanted: &Declaration, files: &[&SourceFile], project: &Project<'_>)
         },
     };
     let is_excluded = |found: &Declared<'_>| {
-        wanted.not_in.as_ref().is_some_and(|name| found.class.name.eq_ignore_ascii_case(name))
+        wanted
+            .not_in
+            .as_ref()
+            .is_some_and(|name| found.class.name.eq_ignore_ascii_case(name))
     };
     let (excluded, classes): (Vec<_>, Vec<_>) = classes.into_iter().partition(is_excluded);
 
@@ -32,17 +35,24 @@ pub fn judge(wanted: &Declaration, files: &[&SourceFile], project: &Project<'_>)
                 .any(|have| same_type(parent, have) || have.split('<').next() == Some(parent))
         }) {
             findings.push(
-                Finding::new(format!("`{}` does not extend or implement `{parent}`.", found.class.name))
-                    .at(place(found.file, found.class.line, 0)),
+                Finding::new(format!(
+                    "`{}` does not extend or implement `{parent}`.",
+                    found.class.name
+                ))
+                .at(place(found.file, found.class.line, 0)),
             );
         }
     }
     for member in &wanted.members {
         let names = project.rubric.names_for(&member.name);
-        let is_right =
-            |have: &Member| names.contains(&have.name.as_str()) && differences(member, have).is_empty();
-        let holding =
-            |among: &[Declared<'_>]| among.iter().position(|found| found.class.members.iter().any(is_right));
+        let is_right = |have: &Member| {
+            names.contains(&have.name.as_str()) && differences(member, have).is_empty()
+        };
+        let holding = |among: &[Declared<'_>]| {
+            among
+                .iter()
+                .position(|found| found.class.members.iter().any(is_right))
+        };
         if holding(&classes).is_none() {
             findings.push(match holding(&excluded).map(|index| excluded[index]) {
                 Some(found) => Finding::new(format!(
@@ -60,7 +70,14 @@ pub fn judge(wanted: &Declaration, files: &[&SourceFile], project: &Project<'_>)
         }
     }
     let of = (wanted.members.len() + wanted.parents.len()).max(1);
-    Verdict { outcome: Outcome::Judged { right: of - findings.len(), of }, findings, ..Verdict::default() }
+    Verdict {
+        outcome: Outcome::Judged {
+            right: of - findings.len(),
+            of,
+        },
+        findings,
+        ..Verdict::default()
+    }
 }
 
 fn not_declared(
@@ -72,10 +89,18 @@ fn not_declared(
     let is_field = |member: &Member| member.kind == MemberKind::Field;
     let alike: Vec<(&SourceFile, &Member)> = classes
         .iter()
-        .flat_map(|found| found.class.members.iter().map(move |member| (found.file, member)))
+        .flat_map(|found| {
+            found
+                .class
+                .members
+                .iter()
+                .map(move |member| (found.file, member))
+        })
         .filter(|(_, have)| is_field(have) == is_field(wanted))
         .collect();
-    let namesakes = alike.iter().filter(|(_, have)| names.contains(&have.name.as_str()));
+    let namesakes = alike
+        .iter()
+        .filter(|(_, have)| names.contains(&have.name.as_str()));
     if let Some((file, have)) = namesakes.min_by_key(|(_, have)| differences(wanted, have).len()) {
         let advice = format!("It must {}.", text::list(differences(wanted, have), "and"));
         return Finding::new(format!("Wanted `{wanted}`, but found `{have}`."))
@@ -83,12 +108,20 @@ fn not_declared(
             .advising(Some(advice));
     }
     // A member that the rubric also asks for is no misspelling of this one.
-    let spare =
-        || alike.iter().filter(|(_, have)| !declaration.members.iter().any(|other| other.name == have.name));
+    let spare = || {
+        alike.iter().filter(|(_, have)| {
+            !declaration
+                .members
+                .iter()
+                .any(|other| other.name == have.name)
+        })
+    };
     let misspelt = text::nearest(&wanted.name, spare().map(|(_, have)| have.name.as_str()));
     let near = spare()
         .find(|(_, have)| Some(have.name.as_str()) == misspelt)
-        .or_else(|| spare().find(|(_, have)| is_field(wanted) && have.type_name == wanted.type_name));
+        .or_else(|| {
+            spare().find(|(_, have)| is_field(wanted) && have.type_name == wanted.type_name)
+        });
     let advice = near.map(|(_, have)| {
         format!(
             "If `{}` is meant to be it, rename it `{}`: spelling and capital letters must match.",
@@ -98,7 +131,9 @@ fn not_declared(
     let owner = declaration
         .class
         .as_ref()
-        .map_or("No class declares".to_owned(), |class| format!("`{class}` does not declare"));
+        .map_or("No class declares".to_owned(), |class| {
+            format!("`{class}` does not declare")
+        });
     Finding::new(format!("{owner} `{wanted}`."))
         .at(near.and_then(|(file, have)| place(file, have.line, 0)))
         .advising(advice)
@@ -107,11 +142,17 @@ fn not_declared(
 /// What `have` must change. A modifier that the rubric leaves out is free.
 fn differences(wanted: &Member, have: &Member) -> Vec<String> {
     let same_parameters = wanted.parameters.len() == have.parameters.len()
-        && wanted.parameters.iter().zip(&have.parameters).all(|(a, b)| same_type(a, b));
+        && wanted
+            .parameters
+            .iter()
+            .zip(&have.parameters)
+            .all(|(a, b)| same_type(a, b));
     let retype = match wanted.kind {
         MemberKind::Field => format!("have the type `{}`", wanted.type_name),
         MemberKind::Method => format!("return `{}`", wanted.type_name),
-        MemberKind::Constructor => "have no return type, not even `void`, to be a constructor".to_owned(),
+        MemberKind::Constructor => {
+            "have no return type, not even `void`, to be a constructor".to_owned()
+        }
     };
     let parameters = if wanted.parameters.is_empty() {
         "take no parameters".to_owned()
@@ -123,7 +164,10 @@ fn differences(wanted: &Member, have: &Member) -> Vec<String> {
             wanted.visibility != Visibility::Unstated && wanted.visibility != have.visibility,
             format!("be `{}`", wanted.visibility.keyword()),
         ),
-        (wanted.is_static && !have.is_static, "be `static`".to_owned()),
+        (
+            wanted.is_static && !have.is_static,
+            "be `static`".to_owned(),
+        ),
         (wanted.is_final && !have.is_final, "be `final`".to_owned()),
         (!same_type(&wanted.type_name, &have.type_name), retype),
         (!same_parameters, parameters),
@@ -132,13 +176,18 @@ fn differences(wanted: &Member, have: &Member) -> Vec<String> {
             "be another kind of member".to_owned(),
         ),
     ];
-    all.into_iter().filter(|(differs, _)| *differs).map(|(_, change)| change).collect()
+    all.into_iter()
+        .filter(|(differs, _)| *differs)
+        .map(|(_, change)| change)
+        .collect()
 }
 
 /// A raw type stands for the generic one.
 fn same_type(wanted: &str, have: &str) -> bool {
     let raw = |name: &str| {
-        name.split_once('<').zip(name.rsplit_once('>')).map(|((start, _), (_, end))| format!("{start}{end}"))
+        name.split_once('<')
+            .zip(name.rsplit_once('>'))
+            .map(|((start, _), (_, end))| format!("{start}{end}"))
     };
     wanted == have || raw(wanted).as_deref() == Some(have) || raw(have).as_deref() == Some(wanted)
 }

@@ -25,11 +25,13 @@ pub fn wanted_pictures<'a>(
     sizes: &[Size],
     seen: &'a Observation,
 ) -> Vec<Option<&'a Picture>> {
-    let resized = check
-        .resize
-        .iter()
-        .map(|wanted| seen.pictures.get(1 + sizes.iter().position(|size| size == wanted)?));
-    std::iter::once(seen.pictures.first()).chain(resized).collect()
+    let resized = check.resize.iter().map(|wanted| {
+        seen.pictures
+            .get(1 + sizes.iter().position(|size| size == wanted)?)
+    });
+    std::iter::once(seen.pictures.first())
+        .chain(resized)
+        .collect()
 }
 
 pub fn judge(
@@ -41,7 +43,10 @@ pub fn judge(
 ) -> Verdict {
     let mut verdict = Verdict::passed();
     let mut opened: Option<Scene> = None;
-    for (picture, model) in wanted_pictures(check, sizes, seen).into_iter().zip(&check.expected) {
+    for (picture, model) in wanted_pictures(check, sizes, seen)
+        .into_iter()
+        .zip(&check.expected)
+    {
         let Some(picture) = picture else {
             if verdict.findings.is_empty() {
                 return Verdict {
@@ -57,7 +62,11 @@ pub fn judge(
         let likeness = compare(&model.scene, &scene, before, check.tolerance);
         let label = format!(
             "{} {}",
-            if opened.is_some() { "after resizing to" } else { "as it opens, at" },
+            if opened.is_some() {
+                "after resizing to"
+            } else {
+                "as it opens, at"
+            },
             picture.size
         );
         // A check of resizing leaves the first picture to the check before it, unless that is wrong.
@@ -71,9 +80,15 @@ pub fn judge(
                 right: likeness.fault.is_none(),
             });
             verdict.pngs.extend([model.png.clone(), png]);
-            let marked = if likeness.fault.is_some() { "wrong" } else { "right" };
+            let marked = if likeness.fault.is_some() {
+                "wrong"
+            } else {
+                "right"
+            };
             verdict.flags.extend(
-                likeness.doubt.map(|doubt| format!("The drawing {label} is marked {marked}, but {doubt}.")),
+                likeness
+                    .doubt
+                    .map(|doubt| format!("The drawing {label} is marked {marked}, but {doubt}.")),
             );
         }
         if let Some(fault) = likeness.fault.filter(|_| verdict.findings.is_empty()) {
@@ -96,17 +111,23 @@ fn uncaptured(check: &Drawing, seen: &Observation, project: &Project<'_>, unit: 
     let our_limit = match &seen.ending {
         Ending::Threw(thrown)
             if OUR_LIMITS.iter().any(|name| thrown.is(name))
-                || ["grader.desktop", "Fontconfig"].iter().any(|sign| thrown.message.contains(sign)) =>
+                || ["grader.desktop", "Fontconfig"]
+                    .iter()
+                    .any(|sign| thrown.message.contains(sign)) =>
         {
             Some(format!(
                 "{}: {}",
                 thrown.name(),
-                text::clip(thrown.message.trim().lines().next().unwrap_or_default(), 160)
+                text::clip(
+                    thrown.message.trim().lines().next().unwrap_or_default(),
+                    160
+                )
             ))
         }
-        Ending::Missing { class, .. } if !class.is_empty() => {
-            Some(format!("nothing opens {}, and its constructor needs arguments", simple_name(class)))
-        }
+        Ending::Missing { class, .. } if !class.is_empty() => Some(format!(
+            "nothing opens {}, and its constructor needs arguments",
+            simple_name(class)
+        )),
         _ => None,
     };
     match our_limit {
@@ -121,8 +142,10 @@ fn uncaptured(check: &Drawing, seen: &Observation, project: &Project<'_>, unit: 
             cause.trim_end_matches([':', ' '])
         )),
         None => {
-            let verdict =
-                Verdict { cause_is_known: true, ..Verdict::failed(no_picture(check, seen, project, unit)) };
+            let verdict = Verdict {
+                cause_is_known: true,
+                ..Verdict::failed(no_picture(check, seen, project, unit))
+            };
             if matches!(seen.ending, Ending::Missing { .. }) {
                 verdict.flagged("No window was shown.")
             } else {
@@ -133,17 +156,24 @@ fn uncaptured(check: &Drawing, seen: &Observation, project: &Project<'_>, unit: 
 }
 
 /// Why a picture was not taken.
-pub fn no_picture(check: &Drawing, seen: &Observation, project: &Project<'_>, unit: &Unit) -> Finding {
+pub fn no_picture(
+    check: &Drawing,
+    seen: &Observation,
+    project: &Project<'_>,
+    unit: &Unit,
+) -> Finding {
     match &seen.ending {
         Ending::Missing { member, .. } if member == "setVisible" => {
             Finding::new("The window is made but never shown.")
                 .advising(Some("Call setVisible(true) on it.".to_owned()))
         }
-        Ending::Missing { .. } => {
-            Finding::new("The program opens no window, and has no component or applet to show in one.")
-        }
+        Ending::Missing { .. } => Finding::new(
+            "The program opens no window, and has no component or applet to show in one.",
+        ),
         Ending::Exited(_) => Finding::new("The program ended before its window could be seen.")
-            .advising(Some("Leave the window open: do not call System.exit.".to_owned())),
+            .advising(Some(
+                "Leave the window open: do not call System.exit.".to_owned(),
+            )),
         ending => {
             let subject = if seen.pictures.is_empty() {
                 "The program"

@@ -19,7 +19,13 @@ pub struct Scene<'a> {
 }
 
 pub fn explain(scene: &Scene<'_>) -> Finding {
-    let Scene { check, case, seen, project, unit } = *scene;
+    let Scene {
+        check,
+        case,
+        seen,
+        project,
+        unit,
+    } = *scene;
     let running = case
         .script
         .statements
@@ -31,29 +37,49 @@ pub fn explain(scene: &Scene<'_>) -> Finding {
         Some(statement) => format!("Before {} could be tried, {statement}", case.script.call()),
     };
     let instead = match &case.expect {
-        Some(Expect::Throws(name)) if is_past_setup(case, seen) => format!(", but should throw {name}"),
+        Some(Expect::Throws(name)) if is_past_setup(case, seen) => {
+            format!(", but should throw {name}")
+        }
         Some(Expect::Value(value)) if is_past_setup(case, seen) => {
-            format!(", but should return {}", text::clip(&value.to_string(), 200))
+            format!(
+                ", but should return {}",
+                text::clip(&value.to_string(), 200)
+            )
         }
         _ => String::new(),
     };
     match (&seen.ending, &check.style) {
-        (Ending::Missing { class, member }, _) => missing(simple_name(class), member, &subject, project),
+        (Ending::Missing { class, member }, _) => {
+            missing(simple_name(class), member, &subject, project)
+        }
         (Ending::Exited(status), Style::Run(run)) => {
-            let wanted =
-                if let ExitRule::Status(wanted) = case.exit.unwrap_or(run.exit) { wanted } else { 0 };
-            Finding::new(format!("The program ended with exit status {status}, expected {wanted}.")).advising(
-                (wanted == 0)
-                    .then(|| "A status other than 0 means failure. End normally, or exit with 0.".to_owned()),
-            )
+            let wanted = if let ExitRule::Status(wanted) = case.exit.unwrap_or(run.exit) {
+                wanted
+            } else {
+                0
+            };
+            Finding::new(format!(
+                "The program ended with exit status {status}, expected {wanted}."
+            ))
+            .advising((wanted == 0).then(|| {
+                "A status other than 0 means failure. End normally, or exit with 0.".to_owned()
+            }))
         }
         (Ending::Exited(_), Style::Call(_)) => {
             Finding::new(format!("{subject} ended the whole program{instead}.")).advising(Some(
-                "A method hands back its result with `return`. It should not call System.exit.".to_owned(),
+                "A method hands back its result with `return`. It should not call System.exit."
+                    .to_owned(),
             ))
         }
         (Ending::Threw(thrown), _) => {
-            let finding = abnormal(&subject, &instead, &seen.ending, &check.limits, project, unit);
+            let finding = abnormal(
+                &subject,
+                &instead,
+                &seen.ending,
+                &check.limits,
+                project,
+                unit,
+            );
             finding.advising(on_input_exception(thrown, scene).or_else(|| on_exception(thrown)))
         }
         (ending, _) => abnormal(&subject, &instead, ending, &check.limits, project, unit),
@@ -82,10 +108,17 @@ pub fn abnormal(
             } else {
                 format!(" ({})", text::one_line(&text::clip(&thrown.message, 200)))
             };
-            let verb = if project.rubric.toolchain.is_some() { "stopped with" } else { "threw" };
-            return Finding::new(format!("{subject} {verb} {}{detail}{instead}.", thrown.name()))
-                .at(own)
-                .advising(on_exception(thrown));
+            let verb = if project.rubric.toolchain.is_some() {
+                "stopped with"
+            } else {
+                "threw"
+            };
+            return Finding::new(format!(
+                "{subject} {verb} {}{detail}{instead}.",
+                thrown.name()
+            ))
+            .at(own)
+            .advising(on_exception(thrown));
         }
         Ending::Stopped(Limit::Cpu) => (
             format!("was stopped after {} of computing", seconds(limits.cpu)),
@@ -96,7 +129,10 @@ pub fn abnormal(
             "It may be asleep, or waiting for something that never comes.",
         ),
         Ending::Stopped(Limit::Output) => (
-            format!("was stopped after printing more than {}", size(limits.output_bytes)),
+            format!(
+                "was stopped after printing more than {}",
+                size(limits.output_bytes)
+            ),
             "Look for a loop that never stops printing.",
         ),
         Ending::Stopped(Limit::Memory) => (
@@ -104,7 +140,10 @@ pub fn abnormal(
             "Look for something that grows without end.",
         ),
         Ending::Stopped(Limit::Disk) => (
-            format!("wrote more than {} or {DISK_ENTRIES} files", size(DISK_BYTES)),
+            format!(
+                "wrote more than {} or {DISK_ENTRIES} files",
+                size(DISK_BYTES)
+            ),
             "Look for a loop that never stops writing.",
         ),
         Ending::Stopped(Limit::Tasks) => (
@@ -115,12 +154,15 @@ pub fn abnormal(
             "crashed with a segmentation fault".to_owned(),
             "Look for an index past an array's end, a bad pointer, or endless recursion.",
         ),
-        Ending::Signalled(8) => {
-            ("crashed with an arithmetic error".to_owned(), "Look for a division by zero.")
-        }
+        Ending::Signalled(8) => (
+            "crashed with an arithmetic error".to_owned(),
+            "Look for a division by zero.",
+        ),
         Ending::Signalled(signal) => (format!("was ended by signal {signal}"), ""),
         Ending::Exited(status) => (format!("ended with exit status {status}"), ""),
-        Ending::Returned(_) | Ending::Missing { .. } => ("did not end as a program does".to_owned(), ""),
+        Ending::Returned(_) | Ending::Missing { .. } => {
+            ("did not end as a program does".to_owned(), "")
+        }
     };
     Finding::new(format!("{subject} {what}{instead}."))
         .advising(Some(advice.to_owned()).filter(|advice| !advice.is_empty()))
@@ -143,7 +185,9 @@ fn missing(class: &str, member: &str, subject: &str, project: &Project<'_>) -> F
         return if member.is_empty() {
             no_such_class(class, project)
         } else {
-            Finding::new(format!("{subject} needs `{member}`, which `{class}` lacks."))
+            Finding::new(format!(
+                "{subject} needs `{member}`, which `{class}` lacks."
+            ))
         };
     };
     let (name, what) = if member == "<init>" {
@@ -151,10 +195,18 @@ fn missing(class: &str, member: &str, subject: &str, project: &Project<'_>) -> F
     } else {
         (member, format!("a method `{member}`"))
     };
-    let methods = || owner.class.members.iter().filter(|have| have.kind != MemberKind::Field);
+    let methods = || {
+        owner
+            .class
+            .members
+            .iter()
+            .filter(|have| have.kind != MemberKind::Field)
+    };
     let near = text::nearest(
         name,
-        methods().map(|have| have.name.as_str()).filter(|other| *other == name || !is_called(other, project)),
+        methods()
+            .map(|have| have.name.as_str())
+            .filter(|other| *other == name || !is_called(other, project)),
     );
     let have = methods().find(|have| Some(have.name.as_str()) == near);
     let advice = have.map(|have| match have.kind {
@@ -167,26 +219,43 @@ fn missing(class: &str, member: &str, subject: &str, project: &Project<'_>) -> F
             have.name
         ),
     });
-    let fitting = if have.is_some_and(|have| have.name == name) { " that fits" } else { "" };
-    Finding::new(format!("{subject} needs {what}{fitting} in `{class}`, and there is none."))
-        .at(have.and_then(|have| place(owner.file, have.line, 0)))
-        .advising(advice)
+    let fitting = if have.is_some_and(|have| have.name == name) {
+        " that fits"
+    } else {
+        ""
+    };
+    Finding::new(format!(
+        "{subject} needs {what}{fitting} in `{class}`, and there is none."
+    ))
+    .at(have.and_then(|have| place(owner.file, have.line, 0)))
+    .advising(advice)
 }
 
 /// Whether the rubric calls a method of that name, which is then no misspelling of another.
 fn is_called(name: &str, project: &Project<'_>) -> bool {
     project.rubric.checks().any(|(_, check)| match &check.kind {
-        crate::rubric::Kind::Behaviour(behaviour) => {
-            behaviour.cases.iter().take(1).any(|case| case.script.methods().contains(name))
-        }
+        crate::rubric::Kind::Behaviour(behaviour) => behaviour
+            .cases
+            .iter()
+            .take(1)
+            .any(|case| case.script.methods().contains(name)),
         _ => false,
     })
 }
 
 /// Exceptions whose cause depends on where the input is.
 fn on_input_exception(thrown: &Thrown, scene: &Scene<'_>) -> Option<String> {
-    let input_file = if let Style::Run(run) = &scene.check.style { run.input_file.as_deref() } else { None };
-    let says = |words: &str| scene.unit.files().any(|index| scene.project.file(index).text.contains(words));
+    let input_file = if let Style::Run(run) = &scene.check.style {
+        run.input_file.as_deref()
+    } else {
+        None
+    };
+    let says = |words: &str| {
+        scene
+            .unit
+            .files()
+            .any(|index| scene.project.file(index).text.contains(words))
+    };
     Some(match (thrown.name(), input_file) {
         ("NoSuchElementException", Some(file)) if says("System.in") => format!("The input is in the file {file}. Nothing is typed, so System.in is empty."),
         ("NoSuchElementException", Some(file)) if says(&format!("Scanner(\"{file}\")")) => {

@@ -18,19 +18,28 @@ pub fn forbid(constructs: &[Construct], flagged: &[Construct], files: &[&SourceF
         let mut uses: Vec<(usize, usize, String)> = Vec::new();
         for (index, file) in files.iter().enumerate() {
             uses.extend(constructs.iter().flat_map(|construct| {
-                construct.lines_in(file).into_iter().map(move |line| (index, line, construct.to_string()))
+                construct
+                    .lines_in(file)
+                    .into_iter()
+                    .map(move |line| (index, line, construct.to_string()))
             }));
         }
         uses.sort();
-        uses.into_iter().take(MOST_FINDINGS).map(|(index, line, name)| (files[index], line, name))
+        uses.into_iter()
+            .take(MOST_FINDINGS)
+            .map(|(index, line, name)| (files[index], line, name))
     };
     let findings = uses(constructs).map(|(file, line, name)| {
-        Finding::new(format!("This uses {name}, which is not allowed here.")).at(place(file, line, 0))
+        Finding::new(format!("This uses {name}, which is not allowed here."))
+            .at(place(file, line, 0))
     });
     let flags = uses(flagged)
         .map(|(file, line, name)| format!("{}:{line} uses {name}, at no cost.", file.path))
         .collect();
-    Verdict { flags, ..Verdict::failing_for(findings.collect()) }
+    Verdict {
+        flags,
+        ..Verdict::failing_for(findings.collect())
+    }
 }
 
 pub fn require(
@@ -50,7 +59,9 @@ pub fn require(
     let subject = within.map_or("The code".to_owned(), |method| format!("`{method}`"));
     let missing = constructs.iter().filter(|construct| !is_used(construct));
     Verdict::failing_for(
-        missing.map(|construct| Finding::new(format!("{subject} does not use {construct}."))).collect(),
+        missing
+            .map(|construct| Finding::new(format!("{subject} does not use {construct}.")))
+            .collect(),
     )
 }
 
@@ -59,7 +70,10 @@ fn lines_reached<'a>(file: &'a SourceFile, names: &[&'a str]) -> BTreeSet<usize>
     let (mut lines, mut seen, mut pending) = (BTreeSet::new(), BTreeSet::new(), names.to_vec());
     while let Some(name) = pending.pop() {
         if seen.insert(name) {
-            for method in file.nodes().filter(|node| function_name(*node, file) == Some(name)) {
+            for method in file
+                .nodes()
+                .filter(|node| function_name(*node, file) == Some(name))
+            {
                 lines.extend(line_of(method)..=method.end_position().row + 1);
                 let called = descendants(method).filter_map(|node| match node.kind() {
                     "method_invocation" => node.child_by_field_name("name"),
@@ -73,17 +87,23 @@ fn lines_reached<'a>(file: &'a SourceFile, names: &[&'a str]) -> BTreeSet<usize>
 }
 
 pub fn formula(wanted: &Formula, files: &[&SourceFile], project: &Project<'_>) -> Verdict {
-    let Formula { method, operators, .. } = wanted;
+    let Formula {
+        method, operators, ..
+    } = wanted;
     let Some(owner) = project.class(&wanted.class) else {
         return Verdict::failed(no_such_class(&wanted.class, project));
     };
     let names = project.rubric.names_for(method);
     let Some(found) = trace(files, &owner.class.name, &names, &wanted.valid) else {
-        return Verdict::failed(Finding::new(format!("There is no method `{method}` with a parameter.")));
+        return Verdict::failed(Finding::new(format!(
+            "There is no method `{method}` with a parameter."
+        )));
     };
     let at = |site: &Site| place(files[site.file], site.line, 0);
-    let missing: Vec<&String> =
-        operators.iter().filter(|operator| !found.operators.contains(*operator)).collect();
+    let missing: Vec<&String> = operators
+        .iter()
+        .filter(|operator| !found.operators.contains(*operator))
+        .collect();
     let all = text::code_list(operators, "and");
     let finding = if let Some(site) = found.branches.first() {
         Finding::new(format!(
@@ -96,7 +116,11 @@ pub fn formula(wanted: &Formula, files: &[&SourceFile], project: &Project<'_>) -
         ))
         .at(at(site))
     } else if !missing.is_empty() {
-        let declaration = owner.class.members.iter().find(|member| names.contains(&member.name.as_str()));
+        let declaration = owner
+            .class
+            .members
+            .iter()
+            .find(|member| names.contains(&member.name.as_str()));
         Finding::new(format!(
             "What `{method}` returns does not come from applying {} to its parameter.",
             text::code_list(&missing, "or")
@@ -112,7 +136,9 @@ pub fn formula(wanted: &Formula, files: &[&SourceFile], project: &Project<'_>) -
         } else {
             text::count(found.branches.len(), "test")
         };
-        verdict.flagged(format!("A near miss: `{method}` uses {all}, but with {other} of its parameter."))
+        verdict.flagged(format!(
+            "A near miss: `{method}` uses {all}, but with {other} of its parameter."
+        ))
     } else if missing.len() < operators.len() {
         verdict.flagged(format!(
             "A near miss: `{method}` calculates without {}.",

@@ -3,7 +3,8 @@
 use crate::judge::{Outcome, Verdict};
 use crate::model::points::Points;
 use crate::model::results::{
-    AppliedCap, Cap, CheckResult, CriterionResult, Finding, Flag, Graded, HiddenFinding, Sheet, Status,
+    AppliedCap, Cap, CheckResult, CriterionResult, Finding, Flag, Graded, HiddenFinding, Sheet,
+    Status,
 };
 use crate::rubric::{Check, Criterion, Kind, Rubric, Worth};
 use crate::support::text;
@@ -14,8 +15,10 @@ const WHOLE: i128 = 720_720_000_000;
 /// Scores `verdicts`, which are by criterion and then by check.
 pub fn score(rubric: &Rubric, verdicts: Vec<Vec<Verdict>>) -> Graded {
     let mut graded = Graded::default();
-    graded.sheet.does_not_compile =
-        verdicts.iter().flatten().any(|verdict| verdict.outcome == Outcome::Unbuilt);
+    graded.sheet.does_not_compile = verdicts
+        .iter()
+        .flatten()
+        .any(|verdict| verdict.outcome == Outcome::Unbuilt);
     for (criterion, mut verdicts) in rubric.criteria.iter().zip(verdicts) {
         let unmet = criterion
             .needs
@@ -29,12 +32,17 @@ pub fn score(rubric: &Rubric, verdicts: Vec<Vec<Verdict>>) -> Graded {
             .enumerate()
             .filter(|(_, (_, check))| check.status != Status::Blocked)
         {
-            graded.sheet.pngs.extend(verdict.pngs.drain(..).map(|png| (png.name, png.bytes)));
-            graded.hidden.extend(verdict.hidden.take().map(|finding| HiddenFinding {
-                criterion: criterion.id.clone(),
-                check: index,
-                finding,
-            }));
+            graded
+                .sheet
+                .pngs
+                .extend(verdict.pngs.drain(..).map(|png| (png.name, png.bytes)));
+            graded
+                .hidden
+                .extend(verdict.hidden.take().map(|finding| HiddenFinding {
+                    criterion: criterion.id.clone(),
+                    check: index,
+                    finding,
+                }));
             for text in &verdict.flags {
                 let flag = Flag {
                     criterion: Some(criterion.id.clone()),
@@ -56,9 +64,14 @@ pub fn score(rubric: &Rubric, verdicts: Vec<Vec<Verdict>>) -> Graded {
 /// Sets a sheet's total from its criteria.
 pub fn total(sheet: &mut Sheet, caps: &[Cap]) {
     let criteria = &sheet.criteria;
-    let before: Points = criteria.iter().filter_map(|criterion| criterion.score).sum();
+    let before: Points = criteria
+        .iter()
+        .filter_map(|criterion| criterion.score)
+        .sum();
     let earns_nothing = |id: &String| {
-        criteria.iter().any(|criterion| criterion.id == *id && criterion.score == Some(Points::ZERO))
+        criteria
+            .iter()
+            .any(|criterion| criterion.id == *id && criterion.score == Some(Points::ZERO))
     };
     let applies = |cap: &&Cap| {
         if cap.if_nothing_from.is_empty() {
@@ -67,16 +80,25 @@ pub fn total(sheet: &mut Sheet, caps: &[Cap]) {
             cap.if_nothing_from.iter().all(earns_nothing)
         }
     };
-    let is_graded = criteria.iter().all(|criterion| criterion.status != Status::Ungraded);
-    let lowest =
-        caps.iter().filter(applies).min_by_key(|cap| cap.max).filter(|cap| is_graded && cap.max < before);
+    let is_graded = criteria
+        .iter()
+        .all(|criterion| criterion.status != Status::Ungraded);
+    let lowest = caps
+        .iter()
+        .filter(applies)
+        .min_by_key(|cap| cap.max)
+        .filter(|cap| is_graded && cap.max < before);
     sheet.pending = criteria
         .iter()
         .filter(|criterion| criterion.status == Status::Pending)
         .map(|criterion| criterion.max)
         .sum();
     sheet.score = is_graded.then(|| lowest.map_or(before, |cap| cap.max));
-    sheet.cap = lowest.map(|cap| AppliedCap { max: cap.max, before, reason: cap.reason.clone() });
+    sheet.cap = lowest.map(|cap| AppliedCap {
+        max: cap.max,
+        before,
+        reason: cap.reason.clone(),
+    });
 }
 
 fn score_criterion(
@@ -85,19 +107,32 @@ fn score_criterion(
     unmet: Option<&CriterionResult>,
 ) -> CriterionResult {
     // Weights are in hundredths, times the number of checks that share, so that they are whole.
-    let sharing =
-        criterion.checks.iter().filter(|check| check.worth == Worth::EqualPart).count().max(1) as i128;
+    let sharing = criterion
+        .checks
+        .iter()
+        .filter(|check| check.worth == Worth::EqualPart)
+        .count()
+        .max(1) as i128;
     let stated: Points = criterion
         .checks
         .iter()
-        .filter_map(|check| if let Worth::Stated(points) = check.worth { Some(points) } else { None })
+        .filter_map(|check| {
+            if let Worth::Stated(points) = check.worth {
+                Some(points)
+            } else {
+                None
+            }
+        })
         .sum();
     let all = i128::from(criterion.points.hundredths()) * sharing * WHOLE;
 
     let (mut checks, mut earned, mut penalties) = (Vec::<CheckResult>::new(), 0, Points::ZERO);
     for (check, verdict) in criterion.checks.iter().zip(verdicts) {
-        let unmet_check =
-            check.needs.iter().map(|index| &checks[*index]).find(|needed| needed.status != Status::Passed);
+        let unmet_check = check
+            .needs
+            .iter()
+            .map(|index| &checks[*index])
+            .find(|needed| needed.status != Status::Passed);
         let unmet = unmet
             .map(|needed| (needed.status, format!("full marks for `{}`", needed.id)))
             .or(unmet_check.map(|needed| (needed.status, format!("\"{}\"", needed.title))));
@@ -155,7 +190,11 @@ fn score_criterion(
 }
 
 /// The result without its points, and the share of them that is earned.
-fn score_check(check: &Check, verdict: &Verdict, unmet: Option<(Status, String)>) -> (CheckResult, i128) {
+fn score_check(
+    check: &Check,
+    verdict: &Verdict,
+    unmet: Option<(Status, String)>,
+) -> (CheckResult, i128) {
     let mut result = CheckResult {
         title: check.title.clone(),
         does_not_compile: verdict.outcome == Outcome::Unbuilt,
@@ -173,16 +212,22 @@ fn score_check(check: &Check, verdict: &Verdict, unmet: Option<(Status, String)>
             Status::Failed
         }
         (Outcome::Unbuilt, _) if matches!(check.kind, Kind::Compiles { .. }) => {
-            result.findings.push(Finding::new("It does not: see the compiler's errors."));
+            result
+                .findings
+                .push(Finding::new("It does not: see the compiler's errors."));
             result.hint.clone_from(&check.hint);
             Status::Failed
         }
         (Outcome::Unbuilt, _) => {
-            result.findings.push(Finding::new("Not tested, because the code does not compile."));
+            result.findings.push(Finding::new(
+                "Not tested, because the code does not compile.",
+            ));
             Status::Blocked
         }
         (_, Some((_, needed))) => {
-            result.findings.push(Finding::new(format!("This needs {needed} first.")));
+            result
+                .findings
+                .push(Finding::new(format!("This needs {needed} first.")));
             Status::Blocked
         }
         (Outcome::Pending, None) => {
@@ -219,7 +264,8 @@ fn score_check(check: &Check, verdict: &Verdict, unmet: Option<(Status, String)>
 /// A hint is about getting the answer right, so it would mislead where the work is missing, or where
 /// the real cause is known.
 fn is_hint_apt(verdict: &Verdict) -> bool {
-    matches!(verdict.outcome, Outcome::Judged { right, of } if right < of) && !verdict.cause_is_known
+    matches!(verdict.outcome, Outcome::Judged { right, of } if right < of)
+        && !verdict.cause_is_known
 }
 
 #[cfg(test)]

@@ -19,39 +19,70 @@ pub fn filenames(only: Option<&str>, project: &Project<'_>) -> Verdict {
     let programs = only.map_or_else(|| project.rubric.programs(), |only| vec![only]);
     let mut findings = Vec::new();
     let mut check = |file: &SourceFile, wanted: &str| {
-        let mut classes = file.outline.classes.iter().filter(|class| class.is_top_level());
+        let mut classes = file
+            .outline
+            .classes
+            .iter()
+            .filter(|class| class.is_top_level());
         if plain_stem(file.name()) != wanted {
             findings.push(Finding::new(format!(
                 "{} should be called {wanted}.{}, capital letters too.",
                 file.path,
                 project.rubric.extensions()[0]
             )));
-        } else if let Some(first) =
-            classes.clone().next().filter(|_| !classes.any(|class| class.name == wanted))
+        } else if let Some(first) = classes
+            .clone()
+            .next()
+            .filter(|_| !classes.any(|class| class.name == wanted))
         {
             findings.push(
-                Finding::new(format!("The class should be called {wanted}, like its file."))
-                    .at(place(file, first.line, 0)),
+                Finding::new(format!(
+                    "The class should be called {wanted}, like its file."
+                ))
+                .at(place(file, first.line, 0)),
             );
         }
     };
     for program in &programs {
-        project.program_file(program).into_iter().for_each(|index| check(project.file(index), program));
+        project
+            .program_file(program)
+            .into_iter()
+            .for_each(|index| check(project.file(index), program));
     }
     for file in project.own_files().iter().filter(|_| programs.is_empty()) {
-        let public = file.outline.classes.iter().find(|class| class.is_top_level() && class.is_public);
-        public.into_iter().for_each(|class| check(file, &class.name));
+        let public = file
+            .outline
+            .classes
+            .iter()
+            .find(|class| class.is_top_level() && class.is_public);
+        public
+            .into_iter()
+            .for_each(|class| check(file, &class.name));
     }
-    findings.extend(project.unplaced_programs().iter().filter(|_| only.is_none()).map(|file| {
-        Finding::new(format!("{} is not named as any of the programs, so it was not run.", file.path))
-    }));
+    findings.extend(
+        project
+            .unplaced_programs()
+            .iter()
+            .filter(|_| only.is_none())
+            .map(|file| {
+                Finding::new(format!(
+                    "{} is not named as any of the programs, so it was not run.",
+                    file.path
+                ))
+            }),
+    );
     Verdict::failing_for(findings)
 }
 
 pub fn header(items: &[HeaderItem], files: &[&SourceFile], rubric: &Rubric) -> Verdict {
     let above = |file: &SourceFile| {
-        let comments = header::comments(file).into_iter().filter(|comment| comment.is_above_class);
-        comments.map(|comment| comment.text).collect::<Vec<_>>().join("\n")
+        let comments = header::comments(file)
+            .into_iter()
+            .filter(|comment| comment.is_above_class);
+        comments
+            .map(|comment| comment.text)
+            .collect::<Vec<_>>()
+            .join("\n")
     };
     let headers: Vec<String> = files.iter().map(|file| above(file)).collect();
     let (mut findings, mut is_close) = (Vec::new(), false);
@@ -102,26 +133,50 @@ fn has_item(
         let value = value.to_lowercase();
         let last = value.rsplit(' ').next().unwrap_or_default();
         let written = headers.iter().filter(|header| !header.is_empty());
-        let titles = rubric.criteria.iter().map(|criterion| &criterion.title).chain([&rubric.title]);
-        2 * written.clone().filter(|header| header.to_lowercase().contains(last)).count() > written.count()
-            && !titles.into_iter().any(|title| title.to_lowercase() == value)
+        let titles = rubric
+            .criteria
+            .iter()
+            .map(|criterion| &criterion.title)
+            .chain([&rubric.title]);
+        2 * written
+            .clone()
+            .filter(|header| header.to_lowercase().contains(last))
+            .count()
+            > written.count()
+            && !titles
+                .into_iter()
+                .any(|title| title.to_lowercase() == value)
     };
     item.is_labelled_in(text) || item.bare_values_in(text, items).iter().any(is_own)
 }
 
 pub fn comments(files: &[&SourceFile], rubric: &Rubric) -> Verdict {
     let items = rubric.checks().find_map(|(_, check)| {
-        if let Kind::Header(items) = &check.kind { Some(items.as_slice()) } else { None }
+        if let Kind::Header(items) = &check.kind {
+            Some(items.as_slice())
+        } else {
+            None
+        }
     });
     let items = items.unwrap_or_default();
     let is_header = |index: usize, comment: &Comment| {
-        let bare = items.iter().filter(|item| !item.bare_values_in(&comment.text, items).is_empty()).count();
+        let bare = items
+            .iter()
+            .filter(|item| !item.bare_values_in(&comment.text, items).is_empty())
+            .count();
         let has_sentence = comment.text.lines().any(|line| {
-            line.split_whitespace().filter(|word| word.starts_with(char::is_lowercase)).count() >= 3
+            line.split_whitespace()
+                .filter(|word| word.starts_with(char::is_lowercase))
+                .count()
+                >= 3
         });
         let says_who = items.iter().any(|item| item.is_labelled_in(&comment.text)) || bare > 1;
         comment.is_above_class
-            && if index == 0 { items.is_empty() || says_who || !has_sentence } else { !has_sentence }
+            && if index == 0 {
+                items.is_empty() || says_who || !has_sentence
+            } else {
+                !has_sentence
+            }
     };
     let (mut findings, mut is_close) = (Vec::new(), false);
     for file in files {
@@ -135,8 +190,9 @@ pub fn comments(files: &[&SourceFile], rubric: &Rubric) -> Verdict {
                 .iter()
                 .flat_map(|comment| comment.text.lines())
                 .any(|line| line.split_whitespace().count() > 9);
-            let advice =
-                findings.is_empty().then(|| "Say in a line or two what the code does, and why.".to_owned());
+            let advice = findings
+                .is_empty()
+                .then(|| "Say in a line or two what the code does, and why.".to_owned());
             findings.push(
                 Finding::new(format!("{} has no comment beyond its header.", file.path))
                     .at(class_line(file))
@@ -146,7 +202,9 @@ pub fn comments(files: &[&SourceFile], rubric: &Rubric) -> Verdict {
     }
     let verdict = Verdict::failing_for(first_few(findings, "file"));
     if is_close {
-        verdict.flagged("A file is described only inside its header, which does not count as a comment.")
+        verdict.flagged(
+            "A file is described only inside its header, which does not count as a comment.",
+        )
     } else {
         verdict
     }
@@ -186,12 +244,18 @@ pub fn identifiers(files: &[&SourceFile], project: &Project<'_>) -> Verdict {
             .iter()
             .filter(|class| class.is_top_level())
             .min_by_key(|class| !class.is_public);
-        let given =
-            own_class.filter(|_| programs.contains(&file.path.as_str())).map(|class| class.name.as_str());
-        for found in identifiers::declared_in(file).into_iter().filter(|found| Some(found.name) != given) {
+        let given = own_class
+            .filter(|_| programs.contains(&file.path.as_str()))
+            .map(|class| class.name.as_str());
+        for found in identifiers::declared_in(file)
+            .into_iter()
+            .filter(|found| Some(found.name) != given)
+        {
             // One habit is one lapse, however many files it is in.
-            if let (true, Some(better)) = (names.insert((found.name, found.better.is_some())), &found.better)
-            {
+            if let (true, Some(better)) = (
+                names.insert((found.name, found.better.is_some())),
+                &found.better,
+            ) {
                 let message = format!(
                     "By Java's conventions, the {} `{}` would be called `{better}`.",
                     found.role, found.name
@@ -204,18 +268,32 @@ pub fn identifiers(files: &[&SourceFile], project: &Project<'_>) -> Verdict {
 }
 
 /// One or two lapses, or up to a tenth of `total`, are occasional: they get a remark and cost nothing.
-fn by_share_of_lapses(findings: Vec<Finding>, total: usize, fails_anyway: bool, noun: &str) -> Verdict {
+fn by_share_of_lapses(
+    findings: Vec<Finding>,
+    total: usize,
+    fails_anyway: bool,
+    noun: &str,
+) -> Verdict {
     let lapses = findings.len();
     let fails = fails_anyway || lapses > 2 && 10 * lapses > total;
     let is_close = lapses > 2 && 15 * lapses > total && 6 * lapses < total;
     let verdict = Verdict {
-        outcome: Outcome::Judged { right: (!fails).into(), of: 1 },
+        outcome: Outcome::Judged {
+            right: (!fails).into(),
+            of: 1,
+        },
         findings: first_few(findings, noun),
         ..Verdict::default()
     };
-    let marked = if fails { "cost the points" } else { "cost nothing" };
+    let marked = if fails {
+        "cost the points"
+    } else {
+        "cost nothing"
+    };
     if is_close {
-        verdict.flagged(format!("A close call: lapses in {lapses} of {total} {noun}s {marked}."))
+        verdict.flagged(format!(
+            "A close call: lapses in {lapses} of {total} {noun}s {marked}."
+        ))
     } else {
         verdict
     }
@@ -224,11 +302,17 @@ fn by_share_of_lapses(findings: Vec<Finding>, total: usize, fails_anyway: bool, 
 fn first_few(mut findings: Vec<Finding>, noun: &str) -> Vec<Finding> {
     if findings.len() > MOST_FINDINGS + 1 {
         let more = findings.drain(MOST_FINDINGS..).count();
-        findings.push(Finding::new(format!("The same goes for {more} more {noun}s.")));
+        findings.push(Finding::new(format!(
+            "The same goes for {more} more {noun}s."
+        )));
     }
     findings
 }
 
 fn class_line(file: &SourceFile) -> Option<crate::model::results::Place> {
-    place(file, file.outline.classes.first().map_or(1, |class| class.line), 0)
+    place(
+        file,
+        file.outline.classes.first().map_or(1, |class| class.line),
+        0,
+    )
 }

@@ -7,7 +7,12 @@ use crate::rubric::{Behaviour, Case, Expect, Style};
 use crate::submission::project::{Project, Unit};
 use crate::support::text;
 
-pub fn of(check: &Behaviour, reading: &Reading, project: &Project<'_>, unit: &Unit) -> Vec<Finding> {
+pub fn of(
+    check: &Behaviour,
+    reading: &Reading,
+    project: &Project<'_>,
+    unit: &Unit,
+) -> Vec<Finding> {
     let finding = |((case, trial), number): ((&Case, &Option<Trial>), usize)| {
         let fault = trial
             .as_ref()
@@ -18,8 +23,11 @@ pub fn of(check: &Behaviour, reading: &Reading, project: &Project<'_>, unit: &Un
             (_, None) => "right".to_owned(),
         };
         let script = case.script.shifted(reading.shift);
-        let statements: Vec<&str> =
-            script.statements.iter().map(|statement| statement.text.as_str()).collect();
+        let statements: Vec<&str> = script
+            .statements
+            .iter()
+            .map(|statement| statement.text.as_str())
+            .collect();
         let expected = match &case.expect {
             Some(Expect::Text(text)) => text.clone(),
             Some(Expect::Value(value)) => value.to_string(),
@@ -28,7 +36,10 @@ pub fn of(check: &Behaviour, reading: &Reading, project: &Project<'_>, unit: &Un
         };
         let mut blocks = vec![
             ("Case", case.name.clone().unwrap_or_default()),
-            ("Arguments", case.args.as_deref().unwrap_or_default().join(" ")),
+            (
+                "Arguments",
+                case.args.as_deref().unwrap_or_default().join(" "),
+            ),
             ("Java", statements.join("; ")),
             ("Input", case.input.clone()),
         ];
@@ -40,7 +51,9 @@ pub fn of(check: &Behaviour, reading: &Reading, project: &Project<'_>, unit: &Un
         );
         if let Some(Trial { seen, .. }) = trial {
             let answer = match (&check.style, &seen.ending) {
-                (Style::Run(run), _) if run.output_file.is_some() => behaviour::output(run, case, seen),
+                (Style::Run(run), _) if run.output_file.is_some() => {
+                    behaviour::output(run, case, seen)
+                }
                 (_, Ending::Returned(value)) => Some(value.to_string()),
                 _ => None,
             };
@@ -55,10 +68,23 @@ pub fn of(check: &Behaviour, reading: &Reading, project: &Project<'_>, unit: &Un
             text: text::printable(text.trim_end_matches('\n')),
         };
         Finding {
-            given: blocks.into_iter().filter(|(_, text)| !text.is_empty()).map(block).collect(),
-            ..Finding::new(format!("Case {number}{}: {outcome}", if case.hidden { " (hidden)" } else { "" }))
-                .at(fault.and_then(|fault| fault.place))
+            given: blocks
+                .into_iter()
+                .filter(|(_, text)| !text.is_empty())
+                .map(block)
+                .collect(),
+            ..Finding::new(format!(
+                "Case {number}{}: {outcome}",
+                if case.hidden { " (hidden)" } else { "" }
+            ))
+            .at(fault.and_then(|fault| fault.place))
         }
     };
-    check.cases.iter().zip(&reading.trials).zip(1..).map(finding).collect()
+    check
+        .cases
+        .iter()
+        .zip(&reading.trials)
+        .zip(1..)
+        .map(finding)
+        .collect()
 }

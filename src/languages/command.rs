@@ -49,7 +49,10 @@ const RECIPES: &[Recipe] = &[
     Recipe {
         language: Language::Python,
         tools: &["python3", "python", "py"],
-        locate: &["-c", "import sys; print(sys.prefix); print(sys.base_prefix); print(sys.executable)"],
+        locate: &[
+            "-c",
+            "import sys; print(sys.prefix); print(sys.base_prefix); print(sys.executable)",
+        ],
         build: "python3 -X utf8 -X pycache_prefix=../tmp -m py_compile {sources}",
         run: "python3 -X utf8 -B -s {main}",
         install: "Install Python 3 from https://www.python.org or with your package manager",
@@ -69,7 +72,11 @@ impl Toolchain {
         let words = |command: &str| command.split(' ').map(str::to_owned).collect();
         recipe(language).map(|recipe| Self {
             language,
-            extensions: language.extensions().iter().map(|extension| (*extension).to_owned()).collect(),
+            extensions: language
+                .extensions()
+                .iter()
+                .map(|extension| (*extension).to_owned())
+                .collect(),
             build: words(recipe.build),
             run: words(recipe.run),
             readable: Vec::new(),
@@ -79,7 +86,9 @@ impl Toolchain {
     /// Whether a file is one to compile, and not one that those include.
     pub fn compiles(&self, name: &str) -> bool {
         name.rsplit_once('.').is_some_and(|(_, ending)| {
-            self.extensions.first().is_some_and(|own| own.eq_ignore_ascii_case(ending))
+            self.extensions
+                .first()
+                .is_some_and(|own| own.eq_ignore_ascii_case(ending))
         })
     }
 }

@@ -13,12 +13,20 @@ use crate::support::{text, times};
 pub fn apply(results: &mut Results, marks: &Marks) -> Vec<String> {
     let mut by_student: BTreeMap<(String, String), Vec<&Mark>> = BTreeMap::new();
     for mark in &marks.all {
-        by_student.entry((mark.assignment.clone(), mark.student.clone())).or_default().push(mark);
+        by_student
+            .entry((mark.assignment.clone(), mark.student.clone()))
+            .or_default()
+            .push(mark);
     }
     for graded in &mut results.submissions {
-        let own = by_student.remove(&(graded.sheet.assignment.clone(), graded.sheet.student.clone()));
-        if let Some(assignment) =
-            results.assignments.iter().find(|about| about.name == graded.sheet.assignment)
+        let own = by_student.remove(&(
+            graded.sheet.assignment.clone(),
+            graded.sheet.student.clone(),
+        ));
+        if let Some(assignment) = results
+            .assignments
+            .iter()
+            .find(|about| about.name == graded.sheet.assignment)
         {
             adjust(graded, assignment, &own.unwrap_or_default());
         }
@@ -26,7 +34,9 @@ pub fn apply(results: &mut Results, marks: &Marks) -> Vec<String> {
     let is_here = |name: &String| {
         results.shard.is_none() && results.assignments.iter().any(|about| about.name == *name)
     };
-    let unused = by_student.into_keys().filter(|(assignment, _)| is_here(assignment));
+    let unused = by_student
+        .into_keys()
+        .filter(|(assignment, _)| is_here(assignment));
     unused
         .map(|(assignment, student)| {
             format!("{student} has marks for {assignment}, but no submission under that name")
@@ -48,13 +58,22 @@ fn adjust(graded: &mut Graded, assignment: &Assignment, marks: &[&Mark]) {
             && mark.work.as_ref().is_some_and(|work| *work != sheet.work)
             && !sheet.work.is_empty()
         {
-            flags.push((mark.criterion.clone(), "The work has changed since a person marked it.".to_owned()));
+            flags.push((
+                mark.criterion.clone(),
+                "The work has changed since a person marked it.".to_owned(),
+            ));
         }
         let Some(id) = &mark.criterion else { continue };
-        let Some(criterion) = sheet.criteria.iter_mut().find(|criterion| criterion.id == *id) else {
+        let Some(criterion) = sheet
+            .criteria
+            .iter_mut()
+            .find(|criterion| criterion.id == *id)
+        else {
             flags.push((
                 None,
-                format!("A person's mark for `{id}` is not applied: the rubric has no such criterion."),
+                format!(
+                    "A person's mark for `{id}` is not applied: the rubric has no such criterion."
+                ),
             ));
             continue;
         };
@@ -63,12 +82,17 @@ fn adjust(graded: &mut Graded, assignment: &Assignment, marks: &[&Mark]) {
             Some(points) if points > criterion.max => {
                 flags.push((
                     Some(id.clone()),
-                    format!("A person's mark of {points} is not applied: the most is {}.", criterion.max),
+                    format!(
+                        "A person's mark of {points} is not applied: the most is {}.",
+                        criterion.max
+                    ),
                 ));
             }
             Some(points) => {
-                criterion.marked =
-                    Some(Marked { automatic: criterion.score, automatic_status: criterion.status });
+                criterion.marked = Some(Marked {
+                    automatic: criterion.score,
+                    automatic_status: criterion.status,
+                });
                 criterion.score = Some(points);
                 criterion.status = match points {
                     _ if points == criterion.max => Status::Passed,
@@ -83,8 +107,10 @@ fn adjust(graded: &mut Graded, assignment: &Assignment, marks: &[&Mark]) {
 
     let whole = marks.iter().find(|mark| mark.criterion.is_none());
     let extension = whole.and_then(|mark| mark.due.as_deref());
-    let lateness =
-        assignment.deadline.as_ref().map(|deadline| (deadline, days_late(graded, deadline, extension)));
+    let lateness = assignment
+        .deadline
+        .as_ref()
+        .map(|deadline| (deadline, days_late(graded, deadline, extension)));
     let sheet = &mut graded.sheet;
     (sheet.late, sheet.marked) = (None, None);
     if let Some((deadline, (days, doubt))) = lateness {
@@ -93,37 +119,57 @@ fn adjust(graded: &mut Graded, assignment: &Assignment, marks: &[&Mark]) {
             .score
             .filter(|_| days > 0)
             .map(|score| late(deadline, days, graded.hand_in.time.is_some(), score));
-        sheet.score =
-            sheet.score.map(|score| score - sheet.late.as_ref().map_or(Points::ZERO, |late| late.cost));
+        sheet.score = sheet
+            .score
+            .map(|score| score - sheet.late.as_ref().map_or(Points::ZERO, |late| late.cost));
         if days > 0 && deadline.per_day.is_none() {
             sheet.pending = Points::ZERO;
         }
     }
-    sheet.comment = whole.and_then(|mark| mark.comment.as_deref()).map(text::printable);
+    sheet.comment = whole
+        .and_then(|mark| mark.comment.as_deref())
+        .map(text::printable);
     match whole.and_then(|mark| mark.points) {
         Some(points) if points > sheet.most() => flags.push((
             None,
-            format!("A person's total of {points} is not applied: the most is {}.", sheet.most()),
+            format!(
+                "A person's total of {points} is not applied: the most is {}.",
+                sheet.most()
+            ),
         )),
         Some(points) => {
-            sheet.marked = Some(Marked { automatic: sheet.score, automatic_status: Status::default() });
+            sheet.marked = Some(Marked {
+                automatic: sheet.score,
+                automatic_status: Status::default(),
+            });
             (sheet.score, sheet.pending) = (Some(points), Points::ZERO);
         }
         None => {}
     }
     graded.flags.retain(|flag| !flag.about_marks);
-    graded.flags.extend(flags.into_iter().map(|(criterion, text)| Flag {
-        criterion,
-        text: text::one_line(&text),
-        about_marks: true,
-    }));
+    graded
+        .flags
+        .extend(flags.into_iter().map(|(criterion, text)| Flag {
+            criterion,
+            text: text::one_line(&text),
+            about_marks: true,
+        }));
 }
 
 /// The days that it is certainly late by, and anything uncertain about that.
-fn days_late(graded: &Graded, deadline: &Deadline, extension: Option<&str>) -> (i64, Option<String>) {
+fn days_late(
+    graded: &Graded,
+    deadline: &Deadline,
+    extension: Option<&str>,
+) -> (i64, Option<String>) {
     let due = match extension.map(|due| times::parse(due, Some(deadline.due.time_zone()))) {
         Some(Err(cause)) => {
-            return (0, Some(format!("The extension cannot be read, so lateness costs nothing: {cause}.")));
+            return (
+                0,
+                Some(format!(
+                    "The extension cannot be read, so lateness costs nothing: {cause}."
+                )),
+            );
         }
         Some(Ok(due)) => due,
         None => deadline.due.clone(),
@@ -148,7 +194,10 @@ fn days_late(graded: &Graded, deadline: &Deadline, extension: Option<&str>) -> (
 
 fn late(deadline: &Deadline, days: i64, is_timed: bool, score: Points) -> Late {
     let Some(per_day) = deadline.per_day else {
-        return Late { reason: "late work is not accepted".to_owned(), cost: score };
+        return Late {
+            reason: "late work is not accepted".to_owned(),
+            cost: score,
+        };
     };
     let cost = Points::from_hundredths(per_day.hundredths().saturating_mul(days))
         .min(deadline.most.unwrap_or(score))

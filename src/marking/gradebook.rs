@@ -36,7 +36,9 @@ pub fn fill(
     let layout = Layout::read(path, assignment, wishes.column)?;
     let table = &layout.table;
     let column = text::one_line(table.headings[layout.grade].trim());
-    let max = class.first().map_or(Points::ZERO, |graded| graded.sheet.max);
+    let max = class
+        .first()
+        .map_or(Points::ZERO, |graded| graded.sheet.max);
     let its_max = layout.max.filter(|other| *other != max);
     if let Some(other) = its_max.filter(|_| !wishes.scale) {
         return Err(Error::input(
@@ -45,11 +47,18 @@ pub fn fill(
         ));
     }
 
-    let rows: Vec<(usize, &Row)> =
-        table.rows.iter().enumerate().filter(|(_, row)| layout.is_student(row)).collect();
+    let rows: Vec<(usize, &Row)> = table
+        .rows
+        .iter()
+        .enumerate()
+        .filter(|(_, row)| layout.is_student(row))
+        .collect();
     // Ids that come from another system than this gradebook say nothing about who is not whom.
     let has_own_ids = assignment.lms == Some(layout.lms);
-    let people: Vec<Person> = rows.iter().map(|(_, row)| layout.person(row, has_own_ids)).collect();
+    let people: Vec<Person> = rows
+        .iter()
+        .map(|(_, row)| layout.person(row, has_own_ids))
+        .collect();
     // An LMS's own numbers mean nothing in any other column, where the same number is someone else.
     let is_foreign = matches!(assignment.lms, Some(Lms::Brightspace))
         || !has_own_ids && matches!(assignment.lms, Some(Lms::Canvas | Lms::Moodle));
@@ -63,7 +72,12 @@ pub fn fill(
         )
     };
     let students: Vec<Person> = class.iter().map(student).collect();
-    let mut filled = Filled { content: Vec::new(), column, count: 0, remarks: Vec::new() };
+    let mut filled = Filled {
+        content: Vec::new(),
+        column,
+        count: 0,
+        remarks: Vec::new(),
+    };
     let mut changes = Vec::new();
     let matches = Directory::new(&people).find_all(&students);
     for (graded, found) in class.iter().zip(&matches) {
@@ -99,9 +113,9 @@ pub fn fill(
         }
         changes.push((index, layout.grade, table.number(score)));
         // A comment that someone has already written there is theirs.
-        let free = layout
-            .comment
-            .filter(|column| row.cell(*column).is_empty() || row.cell(*column).starts_with(COMMENT_START));
+        let free = layout.comment.filter(|column| {
+            row.cell(*column).is_empty() || row.cell(*column).starts_with(COMMENT_START)
+        });
         changes.extend(free.map(|column| (index, column, comment(sheet))));
         filled.count += 1;
     }
@@ -128,14 +142,20 @@ impl Filled {
 /// Extra credit may take it above the new maximum too.
 fn scaled(score: Points, from: Points, to: Points) -> Points {
     let share = |part: Points| to.share(part.hundredths().into(), from.hundredths().into());
-    share(score) + if score > from { share(score - from) } else { Points::ZERO }
+    share(score)
+        + if score > from {
+            share(score - from)
+        } else {
+            Points::ZERO
+        }
 }
 
 const COMMENT_START: &str = "Score: ";
 
 fn comment(sheet: &Sheet) -> String {
-    let lost =
-        Some(report::table::lost(sheet)).filter(|lost| !lost.is_empty()).map(|lost| format!("Lost: {lost}."));
+    let lost = Some(report::table::lost(sheet))
+        .filter(|lost| !lost.is_empty())
+        .map(|lost| format!("Lost: {lost}."));
     let own = sheet
         .criteria
         .iter()
@@ -147,5 +167,7 @@ fn comment(sheet: &Sheet) -> String {
         .chain(sheet.comment.clone())
         .collect();
     // The LMSs that have this column show it as HTML.
-    grades::cell(&quick_xml::escape::partial_escape(parts.join(" ").replace('\n', " ")))
+    grades::cell(&quick_xml::escape::partial_escape(
+        parts.join(" ").replace('\n', " "),
+    ))
 }

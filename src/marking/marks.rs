@@ -45,14 +45,21 @@ impl Mark {
 
 impl Default for Marks {
     fn default() -> Self {
-        Self { version: VERSION, all: Vec::new() }
+        Self {
+            version: VERSION,
+            all: Vec::new(),
+        }
     }
 }
 
 impl Marks {
     /// Beside the results folder and not in it, so that deleting results loses no one's work.
     pub fn beside(results: &Path) -> PathBuf {
-        if results.file_name().is_some() { results.with_file_name(NAME) } else { results.join(NAME) }
+        if results.file_name().is_some() {
+            results.with_file_name(NAME)
+        } else {
+            results.join(NAME)
+        }
     }
 
     pub fn read(path: &Path) -> Result<Self, Error> {
@@ -61,7 +68,9 @@ impl Marks {
         }
         let source = text::read(path)?;
         let damaged = |cause: toml::de::Error| {
-            let line = 1 + source[..cause.span().map_or(0, |span| span.start)].matches('\n').count();
+            let line = 1 + source[..cause.span().map_or(0, |span| span.start)]
+                .matches('\n')
+                .count();
             Error::input(
                 format!("{}:{line}: {}", path.display(), cause.message()),
                 "mend that line, or restore the file from version control",
@@ -74,7 +83,10 @@ impl Marks {
             .filter(|version| *version != i64::from(VERSION))
         {
             return Err(Error::input(
-                format!("{} is in marks format {other}, and this grader reads {VERSION}", path.display()),
+                format!(
+                    "{} is in marks format {other}, and this grader reads {VERSION}",
+                    path.display()
+                ),
                 "upgrade the grader",
             ));
         }
@@ -95,11 +107,13 @@ impl Marks {
         let attempt = format!("save the marks in {}", path.display());
         std::fs::create_dir_all(files::parent(path)).or_fault(&attempt)?;
         // The file itself is replaced, so it is its folder that is locked, where a system allows that.
-        let _lock = File::open(files::parent(path)).and_then(|folder| folder.lock().map(|()| folder));
+        let _lock =
+            File::open(files::parent(path)).and_then(|folder| folder.lock().map(|()| folder));
         let mut marks = Self::read(path)?;
         change(&mut marks);
         marks.all.sort_by(|a, b| a.key().cmp(&b.key()));
-        files::replace(path, toml::to_string(&marks).or_fault(&attempt)?.as_bytes()).or_fault(&attempt)?;
+        files::replace(path, toml::to_string(&marks).or_fault(&attempt)?.as_bytes())
+            .or_fault(&attempt)?;
         Ok(marks)
     }
 
@@ -116,6 +130,9 @@ impl Marks {
     }
 
     pub fn remove(&mut self, like: &Mark) -> Option<Mark> {
-        self.all.iter().position(|mark| mark.key() == like.key()).map(|index| self.all.remove(index))
+        self.all
+            .iter()
+            .position(|mark| mark.key() == like.key())
+            .map(|index| self.all.remove(index))
     }
 }

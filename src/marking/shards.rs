@@ -19,9 +19,12 @@ impl FromStr for Part {
     type Err = String;
 
     fn from_str(written: &str) -> Result<Self, String> {
-        let part = written
-            .split_once('/')
-            .and_then(|(index, count)| Some(Self { index: index.parse().ok()?, count: count.parse().ok()? }));
+        let part = written.split_once('/').and_then(|(index, count)| {
+            Some(Self {
+                index: index.parse().ok()?,
+                count: count.parse().ok()?,
+            })
+        });
         part.filter(|part| (1..=part.count).contains(&part.index) && part.count <= 100_000)
             .ok_or("write K/N, with K from 1 to N, as in 2/8".to_owned())
     }
@@ -32,13 +35,23 @@ impl Part {
     pub fn select<'a>(self, classes: impl Iterator<Item = &'a mut Class>) -> Shard {
         let mut everyone: Vec<Vec<String>> = Vec::new();
         for class in classes {
-            everyone.push(class.students.iter().map(|student| student.key.clone()).collect());
+            everyone.push(
+                class
+                    .students
+                    .iter()
+                    .map(|student| student.key.clone())
+                    .collect(),
+            );
             class.students.retain(|student| {
                 let [a, b, c, d, ..] = Digest::of_bytes(student.key.as_bytes()).0;
                 u32::from_be_bytes([a, b, c, d]) % self.count + 1 == self.index
             });
         }
-        Shard { index: self.index, count: self.count, class: Digest::of(&everyone).short() }
+        Shard {
+            index: self.index,
+            count: self.count,
+            class: Digest::of(&everyone).short(),
+        }
     }
 }
 
@@ -79,15 +92,22 @@ pub fn merge(parts: Vec<(String, Results)>) -> Result<Results, Error> {
         }
         all.submissions.append(&mut part.submissions);
     }
-    let (first, mut all) = merged
-        .ok_or_else(|| Error::input("there is nothing to merge", "name each shard's results folder"))?;
+    let (first, mut all) = merged.ok_or_else(|| {
+        Error::input(
+            "there is nothing to merge",
+            "name each shard's results folder",
+        )
+    })?;
     let missing: Vec<String> = (1..=first.count)
         .filter(|index| !seen.iter().any(|(other, _)| other == index))
         .map(|index| format!("{index}/{}", first.count))
         .collect();
     if !missing.is_empty() {
         return Err(Error::input(
-            format!("no results were given for shard {}", text::clip(&text::list(missing, "or"), 200)),
+            format!(
+                "no results were given for shard {}",
+                text::clip(&text::list(missing, "or"), 200)
+            ),
             "run what is missing, and name every shard's folder",
         ));
     }

@@ -35,9 +35,16 @@ impl Store {
             ));
         }
         let is_ours = folder.join(LOCK).exists() || read(&folder.join(RESULTS)).is_ok();
-        match OURS.iter().map(|name| folder.join(name)).find(|path| !is_ours && path.exists()) {
+        match OURS
+            .iter()
+            .map(|name| folder.join(name))
+            .find(|path| !is_ours && path.exists())
+        {
             Some(path) => Err(Error::input(
-                format!("results would replace {}, which the grader did not write", path.display()),
+                format!(
+                    "results would replace {}, which the grader did not write",
+                    path.display()
+                ),
                 help,
             )),
             None => Ok(()),
@@ -48,23 +55,30 @@ impl Store {
     pub fn open(folder: &Path) -> Result<Self, Error> {
         Self::vet(folder)?;
         let attempt = format!("use the results folder {}", folder.display());
-        let lock =
-            fs::create_dir_all(folder).and_then(|()| File::create(folder.join(LOCK))).or_fault(&attempt)?;
+        let lock = fs::create_dir_all(folder)
+            .and_then(|()| File::create(folder.join(LOCK)))
+            .or_fault(&attempt)?;
         lock.lock().or_fault(&attempt)?;
-        let store = Self { folder: folder.to_owned(), _lock: lock };
+        let store = Self {
+            folder: folder.to_owned(),
+            _lock: lock,
+        };
         store.settle().or_fault(&attempt)?;
         Ok(store)
     }
 
     /// The results that are there, if any.
     pub fn earlier(&self) -> Result<Option<Results>, Error> {
-        results_file(&self.folder).exists().then(|| read_folder(&self.folder)).transpose()
+        results_file(&self.folder)
+            .exists()
+            .then(|| read_folder(&self.folder))
+            .transpose()
     }
 
     pub fn save(&self, results: &Results) -> Result<(), Error> {
         let partial = self.folder.join(PARTIAL);
-        let saved =
-            contents::write(&partial, results).and_then(|()| fs::rename(&partial, self.folder.join(WHOLE)));
+        let saved = contents::write(&partial, results)
+            .and_then(|()| fs::rename(&partial, self.folder.join(WHOLE)));
         let settled = self.settle();
         Ok(saved.and(settled).or_fault(&format!(
             "save the results in {}; what was there is unchanged",
@@ -104,10 +118,16 @@ pub fn read(path: &Path) -> Result<Results, Error> {
             "move it away, and run `grader run` again",
         )
     };
-    match serde_json::from_str::<Versioned>(&json).map_err(damaged)?.version {
+    match serde_json::from_str::<Versioned>(&json)
+        .map_err(damaged)?
+        .version
+    {
         VERSION => serde_json::from_str(&json).map_err(damaged),
         other => Err(Error::input(
-            format!("{} is in results format {other}, and this grader reads {VERSION}", path.display()),
+            format!(
+                "{} is in results format {other}, and this grader reads {VERSION}",
+                path.display()
+            ),
             "upgrade the grader, or choose another folder with --out",
         )),
     }

@@ -20,7 +20,9 @@ impl Language {
 
     pub fn of_file(name: &str) -> Option<Self> {
         let extension = name.rsplit_once('.')?.1.to_lowercase();
-        Self::BUILT_IN.into_iter().find(|language| language.extensions().contains(&extension.as_str()))
+        Self::BUILT_IN
+            .into_iter()
+            .find(|language| language.extensions().contains(&extension.as_str()))
     }
 
     /// The first is for files that are compiled; any others are included by those.

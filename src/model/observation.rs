@@ -99,13 +99,18 @@ impl Observation {
         self.stdout.extend(bytes);
         let within = self.stdout.len() as u64 <= limits.output_bytes;
         if !within {
-            self.stdout.truncate(limits.output_bytes.min(64 * 1024) as usize);
+            self.stdout
+                .truncate(limits.output_bytes.min(64 * 1024) as usize);
         }
         within
     }
 
     pub fn add_stderr(&mut self, bytes: &[u8]) {
-        self.stderr.extend(bytes.iter().take(4096_usize.saturating_sub(self.stderr.len())));
+        self.stderr.extend(
+            bytes
+                .iter()
+                .take(4096_usize.saturating_sub(self.stderr.len())),
+        );
     }
 }
 
@@ -146,11 +151,15 @@ pub struct Thrown {
 
 impl Thrown {
     pub fn name(&self) -> &str {
-        self.classes.first().map_or("an exception", |class| simple_name(class))
+        self.classes
+            .first()
+            .map_or("an exception", |class| simple_name(class))
     }
 
     pub fn is(&self, name: &str) -> bool {
-        self.classes.iter().any(|class| class == name || simple_name(class) == name)
+        self.classes
+            .iter()
+            .any(|class| class == name || simple_name(class) == name)
     }
 }
 

@@ -43,7 +43,10 @@ impl TryFrom<f64> for Points {
     fn try_from(points: f64) -> Result<Self, String> {
         let hundredths = (points * 100.0).round();
         if !(0.0..=Self::MOST).contains(&points) {
-            Err(format!("points must be between 0 and {}, not {points}", Self::MOST))
+            Err(format!(
+                "points must be between 0 and {}, not {points}",
+                Self::MOST
+            ))
         } else if (points * 100.0 - hundredths).abs() > 1e-6 {
             Err(format!("points have at most two decimals, unlike {points}"))
         } else {
@@ -56,7 +59,10 @@ impl FromStr for Points {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let number: f64 = text.trim().parse().map_err(|_| format!("`{text}` is not a number"))?;
+        let number: f64 = text
+            .trim()
+            .parse()
+            .map_err(|_| format!("`{text}` is not a number"))?;
         number.try_into()
     }
 }
@@ -102,7 +108,9 @@ impl Serialize for Points {
 
 impl<'de> Deserialize<'de> for Points {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        f64::deserialize(deserializer)?.try_into().map_err(de::Error::custom)
+        f64::deserialize(deserializer)?
+            .try_into()
+            .map_err(de::Error::custom)
     }
 }
 

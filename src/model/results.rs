@@ -32,30 +32,55 @@ pub struct Results {
 impl Results {
     /// The first cause, if faults of the grader or the machine left nobody graded.
     pub fn shared_fault(&self) -> Option<&str> {
-        let causes: Option<Vec<&Ungraded>> =
-            self.submissions.iter().map(|graded| graded.sheet.ungraded.as_ref()).collect();
-        causes?.into_iter().find(|ungraded| !ungraded.refused).map(|ungraded| ungraded.cause.as_str())
+        let causes: Option<Vec<&Ungraded>> = self
+            .submissions
+            .iter()
+            .map(|graded| graded.sheet.ungraded.as_ref())
+            .collect();
+        causes?
+            .into_iter()
+            .find(|ungraded| !ungraded.refused)
+            .map(|ungraded| ungraded.cause.as_str())
     }
 
     /// These results laid over `earlier` ones. Other assignments stay, and a fault of ours does not
     /// wipe out the mark that a student already had.
     pub fn over(&self, earlier: Self) -> Self {
         let mut all = self.clone();
-        let is_new = |name: &str| self.assignments.iter().any(|assignment| assignment.name == name);
-        all.assignments
-            .extend(earlier.assignments.into_iter().filter(|assignment| !is_new(&assignment.name)));
-        let is_fault =
-            |graded: &Graded| graded.sheet.ungraded.as_ref().is_some_and(|ungraded| !ungraded.refused);
-        let faults: Vec<usize> =
-            (0..all.submissions.len()).filter(|index| is_fault(&all.submissions[*index])).collect();
+        let is_new = |name: &str| {
+            self.assignments
+                .iter()
+                .any(|assignment| assignment.name == name)
+        };
+        all.assignments.extend(
+            earlier
+                .assignments
+                .into_iter()
+                .filter(|assignment| !is_new(&assignment.name)),
+        );
+        let is_fault = |graded: &Graded| {
+            graded
+                .sheet
+                .ungraded
+                .as_ref()
+                .is_some_and(|ungraded| !ungraded.refused)
+        };
+        let faults: Vec<usize> = (0..all.submissions.len())
+            .filter(|index| is_fault(&all.submissions[*index]))
+            .collect();
         for old in earlier.submissions {
             if !is_new(&old.sheet.assignment) {
                 all.submissions.push(old);
-            } else if let Some(index) =
-                faults.iter().find(|index| all.submissions[**index].key() == old.key())
+            } else if let Some(index) = faults
+                .iter()
+                .find(|index| all.submissions[**index].key() == old.key())
             {
                 let new = &mut all.submissions[*index];
-                new.earlier = if old.sheet.score.is_some() { Some(old.sheet.into()) } else { old.earlier };
+                new.earlier = if old.sheet.score.is_some() {
+                    Some(old.sheet.into())
+                } else {
+                    old.earlier
+                };
             }
         }
         all.assignments.sort_by(|a, b| a.name.cmp(&b.name));
@@ -120,10 +145,21 @@ impl Graded {
 
     /// Moves the hidden findings onto the sheet. Only the staff may ask for this.
     pub fn reveal_hidden(&mut self) {
-        for HiddenFinding { criterion, check, mut finding } in std::mem::take(&mut self.hidden) {
-            let criterion = self.sheet.criteria.iter_mut().find(|result| result.id == criterion);
+        for HiddenFinding {
+            criterion,
+            check,
+            mut finding,
+        } in std::mem::take(&mut self.hidden)
+        {
+            let criterion = self
+                .sheet
+                .criteria
+                .iter_mut()
+                .find(|result| result.id == criterion);
             if let Some(check) = criterion.and_then(|criterion| criterion.checks.get_mut(check)) {
-                check.findings.retain(|shown| shown.message != ONLY_HIDDEN_FAILS);
+                check
+                    .findings
+                    .retain(|shown| shown.message != ONLY_HIDDEN_FAILS);
                 finding.message.insert_str(0, "In a hidden case: ");
                 check.findings.push(finding);
             }
@@ -132,7 +168,8 @@ impl Graded {
 }
 
 /// All that a student is told when no public case fails.
-pub const ONLY_HIDDEN_FAILS: &str = "A hidden case fails, though every case that you can see passes.";
+pub const ONLY_HIDDEN_FAILS: &str =
+    "A hidden case fails, though every case that you can see passes.";
 
 /// All that a student may see. No hidden input, answer or output is ever put into one, so anything
 /// written from a sheet alone is safe to send.
@@ -195,7 +232,11 @@ impl Sheet {
     }
 
     pub fn has_persons_marks(&self) -> bool {
-        self.marked.is_some() || self.criteria.iter().any(|criterion| criterion.marked.is_some())
+        self.marked.is_some()
+            || self
+                .criteria
+                .iter()
+                .any(|criterion| criterion.marked.is_some())
     }
 
     /// Why there is no score.
@@ -206,7 +247,10 @@ impl Sheet {
 
 impl CriterionResult {
     pub fn has_lost(&self) -> bool {
-        matches!(self.status, Status::Partial | Status::Failed | Status::Blocked)
+        matches!(
+            self.status,
+            Status::Partial | Status::Failed | Status::Blocked
+        )
     }
 
     /// What its checks that lost points found.

@@ -58,27 +58,42 @@ pub enum Expression {
 impl Script {
     pub fn parse(text: &str) -> Result<Self, String> {
         let tokens = tokens::code(text);
-        let mut parser = Parser { rest: &tokens, variables: BTreeSet::new(), has_subject: false, depth: 0 };
+        let mut parser = Parser {
+            rest: &tokens,
+            variables: BTreeSet::new(),
+            has_subject: false,
+            depth: 0,
+        };
         let mut statements = Vec::new();
-        for written in tokens.split(|token| token.text == ";").filter(|written| !written.is_empty()) {
+        for written in tokens
+            .split(|token| token.text == ";")
+            .filter(|written| !written.is_empty())
+        {
             let equals = written.iter().position(|token| token.text == "=");
             parser.rest = &written[equals.map_or(0, |at| at + 1)..];
             let expression = parser.expression()?;
             if let Some(extra) = parser.rest.first() {
                 return Err(format!("expected `;` before `{}`", extra.text));
             }
-            let variable = equals.and_then(|at| Some(written.get(at.checked_sub(1)?)?.text.to_owned()));
+            let variable =
+                equals.and_then(|at| Some(written.get(at.checked_sub(1)?)?.text.to_owned()));
             parser.variables.extend(variable.clone());
             parser.has_subject |= matches!(expression, Expression::New { .. });
             let text = text[written[0].start..written[written.len() - 1].end()].to_owned();
-            statements.push(Statement { text, variable, expression });
+            statements.push(Statement {
+                text,
+                variable,
+                expression,
+            });
         }
         Ok(Self { statements })
     }
 
     /// The call under test, as written.
     pub fn call(&self) -> &str {
-        self.statements.last().map_or("", |statement| &statement.text)
+        self.statements
+            .last()
+            .map_or("", |statement| &statement.text)
     }
 
     /// Every class that it names, in order of first use.
@@ -112,16 +127,19 @@ impl Script {
     /// The same, with `offset` added to each whole-number argument of the call under test.
     pub fn shifted(&self, offset: i32) -> Self {
         let mut script = self.clone();
-        if let Some(Statement { text, expression: Expression::Call { args, .. }, .. }) =
-            script.statements.last_mut().filter(|_| offset != 0)
+        if let Some(Statement {
+            text,
+            expression: Expression::Call { args, .. },
+            ..
+        }) = script.statements.last_mut().filter(|_| offset != 0)
         {
             let (written, mut depth) = (std::mem::take(text), 0);
             let mut pieces = Vec::new();
             // Split the last bracket's contents at its own commas, from the right.
             let mut end = written.len() - 1;
             for token in tokens::code(&written).iter().rev() {
-                depth +=
-                    i32::from(matches!(token.text, ")" | "}")) - i32::from(matches!(token.text, "(" | "{"));
+                depth += i32::from(matches!(token.text, ")" | "}"))
+                    - i32::from(matches!(token.text, "(" | "{"));
                 if depth == 0 || depth == 1 && token.text == "," {
                     pieces.insert(0, written[token.end()..end].trim().to_owned());
                     end = token.start;
@@ -142,15 +160,21 @@ impl Script {
     }
 
     fn visit<'a>(&'a self, visitor: &mut dyn FnMut(&'a Expression)) {
-        let mut pending: Vec<&Expression> =
-            self.statements.iter().rev().map(|statement| &statement.expression).collect();
+        let mut pending: Vec<&Expression> = self
+            .statements
+            .iter()
+            .rev()
+            .map(|statement| &statement.expression)
+            .collect();
         while let Some(expression) = pending.pop() {
             visitor(expression);
             match expression {
                 Expression::List(parts)
                 | Expression::Array { items: parts, .. }
                 | Expression::New { args: parts, .. } => pending.extend(parts),
-                Expression::Call { target, args, .. } => pending.extend(args.iter().chain([&**target])),
+                Expression::Call { target, args, .. } => {
+                    pending.extend(args.iter().chain([&**target]))
+                }
                 _ => {}
             }
         }
@@ -181,7 +205,11 @@ impl<'a> Parser<'a> {
                     args: self.items(")", Self::expression)?,
                 },
                 (Expression::Class(class), false) => Expression::Constant { class, name },
-                _ => return Err(format!("expected `(` after `{name}`: an object's fields cannot be read")),
+                _ => {
+                    return Err(format!(
+                        "expected `(` after `{name}`: an object's fields cannot be read"
+                    ));
+                }
             };
         }
         Ok(expression)
@@ -199,12 +227,9 @@ impl<'a> Parser<'a> {
             (Kind::Text, quoted) if quoted.len() > 1 && quoted.ends_with('"') => {
                 Expression::Text(token.unquoted())
             }
-            (Kind::Char, quoted) => Expression::Char(
-                token
-                    .unquoted()
-                    .parse()
-                    .map_err(|_| format!("{quoted} is not one character: text goes in double quotes"))?,
-            ),
+            (Kind::Char, quoted) => Expression::Char(token.unquoted().parse().map_err(|_| {
+                format!("{quoted} is not one character: text goes in double quotes")
+            })?),
             (_, "true" | "false") => Expression::Bool(token.text == "true"),
             (_, "null") => Expression::Null,
             (_, "new") => self.creation()?,
@@ -220,11 +245,15 @@ impl<'a> Parser<'a> {
                     args: self.items(")", Self::expression)?,
                 }
             }
-            (Kind::Word, name) if self.variables.contains(name) => Expression::Variable(name.to_owned()),
+            (Kind::Word, name) if self.variables.contains(name) => {
+                Expression::Variable(name.to_owned())
+            }
             (Kind::Word, class) if self.rest.first().is_some_and(|next| next.text == ".") => {
                 Expression::Class(class.to_owned())
             }
-            (_, "{" | "[") => return Err("an array needs its type, as in `new int[] {1, 2}`".to_owned()),
+            (_, "{" | "[") => {
+                return Err("an array needs its type, as in `new int[] {1, 2}`".to_owned());
+            }
             (_, other) => return Err(format!("`{other}` is not a value")),
         })
     }
@@ -237,7 +266,10 @@ impl<'a> Parser<'a> {
             depth += i32::from(token.text == "<") - i32::from(token.text == ">");
         }
         if self.eat("(") {
-            return Ok(Expression::New { class, args: self.items(")", Self::expression)? });
+            return Ok(Expression::New {
+                class,
+                args: self.items(")", Self::expression)?,
+            });
         }
         while self.eat("[") && self.eat("]") {
             class.push_str("[]");
@@ -250,10 +282,20 @@ impl<'a> Parser<'a> {
     }
 
     fn array(&mut self, type_name: &str) -> Result<Expression, String> {
-        let element = type_name.strip_suffix("[]").ok_or("the braces go deeper than the array's type")?;
-        let items = self
-            .items("}", |parser| if parser.eat("{") { parser.array(element) } else { parser.expression() })?;
-        Ok(Expression::Array { type_name: type_name.to_owned(), items })
+        let element = type_name
+            .strip_suffix("[]")
+            .ok_or("the braces go deeper than the array's type")?;
+        let items = self.items("}", |parser| {
+            if parser.eat("{") {
+                parser.array(element)
+            } else {
+                parser.expression()
+            }
+        })?;
+        Ok(Expression::Array {
+            type_name: type_name.to_owned(),
+            items,
+        })
     }
 
     fn items(
@@ -285,7 +327,8 @@ impl<'a> Parser<'a> {
     }
 
     fn eat(&mut self, text: &str) -> bool {
-        self.rest.first().is_some_and(|next| next.text == text) && self.rest.split_off_first().is_some()
+        self.rest.first().is_some_and(|next| next.text == text)
+            && self.rest.split_off_first().is_some()
     }
 }
 
@@ -293,7 +336,10 @@ fn number(text: &str) -> Option<Expression> {
     if let Some(digits) = text.strip_suffix(['L', 'l']) {
         digits.parse().ok().map(Expression::Long)
     } else if text.contains(['.', 'e', 'E', 'f', 'F', 'd', 'D']) {
-        text.trim_end_matches(['f', 'F', 'd', 'D']).parse().ok().map(Expression::Double)
+        text.trim_end_matches(['f', 'F', 'd', 'D'])
+            .parse()
+            .ok()
+            .map(Expression::Double)
     } else {
         text.parse().ok().map(Expression::Int)
     }
@@ -317,8 +363,13 @@ mod tests {
 
     #[test]
     fn shifting_moves_only_the_last_calls_own_indexes() {
-        let script = Script::parse("new Grid(3); at(0, new int[] {5, 6}, \"a,b\", 2)").unwrap().shifted(1);
-        assert_eq!(script, Script::parse("new Grid(3); at(1, new int[] {5, 6}, \"a,b\", 3)").unwrap());
+        let script = Script::parse("new Grid(3); at(0, new int[] {5, 6}, \"a,b\", 2)")
+            .unwrap()
+            .shifted(1);
+        assert_eq!(
+            script,
+            Script::parse("new Grid(3); at(1, new int[] {5, 6}, \"a,b\", 3)").unwrap()
+        );
     }
 
     #[test]

@@ -20,22 +20,37 @@ pub struct Concern {
 pub fn concerns(class: &[&Graded]) -> Vec<Concern> {
     let mut groups: BTreeMap<(usize, String), Vec<usize>> = BTreeMap::new();
     for (index, Graded { sheet, flags, .. }) in class.iter().enumerate() {
-        let mut add = |kind: usize, text: String| groups.entry((kind, text)).or_default().push(index);
-        sheet.why_ungraded().into_iter().for_each(|ungraded| add(0, ungraded.cause.clone()));
-        for criterion in sheet
-            .criteria
-            .iter()
-            .filter(|criterion| criterion.status == Status::Pending && sheet.pending.hundredths() > 0)
-        {
+        let mut add =
+            |kind: usize, text: String| groups.entry((kind, text)).or_default().push(index);
+        sheet
+            .why_ungraded()
+            .into_iter()
+            .for_each(|ungraded| add(0, ungraded.cause.clone()));
+        for criterion in sheet.criteria.iter().filter(|criterion| {
+            criterion.status == Status::Pending && sheet.pending.hundredths() > 0
+        }) {
             add(1, format!("{} waits for a mark", criterion.id));
         }
-        sheet.late.iter().for_each(|late| add(2, late.reason.clone()));
-        let mut criteria: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-        flags
+        sheet
+            .late
             .iter()
-            .for_each(|flag| criteria.entry(&flag.text).or_default().extend(flag.criterion.as_deref()));
+            .for_each(|late| add(2, late.reason.clone()));
+        let mut criteria: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        flags.iter().for_each(|flag| {
+            criteria
+                .entry(&flag.text)
+                .or_default()
+                .extend(flag.criterion.as_deref())
+        });
         for (text, ids) in criteria {
-            add(3, if ids.is_empty() { text.to_owned() } else { format!("{}: {text}", ids.join(", ")) });
+            add(
+                3,
+                if ids.is_empty() {
+                    text.to_owned()
+                } else {
+                    format!("{}: {text}", ids.join(", "))
+                },
+            );
         }
     }
     let concern = |((kind, text), students): ((usize, String), _)| Concern {
@@ -64,7 +79,12 @@ pub struct Mistake<'a> {
 pub fn common_mistakes<'a>(class: &[&'a Graded]) -> Vec<Mistake<'a>> {
     let mut groups: BTreeMap<(Option<&str>, String), Mistake<'a>> = BTreeMap::new();
     for (index, graded) in class.iter().enumerate() {
-        let errors = graded.sheet.compile_errors.iter().take(1).map(|error| (None, error));
+        let errors = graded
+            .sheet
+            .compile_errors
+            .iter()
+            .take(1)
+            .map(|error| (None, error));
         let faults = graded.sheet.criteria.iter().flat_map(|criterion| {
             let failed = criterion.checks.iter().filter(|check| {
                 matches!(check.status, Status::Failed | Status::Partial) && !check.does_not_compile
@@ -75,7 +95,10 @@ pub fn common_mistakes<'a>(class: &[&'a Graded]) -> Vec<Mistake<'a>> {
         });
         let is_hidden_only = |id: &str| {
             graded.sheet.criteria.iter().any(|criterion| {
-                criterion.id == id && criterion.faults().any(|fault| fault.message == ONLY_HIDDEN_FAILS)
+                criterion.id == id
+                    && criterion
+                        .faults()
+                        .any(|fault| fault.message == ONLY_HIDDEN_FAILS)
             })
         };
         let hidden = graded
@@ -83,8 +106,9 @@ pub fn common_mistakes<'a>(class: &[&'a Graded]) -> Vec<Mistake<'a>> {
             .iter()
             .filter(|hidden| is_hidden_only(&hidden.criterion))
             .map(|hidden| (Some(hidden.criterion.as_str()), &hidden.finding));
-        for (criterion, finding) in
-            errors.chain(faults.filter(|(_, finding)| finding.message != ONLY_HIDDEN_FAILS)).chain(hidden)
+        for (criterion, finding) in errors
+            .chain(faults.filter(|(_, finding)| finding.message != ONLY_HIDDEN_FAILS))
+            .chain(hidden)
         {
             let wrong = finding
                 .diff
@@ -99,13 +123,19 @@ pub fn common_mistakes<'a>(class: &[&'a Graded]) -> Vec<Mistake<'a>> {
             let key = (criterion, evidence.collect::<Vec<_>>().join("\0"));
             let students = &mut groups
                 .entry(key)
-                .or_insert(Mistake { criterion, example: finding, students: Vec::new() })
+                .or_insert(Mistake {
+                    criterion,
+                    example: finding,
+                    students: Vec::new(),
+                })
                 .students;
             students.extend((students.last() != Some(&index)).then_some(index));
         }
     }
-    let mut mistakes: Vec<Mistake<'a>> =
-        groups.into_values().filter(|mistake| mistake.students.len() > 1).collect();
+    let mut mistakes: Vec<Mistake<'a>> = groups
+        .into_values()
+        .filter(|mistake| mistake.students.len() > 1)
+        .collect();
     // One cause often fails several checks of a criterion.
     let mut seen = std::collections::BTreeSet::new();
     mistakes.retain(|mistake| seen.insert((mistake.criterion, mistake.students.clone())));

@@ -22,15 +22,22 @@ fn details(sheet: &Sheet, criterion: &CriterionResult) -> String {
         .iter()
         .filter(|_| is_unbuilt(criterion))
         .map(|error| feedback::finding(error, 2));
-    let text =
-        plain(&errors.chain(own.split_once('\n').map(|(_, rest)| rest.to_owned())).collect::<String>());
+    let text = plain(
+        &errors
+            .chain(own.split_once('\n').map(|(_, rest)| rest.to_owned()))
+            .collect::<String>(),
+    );
     let indent = text
         .lines()
         .filter(|line| !line.is_empty())
         .map(|line| line.len() - line.trim_start_matches(' ').len())
         .min()
         .unwrap_or(0);
-    text.trim_end().lines().map(|line| line.get(indent..).unwrap_or_default()).collect::<Vec<_>>().join("\n")
+    text.trim_end()
+        .lines()
+        .map(|line| line.get(indent..).unwrap_or_default())
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 fn is_unbuilt(criterion: &CriterionResult) -> bool {
@@ -39,8 +46,14 @@ fn is_unbuilt(criterion: &CriterionResult) -> bool {
 
 /// The line to point at for a criterion that lost points.
 fn place<'a>(sheet: &'a Sheet, criterion: &'a CriterionResult) -> Option<&'a Place> {
-    let errors = sheet.compile_errors.iter().filter(|_| is_unbuilt(criterion));
-    criterion.faults().chain(errors).find_map(|finding| finding.place.as_ref())
+    let errors = sheet
+        .compile_errors
+        .iter()
+        .filter(|_| is_unbuilt(criterion));
+    criterion
+        .faults()
+        .chain(errors)
+        .find_map(|finding| finding.place.as_ref())
 }
 
 /// The path of a submission's file from the current folder, with `/` between folders.
@@ -49,7 +62,10 @@ fn path_of(place: &Place, folder: &Path) -> String {
         .map_or_else(std::env::current_dir, |root| Ok(root.into()))
         .unwrap_or_default();
     let file = std::path::absolute(folder.join(&place.file)).unwrap_or_default();
-    file.strip_prefix(here).unwrap_or(&file).to_string_lossy().replace('\\', "/")
+    file.strip_prefix(here)
+        .unwrap_or(&file)
+        .to_string_lossy()
+        .replace('\\', "/")
 }
 
 /// Extra credit that was not earned is no failure.
@@ -63,5 +79,8 @@ fn is_undecided(criterion: &CriterionResult) -> bool {
 
 /// `was 70`, for a run that compares with a base.
 pub fn base(graded: &Graded) -> Option<String> {
-    graded.base.as_ref().map(|base| base.score.map_or("new".to_owned(), |score| format!("was {score}")))
+    graded.base.as_ref().map(|base| {
+        base.score
+            .map_or("new".to_owned(), |score| format!("was {score}"))
+    })
 }

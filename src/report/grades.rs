@@ -15,19 +15,35 @@ pub fn render(results: &Results) -> String {
         }
     };
     let mut columns: Vec<String> = Vec::new();
-    for name in results
-        .submissions
-        .iter()
-        .flat_map(|graded| graded.sheet.criteria.iter().map(|criterion| column(graded, &criterion.id)))
-    {
+    for name in results.submissions.iter().flat_map(|graded| {
+        graded
+            .sheet
+            .criteria
+            .iter()
+            .map(|criterion| column(graded, &criterion.id))
+    }) {
         if !columns.contains(&name) {
             columns.push(name);
         }
     }
-    let shown = |points: Option<Points>| points.map(|points| points.to_string()).unwrap_or_default();
-    let leading = ["assignment", "student", "score", "max", "pending", "status", "remarks"];
-    let mut rows: Vec<Vec<String>> =
-        vec![leading.into_iter().chain(columns.iter().map(String::as_str)).map(cell).collect()];
+    let shown =
+        |points: Option<Points>| points.map(|points| points.to_string()).unwrap_or_default();
+    let leading = [
+        "assignment",
+        "student",
+        "score",
+        "max",
+        "pending",
+        "status",
+        "remarks",
+    ];
+    let mut rows: Vec<Vec<String>> = vec![
+        leading
+            .into_iter()
+            .chain(columns.iter().map(String::as_str))
+            .map(cell)
+            .collect(),
+    ];
     for graded in &results.submissions {
         let sheet = &graded.sheet;
         let status = if sheet.score.is_none() {
@@ -37,13 +53,21 @@ pub fn render(results: &Results) -> String {
         } else {
             "graded"
         };
-        let cap = sheet.cap.iter().map(|cap| format!("Capped at {}.", cap.max));
+        let cap = sheet
+            .cap
+            .iter()
+            .map(|cap| format!("Capped at {}.", cap.max));
         let remarks: Vec<String> = sheet
             .ungraded
             .iter()
             .map(|ungraded| ungraded.cause.clone())
             .chain(cap)
-            .chain(sheet.late.iter().map(|late| format!("Lateness costs {}.", late.cost)))
+            .chain(
+                sheet
+                    .late
+                    .iter()
+                    .map(|late| format!("Lateness costs {}.", late.cost)),
+            )
             .chain(graded.flags.iter().map(|flag| flag.text.clone()))
             .collect();
         let mut row = vec![
@@ -72,7 +96,11 @@ pub fn render(results: &Results) -> String {
         .expect("rows are equally long, and memory takes any write");
     let text = String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned();
     // Excel reads UTF-8 as such only after a byte-order mark, which plain ASCII is better without.
-    if text.is_ascii() { text } else { format!("\u{feff}{text}") }
+    if text.is_ascii() {
+        text
+    } else {
+        format!("\u{feff}{text}")
+    }
 }
 
 /// Text that a spreadsheet will not run as a formula.

@@ -24,7 +24,9 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
         ("class.html", include_str!("html/class.html")),
         ("student.html", include_str!("html/student.html")),
     ] {
-        templates.add_template(name, source).expect("the templates are fixed");
+        templates
+            .add_template(name, source)
+            .expect("the templates are fixed");
     }
     templates.add_filter("prose", prose);
     templates
@@ -37,7 +39,11 @@ fn prose(text: &str) -> Value {
         return text.into();
     }
     let piece = |(index, piece): (usize, &std::borrow::Cow<'_, str>)| {
-        if index % 2 == 1 { format!("<code>{piece}</code>") } else { piece.to_string() }
+        if index % 2 == 1 {
+            format!("<code>{piece}</code>")
+        } else {
+            piece.to_string()
+        }
     };
     Value::from_safe_string(pieces.iter().enumerate().map(piece).collect())
 }
@@ -58,11 +64,16 @@ pub fn class(results: &Results, pages: &[String]) -> String {
             .zip(pages)
             .filter(|(graded, _)| graded.sheet.assignment == assignment.name);
         let (class, pages): (Vec<&Graded>, Vec<&String>) = own.unzip();
-        let mut scores: Vec<Points> = class.iter().filter_map(|graded| graded.sheet.score).collect();
+        let mut scores: Vec<Points> = class
+            .iter()
+            .filter_map(|graded| graded.sheet.score)
+            .collect();
         scores.sort();
         let mut mistakes = attention::common_mistakes(&class);
         mistakes.truncate(MOST_MISTAKES);
-        let max = class.first().map_or(Points::ZERO, |graded| graded.sheet.max);
+        let max = class
+            .first()
+            .map_or(Points::ZERO, |graded| graded.sheet.max);
         json!({
             "about": assignment,
             "provenance": provenance(results, &assignment.name),
@@ -103,10 +114,18 @@ fn row(graded: &Graded, page: &str) -> serde_json::Value {
         .collect();
     let remarks = [
         sheet.score.is_none().then(|| "not graded".to_owned()),
-        sheet.does_not_compile.then(|| "does not compile".to_owned()),
-        sheet.cap.as_ref().map(|cap| format!("capped at {}", cap.max)),
+        sheet
+            .does_not_compile
+            .then(|| "does not compile".to_owned()),
+        sheet
+            .cap
+            .as_ref()
+            .map(|cap| format!("capped at {}", cap.max)),
         sheet.late.as_ref().map(|_| "late".to_owned()),
-        sheet.marked.as_ref().map(|_| "total set by a person".to_owned()),
+        sheet
+            .marked
+            .as_ref()
+            .map(|_| "total set by a person".to_owned()),
         (!graded.flags.is_empty()).then(|| text::count(graded.flags.len(), "flag")),
     ];
     let remarks: Vec<String> = remarks.into_iter().flatten().collect();
@@ -116,14 +135,17 @@ fn row(graded: &Graded, page: &str) -> serde_json::Value {
 /// Ten bands. The last takes in the maximum and extra credit.
 fn distribution(scores: &[Points], max: Points) -> Vec<serde_json::Value> {
     let band = |score: &Points| (score.hundredths() * 10 / max.hundredths().max(1)).min(9);
-    let counts: Vec<usize> =
-        (0..10).map(|wanted| scores.iter().filter(|score| band(score) == wanted).count()).collect();
+    let counts: Vec<usize> = (0..10)
+        .map(|wanted| scores.iter().filter(|score| band(score) == wanted).count())
+        .collect();
     let most = counts.iter().copied().max().unwrap_or(0).max(1);
     counts.iter().zip(0..).map(|(count, index)| json!({ "from": max.share(index, 10), "count": count, "height": 100 * count / most })).collect()
 }
 
 fn pass_rates(class: &[&Graded]) -> Vec<serde_json::Value> {
-    let criteria = class.first().map_or(&[][..], |graded| &graded.sheet.criteria);
+    let criteria = class
+        .first()
+        .map_or(&[][..], |graded| &graded.sheet.criteria);
     let rate = |(index, criterion): (usize, &crate::model::results::CriterionResult)| {
         let decided = || {
             class
@@ -131,7 +153,10 @@ fn pass_rates(class: &[&Graded]) -> Vec<serde_json::Value> {
                 .filter_map(|graded| graded.sheet.criteria.get(index))
                 .filter(|own| own.score.is_some())
         };
-        let (passed, of) = (decided().filter(|own| own.status == Status::Passed).count(), decided().count());
+        let (passed, of) = (
+            decided().filter(|own| own.status == Status::Passed).count(),
+            decided().count(),
+        );
         json!({ "id": criterion.id, "title": criterion.title, "max": criterion.max, "passed": passed, "of": of, "percent": 100 * passed / of.max(1) })
     };
     criteria.iter().enumerate().map(rate).collect()
@@ -139,7 +164,9 @@ fn pass_rates(class: &[&Graded]) -> Vec<serde_json::Value> {
 
 /// For each criterion with a drawing, the reference's and everyone's as it opens, wrong ones first.
 fn gallery(class: &[&Graded]) -> Vec<serde_json::Value> {
-    let criteria = class.first().map_or(&[][..], |graded| &graded.sheet.criteria);
+    let criteria = class
+        .first()
+        .map_or(&[][..], |graded| &graded.sheet.criteria);
     let wall = |(index, criterion): (usize, &crate::model::results::CriterionResult)| {
         let first = |(student, graded): (usize, &&Graded)| {
             Some((
@@ -167,38 +194,79 @@ fn gallery(class: &[&Graded]) -> Vec<serde_json::Value> {
 /// A page that is safe to send: one file, written from the student's sheet alone.
 pub fn for_student(results: &Results, sheet: &Sheet) -> String {
     let inline = |(name, png): (&String, &std::sync::Arc<[u8]>)| {
-        (name.clone(), format!("data:image/png;base64,{}", BASE64_STANDARD.encode(png)))
+        (
+            name.clone(),
+            format!("data:image/png;base64,{}", BASE64_STANDARD.encode(png)),
+        )
     };
-    page(results, sheet, sheet.pngs.iter().map(inline).collect(), Value::from(()))
+    page(
+        results,
+        sheet,
+        sheet.pngs.iter().map(inline).collect(),
+        Value::from(()),
+    )
 }
 
 /// The same with flags and hidden cases, two folders below the report.
 pub fn for_staff(results: &Results, graded: &Graded) -> String {
     let mut graded = graded.clone();
     graded.reveal_hidden();
-    let pictures =
-        graded.sheet.pngs.keys().map(|name| (name.clone(), format!("../../pictures/{name}"))).collect();
+    let pictures = graded
+        .sheet
+        .pngs
+        .keys()
+        .map(|name| (name.clone(), format!("../../pictures/{name}")))
+        .collect();
     let earlier = graded.earlier.as_deref().map(total);
-    page(results, &graded.sheet, pictures, context!(flags => Serde(&graded.flags), earlier))
+    page(
+        results,
+        &graded.sheet,
+        pictures,
+        context!(flags => Serde(&graded.flags), earlier),
+    )
 }
 
-fn page(results: &Results, sheet: &Sheet, pictures: BTreeMap<String, String>, staff: Value) -> String {
-    let findings =
-        sheet.criteria.iter().flat_map(|criterion| &criterion.checks).flat_map(|check| &check.findings);
-    let findings: Vec<&Finding> =
-        sheet.compile_errors.iter().chain(findings).filter(|finding| finding.place.is_some()).collect();
+fn page(
+    results: &Results,
+    sheet: &Sheet,
+    pictures: BTreeMap<String, String>,
+    staff: Value,
+) -> String {
+    let findings = sheet
+        .criteria
+        .iter()
+        .flat_map(|criterion| &criterion.checks)
+        .flat_map(|check| &check.findings);
+    let findings: Vec<&Finding> = sheet
+        .compile_errors
+        .iter()
+        .chain(findings)
+        .filter(|finding| finding.place.is_some())
+        .collect();
     let listing = |(path, source): (&String, &String)| {
         // The text is cut after each line that has findings.
         let mut pieces: Vec<(String, Vec<&str>)> = Vec::new();
         for (line, number) in source.lines().zip(1_usize..) {
             let is_here = |finding: &&&Finding| {
-                finding.place.as_ref().is_some_and(|place| place.file == *path && place.line == number)
+                finding
+                    .place
+                    .as_ref()
+                    .is_some_and(|place| place.file == *path && place.line == number)
             };
-            let mut here: Vec<&str> =
-                findings.iter().filter(is_here).map(|finding| finding.message.as_str()).collect();
+            let mut here: Vec<&str> = findings
+                .iter()
+                .filter(is_here)
+                .map(|finding| finding.message.as_str())
+                .collect();
             here.dedup();
-            let shown = format!("{number:>4}  {}\n", text::printable(&text::clip(line, 1000)));
-            match pieces.last_mut().filter(|(_, said)| said.is_empty() && here.is_empty()) {
+            let shown = format!(
+                "{number:>4}  {}\n",
+                text::printable(&text::clip(line, 1000))
+            );
+            match pieces
+                .last_mut()
+                .filter(|(_, said)| said.is_empty() && here.is_empty())
+            {
                 Some((text, _)) => *text += &shown,
                 None => pieces.push((shown, here)),
             }

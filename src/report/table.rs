@@ -13,18 +13,35 @@ use crate::support::text;
 
 pub fn render(results: &Results) -> String {
     let sections = results.assignments.iter().map(|assignment| {
-        let class: Vec<&Graded> =
-            results.submissions.iter().filter(|graded| graded.sheet.assignment == assignment.name).collect();
-        format!("{}{DIM}{}{DIM:#}\n", section(assignment, &class), provenance(results, &assignment.name))
+        let class: Vec<&Graded> = results
+            .submissions
+            .iter()
+            .filter(|graded| graded.sheet.assignment == assignment.name)
+            .collect();
+        format!(
+            "{}{DIM}{}{DIM:#}\n",
+            section(assignment, &class),
+            provenance(results, &assignment.name)
+        )
     });
     sections.collect::<Vec<_>>().join("\n")
 }
 
 fn section(assignment: &Assignment, class: &[&Graded]) -> String {
-    let scores: Vec<Points> = class.iter().filter_map(|graded| graded.sheet.score).collect();
+    let scores: Vec<Points> = class
+        .iter()
+        .filter_map(|graded| graded.sheet.score)
+        .collect();
     let mean = match scores.len() {
         0 => String::new(),
-        count => format!(", mean {}", scores.iter().copied().sum::<Points>().share(1, count as i128)),
+        count => format!(
+            ", mean {}",
+            scores
+                .iter()
+                .copied()
+                .sum::<Points>()
+                .share(1, count as i128)
+        ),
     };
     let mut out = format!(
         "{BOLD}{}{BOLD:#}: {}{mean}\n",
@@ -39,15 +56,26 @@ fn section(assignment: &Assignment, class: &[&Graded]) -> String {
                 format!(
                     "{}{}",
                     total(&graded.sheet),
-                    base(graded).map(|was| format!(" ({was})")).unwrap_or_default()
+                    base(graded)
+                        .map(|was| format!(" ({was})"))
+                        .unwrap_or_default()
                 ),
                 lost(&graded.sheet),
             ]
         })
         .collect();
-    let [name_width, score_width] =
-        [0, 1].map(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0).max(7));
-    let _ = writeln!(out, "  {DIM}{:name_width$}  {:>score_width$}  lost{DIM:#}", "student", "score");
+    let [name_width, score_width] = [0, 1].map(|column| {
+        rows.iter()
+            .map(|row| row[column].width())
+            .max()
+            .unwrap_or(0)
+            .max(7)
+    });
+    let _ = writeln!(
+        out,
+        "  {DIM}{:name_width$}  {:>score_width$}  lost{DIM:#}",
+        "student", "score"
+    );
     for ([name, score, lost], graded) in rows.iter().zip(class) {
         let style = if graded.sheet.score.is_none() {
             BAD
@@ -65,16 +93,27 @@ fn section(assignment: &Assignment, class: &[&Graded]) -> String {
     let attention = attention(assignment, class);
     if !attention.is_empty() {
         let _ = writeln!(out, "{NOTICE}For you to look at:{NOTICE:#}");
-        attention.iter().for_each(|line| out += &format!("  {}\n", text::one_line(line)));
+        attention
+            .iter()
+            .for_each(|line| out += &format!("  {}\n", text::one_line(line)));
     }
     out
 }
 
 /// Where the points went, in a few words.
 pub fn lost(sheet: &Sheet) -> String {
-    let short = sheet.criteria.iter().filter(|criterion| !criterion.extra && criterion.has_lost());
+    let short = sheet
+        .criteria
+        .iter()
+        .filter(|criterion| !criterion.extra && criterion.has_lost());
     let mut each: Vec<String> = short
-        .map(|criterion| format!("{} -{}", criterion.id, criterion.max - criterion.score.unwrap_or_default()))
+        .map(|criterion| {
+            format!(
+                "{} -{}",
+                criterion.id,
+                criterion.max - criterion.score.unwrap_or_default()
+            )
+        })
         .collect();
     if each.len() > 4 {
         let more = format!("{} more", each.drain(3..).count());
@@ -82,8 +121,14 @@ pub fn lost(sheet: &Sheet) -> String {
     }
     let causes = [
         (!sheet.compile_errors.is_empty()).then(|| "does not compile".to_owned()),
-        sheet.cap.as_ref().map(|cap| format!("capped at {}", cap.max)),
-        sheet.late.as_ref().map(|late| format!("late -{}", late.cost)),
+        sheet
+            .cap
+            .as_ref()
+            .map(|cap| format!("capped at {}", cap.max)),
+        sheet
+            .late
+            .as_ref()
+            .map(|late| format!("late -{}", late.cost)),
     ];
     let parts = causes
         .into_iter()
@@ -96,10 +141,24 @@ pub fn lost(sheet: &Sheet) -> String {
 fn attention(assignment: &Assignment, class: &[&Graded]) -> Vec<String> {
     let line = |concern: super::attention::Concern| {
         let who = match concern.students.len() {
-            ..=3 => text::list(concern.students.iter().map(|index| &class[*index].sheet.student), "and"),
+            ..=3 => text::list(
+                concern
+                    .students
+                    .iter()
+                    .map(|index| &class[*index].sheet.student),
+                "and",
+            ),
             count => text::count(count, "student"),
         };
-        format!("{who}: {}{}", if concern.kind == "ungraded" { "not graded: " } else { "" }, concern.text)
+        format!(
+            "{who}: {}{}",
+            if concern.kind == "ungraded" {
+                "not graded: "
+            } else {
+                ""
+            },
+            concern.text
+        )
     };
     let mut lines: Vec<String> = concerns(class).into_iter().map(line).collect();
     lines.extend(
@@ -107,7 +166,10 @@ fn attention(assignment: &Assignment, class: &[&Graded]) -> Vec<String> {
             .then(|| format!("Nothing was handed in by {}", assignment.missing.join("; "))),
     );
     lines.extend(
-        assignment.unassigned.iter().map(|name| format!("{name} belongs to no student, and was not graded")),
+        assignment
+            .unassigned
+            .iter()
+            .map(|name| format!("{name} belongs to no student, and was not graded")),
     );
     lines
 }

@@ -25,7 +25,14 @@ pub const ID_HEADINGS: &[&str] = &[
     "email",
     "emailaddress",
 ];
-pub const NAME_HEADINGS: &[&str] = &["student", "fullname", "name", "studentname", "lastname", "surname"];
+pub const NAME_HEADINGS: &[&str] = &[
+    "student",
+    "fullname",
+    "name",
+    "studentname",
+    "lastname",
+    "surname",
+];
 
 #[derive(Debug, Default)]
 pub struct Person {
@@ -39,11 +46,23 @@ pub struct Person {
 impl Person {
     pub fn of(graded: &Graded) -> Self {
         let sheet = &graded.sheet;
-        Self::student(&sheet.student, sheet.name.as_deref(), sheet.lms_id.as_deref(), &graded.hand_in.aliases)
+        Self::student(
+            &sheet.student,
+            sheet.name.as_deref(),
+            sheet.lms_id.as_deref(),
+            &graded.hand_in.aliases,
+        )
     }
 
-    pub fn student(key: &str, name: Option<&str>, lms_id: Option<&str>, aliases: &[String]) -> Self {
-        let ids = std::iter::once(key).chain(lms_id).chain(aliases.iter().map(String::as_str));
+    pub fn student(
+        key: &str,
+        name: Option<&str>,
+        lms_id: Option<&str>,
+        aliases: &[String],
+    ) -> Self {
+        let ids = std::iter::once(key)
+            .chain(lms_id)
+            .chain(aliases.iter().map(String::as_str));
         Self {
             ids: ids.map(id).collect(),
             names: vec![name.unwrap_or(key).to_owned()],
@@ -53,7 +72,11 @@ impl Person {
 
     /// Someone named by an id or a name, it is not known which.
     pub fn called(text: &str) -> Self {
-        Self { ids: vec![id(text)], names: vec![text.to_owned()], lms_id: None }
+        Self {
+            ids: vec![id(text)],
+            names: vec![text.to_owned()],
+            lms_id: None,
+        }
     }
 
     pub fn in_row(table: &Table, row: &Row) -> Self {
@@ -66,7 +89,11 @@ impl Person {
         let participant = cell(&["identifier"])
             .and_then(|written| written.rsplit(|c: char| !c.is_ascii_digit()).next())
             .filter(|digits| !digits.is_empty());
-        let ids = ID_HEADINGS.iter().filter_map(|heading| cell(&[heading])).chain(participant).chain(whole);
+        let ids = ID_HEADINGS
+            .iter()
+            .filter_map(|heading| cell(&[heading]))
+            .chain(participant)
+            .chain(whole);
         Self {
             ids: ids.map(id).collect(),
             names: whole.map(str::to_owned).into_iter().chain(parts).collect(),
@@ -75,7 +102,12 @@ impl Person {
     }
 
     pub fn shown(&self) -> String {
-        text::one_line(self.names.first().or(self.ids.first()).map_or("", String::as_str))
+        text::one_line(
+            self.names
+                .first()
+                .or(self.ids.first())
+                .map_or("", String::as_str),
+        )
     }
 
     /// Each name with the family name first, and with it last.
@@ -96,7 +128,12 @@ impl Person {
 
 fn id(written: &str) -> String {
     // Brightspace puts # before ids, and our own CSV puts ' before what looks like a formula.
-    written.trim().trim_start_matches(['#', '\'']).nfkc().flat_map(char::to_lowercase).collect()
+    written
+        .trim()
+        .trim_start_matches(['#', '\''])
+        .nfkc()
+        .flat_map(char::to_lowercase)
+        .collect()
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -109,7 +146,11 @@ pub enum Match {
 
 impl Match {
     pub fn index(self) -> Option<usize> {
-        if let Self::ById(index) | Self::ByName(index) = self { Some(index) } else { None }
+        if let Self::ById(index) | Self::ByName(index) = self {
+            Some(index)
+        } else {
+            None
+        }
     }
 }
 
@@ -122,9 +163,16 @@ pub struct Directory<'a> {
 
 impl<'a> Directory<'a> {
     pub fn new(people: &'a [Person]) -> Self {
-        let mut directory = Self { people, by_id: BTreeMap::new(), by_name: BTreeMap::new() };
+        let mut directory = Self {
+            people,
+            by_id: BTreeMap::new(),
+            by_name: BTreeMap::new(),
+        };
         for (index, person) in people.iter().enumerate() {
-            person.ids.iter().for_each(|id| directory.by_id.entry(id).or_default().push(index));
+            person
+                .ids
+                .iter()
+                .for_each(|id| directory.by_id.entry(id).or_default().push(index));
             person
                 .spellings()
                 .into_iter()
@@ -138,14 +186,30 @@ impl<'a> Directory<'a> {
         let could_be = |found: Vec<&Vec<usize>>| {
             let mut found: Vec<usize> = found.into_iter().flatten().copied().collect();
             found.retain(|index| {
-                self.people[*index].lms_id.as_ref().zip(wanted.lms_id.as_ref()).is_none_or(|(a, b)| a == b)
+                self.people[*index]
+                    .lms_id
+                    .as_ref()
+                    .zip(wanted.lms_id.as_ref())
+                    .is_none_or(|(a, b)| a == b)
             });
             found.sort_unstable();
             found.dedup();
             found
         };
-        let by_id = could_be(wanted.ids.iter().filter_map(|id| self.by_id.get(id.as_str())).collect());
-        let by_name = could_be(wanted.spellings().iter().filter_map(|name| self.by_name.get(name)).collect());
+        let by_id = could_be(
+            wanted
+                .ids
+                .iter()
+                .filter_map(|id| self.by_id.get(id.as_str()))
+                .collect(),
+        );
+        let by_name = could_be(
+            wanted
+                .spellings()
+                .iter()
+                .filter_map(|name| self.by_name.get(name))
+                .collect(),
+        );
         match (&by_id[..], &by_name[..]) {
             ([one], _) => Match::ById(*one),
             ([], [one]) => Match::ByName(*one),
@@ -170,15 +234,20 @@ impl<'a> Directory<'a> {
     pub fn named(&self, text: &str) -> Result<usize, Error> {
         let found = self.find(&Person::called(text));
         found.index().ok_or_else(|| {
-            let keys = self.people.iter().filter_map(|person| person.ids.first()).map(String::as_str);
+            let keys = self
+                .people
+                .iter()
+                .filter_map(|person| person.ids.first())
+                .map(String::as_str);
             let (problem, near) = if found == Match::Ambiguous {
                 ("more than one student is", None)
             } else {
                 ("no student is", text::nearest(text, keys))
             };
-            let help = near.map_or("use the name in the `student` column of grades.csv".to_owned(), |near| {
-                format!("did you mean `{near}`?")
-            });
+            let help = near.map_or(
+                "use the name in the `student` column of grades.csv".to_owned(),
+                |near| format!("did you mean `{near}`?"),
+            );
             Error::input(format!("{problem} called `{text}`"), help)
         })
     }

@@ -5,7 +5,9 @@ use std::path::Path;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::file::{BehaviourKeys, CallKeys, CaseFile, ExitFile, GeneratorFile, KindName, RunKeys, Stdin};
+use super::file::{
+    BehaviourKeys, CallKeys, CaseFile, ExitFile, GeneratorFile, KindName, RunKeys, Stdin,
+};
 use super::load::Loader;
 use super::reading::{Problems, Spot};
 use super::{Behaviour, CallStyle, Case, ExitRule, Expect, Generator, RunStyle, Style};
@@ -20,11 +22,22 @@ use crate::syntax::SourceFile;
 pub(super) fn spell_out(check: &mut DeTable<'_>, kind: KindName) {
     if let Some(DeValue::Array(cases)) = check.get_mut("cases").map(Spanned::get_mut) {
         for case in cases.iter_mut().filter(|case| case.get_ref().is_str()) {
-            let key = Spanned::new(case.span(), if kind == KindName::Call { "call" } else { "input" }.into());
+            let key = Spanned::new(
+                case.span(),
+                if kind == KindName::Call {
+                    "call"
+                } else {
+                    "input"
+                }
+                .into(),
+            );
             *case.get_mut() = DeValue::Table(DeTable::from_iter([(key, case.clone())]));
         }
     }
-    if let Some(generate) = check.get_mut("generate").filter(|generate| generate.get_ref().is_table()) {
+    if let Some(generate) = check
+        .get_mut("generate")
+        .filter(|generate| generate.get_ref().is_table())
+    {
         *generate.get_mut() = DeValue::Array([generate.clone()].into_iter().collect());
     }
 }
@@ -32,19 +45,36 @@ pub(super) fn spell_out(check: &mut DeTable<'_>, kind: KindName) {
 /// Reads what a generator printed: on each line a case's table, or just its input or call.
 pub fn parse_generated(printed: &str, style: &Style, rubric: &Path) -> Result<Vec<Case>, String> {
     let mut cases = Vec::new();
-    for (index, line) in printed.lines().enumerate().filter(|(_, line)| !line.trim().is_empty()) {
+    for (index, line) in printed
+        .lines()
+        .enumerate()
+        .filter(|(_, line)| !line.trim().is_empty())
+    {
         let mut problems = Problems::default();
-        let nowhere = Spot { value: None, offset: 0 };
+        let nowhere = Spot {
+            value: None,
+            offset: 0,
+        };
         let file = match style {
             _ if line.starts_with('{') => match DeValue::parse(line.trim_end()) {
                 Ok(table) => problems.read(Spot::of(&table).table()),
                 Err(cause) => {
-                    return Err(format!("its line {} is not a TOML table: {}", index + 1, cause.message()));
+                    return Err(format!(
+                        "its line {} is not a TOML table: {}",
+                        index + 1,
+                        cause.message()
+                    ));
                 }
             },
-            Style::Call(_) => CaseFile { call: Some(line.to_owned()), ..CaseFile::default() },
+            Style::Call(_) => CaseFile {
+                call: Some(line.to_owned()),
+                ..CaseFile::default()
+            },
             Style::Run(run) => CaseFile {
-                input: Some(format!("{line}{}", if run.input_file.is_some() { "" } else { "\n" })),
+                input: Some(format!(
+                    "{line}{}",
+                    if run.input_file.is_some() { "" } else { "\n" }
+                )),
                 ..CaseFile::default()
             },
         };
@@ -53,13 +83,21 @@ pub fn parse_generated(printed: &str, style: &Style, rubric: &Path) -> Result<Ve
             return Err(format!("on its line {}, {problem} ({help})", index + 1));
         }
     }
-    if cases.is_empty() { Err("it has no cases".to_owned()) } else { Ok(cases) }
+    if cases.is_empty() {
+        Err("it has no cases".to_owned())
+    } else {
+        Ok(cases)
+    }
 }
 
 impl Loader<'_> {
     pub(super) fn run_style(&mut self, keys: RunKeys, at: Spot<'_>) -> Style {
-        for (key, name) in [("input_file", &keys.input_file), ("output_file", &keys.output_file)] {
-            name.iter().for_each(|name| self.check_plain_name(name, at.key(key)));
+        for (key, name) in [
+            ("input_file", &keys.input_file),
+            ("output_file", &keys.output_file),
+        ] {
+            name.iter()
+                .for_each(|name| self.check_plain_name(name, at.key(key)));
         }
         if keys.silent && !at.has("output_file") {
             self.problems.add(
@@ -76,7 +114,10 @@ impl Loader<'_> {
             );
         }
         Style::Run(RunStyle {
-            checker: keys.checker.and_then(|name| self.program(&name, at.key("checker"))).map(Into::into),
+            checker: keys
+                .checker
+                .and_then(|name| self.program(&name, at.key("checker")))
+                .map(Into::into),
             args: keys.args,
             input_file: keys.input_file,
             output_file: keys.output_file,
@@ -94,12 +135,27 @@ impl Loader<'_> {
         }
         let first = keys.index_from.first().copied().unwrap_or(0);
         let index_shifts = std::iter::once(0)
-            .chain(keys.index_from.iter().skip(1).map(|start| start.saturating_sub(first)))
+            .chain(
+                keys.index_from
+                    .iter()
+                    .skip(1)
+                    .map(|start| start.saturating_sub(first)),
+            )
             .collect();
-        Style::Call(CallStyle { setup, call: keys.call, prints: keys.prints, index_shifts })
+        Style::Call(CallStyle {
+            setup,
+            call: keys.call,
+            prints: keys.prints,
+            index_shifts,
+        })
     }
 
-    pub(super) fn behaviour(&mut self, mut keys: BehaviourKeys, style: Style, at: Spot<'_>) -> Behaviour {
+    pub(super) fn behaviour(
+        &mut self,
+        mut keys: BehaviourKeys,
+        style: Style,
+        at: Spot<'_>,
+    ) -> Behaviour {
         let comparison = self.comparison(&keys, at);
         if keys.limits.build.is_some() {
             self.problems.add(
@@ -109,12 +165,17 @@ impl Loader<'_> {
             );
         }
         let written = std::mem::take(&mut keys.cases).into_iter().enumerate();
-        let mut cases: Vec<Case> =
-            written.map(|(index, case)| self.case(case, &style, at.key("cases").item(index))).collect();
+        let mut cases: Vec<Case> = written
+            .map(|(index, case)| self.case(case, &style, at.key("cases").item(index)))
+            .collect();
         if let Some(folder) = &keys.case_folder {
             cases.extend(self.case_folder(folder, &style, at.key("case_folder")));
         }
-        if let Some(lines) = keys.case_file.as_ref().and_then(|name| self.text(name, at.key("case_file"))) {
+        if let Some(lines) = keys
+            .case_file
+            .as_ref()
+            .and_then(|name| self.text(name, at.key("case_file")))
+        {
             match parse_generated(&lines, &style, &self.folder) {
                 Ok(listed) => cases.extend(listed),
                 Err(cause) => self.problems.add(
@@ -129,9 +190,13 @@ impl Loader<'_> {
             .filter_map(|(index, file)| self.generator(file, at.key("generate").item(index)))
             .collect();
         let is_empty = |key: &str| {
-            at.key(key).value.is_none_or(|value| value.as_array().is_some_and(|list| list.is_empty()))
+            at.key(key)
+                .value
+                .is_none_or(|value| value.as_array().is_some_and(|list| list.is_empty()))
         };
-        if ["cases", "case_folder", "case_file", "generate"].into_iter().all(is_empty)
+        if ["cases", "case_folder", "case_file", "generate"]
+            .into_iter()
+            .all(is_empty)
             && self.packed.is_none()
         {
             match &style {
@@ -146,7 +211,9 @@ impl Loader<'_> {
             }
         }
         cases.iter_mut().for_each(|case| case.hidden |= keys.hidden);
-        generators.iter_mut().for_each(|generator| generator.hidden |= keys.hidden);
+        generators
+            .iter_mut()
+            .for_each(|generator| generator.hidden |= keys.hidden);
         let keyboard = keys.stdin != Some(Stdin::Pipe);
         if !keyboard && matches!(&style, Style::Run(run) if run.echo != super::Echo::None) {
             self.problems.add(
@@ -167,10 +234,17 @@ impl Loader<'_> {
     }
 
     fn comparison(&mut self, keys: &BehaviourKeys, at: Spot<'_>) -> Comparison {
-        let mode = keys.compare.unwrap_or(if keys.tolerance.is_some() { Mode::Numeric } else { Mode::Lines });
+        let mode = keys.compare.unwrap_or(if keys.tolerance.is_some() {
+            Mode::Numeric
+        } else {
+            Mode::Lines
+        });
         let mut conflict =
             |key: &str, problem: &str, help: &str| self.problems.add(at.key(key), problem, help);
-        if keys.tolerance.is_some_and(|tolerance| !(tolerance >= 0.0 && tolerance.is_finite())) {
+        if keys
+            .tolerance
+            .is_some_and(|tolerance| !(tolerance >= 0.0 && tolerance.is_finite()))
+        {
             conflict(
                 "tolerance",
                 "`tolerance` is not a distance",
@@ -184,7 +258,10 @@ impl Loader<'_> {
             );
         }
         if mode == Mode::Exact
-            && (keys.contains || keys.starts_with || !keys.select.0.is_empty() || !keys.ignore.0.is_empty())
+            && (keys.contains
+                || keys.starts_with
+                || !keys.select.0.is_empty()
+                || !keys.ignore.0.is_empty())
         {
             conflict(
                 "compare",
@@ -192,8 +269,12 @@ impl Loader<'_> {
                 "write `compare = \"lines\"`",
             );
         }
-        let mut comparison =
-            Comparison::new(mode, keys.tolerance, &keys.ignore.0, keys.contains || keys.starts_with);
+        let mut comparison = Comparison::new(
+            mode,
+            keys.tolerance,
+            &keys.ignore.0,
+            keys.contains || keys.starts_with,
+        );
         comparison.anchored = !keys.contains;
         for (index, pattern) in keys.select.0.iter().enumerate() {
             if let Err(cause) = comparison.select(pattern) {
@@ -228,8 +309,16 @@ impl Loader<'_> {
             );
         }
         for (first, second, both) in [
-            ("input", "input_from", file.input.is_some() && file.input_from.is_some()),
-            ("expect", "throws", file.expect.is_some() && file.throws.is_some()),
+            (
+                "input",
+                "input_from",
+                file.input.is_some() && file.input_from.is_some(),
+            ),
+            (
+                "expect",
+                "throws",
+                file.expect.is_some() && file.throws.is_some(),
+            ),
         ] {
             if both {
                 self.problems.add(
@@ -239,8 +328,13 @@ impl Loader<'_> {
                 );
             }
         }
-        file.files.keys().for_each(|name| self.check_plain_name(name, at.key("files")));
-        let from_file = file.input_from.as_ref().and_then(|name| self.text(name, at.key("input_from")));
+        file.files
+            .keys()
+            .for_each(|name| self.check_plain_name(name, at.key("files")));
+        let from_file = file
+            .input_from
+            .as_ref()
+            .and_then(|name| self.text(name, at.key("input_from")));
         let script = match style {
             Style::Call(style) => self.script(
                 file.setup.as_ref().unwrap_or(&style.setup),
@@ -291,13 +385,16 @@ impl Loader<'_> {
 
     fn bad_script(&mut self, cause: &str, at: Spot<'_>) {
         let help = "`setup` and `call` are Java statements made of literals, `new`, calls and variables, with `;` between";
-        self.problems.add(at, format!("this Java cannot be read: {cause}"), help);
+        self.problems
+            .add(at, format!("this Java cannot be read: {cause}"), help);
     }
 
     /// NAME.in with NAME.ans, here and, as hidden cases, in the subfolder `hidden`.
     fn case_folder(&mut self, name: &str, style: &Style, at: Spot<'_>) -> Vec<Case> {
         let mut cases = Vec::new();
-        let Some(path) = self.path(name, at) else { return cases };
+        let Some(path) = self.path(name, at) else {
+            return cases;
+        };
         for (prefix, hidden) in [("", false), ("hidden/", true)] {
             let names: Vec<String> = files::entries(&path.join(prefix))
                 .unwrap_or_default()
@@ -306,7 +403,9 @@ impl Loader<'_> {
                 .filter(|name| !name.starts_with('.'))
                 .collect();
             let with_ending = |stem: &str, ending: &str| {
-                names.iter().find(|other| other.eq_ignore_ascii_case(&format!("{stem}.{ending}")))
+                names
+                    .iter()
+                    .find(|other| other.eq_ignore_ascii_case(&format!("{stem}.{ending}")))
             };
             for (stem, ending) in names.iter().filter_map(|name| name.rsplit_once('.')) {
                 if ending.eq_ignore_ascii_case("ans") && with_ending(stem, "in").is_none() {
@@ -319,9 +418,10 @@ impl Loader<'_> {
                     let answer = with_ending(stem, "ans")
                         .and_then(|answer| self.text(&format!("{name}/{prefix}{answer}"), at));
                     let expect = answer.map(|answer| match style {
-                        Style::Call(CallStyle { prints: false, .. }) => {
-                            answer.trim().parse().unwrap_or_else(|_| answer.trim().into())
-                        }
+                        Style::Call(CallStyle { prints: false, .. }) => answer
+                            .trim()
+                            .parse()
+                            .unwrap_or_else(|_| answer.trim().into()),
                         _ => answer.into(),
                     });
                     let input_from = Some(format!("{name}/{prefix}{stem}.{ending}"));
@@ -347,11 +447,14 @@ impl Loader<'_> {
     }
 
     fn generator(&mut self, file: GeneratorFile, at: Spot<'_>) -> Option<Generator> {
-        self.problems.missing(at, "program", "this generator", "\"Cases.java\"");
+        self.problems
+            .missing(at, "program", "this generator", "\"Cases.java\"");
         let source = self.program(&file.program?, at.key("program"))?;
         Some(Generator {
             source,
-            args: std::iter::once(file.seed.unwrap_or(1).to_string()).chain(file.args).collect(),
+            args: std::iter::once(file.seed.unwrap_or(1).to_string())
+                .chain(file.args)
+                .collect(),
             hidden: file.hidden,
         })
     }
@@ -367,7 +470,11 @@ impl Loader<'_> {
                 "write it in Java, Rust, Python or C",
             );
         }
-        Some(SourceFile::parse(files::name(Path::new(name)), self.text(name, at)?, language?))
+        Some(SourceFile::parse(
+            files::name(Path::new(name)),
+            self.text(name, at)?,
+            language?,
+        ))
     }
 
     fn text(&mut self, name: &str, at: Spot<'_>) -> Option<String> {

@@ -46,8 +46,13 @@ impl<'a> Loader<'a> {
         for written in (0..count).map(|index| list.item(index)) {
             let mut table = written.table();
             let known: Vec<&str> = earlier.iter().map(|(id, _)| id.as_str()).collect();
-            let like: Vec<String> =
-                written.key("like").value.and_then(DeValue::as_str).map(str::to_owned).into_iter().collect();
+            let like: Vec<String> = written
+                .key("like")
+                .value
+                .and_then(DeValue::as_str)
+                .map(str::to_owned)
+                .into_iter()
+                .collect();
             for model in self.indexes(&like, written.key("like"), "this check is like", &known) {
                 inherit(
                     &mut table,
@@ -61,7 +66,12 @@ impl<'a> Loader<'a> {
             let at = Spot::of(&whole);
             let mut groups = Groups::new(at.table());
             let scoring: ScoringKeys = groups.take(self.problems);
-            let needs = self.indexes(&scoring.needs.0, at.key("needs"), "this check needs", &known);
+            let needs = self.indexes(
+                &scoring.needs.0,
+                at.key("needs"),
+                "this check needs",
+                &known,
+            );
             let id = scoring.id.unwrap_or_default();
             if !id.is_empty() && known.contains(&id.as_str()) {
                 self.problems.add(
@@ -71,8 +81,9 @@ impl<'a> Loader<'a> {
                 );
             }
             earlier.push((id, table));
-            if let Some(check) =
-                self.check(groups, at).filter(|_| !at.has("points") || scoring.points.is_some())
+            if let Some(check) = self
+                .check(groups, at)
+                .filter(|_| !at.has("points") || scoring.points.is_some())
             {
                 if scoring.partial && !matches!(check.kind, Kind::Behaviour(_) | Kind::Declare(_)) {
                     self.problems.add(
@@ -98,10 +109,19 @@ impl<'a> Loader<'a> {
         let at = Spot::of(&whole);
         let mut groups = Groups::new(at.table());
         let keys: PenaltyKeys = groups.take(self.problems);
-        self.problems.missing(at, "on", "this penalty", "[\"q1\", \"q2\"]");
-        self.problems.missing(at, "costs", "this penalty", "\"100%\"");
-        let targets = self.indexes(&keys.on.0, at.key("on"), "this penalty is on", &ids(criteria));
-        let Some((check, costs)) = self.check(groups, at).zip(keys.costs) else { return };
+        self.problems
+            .missing(at, "on", "this penalty", "[\"q1\", \"q2\"]");
+        self.problems
+            .missing(at, "costs", "this penalty", "\"100%\"");
+        let targets = self.indexes(
+            &keys.on.0,
+            at.key("on"),
+            "this penalty is on",
+            &ids(criteria),
+        );
+        let Some((check, costs)) = self.check(groups, at).zip(keys.costs) else {
+            return;
+        };
         for criterion in criteria
             .iter_mut()
             .enumerate()
@@ -115,9 +135,10 @@ impl<'a> Loader<'a> {
                     "name only criteria that have checks",
                 );
             }
-            criterion
-                .checks
-                .push(Check { worth: Worth::Penalty(costs.of(criterion.points)), ..check.clone() });
+            criterion.checks.push(Check {
+                worth: Worth::Penalty(costs.of(criterion.points)),
+                ..check.clone()
+            });
         }
     }
 
@@ -127,15 +148,30 @@ impl<'a> Loader<'a> {
             let mut table = self.root.key("defaults").key(&name_of(kind)).table();
             cases::spell_out(&mut table, kind);
             let mut groups = Groups::new(table);
-            let _: (CommonKeys, ScoringKeys) = (groups.take(self.problems), groups.take(self.problems));
+            let _: (CommonKeys, ScoringKeys) =
+                (groups.take(self.problems), groups.take(self.problems));
             self.kind_keys(kind, groups);
         }
     }
 
     fn with_defaults(&self, mut table: DeTable<'a>, written: Spot<'a>) -> Spanned<DeValue<'a>> {
-        if let Some(kind) = table.get("kind").and_then(|kind| kind.get_ref().as_str()).map(str::to_owned) {
-            inherit(&mut table, self.root.key("defaults").key(&kind).table().iter());
-            cases::spell_out(&mut table, if kind == "call" { KindName::Call } else { KindName::Run });
+        if let Some(kind) = table
+            .get("kind")
+            .and_then(|kind| kind.get_ref().as_str())
+            .map(str::to_owned)
+        {
+            inherit(
+                &mut table,
+                self.root.key("defaults").key(&kind).table().iter(),
+            );
+            cases::spell_out(
+                &mut table,
+                if kind == "call" {
+                    KindName::Call
+                } else {
+                    KindName::Run
+                },
+            );
         }
         Spanned::new(written.offset..written.offset, DeValue::Table(table))
     }
@@ -167,13 +203,20 @@ impl<'a> Loader<'a> {
             self.problems.missing(at, "kind", "this check", "\"run\"");
         }
         let name = common.kind?;
-        let is_for_any = matches!(name, KindName::Run | KindName::Compiles | KindName::Filenames);
-        let reads_tree =
-            matches!(name, KindName::Forbid | KindName::Require) && self.language.grammar().is_some();
+        let is_for_any = matches!(
+            name,
+            KindName::Run | KindName::Compiles | KindName::Filenames
+        );
+        let reads_tree = matches!(name, KindName::Forbid | KindName::Require)
+            && self.language.grammar().is_some();
         if self.language != Language::Java && !is_for_any && !reads_tree {
-            let problem =
-                format!("a `{}` check cannot be used with `language = \"{}\"`", name_of(name), self.language);
-            self.problems.add(at.key("kind"), problem, "use a `run` check");
+            let problem = format!(
+                "a `{}` check cannot be used with `language = \"{}\"`",
+                name_of(name),
+                self.language
+            );
+            self.problems
+                .add(at.key("kind"), problem, "use a `run` check");
         }
         let kind = match self.kind_keys(name, groups) {
             KindKeys::Run(keys, run) => {
@@ -188,7 +231,8 @@ impl<'a> Loader<'a> {
             KindKeys::Declare(key, keys) => Kind::Declare(self.declaration(key, keys, at)),
             KindKeys::Forbid(keys) => {
                 if !at.has("flag") {
-                    self.problems.missing(at, "constructs", "this check", "[\"for\", \"while\"]");
+                    self.problems
+                        .missing(at, "constructs", "this check", "[\"for\", \"while\"]");
                 }
                 Kind::Forbid {
                     constructs: self.constructs(&keys.constructs, at.key("constructs")),
@@ -196,7 +240,8 @@ impl<'a> Loader<'a> {
                 }
             }
             KindKeys::Require(keys) => {
-                self.problems.missing(at, "constructs", "this check", "[\"recursion\"]");
+                self.problems
+                    .missing(at, "constructs", "this check", "[\"recursion\"]");
                 Kind::Require {
                     constructs: self.constructs(&keys.constructs, at.key("constructs")),
                     within: keys.method,
@@ -230,10 +275,15 @@ impl<'a> Loader<'a> {
                 ),
             }
         }
-        if keys.tolerance.is_some_and(|tolerance| !(0.01..=0.3).contains(&tolerance)) {
-            let help =
-                format!("write a share of the window from 0.01 to 0.3; the default is {DRAWING_TOLERANCE}");
-            self.problems.add(at.key("tolerance"), "`tolerance` is out of range", help);
+        if keys
+            .tolerance
+            .is_some_and(|tolerance| !(0.01..=0.3).contains(&tolerance))
+        {
+            let help = format!(
+                "write a share of the window from 0.01 to 0.3; the default is {DRAWING_TOLERANCE}"
+            );
+            self.problems
+                .add(at.key("tolerance"), "`tolerance` is out of range", help);
         }
         let mut limits = self.limits(&keys.limits, at.key("limits"));
         limits.cpu += SWING_START;
@@ -249,7 +299,8 @@ impl<'a> Loader<'a> {
         let mut items = Vec::new();
         for (index, item) in keys.items.into_iter().enumerate() {
             let at = at.key("items").item(index);
-            self.problems.missing(at, "what", "this item", "\"your name\"");
+            self.problems
+                .missing(at, "what", "this item", "\"your name\"");
             match HeaderItem::new(item.what.unwrap_or_default(), &item.labels.0, item.pattern.as_deref()) {
                 Ok(item) => items.push(item),
                 Err(_) => self.problems.add(
@@ -264,7 +315,8 @@ impl<'a> Loader<'a> {
 
     fn declaration(&mut self, key: ClassKey, keys: DeclareKeys, at: Spot<'_>) -> Declaration {
         if !at.has("members") || at.has("extends") {
-            self.problems.missing(at, "class", "this check", "\"Account\"");
+            self.problems
+                .missing(at, "class", "this check", "\"Account\"");
         }
         if key.class.is_some() && keys.not_in.is_some() {
             self.problems.add(
@@ -284,17 +336,32 @@ impl<'a> Loader<'a> {
                 ),
             }
         }
-        Declaration { class: key.class, not_in: keys.not_in, parents: keys.extends.0, members }
+        Declaration {
+            class: key.class,
+            not_in: keys.not_in,
+            parents: keys.extends.0,
+            members,
+        }
     }
 
     fn constructs(&mut self, written: &Many<String>, at: Spot<'_>) -> Vec<Construct> {
-        if written.0.is_empty() && at.value.and_then(DeValue::as_array).is_some_and(|list| list.is_empty()) {
-            self.problems.add(at, "this list is empty", "name a construct such as \"for\", or remove it");
+        if written.0.is_empty()
+            && at
+                .value
+                .and_then(DeValue::as_array)
+                .is_some_and(|list| list.is_empty())
+        {
+            self.problems.add(
+                at,
+                "this list is empty",
+                "name a construct such as \"for\", or remove it",
+            );
         }
         let parse = |(index, name): (usize, &String)| {
             name.parse()
                 .map_err(|help: String| {
-                    self.problems.add(at.item(index), format!("`{name}` is not a construct"), help)
+                    self.problems
+                        .add(at.item(index), format!("`{name}` is not a construct"), help)
                 })
                 .ok()
         };
@@ -302,14 +369,20 @@ impl<'a> Loader<'a> {
     }
 
     fn formula(&mut self, key: ClassKey, keys: FormulaKeys, at: Spot<'_>) -> Formula {
-        for (name, example) in
-            [("class", "\"Clock\""), ("method", "\"minutesOf\""), ("operators", "[\"/\", \"%\"]")]
-        {
+        for (name, example) in [
+            ("class", "\"Clock\""),
+            ("method", "\"minutesOf\""),
+            ("operators", "[\"/\", \"%\"]"),
+        ] {
             self.problems.missing(at, name, "this check", example);
         }
         let known = ["+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>"];
-        for (index, operator) in
-            keys.operators.0.iter().enumerate().filter(|(_, operator)| !known.contains(&operator.as_str()))
+        for (index, operator) in keys
+            .operators
+            .0
+            .iter()
+            .enumerate()
+            .filter(|(_, operator)| !known.contains(&operator.as_str()))
         {
             let help = format!("choose from {}", text::code_list(known, "and"));
             self.problems.add(
@@ -318,7 +391,10 @@ impl<'a> Loader<'a> {
                 help,
             );
         }
-        if keys.valid.is_some_and(|[least, greatest]| least >= greatest) {
+        if keys
+            .valid
+            .is_some_and(|[least, greatest]| least >= greatest)
+        {
             self.problems.add(
                 at.key("valid"),
                 "`valid` is not a range",
@@ -327,7 +403,10 @@ impl<'a> Loader<'a> {
         }
         // Both ends of a long range are enough to tell a range check from a choice.
         let ends = |[least, greatest]: [i64; 2]| {
-            (least..=greatest).take(500).chain((least..=greatest).rev().take(500)).collect()
+            (least..=greatest)
+                .take(500)
+                .chain((least..=greatest).rev().take(500))
+                .collect()
         };
         Formula {
             class: key.class.unwrap_or_default(),
@@ -338,7 +417,10 @@ impl<'a> Loader<'a> {
     }
 }
 
-type Entry<'e, 'a> = (&'e Spanned<toml::de::DeString<'a>>, &'e Spanned<DeValue<'a>>);
+type Entry<'e, 'a> = (
+    &'e Spanned<toml::de::DeString<'a>>,
+    &'e Spanned<DeValue<'a>>,
+);
 
 fn inherit<'e, 'a: 'e>(table: &mut DeTable<'a>, entries: impl Iterator<Item = Entry<'e, 'a>>) {
     for (key, value) in entries {
@@ -358,10 +440,20 @@ fn default_title(kind: &Kind) -> String {
         Kind::Behaviour(behaviour) => match &behaviour.style {
             Style::Run(run) => {
                 let place = run.output_file.as_deref().unwrap_or("The output");
-                format!("{place} is right{}", if run.silent { ", and nothing is printed" } else { "" })
+                format!(
+                    "{place} is right{}",
+                    if run.silent {
+                        ", and nothing is printed"
+                    } else {
+                        ""
+                    }
+                )
             }
             Style::Call(style) => {
-                let call = style.call.as_deref().or(behaviour.cases.first().map(|case| case.script.call()));
+                let call = style
+                    .call
+                    .as_deref()
+                    .or(behaviour.cases.first().map(|case| case.script.call()));
                 let method = call
                     .and_then(|call| call.split('(').next())
                     .map_or("The method".to_owned(), |name| format!("`{name}`"));
@@ -376,7 +468,17 @@ fn default_title(kind: &Kind) -> String {
             _ => "The members are declared as specified".to_owned(),
         },
         Kind::Forbid { constructs, flag } => {
-            format!("No use of {}", all(if constructs.is_empty() { flag } else { constructs }, "or"))
+            format!(
+                "No use of {}",
+                all(
+                    if constructs.is_empty() {
+                        flag
+                    } else {
+                        constructs
+                    },
+                    "or"
+                )
+            )
         }
         Kind::Require { constructs, .. } => format!("Uses {}", all(constructs, "and")),
         Kind::Draw(drawing) if drawing.resize.is_empty() => "The drawing is right".to_owned(),
@@ -387,7 +489,11 @@ fn default_title(kind: &Kind) -> String {
         Kind::Identifiers => "Names follow Java's conventions".to_owned(),
         Kind::Comments => "Each file has a comment beyond its header".to_owned(),
         Kind::Formula(formula) => {
-            format!("`{}` calculates with {}", formula.method, text::code_list(&formula.operators, "and"))
+            format!(
+                "`{}` calculates with {}",
+                formula.method,
+                text::code_list(&formula.operators, "and")
+            )
         }
     }
 }

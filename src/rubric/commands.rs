@@ -7,7 +7,11 @@ use crate::languages::command::Toolchain;
 use crate::model::language::Language;
 
 impl Loader<'_> {
-    pub(super) fn toolchain(&mut self, file: Option<ToolchainFile>, at: Spot<'_>) -> Option<Toolchain> {
+    pub(super) fn toolchain(
+        &mut self,
+        file: Option<ToolchainFile>,
+        at: Spot<'_>,
+    ) -> Option<Toolchain> {
         if self.language == Language::Java {
             if file.is_some() {
                 self.problems.add(
@@ -25,11 +29,22 @@ impl Loader<'_> {
             run: Vec::new(),
             readable: Vec::new(),
         };
-        let (usual, file) = (Toolchain::built_in(self.language).unwrap_or(bare), file.unwrap_or_default());
-        let extensions: Vec<String> =
-            file.extensions.0.iter().map(|ending| ending.trim_start_matches('.').to_owned()).collect();
+        let (usual, file) = (
+            Toolchain::built_in(self.language).unwrap_or(bare),
+            file.unwrap_or_default(),
+        );
+        let extensions: Vec<String> = file
+            .extensions
+            .0
+            .iter()
+            .map(|ending| ending.trim_start_matches('.').to_owned())
+            .collect();
         let toolchain = Toolchain {
-            extensions: if extensions.is_empty() { usual.extensions } else { extensions },
+            extensions: if extensions.is_empty() {
+                usual.extensions
+            } else {
+                extensions
+            },
             build: file.build.unwrap_or(usual.build),
             run: file.run.unwrap_or(usual.run),
             readable: file.readable.0,
@@ -49,7 +64,11 @@ impl Loader<'_> {
         }
         for (key, command) in [("build", &toolchain.build), ("run", &toolchain.run)] {
             let unknown = |word: &&String| {
-                *word != "{sources}" && word.replace("{main}", "").replace("{out}", "").starts_with('{')
+                *word != "{sources}"
+                    && word
+                        .replace("{main}", "")
+                        .replace("{out}", "")
+                        .starts_with('{')
             };
             for word in command.iter().filter(unknown) {
                 self.problems.add(

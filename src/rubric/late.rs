@@ -24,7 +24,12 @@ pub struct LateFile {
 
 impl LateFile {
     /// `whole` is the assignment's maximum.
-    pub(super) fn check(self, whole: Points, at: Spot<'_>, problems: &mut Problems) -> Option<Deadline> {
+    pub(super) fn check(
+        self,
+        whole: Points,
+        at: Spot<'_>,
+        problems: &mut Problems,
+    ) -> Option<Deadline> {
         let example = "\"2030-02-01 10:00 America/New_York\"";
         problems.missing(at, "due", "[late]", example);
         let is_refused = self.accept == Some(false);
@@ -35,8 +40,9 @@ impl LateFile {
                 "write either `accept = false`, or `per_day = \"10%\"` with an optional `max`",
             );
         }
-        let due = times::parse(&self.due?, None)
-            .map_err(|cause| problems.add(at.key("due"), cause, format!("write it as in {example}")));
+        let due = times::parse(&self.due?, None).map_err(|cause| {
+            problems.add(at.key("due"), cause, format!("write it as in {example}"))
+        });
         Some(Deadline {
             due: due.ok()?,
             per_day: self.per_day.map(|cost| cost.of(whole)),

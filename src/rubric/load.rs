@@ -26,14 +26,18 @@ impl Rubric {
     pub fn parse(path: &Path, source: &str, packed: Option<Packed<'_>>) -> Result<Self, Error> {
         let mut problems = Problems::default();
         let rubric = problems.parse(source).map(|document| {
-            let mut loader =
-                Loader { packed, ..Loader::new(path, source, Spot::of(&document), &mut problems) };
+            let mut loader = Loader {
+                packed,
+                ..Loader::new(path, source, Spot::of(&document), &mut problems)
+            };
             loader.rubric(path)
         });
         rubric.filter(|_| problems.is_empty()).ok_or_else(|| {
             let each: Vec<String> = problems
                 .located(source)
-                .map(|(line, problem, help)| format!("{}:{line}: {problem}\nhelp: {help}", path.display()))
+                .map(|(line, problem, help)| {
+                    format!("{}:{line}: {problem}\nhelp: {help}", path.display())
+                })
                 .collect();
             Error::Listed(format!(
                 "{} has {}\n\n{}",
@@ -46,7 +50,9 @@ impl Rubric {
 
     /// The rubric format as a JSON Schema.
     pub fn schema() -> schemars::Schema {
-        schemars::generate::SchemaSettings::draft07().into_generator().into_root_schema_for::<RubricFile>()
+        schemars::generate::SchemaSettings::draft07()
+            .into_generator()
+            .into_root_schema_for::<RubricFile>()
     }
 }
 
@@ -111,7 +117,11 @@ impl<'a> Loader<'a> {
             );
         }
         if file.release.is_some_and(|release| release < 8) {
-            self.problems.add(root.key("release"), "`release` is too old", "write 8 or later, such as 17");
+            self.problems.add(
+                root.key("release"),
+                "`release` is too old",
+                "write 8 or later, such as 17",
+            );
         }
         self.language = file.language.unwrap_or(Language::Java);
         let toolchain = self.toolchain(file.toolchain, root.key("toolchain"));
@@ -132,11 +142,20 @@ impl<'a> Loader<'a> {
             .enumerate()
             .filter_map(|(index, cap)| self.cap(cap, root.key("cap").item(index), &criteria))
             .collect();
-        let max =
-            criteria.iter().filter(|criterion| !criterion.extra).map(|criterion| criterion.points).sum();
-        let deadline = file.late.and_then(|late| late.check(max, root.key("late"), self.problems));
+        let max = criteria
+            .iter()
+            .filter(|criterion| !criterion.extra)
+            .map(|criterion| criterion.points)
+            .sum();
+        let deadline = file
+            .late
+            .and_then(|late| late.check(max, root.key("late"), self.problems));
         let (supplied, jars) = self.supplied(&file.supplied);
-        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let name = path
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
         Rubric {
             path: path.to_owned(),
             digest: Digest::of(&(self.source, &self.read)),
@@ -150,12 +169,20 @@ impl<'a> Loader<'a> {
                 .map(|(index, file)| self.dismissal(file, root.key("dismiss").item(index)))
                 .collect(),
             release: file.release.unwrap_or(17),
-            build_limits: Limits::for_tools(file.limits.build.map_or(Duration::from_secs(30), |time| time.0)),
+            build_limits: Limits::for_tools(
+                file.limits
+                    .build
+                    .map_or(Duration::from_secs(30), |time| time.0),
+            ),
             criteria,
             caps,
             focus: None,
             deadline,
-            spellings: file.spellings.into_iter().map(|(name, others)| (name, others.0)).collect(),
+            spellings: file
+                .spellings
+                .into_iter()
+                .map(|(name, others)| (name, others.0))
+                .collect(),
             supplied,
             jars,
             reference: reference_folder(path, &name),
@@ -164,7 +191,8 @@ impl<'a> Loader<'a> {
     }
 
     fn dismissal(&mut self, file: DismissFile, at: Spot<'_>) -> Dismissal {
-        self.problems.missing(at, "code", "this dismissal", "\"i < size\"");
+        self.problems
+            .missing(at, "code", "this dismissal", "\"i < size\"");
         if file.reason.is_none_or(|reason| reason.trim().is_empty()) {
             self.problems.add(
                 at,
@@ -199,11 +227,20 @@ impl<'a> Loader<'a> {
     }
 
     fn criterion(&mut self, file: CriterionFile, at: Spot<'a>, earlier: &[Criterion]) -> Criterion {
-        self.problems.missing(at, "id", "this criterion", "\"answers\"");
+        self.problems
+            .missing(at, "id", "this criterion", "\"answers\"");
         let id = file.id.unwrap_or_default();
-        let owner = if id.is_empty() { "this criterion".to_owned() } else { format!("criterion `{id}`") };
-        let like =
-            self.indexes(file.like.as_slice(), at.key("like"), &format!("{owner} is like"), &ids(earlier));
+        let owner = if id.is_empty() {
+            "this criterion".to_owned()
+        } else {
+            format!("criterion `{id}`")
+        };
+        let like = self.indexes(
+            file.like.as_slice(),
+            at.key("like"),
+            &format!("{owner} is like"),
+            &ids(earlier),
+        );
         let model = like.first().map(|index| &earlier[*index]);
         if !at.has("like") {
             self.problems.missing(at, "points", &owner, "10");
@@ -215,7 +252,10 @@ impl<'a> Loader<'a> {
                     format!("`{id}` cannot be an id"),
                     "use letters, digits, `-` and `_`; words for the student go in `title`",
                 );
-            } else if earlier.iter().any(|other| other.id.eq_ignore_ascii_case(&id)) {
+            } else if earlier
+                .iter()
+                .any(|other| other.id.eq_ignore_ascii_case(&id))
+            {
                 self.problems.add(
                     at.key("id"),
                     format!("there is already a criterion `{id}`"),
@@ -231,7 +271,10 @@ impl<'a> Loader<'a> {
             );
         } else if !at.has("check")
             && !at.has("like")
-            && at.key("manual").value.is_none_or(|manual| manual.as_bool() == Some(false))
+            && at
+                .key("manual")
+                .value
+                .is_none_or(|manual| manual.as_bool() == Some(false))
         {
             self.problems.add(
                 at,
@@ -239,8 +282,17 @@ impl<'a> Loader<'a> {
                 "add a [[criterion.check]] below it, or `manual = true` to mark it yourself",
             );
         }
-        let needs = self.indexes(&file.needs.0, at.key("needs"), &format!("{owner} needs"), &ids(earlier));
-        if let Some(manual) = needs.iter().map(|index| &earlier[*index]).find(|needed| needed.manual) {
+        let needs = self.indexes(
+            &file.needs.0,
+            at.key("needs"),
+            &format!("{owner} needs"),
+            &ids(earlier),
+        );
+        if let Some(manual) = needs
+            .iter()
+            .map(|index| &earlier[*index])
+            .find(|needed| needed.manual)
+        {
             self.problems.add(
                 at.key("needs"),
                 format!("{owner} needs `{}`, which is marked by a person", manual.id),
@@ -254,7 +306,10 @@ impl<'a> Loader<'a> {
         let criterion = Criterion {
             title: file.title.unwrap_or_else(|| id.clone()),
             id,
-            points: file.points.or(model.map(|model| model.points)).unwrap_or_default(),
+            points: file
+                .points
+                .or(model.map(|model| model.points))
+                .unwrap_or_default(),
             extra: file.extra,
             manual: file.manual || !at.has("check") && model.is_some_and(|model| model.manual),
             needs,
@@ -262,63 +317,106 @@ impl<'a> Loader<'a> {
             program: file.program,
             checks,
         };
-        if (file.points.is_some() || model.is_some()) && criterion.checks.len() >= file.check.len() {
+        if (file.points.is_some() || model.is_some()) && criterion.checks.len() >= file.check.len()
+        {
             self.check_points_add_up(&criterion, at.key("points"));
         }
         criterion
     }
 
     fn check_points_add_up(&mut self, criterion: &Criterion, at: Spot<'_>) {
-        let stated = |worth: Worth| if let Worth::Stated(points) = worth { Some(points) } else { None };
-        let given: Points = criterion.checks.iter().filter_map(|check| stated(check.worth)).sum();
-        let sharing = criterion.checks.iter().any(|check| check.worth == Worth::EqualPart);
+        let stated = |worth: Worth| {
+            if let Worth::Stated(points) = worth {
+                Some(points)
+            } else {
+                None
+            }
+        };
+        let given: Points = criterion
+            .checks
+            .iter()
+            .filter_map(|check| stated(check.worth))
+            .sum();
+        let sharing = criterion
+            .checks
+            .iter()
+            .any(|check| check.worth == Worth::EqualPart);
         let (id, points) = (&criterion.id, criterion.points);
         if !criterion.checks.is_empty() && (given > points || !sharing && given != points) {
-            let problem =
-                format!("criterion `{id}` is worth {points}, but its checks' points add up to {given}");
+            let problem = format!(
+                "criterion `{id}` is worth {points}, but its checks' points add up to {given}"
+            );
             self.problems.add(
                 at,
                 problem,
                 "make them agree, or leave `points` off the checks to split it equally",
             );
         } else if sharing && given == points && points > Points::ZERO {
-            let problem = format!("criterion `{id}` has no points left for its checks that state none");
-            self.problems.add(at, problem, "raise its `points`, or give those checks `points = 0`");
+            let problem =
+                format!("criterion `{id}` has no points left for its checks that state none");
+            self.problems.add(
+                at,
+                problem,
+                "raise its `points`, or give those checks `points = 0`",
+            );
         }
     }
 
     fn cap(&mut self, file: CapFile, at: Spot<'_>, criteria: &[Criterion]) -> Option<Cap> {
         self.problems.missing(at, "max", "this cap", "50");
         let named = &file.if_nothing_from.0;
-        self.indexes(named, at.key("if_nothing_from"), "this cap names", &ids(criteria));
+        self.indexes(
+            named,
+            at.key("if_nothing_from"),
+            "this cap names",
+            &ids(criteria),
+        );
         let reason = match (file.if_not_compiling, named.is_empty()) {
             (true, true) => "the code does not compile".to_owned(),
             (false, false) => format!("{} earned nothing", text::list(named, "and")),
             _ => {
-                let help = "give it either `if_not_compiling = true` or `if_nothing_from = [criteria]`";
-                self.problems.add(at, "this cap needs exactly one condition", help);
+                let help =
+                    "give it either `if_not_compiling = true` or `if_nothing_from = [criteria]`";
+                self.problems
+                    .add(at, "this cap needs exactly one condition", help);
                 return None;
             }
         };
-        Some(Cap { max: file.max?, if_nothing_from: named.clone(), reason: file.reason.unwrap_or(reason) })
+        Some(Cap {
+            max: file.max?,
+            if_nothing_from: named.clone(),
+            reason: file.reason.unwrap_or(reason),
+        })
     }
 
     fn supplied(&mut self, names: &[String]) -> (Vec<SourceFile>, Artifacts) {
         let (mut sources, mut jars) = (Vec::new(), Artifacts::new());
         for (index, name) in names.iter().enumerate() {
-            let Some(bytes) = self.bytes(name, self.root.key("supplied").item(index)) else { continue };
+            let Some(bytes) = self.bytes(name, self.root.key("supplied").item(index)) else {
+                continue;
+            };
             let name = files::name(Path::new(name));
             if name.ends_with(".jar") {
                 jars.insert(name, bytes.into());
             } else {
-                sources.push(SourceFile::parse(name, text::decode(&bytes).0, self.language));
+                sources.push(SourceFile::parse(
+                    name,
+                    text::decode(&bytes).0,
+                    self.language,
+                ));
             }
         }
         (sources, jars)
     }
 
     /// The position of each of `names` among `known`.
-    pub fn indexes(&mut self, names: &[String], at: Spot<'_>, lead: &str, known: &[&str]) -> Vec<usize> {
+    pub fn indexes(
+        &mut self,
+        names: &[String],
+        at: Spot<'_>,
+        lead: &str,
+        known: &[&str],
+    ) -> Vec<usize> {
         let mut found = Vec::new();
         for (index, name) in names.iter().enumerate() {
             match known.iter().position(|id| id == name) {
@@ -339,10 +437,13 @@ impl<'a> Loader<'a> {
     /// A file from the rubric's folder.
     pub fn bytes(&mut self, name: &str, at: Spot<'_>) -> Option<Vec<u8>> {
         let path = self.path(name, at)?;
-        let from_pack = self.packed.map(|packed| packed(name).ok_or(std::io::ErrorKind::NotFound.into()));
+        let from_pack = self
+            .packed
+            .map(|packed| packed(name).ok_or(std::io::ErrorKind::NotFound.into()));
         match from_pack.unwrap_or_else(|| std::fs::read(&path)) {
             Ok(bytes) => {
-                self.read.insert(name.to_owned(), Digest::of(&text::decode(&bytes).0));
+                self.read
+                    .insert(name.to_owned(), Digest::of(&text::decode(&bytes).0));
                 Some(bytes)
             }
             Err(cause) => {
@@ -351,11 +452,16 @@ impl<'a> Loader<'a> {
                     .iter()
                     .map(|path| files::name(path))
                     .collect();
-                let help = match text::nearest(&files::name(&path), beside.iter().map(String::as_str)) {
-                    Some(near) => format!("did you mean `{near}`?"),
-                    None => format!("the files that a rubric names go in {}", self.folder.display()),
-                };
-                self.problems.add(at, format!("cannot read {}: {cause}", path.display()), help);
+                let help =
+                    match text::nearest(&files::name(&path), beside.iter().map(String::as_str)) {
+                        Some(near) => format!("did you mean `{near}`?"),
+                        None => format!(
+                            "the files that a rubric names go in {}",
+                            self.folder.display()
+                        ),
+                    };
+                self.problems
+                    .add(at, format!("cannot read {}: {cause}", path.display()), help);
                 None
             }
         }
@@ -366,8 +472,12 @@ impl<'a> Loader<'a> {
         let name = name.replace('\\', "/");
         let (base, rest) = name
             .strip_prefix("../")
-            .map_or((self.folder.as_path(), name.as_str()), |rest| (files::parent(&self.folder), rest));
-        if !Path::new(rest).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+            .map_or((self.folder.as_path(), name.as_str()), |rest| {
+                (files::parent(&self.folder), rest)
+            });
+        if !Path::new(rest)
+            .components()
+            .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
         {
             self.problems.add(
                 at,
@@ -381,7 +491,10 @@ impl<'a> Loader<'a> {
 }
 
 pub(super) fn ids(criteria: &[Criterion]) -> Vec<&str> {
-    criteria.iter().map(|criterion| criterion.id.as_str()).collect()
+    criteria
+        .iter()
+        .map(|criterion| criterion.id.as_str())
+        .collect()
 }
 
 /// `reference/NAME` beside the rubric's folder or, failing that, beside the rubric itself.
@@ -393,5 +506,9 @@ fn reference_folder(rubric: &Path, name: &str) -> PathBuf {
         folder.join("..")
     };
     let [usual, beside] = [course.as_path(), folder].map(|base| base.join("reference").join(name));
-    if !usual.is_dir() && beside.is_dir() { beside } else { usual }
+    if !usual.is_dir() && beside.is_dir() {
+        beside
+    } else {
+        usual
+    }
 }

@@ -35,10 +35,13 @@ impl Problems {
     }
 
     /// Each problem's line, description and help.
-    pub fn located<'a>(&'a self, source: &'a str) -> impl Iterator<Item = (usize, &'a str, &'a str)> {
-        self.0
-            .iter()
-            .map(|(offset, problem, help)| (line_at(source, *offset), problem.as_str(), help.as_str()))
+    pub fn located<'a>(
+        &'a self,
+        source: &'a str,
+    ) -> impl Iterator<Item = (usize, &'a str, &'a str)> {
+        self.0.iter().map(|(offset, problem, help)| {
+            (line_at(source, *offset), problem.as_str(), help.as_str())
+        })
     }
 
     /// Parses a document. Only the first mistake of a line is kept, since it causes the others.
@@ -68,13 +71,16 @@ impl Problems {
                 ));
             }
         }
-        errors.is_empty().then(|| Spanned::new(0..0, DeValue::Table(table.into_inner())))
+        errors
+            .is_empty()
+            .then(|| Spanned::new(0..0, DeValue::Table(table.into_inner())))
     }
 
     /// Deserialises `table`, noting and dropping each key that is wrong until the rest is right.
     pub fn read<T: DeserializeOwned + Default>(&mut self, mut table: DeTable<'_>) -> T {
         loop {
-            let error = match T::deserialize(Spanned::new(0..0, table.clone()).into_deserializer()) {
+            let error = match T::deserialize(Spanned::new(0..0, table.clone()).into_deserializer())
+            {
                 Ok(value) => return value,
                 Err(error) => error,
             };
@@ -90,7 +96,11 @@ impl Problems {
 }
 
 pub fn line_at(source: &str, offset: usize) -> usize {
-    1 + source.bytes().take(offset).filter(|byte| *byte == b'\n').count()
+    1 + source
+        .bytes()
+        .take(offset)
+        .filter(|byte| *byte == b'\n')
+        .count()
 }
 
 pub fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str> + Clone) -> String {
@@ -112,16 +122,27 @@ pub struct Spot<'a> {
 
 impl<'a> Spot<'a> {
     pub fn of(value: &'a Spanned<DeValue<'a>>) -> Self {
-        Self { value: Some(value.get_ref()), offset: value.span().start }
+        Self {
+            value: Some(value.get_ref()),
+            offset: value.span().start,
+        }
     }
 
     pub fn key(self, key: &str) -> Self {
-        self.value.and_then(|value| value.get(key)).map_or(Self { value: None, ..self }, Self::of)
+        self.value.and_then(|value| value.get(key)).map_or(
+            Self {
+                value: None,
+                ..self
+            },
+            Self::of,
+        )
     }
 
     /// An item of a list. A value that stands for a list of one is its own first item.
     pub fn item(self, index: usize) -> Self {
-        self.value.and_then(|value| value.get(index)).map_or(self, Self::of)
+        self.value
+            .and_then(|value| value.get(index))
+            .map_or(self, Self::of)
     }
 
     pub fn has(self, key: &str) -> bool {
@@ -129,7 +150,10 @@ impl<'a> Spot<'a> {
     }
 
     pub fn table(self) -> DeTable<'a> {
-        self.value.and_then(DeValue::as_table).cloned().unwrap_or_default()
+        self.value
+            .and_then(DeValue::as_table)
+            .cloned()
+            .unwrap_or_default()
     }
 }
 
@@ -141,20 +165,31 @@ pub struct Groups<'a> {
 
 impl<'a> Groups<'a> {
     pub fn new(table: DeTable<'a>) -> Self {
-        Self { rest: table, known: Vec::new() }
+        Self {
+            rest: table,
+            known: Vec::new(),
+        }
     }
 
     pub fn take<T: DeserializeOwned + Default>(&mut self, problems: &mut Problems) -> T {
         let mut fields: &[&str] = &[];
         let _ = T::deserialize(FieldNames(&mut fields));
         self.known.extend(fields);
-        problems.read(fields.iter().filter_map(|field| self.rest.remove_entry(*field)).collect())
+        problems.read(
+            fields
+                .iter()
+                .filter_map(|field| self.rest.remove_entry(*field))
+                .collect(),
+        )
     }
 
     pub fn finish(self, owner: &str, problems: &mut Problems) {
         for key in self.rest.keys() {
             let name: &str = key.get_ref();
-            let at = Spot { value: None, offset: key.span().start };
+            let at = Spot {
+                value: None,
+                offset: key.span().start,
+            };
             problems.add(
                 at,
                 format!("{owner} has no key `{name}`"),
@@ -194,7 +229,10 @@ impl<'de> de::Deserializer<'de> for FieldNames<'_> {
 fn remove_key_at(table: &mut DeTable<'_>, span: &Range<usize>) -> Option<String> {
     fn holds(value: &Spanned<DeValue<'_>>, span: &Range<usize>) -> bool {
         value.span().contains(&span.start)
-            || value.get_ref().as_array().is_some_and(|items| items.iter().any(|item| holds(item, span)))
+            || value
+                .get_ref()
+                .as_array()
+                .is_some_and(|items| items.iter().any(|item| holds(item, span)))
     }
     fn remove_within(value: &mut Spanned<DeValue<'_>>, span: &Range<usize>) -> Option<String> {
         match value.get_mut() {
@@ -203,11 +241,17 @@ fn remove_key_at(table: &mut DeTable<'_>, span: &Range<usize>) -> Option<String>
             _ => None,
         }
     }
-    if let Some(key) = table.iter_mut().find_map(|(_, value)| remove_within(value, span)) {
+    if let Some(key) = table
+        .iter_mut()
+        .find_map(|(_, value)| remove_within(value, span))
+    {
         return Some(key);
     }
-    let key =
-        table.iter().find(|(key, value)| key.span().contains(&span.start) || holds(value, span))?.0.clone();
+    let key = table
+        .iter()
+        .find(|(key, value)| key.span().contains(&span.start) || holds(value, span))?
+        .0
+        .clone();
     table.remove(&key);
     Some(key.into_inner().into_owned())
 }
@@ -216,9 +260,10 @@ fn remove_key_at(table: &mut DeTable<'_>, span: &Range<usize>) -> Option<String>
 fn explain(message: &str, key: &str) -> (String, String) {
     let quoted: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
     match quoted.split_first() {
-        Some((word, known)) if message.starts_with("unknown field") => {
-            (format!("unknown key `{word}`"), suggest(word, known.iter().copied()))
-        }
+        Some((word, known)) if message.starts_with("unknown field") => (
+            format!("unknown key `{word}`"),
+            suggest(word, known.iter().copied()),
+        ),
         Some((word, known)) if message.starts_with("unknown variant") => {
             let problem = if *word == key {
                 format!("unknown key `{word}`")
@@ -244,9 +289,15 @@ fn explain(message: &str, key: &str) -> (String, String) {
                     }
                     other => other,
                 };
-                (format!("`{key}` has the wrong kind of value"), format!("write {wanted}"))
+                (
+                    format!("`{key}` has the wrong kind of value"),
+                    format!("write {wanted}"),
+                )
             }
-            _ => (format!("`{key}`: {message}"), "docs/rubrics.md describes every key".to_owned()),
+            _ => (
+                format!("`{key}`: {message}"),
+                "docs/rubrics.md describes every key".to_owned(),
+            ),
         },
     }
 }

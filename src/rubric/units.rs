@@ -53,7 +53,10 @@ impl TryFrom<toml::Value> for Bytes {
 
     fn try_from(value: toml::Value) -> Result<Self, String> {
         let megabyte = MEGABYTE as f64;
-        let bytes = measure(&value, &[("kb", 1024.0), ("mb", megabyte), ("gb", 1024.0 * megabyte)]);
+        let bytes = measure(
+            &value,
+            &[("kb", 1024.0), ("mb", megabyte), ("gb", 1024.0 * megabyte)],
+        );
         bytes.filter(|bytes| (1024.0..=16384.0 * megabyte).contains(bytes)).map(|bytes| Self(bytes as u64)).ok_or(format!(
             "{value} is not a usable size\nwrite it in quotes with a unit, from \"1KB\" to \"16GB\", such as \"256MB\""
         ))
@@ -77,7 +80,15 @@ impl TryFrom<toml::Value> for Amount {
 
 fn measure(value: &toml::Value, units: &[(&str, f64)]) -> Option<f64> {
     let written = value.as_str()?.to_lowercase();
-    units
-        .iter()
-        .find_map(|(unit, size)| Some(written.trim().strip_suffix(unit)?.trim().parse::<f64>().ok()? * size))
+    units.iter().find_map(|(unit, size)| {
+        Some(
+            written
+                .trim()
+                .strip_suffix(unit)?
+                .trim()
+                .parse::<f64>()
+                .ok()?
+                * size,
+        )
+    })
 }

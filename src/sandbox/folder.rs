@@ -36,10 +36,16 @@ impl Pinned {
         {
             let handle = File::open(&path)?;
             let path = format!("/proc/self/fd/{}", std::os::fd::AsRawFd::as_raw_fd(&handle)).into();
-            Ok(Self { path, _handle: Some(handle) })
+            Ok(Self {
+                path,
+                _handle: Some(handle),
+            })
         }
         #[cfg(not(target_os = "linux"))]
-        Ok(Self { path, _handle: None })
+        Ok(Self {
+            path,
+            _handle: None,
+        })
     }
 }
 
@@ -47,12 +53,20 @@ impl Folder {
     /// Lays the folder out under `root`. `on_disk` is removed when the folder is dropped.
     pub(super) fn create(root: &Path, on_disk: Option<PathBuf>) -> io::Result<Self> {
         let pin = |name: &str| Pinned::create(root.join(name));
-        Ok(Self { work: pin("work")?, code: pin("code")?, tmp: pin("tmp")?, on_disk })
+        Ok(Self {
+            work: pin("work")?,
+            code: pin("code")?,
+            tmp: pin("tmp")?,
+            on_disk,
+        })
     }
 
     /// Puts a case's input files in the working folder.
     pub fn furnish(&self, request: &Request) -> io::Result<()> {
-        request.files.iter().try_for_each(|(name, text)| self.place(name, text.as_bytes()))
+        request
+            .files
+            .iter()
+            .try_for_each(|(name, text)| self.place(name, text.as_bytes()))
     }
 
     /// Adds to `seen` what the case left in the working folder.
@@ -60,11 +74,16 @@ impl Folder {
         if let Some(wanted) = &request.collect {
             seen.collected = self.collect(wanted, request.limits.output_bytes);
             seen.other_files = self.names();
-            seen.other_files.retain(|name| name != wanted && !request.files.contains_key(name));
+            seen.other_files
+                .retain(|name| name != wanted && !request.files.contains_key(name));
             seen.other_files.truncate(8);
         }
         let may_have_written = request.collect.is_some() || matches!(seen.ending, Ending::Threw(_));
-        if may_have_written && !self.is_overfull() { self.ensure_disk_had_room() } else { Ok(()) }
+        if may_have_written && !self.is_overfull() {
+            self.ensure_disk_had_room()
+        } else {
+            Ok(())
+        }
     }
 
     /// Puts a file in the working folder.
@@ -77,7 +96,9 @@ impl Folder {
         let mut path = self.code.path.clone();
         for part in name.split('/') {
             if part.is_empty() || part == ".." || part.contains(['\\', ':']) {
-                return Err(io::Error::other(format!("`{name}` is not a plain relative path")));
+                return Err(io::Error::other(format!(
+                    "`{name}` is not a plain relative path"
+                )));
             }
             if !path.exists() {
                 fs::create_dir(&path)?;
@@ -95,7 +116,9 @@ impl Folder {
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::custom_flags(
             &mut options,
-            (rustix::fs::OFlags::NOFOLLOW | rustix::fs::OFlags::NONBLOCK).bits().cast_signed(),
+            (rustix::fs::OFlags::NOFOLLOW | rustix::fs::OFlags::NONBLOCK)
+                .bits()
+                .cast_signed(),
         );
         let path = self.work.path.join(name);
         match path.symlink_metadata() {
@@ -104,7 +127,10 @@ impl Folder {
             Ok(_) => {}
         }
         let mut content = Vec::new();
-        match options.open(&path).and_then(|file| file.take(most_bytes + 1).read_to_end(&mut content)) {
+        match options
+            .open(&path)
+            .and_then(|file| file.take(most_bytes + 1).read_to_end(&mut content))
+        {
             Err(_) => Collected::Irregular,
             Ok(length) if length as u64 > most_bytes => Collected::TooLarge,
             Ok(_) => Collected::File(content),
@@ -113,7 +139,11 @@ impl Folder {
 
     /// The names in the working folder, in order.
     pub fn names(&self) -> Vec<String> {
-        files::entries(&self.work.path).unwrap_or_default().iter().map(|path| files::name(path)).collect()
+        files::entries(&self.work.path)
+            .unwrap_or_default()
+            .iter()
+            .map(|path| files::name(path))
+            .collect()
     }
 
     /// Empties the folder for another case. Fails if the program left more than plain files.
@@ -128,7 +158,9 @@ impl Folder {
 
     /// Whether the program has gone past its share of a real disk. A tmpfs caps itself.
     pub(super) fn is_overfull(&self) -> bool {
-        let Some(root) = &self.on_disk else { return false };
+        let Some(root) = &self.on_disk else {
+            return false;
+        };
         let (mut entries, mut bytes) = (0, 0);
         let mut pending = vec![root.clone()];
         while let Some(folder) = pending.pop() {
@@ -139,7 +171,9 @@ impl Folder {
                 Err(_) => return true,
             };
             for entry in listing.flatten() {
-                let Ok(about) = entry.metadata() else { continue };
+                let Ok(about) = entry.metadata() else {
+                    continue;
+                };
                 entries += 1;
                 bytes += about.len();
                 if entries > DISK_ENTRIES || bytes > DISK_BYTES {
@@ -155,7 +189,9 @@ impl Folder {
 
     /// Fails if the real disk is full, since the program could not then write its answer.
     fn ensure_disk_had_room(&self) -> Result<(), Fault> {
-        let Some(root) = &self.on_disk else { return Ok(()) };
+        let Some(root) = &self.on_disk else {
+            return Ok(());
+        };
         tempfile::tempfile_in(files::parent(root))
             .and_then(|mut probe| probe.write_all(&[0; 64 * 1024]))
             .or_fault("write to the temporary folder; free some space, or point TMPDIR elsewhere")

@@ -47,8 +47,14 @@ pub fn changes_user_in_place(level: Level) -> bool {
 
 /// Goes through the whole set-up of `level`, with a check of `private` in place of a program.
 pub fn probe(level: Level, scratch: &Scratch, private: &[PathBuf]) -> Result<(), Fault> {
-    let private = private.iter().filter_map(|path| path.canonicalize().ok()).collect();
-    let launch = Launch { memory_bytes: 1 << 30, ..Launch::default() };
+    let private = private
+        .iter()
+        .filter_map(|path| path.canonicalize().ok())
+        .collect();
+    let launch = Launch {
+        memory_bytes: 1 << 30,
+        ..Launch::default()
+    };
     let mut started = start_supervisor(level, scratch, &launch, Some(private), &|_| Ok(()))?;
     started.confined.kill();
     Ok(())
@@ -86,28 +92,57 @@ fn start_supervisor(
         .stderr(Stdio::piped());
     let child = command.spawn().or_fault(attempt)?;
     drop(command);
-    let mut supervisor = Supervisor { child, channel, group: None, exit: None, killed: false };
+    let mut supervisor = Supervisor {
+        child,
+        channel,
+        group: None,
+        exit: None,
+        killed: false,
+    };
 
     let root = scratch.folder()?;
     let mut launch = launch.clone();
     launch.readable.extend(SYSTEM.iter().map(PathBuf::from));
-    let landlock_abi = std::env::var("GRADER_LANDLOCK_ABI").ok().and_then(|abi| abi.parse().ok());
-    let order = Order { level, launch, root: root.clone(), landlock_abi, probe };
-    supervisor.channel.send(&order, Some(program_stdin.as_fd())).or_fault(attempt)?;
+    let landlock_abi = std::env::var("GRADER_LANDLOCK_ABI")
+        .ok()
+        .and_then(|abi| abi.parse().ok());
+    let order = Order {
+        level,
+        launch,
+        root: root.clone(),
+        landlock_abi,
+        probe,
+    };
+    supervisor
+        .channel
+        .send(&order, Some(program_stdin.as_fd()))
+        .or_fault(attempt)?;
 
-    let (Report::Ready, Some(handle)) = supervisor.receive()? else { return Err(out_of_turn()) };
+    let (Report::Ready, Some(handle)) = supervisor.receive()? else {
+        return Err(out_of_turn());
+    };
     let seen_from_here = PathBuf::from(format!("/proc/self/fd/{}", handle.as_raw_fd()));
-    let on_disk = if level == Level::Namespaces { None } else { Some(root.clone()) };
+    let on_disk = if level == Level::Namespaces {
+        None
+    } else {
+        Some(root.clone())
+    };
     let folder = Folder::create(&seen_from_here, on_disk).or_fault("make a working folder")?;
     furnish(&folder).or_fault("fill the working folder")?;
     supervisor.channel.send(&(), None).or_fault(attempt)?;
-    let (Report::Started { group }, _) = supervisor.receive()? else { return Err(out_of_turn()) };
+    let (Report::Started { group }, _) = supervisor.receive()? else {
+        return Err(out_of_turn());
+    };
     supervisor.group = group;
     if level == Level::Namespaces {
         // It was only a place to mount on, and the new root has moved away from it.
         let _ = std::fs::remove_dir(&root);
     }
-    Ok(Started { confined: Box::new(supervisor), stdin: Box::new(stdin), folder })
+    Ok(Started {
+        confined: Box::new(supervisor),
+        stdin: Box::new(stdin),
+        folder,
+    })
 }
 
 struct Supervisor {
@@ -139,7 +174,9 @@ impl Confined for Supervisor {
 
     fn exit(&mut self) -> Result<Option<Exit>, Fault> {
         if self.exit.is_none() && self.channel.has_news() {
-            let (Report::Exited(exit), _) = self.receive()? else { return Err(out_of_turn()) };
+            let (Report::Exited(exit), _) = self.receive()? else {
+                return Err(out_of_turn());
+            };
             self.exit = Some(exit);
         }
         Ok(self.exit)
@@ -154,7 +191,8 @@ impl Confined for Supervisor {
         if !self.channel.wait_until_closed(Duration::from_secs(20)) {
             let _ = self.child.kill();
         }
-        if !matches!(self.child.wait_timeout(Duration::from_secs(20)), Ok(Some(status)) if status.success()) {
+        if !matches!(self.child.wait_timeout(Duration::from_secs(20)), Ok(Some(status)) if status.success())
+        {
             self.group.into_iter().for_each(super::portable::kill_group);
         }
     }
@@ -176,5 +214,8 @@ fn step<T, E: std::fmt::Display>(name: &str, result: Result<T, E>) -> Result<T, 
 }
 
 fn existing(paths: &[PathBuf]) -> impl Iterator<Item = &Path> {
-    paths.iter().map(PathBuf::as_path).filter(|path| path.exists())
+    paths
+        .iter()
+        .map(PathBuf::as_path)
+        .filter(|path| path.exists())
 }

@@ -27,14 +27,33 @@ pub fn start(
     furnish(&folder).or_fault("fill the working folder")?;
     let work = root.join("work");
     let mut command = Command::new(work.join(&launch.program));
-    command.args(&launch.args).env_clear().envs(environment(launch, &work)).current_dir(&work);
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut child =
-        spawn_in_own_group(&mut command).or_fault(&format!("start {}", launch.program.display()))?;
+    command
+        .args(&launch.args)
+        .env_clear()
+        .envs(environment(launch, &work))
+        .current_dir(&work);
+    command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    let mut child = spawn_in_own_group(&mut command)
+        .or_fault(&format!("start {}", launch.program.display()))?;
     reaper.tell('+', child.id());
-    let stdin = child.stdin.take().ok_or_else(|| Fault("the program has no stdin".to_owned()))?;
-    let confined = Program { child, system: System::new(), reaper: reaper.clone(), killed: false };
-    Ok(Started { confined: Box::new(confined), stdin: Box::new(stdin), folder })
+    let stdin = child
+        .stdin
+        .take()
+        .ok_or_else(|| Fault("the program has no stdin".to_owned()))?;
+    let confined = Program {
+        child,
+        system: System::new(),
+        reaper: reaper.clone(),
+        killed: false,
+    };
+    Ok(Started {
+        confined: Box::new(confined),
+        stdin: Box::new(stdin),
+        folder,
+    })
 }
 
 struct Program {
@@ -52,14 +71,20 @@ impl Confined for Program {
     /// Of the main process only: finding its descendants is too slow to do on every tick.
     fn usage(&mut self) -> Usage {
         let pid = Pid::from_u32(self.child.id());
-        let wanted = ProcessRefreshKind::nothing().with_cpu().with_memory().without_tasks();
-        self.system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), true, wanted);
-        self.system.process(pid).map_or_else(Usage::default, |process| Usage {
-            cpu: Duration::from_millis(process.accumulated_cpu_time()),
-            resident_bytes: process.memory(),
-            tasks: 1,
-            runnable: None,
-        })
+        let wanted = ProcessRefreshKind::nothing()
+            .with_cpu()
+            .with_memory()
+            .without_tasks();
+        self.system
+            .refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), true, wanted);
+        self.system
+            .process(pid)
+            .map_or_else(Usage::default, |process| Usage {
+                cpu: Duration::from_millis(process.accumulated_cpu_time()),
+                resident_bytes: process.memory(),
+                tasks: 1,
+                runnable: None,
+            })
     }
 
     fn exit(&mut self) -> Result<Option<Exit>, Fault> {
@@ -96,8 +121,14 @@ impl Reaper {
         if pipe.is_none() {
             let mut command =
                 Command::new(std::env::current_exe().or_fault("find the grader's own program")?);
-            command.arg(REAP).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-            *pipe = spawn_in_own_group(&mut command).or_fault("start the clean-up helper")?.stdin;
+            command
+                .arg(REAP)
+                .stdin(Stdio::piped())
+                .stdout(Stdio::null())
+                .stderr(Stdio::null());
+            *pipe = spawn_in_own_group(&mut command)
+                .or_fault("start the clean-up helper")?
+                .stdin;
         }
         Ok(())
     }
@@ -119,7 +150,10 @@ pub fn reap() -> ExitCode {
             Err(_) => false,
         };
     }
-    running.into_iter().filter_map(|pid| u32::try_from(pid).ok()).for_each(kill_group);
+    running
+        .into_iter()
+        .filter_map(|pid| u32::try_from(pid).ok())
+        .for_each(kill_group);
     ExitCode::SUCCESS
 }
 
@@ -142,12 +176,16 @@ fn spawn_in_own_group(command: &mut Command) -> std::io::Result<Child> {
 
 #[cfg(unix)]
 pub(super) fn kill_group(pid: u32) {
-    if let Some(group) = rustix::process::Pid::from_raw(pid.cast_signed()).filter(|group| !group.is_init()) {
+    if let Some(group) =
+        rustix::process::Pid::from_raw(pid.cast_signed()).filter(|group| !group.is_init())
+    {
         let _ = rustix::process::kill_process_group(group, rustix::process::Signal::KILL);
     }
 }
 
 #[cfg(not(unix))]
 fn kill_group(pid: u32) {
-    let _ = Command::new("taskkill").args(["/T", "/F", "/PID", &pid.to_string()]).output();
+    let _ = Command::new("taskkill")
+        .args(["/T", "/F", "/PID", &pid.to_string()])
+        .output();
 }

@@ -61,13 +61,28 @@ impl Watch {
 
 impl Process {
     pub(super) fn new(started: Started, memory_bytes: u64) -> Result<Self, Fault> {
-        let Started { mut confined, mut stdin, folder } = started;
-        let streams = confined.child().stdout.take().zip(confined.child().stderr.take());
+        let Started {
+            mut confined,
+            mut stdin,
+            folder,
+        } = started;
+        let streams = confined
+            .child()
+            .stdout
+            .take()
+            .zip(confined.child().stderr.take());
         let (input, pending) = mpsc::channel::<Vec<u8>>();
         // Bounded, so that a flood of output blocks the program and costs us no memory.
         let (events, output) = mpsc::sync_channel(64);
         let watch = Watch::new(Limits::for_tools(Duration::from_secs(20)));
-        let process = Self { confined, folder, input: Some(input), output, memory_bytes, watch };
+        let process = Self {
+            confined,
+            folder,
+            input: Some(input),
+            output,
+            memory_bytes,
+            watch,
+        };
         let (stdout, stderr) =
             streams.ok_or_else(|| Fault("the program has no output streams".to_owned()))?;
         relay(stdout, events.clone(), Event::Stdout)?;
@@ -115,7 +130,8 @@ impl Process {
             match self.output.recv_timeout(until_tick) {
                 Ok(event) => return Ok(event),
                 // Where nothing can kill an escaped child, it may hold the streams open for ever.
-                Err(RecvTimeoutError::Timeout) if !self.watch.ended || self.watch.idle < 20 * TICK => {}
+                Err(RecvTimeoutError::Timeout)
+                    if !self.watch.ended || self.watch.idle < 20 * TICK => {}
                 Err(_) => {
                     if let Some(exit) = self.confined.exit()? {
                         self.kill();
@@ -134,7 +150,11 @@ impl Process {
         let interval = watch.last_tick.elapsed().min(2 * TICK);
         if watch.ended || self.confined.exit()?.is_some() {
             self.confined.kill();
-            watch.idle = if watch.ended { watch.idle + interval } else { Duration::ZERO };
+            watch.idle = if watch.ended {
+                watch.idle + interval
+            } else {
+                Duration::ZERO
+            };
             watch.ended = true;
             watch.last_tick = Instant::now();
             return Ok(None);
@@ -142,7 +162,9 @@ impl Process {
         let usage = self.confined.usage();
         let overfull = self.folder.is_overfull();
         watch.last_tick = Instant::now();
-        let cpu = usage.cpu.saturating_sub(*watch.cpu_before.get_or_insert(usage.cpu));
+        let cpu = usage
+            .cpu
+            .saturating_sub(*watch.cpu_before.get_or_insert(usage.cpu));
         // Where it cannot be seen whether a program is waiting for a core, progress is the sign.
         let has_computed = std::mem::replace(&mut watch.cpu_so_far, cpu) < cpu;
         if !usage.runnable.unwrap_or(has_computed) {
@@ -163,7 +185,11 @@ impl Process {
         } else if cpu > watch.limits.cpu {
             Some(Limit::Cpu)
         } else if watch.idle > watch.limits.wall {
-            Some(if only_slept { Limit::Wall } else { Limit::Crowded })
+            Some(if only_slept {
+                Limit::Wall
+            } else {
+                Limit::Crowded
+            })
         } else if elapsed > (watch.limits.wall + watch.limits.cpu) * PATIENCE {
             Some(Limit::Crowded)
         } else {
@@ -194,5 +220,9 @@ fn relay(
 }
 
 fn background(job: impl FnOnce() + Send + 'static) -> Result<(), Fault> {
-    thread::Builder::new().stack_size(128 * 1024).spawn(job).map(drop).or_fault("start a thread")
+    thread::Builder::new()
+        .stack_size(128 * 1024)
+        .spawn(job)
+        .map(drop)
+        .or_fault("start a thread")
 }

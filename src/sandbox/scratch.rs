@@ -17,7 +17,8 @@ pub struct Scratch {
 
 impl Scratch {
     pub fn new() -> Result<Self, Fault> {
-        let temp = std::path::absolute(std::env::temp_dir()).or_fault("find the temporary folder")?;
+        let temp =
+            std::path::absolute(std::env::temp_dir()).or_fault("find the temporary folder")?;
         let attempt = format!("make a scratch folder in {}", temp.display());
         let path = tempfile::Builder::new()
             .prefix(PREFIX)
@@ -40,7 +41,10 @@ impl Scratch {
 
     /// A new, empty folder for one program.
     pub fn folder(&self) -> Result<PathBuf, Fault> {
-        let made = tempfile::Builder::new().prefix("box-").rand_bytes(12).tempdir_in(&self.path);
+        let made = tempfile::Builder::new()
+            .prefix("box-")
+            .rand_bytes(12)
+            .tempdir_in(&self.path);
         let path = made.or_fault("make a working folder")?.keep();
         files::set_mode(&path, 0o700).or_fault("make a working folder")?;
         Ok(path)
@@ -72,10 +76,16 @@ impl Drop for Scratch {
 /// A lasting folder that every user can read and only this one can change.
 #[cfg(target_os = "linux")]
 pub fn public_folder() -> Result<PathBuf, Fault> {
-    let path = std::env::temp_dir().join(format!("grader-public-{}", rustix::process::geteuid().as_raw()));
+    let path = std::env::temp_dir().join(format!(
+        "grader-public-{}",
+        rustix::process::geteuid().as_raw()
+    ));
     let _ = fs::create_dir(&path);
     if !is_own_folder(&path) {
-        return Err(Fault(format!("{} is not this user's folder: remove it, or set TMPDIR", path.display())));
+        return Err(Fault(format!(
+            "{} is not this user's folder: remove it, or set TMPDIR",
+            path.display()
+        )));
     }
     files::set_mode(&path, 0o755).or_fault("share the Java host with the sandbox")?;
     Ok(path)

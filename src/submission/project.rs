@@ -52,8 +52,17 @@ impl<'a> Project<'a> {
             ),
             _ => supplied.clone(),
         }));
-        let mut project = Self { rubric, files, own, uses: Vec::new() };
-        project.uses = project.files.iter().map(|file| project.files_named_in(file)).collect();
+        let mut project = Self {
+            rubric,
+            files,
+            own,
+            uses: Vec::new(),
+        };
+        project.uses = project
+            .files
+            .iter()
+            .map(|file| project.files_named_in(file))
+            .collect();
         project
     }
 
@@ -71,23 +80,37 @@ impl<'a> Project<'a> {
 
     pub fn classes(&self) -> impl Iterator<Item = Declared<'_>> {
         self.files.iter().enumerate().flat_map(|(index, file)| {
-            file.outline.classes.iter().map(move |class| Declared { index, file, class })
+            file.outline
+                .classes
+                .iter()
+                .map(move |class| Declared { index, file, class })
         })
     }
 
     /// The class of that name or, failing that, of that name in other letter case.
     pub fn class(&self, name: &str) -> Option<Declared<'_>> {
-        let candidates = self.classes().filter(|found| found.class.name.eq_ignore_ascii_case(name));
+        let candidates = self
+            .classes()
+            .filter(|found| found.class.name.eq_ignore_ascii_case(name));
         candidates.min_by_key(|found| {
-            (found.class.name != name, !found.class.is_top_level(), plain_stem(found.file.name()) != name)
+            (
+                found.class.name != name,
+                !found.class.is_top_level(),
+                plain_stem(found.file.name()) != name,
+            )
         })
     }
 
     /// The student's files that a criterion is about: all of them, or those of its one program.
     pub fn scope(&self, program: Option<&str>) -> Vec<&SourceFile> {
-        let Some(program) = program else { return self.own_files().iter().collect() };
+        let Some(program) = program else {
+            return self.own_files().iter().collect();
+        };
         let unit = self.unit(self.program_file(program));
-        unit.files().filter(|index| !self.is_supplied(*index)).map(|index| &self.files[index]).collect()
+        unit.files()
+            .filter(|index| !self.is_supplied(*index))
+            .map(|index| &self.files[index])
+            .collect()
     }
 
     /// `roots` and every file that they need.
@@ -109,27 +132,40 @@ impl<'a> Project<'a> {
         if self.files.len() == 1 {
             return BTreeSet::new();
         }
-        let folder = |file: &SourceFile| file.path.rsplit_once('/').map(|(folder, _)| folder.to_owned());
+        let folder = |file: &SourceFile| {
+            file.path
+                .rsplit_once('/')
+                .map(|(folder, _)| folder.to_owned())
+        };
         let declaring = |name: &String| {
-            let candidates =
-                self.classes().filter(|found| found.class.is_top_level() && found.class.name == *name);
+            let candidates = self
+                .classes()
+                .filter(|found| found.class.is_top_level() && found.class.name == *name);
             let best = candidates.min_by_key(|found| {
-                (folder(found.file) != folder(file), plain_stem(found.file.name()) != name)
+                (
+                    folder(found.file) != folder(file),
+                    plain_stem(found.file.name()) != name,
+                )
             });
             // A file may be too broken to show its class, and its errors are the ones to report.
             let by_name = || {
-                self.files
-                    .iter()
-                    .position(|other| other.outline.classes.is_empty() && plain_stem(other.name()) == name)
+                self.files.iter().position(|other| {
+                    other.outline.classes.is_empty() && plain_stem(other.name()) == name
+                })
             };
             best.map(|found| found.index).or_else(by_name)
         };
         // What a compiler or linker takes in cannot be told from the source, so all that is no program is.
         let is_library =
             |index: &usize| self.rubric.toolchain.is_some() && !self.has_main(&self.files[*index]);
-        let takes_all = self.rubric.language.grammar().is_none() && self.rubric.programs().is_empty();
+        let takes_all =
+            self.rubric.language.grammar().is_none() && self.rubric.programs().is_empty();
         let linked = (0..self.files.len()).filter(|index| takes_all || is_library(index));
-        file.possible_classes().iter().filter_map(declaring).chain(linked).collect()
+        file.possible_classes()
+            .iter()
+            .filter_map(declaring)
+            .chain(linked)
+            .collect()
     }
 }
 
@@ -138,9 +174,15 @@ impl<'a> Project<'a> {
 fn shared_package(own: &[SourceFile], supplied: &[SourceFile]) -> Option<String> {
     own.iter().find(|file| file.outline.package.is_some())?;
     let names = |user: &SourceFile, used: &SourceFile| {
-        used.outline.classes.iter().any(|class| user.mentions(&class.name))
+        used.outline
+            .classes
+            .iter()
+            .any(|class| user.mentions(&class.name))
     };
-    let partner =
-        own.iter().find(|file| supplied.iter().any(|course| names(course, file) || names(file, course)));
+    let partner = own.iter().find(|file| {
+        supplied
+            .iter()
+            .any(|course| names(course, file) || names(file, course))
+    });
     partner?.outline.package.clone()
 }

@@ -41,7 +41,10 @@ pub enum Error {
 
 impl Error {
     pub fn input(problem: impl Into<String>, help: impl Into<String>) -> Self {
-        Self::Input { problem: problem.into(), help: help.into() }
+        Self::Input {
+            problem: problem.into(),
+            help: help.into(),
+        }
     }
 
     pub fn unreadable(path: &Path, cause: &dyn fmt::Display) -> Self {

@@ -23,16 +23,23 @@ pub fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
 
 /// The folder that holds `path`, which is `.` for a bare name.
 pub fn parent(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    path.parent()
+        .filter(|parent| !parent.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
 }
 
 pub fn name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    path.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
 }
 
 /// A folder's entries in the order of their names.
 pub fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let mut paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    let mut paths = fs::read_dir(folder)?
+        .map(|entry| Ok(entry?.path()))
+        .collect::<io::Result<Vec<_>>>()?;
     paths.sort();
     Ok(paths)
 }
@@ -93,10 +100,12 @@ fn open_up_or_remove(path: &Path) -> io::Result<bool> {
 /// The real, absolute path, without the `\\?\` that Windows adds and that Java cannot read.
 pub fn resolve(path: &Path) -> io::Result<PathBuf> {
     let real = path.canonicalize()?;
-    Ok(match real.to_str().and_then(|text| text.strip_prefix(r"\\?\")) {
-        Some(plain) if !plain.starts_with("UNC") => plain.into(),
-        _ => real,
-    })
+    Ok(
+        match real.to_str().and_then(|text| text.strip_prefix(r"\\?\")) {
+            Some(plain) if !plain.starts_with("UNC") => plain.into(),
+            _ => real,
+        },
+    )
 }
 
 /// Each program of this name on PATH.
@@ -104,12 +113,17 @@ pub fn on_path(program: &str) -> impl Iterator<Item = PathBuf> + use<> {
     let name = format!("{program}{}", std::env::consts::EXE_SUFFIX);
     let folders: Vec<PathBuf> =
         std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).collect();
-    folders.into_iter().map(move |folder| folder.join(&name)).filter(|path| path.is_file())
+    folders
+        .into_iter()
+        .map(move |folder| folder.join(&name))
+        .filter(|path| path.is_file())
 }
 
 /// A file's size and time, which change when it is replaced.
 pub fn stamp(path: &Path) -> String {
-    fs::metadata(path).map(|about| format!("{} {:?}", about.len(), about.modified().ok())).unwrap_or_default()
+    fs::metadata(path)
+        .map(|about| format!("{} {:?}", about.len(), about.modified().ok()))
+        .unwrap_or_default()
 }
 
 /// A file's name without its endings, and without a suffix that an LMS or a browser added.
@@ -121,20 +135,30 @@ pub fn plain_stem(name: &str) -> &str {
 pub fn without_suffix(stem: &str) -> (&str, u32) {
     let (mut stem, mut copies) = (stem.trim(), 0_u32);
     loop {
-        let bracketed = stem.strip_suffix([')', ']']).and_then(|rest| rest.rsplit_once(['(', '[']));
+        let bracketed = stem
+            .strip_suffix([')', ']'])
+            .and_then(|rest| rest.rsplit_once(['(', '[']));
         let numbered = [bracketed, stem.rsplit_once(['-', ' '])]
             .into_iter()
             .flatten()
             .find_map(|(rest, number)| Some((rest, number.parse::<u32>().ok()?)));
         // Canvas falls back on a UUID after many attempts.
-        let uuid = stem.split_at_checked(stem.len().saturating_sub(37)).filter(|(_, end)| {
-            end.len() == 37
-                && end.starts_with('-')
-                && end.matches('-').count() == 5
-                && end.chars().all(|c| c == '-' || c.is_ascii_hexdigit())
-        });
-        match uuid.map(|(rest, _)| (rest, 1000)).or(numbered).filter(|(rest, _)| !rest.trim().is_empty()) {
-            Some((rest, number)) => (stem, copies) = (rest.trim_end(), copies.saturating_add(number)),
+        let uuid = stem
+            .split_at_checked(stem.len().saturating_sub(37))
+            .filter(|(_, end)| {
+                end.len() == 37
+                    && end.starts_with('-')
+                    && end.matches('-').count() == 5
+                    && end.chars().all(|c| c == '-' || c.is_ascii_hexdigit())
+            });
+        match uuid
+            .map(|(rest, _)| (rest, 1000))
+            .or(numbered)
+            .filter(|(rest, _)| !rest.trim().is_empty())
+        {
+            Some((rest, number)) => {
+                (stem, copies) = (rest.trim_end(), copies.saturating_add(number))
+            }
             None => return (stem, copies),
         }
     }

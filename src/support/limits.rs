@@ -36,7 +36,12 @@ impl Default for Limits {
 impl Limits {
     /// For compilers, generators and the start of a JVM, none of which a case's limits bind.
     pub fn for_tools(cpu: Duration) -> Self {
-        Self { cpu, wall: cpu * 2, memory_bytes: 1024 * MEGABYTE, output_bytes: 64 * MEGABYTE }
+        Self {
+            cpu,
+            wall: cpu * 2,
+            memory_bytes: 1024 * MEGABYTE,
+            output_bytes: 64 * MEGABYTE,
+        }
     }
 }
 

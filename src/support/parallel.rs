@@ -27,11 +27,17 @@ pub fn map<'a, T: Sync, R: Send + Sync>(
     };
     std::thread::scope(|scope| {
         let started = (0..jobs.min(items.len())).filter(|_| {
-            std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).is_ok()
+            std::thread::Builder::new()
+                .stack_size(STACK_BYTES)
+                .spawn_scoped(scope, work)
+                .is_ok()
         });
         if started.count() == 0 {
             work();
         }
     });
-    results.into_iter().filter_map(OnceLock::into_inner).collect()
+    results
+        .into_iter()
+        .filter_map(OnceLock::into_inner)
+        .collect()
 }

@@ -26,7 +26,14 @@ pub fn read(path: &Path) -> Result<String, Error> {
 }
 
 fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    let zeros_from = |start: usize| bytes.iter().skip(start).step_by(2).filter(|b| **b == 0).count();
+    let zeros_from = |start: usize| {
+        bytes
+            .iter()
+            .skip(start)
+            .step_by(2)
+            .filter(|b| **b == 0)
+            .count()
+    };
     if zeros_from(1) > bytes.len() / 4 {
         return UTF_16LE;
     } else if zeros_from(0) > bytes.len() / 4 {
@@ -39,14 +46,23 @@ fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
     let guess = detector.guess(None, Utf8Detection::Deny);
     // A few accented letters are too little to guess from, and a wrong multi-byte guess would
     // swallow the quote or star after them. Western text is by far the likeliest then.
-    let foreign_runs = bytes.windows(3).filter(|run| run.iter().all(|b| !b.is_ascii())).count();
+    let foreign_runs = bytes
+        .windows(3)
+        .filter(|run| run.iter().all(|b| !b.is_ascii()))
+        .count();
     let foreign_bytes = bytes.iter().filter(|b| !b.is_ascii()).count();
-    if foreign_runs == 0 && (!guess.is_single_byte() || foreign_bytes < 12) { WINDOWS_1252 } else { guess }
+    if foreign_runs == 0 && (!guess.is_single_byte() || foreign_bytes < 12) {
+        WINDOWS_1252
+    } else {
+        guess
+    }
 }
 
 pub fn unix_line_ends(text: &str) -> String {
     // A CRLF file that went through a second conversion has CR CR LF.
-    text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n")
+    text.replace("\r\r\n", "\n")
+        .replace("\r\n", "\n")
+        .replace('\r', "\n")
 }
 
 /// Text from bytes that a program wrote. A byte that is not UTF-8 becomes `\xNN`.
@@ -84,7 +100,10 @@ pub fn one_line(text: &str) -> String {
 fn is_invisible(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{a0}' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202f}')
-        || matches!(c, '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+        || matches!(
+            c,
+            '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}'
+        )
 }
 
 /// At most `most` characters of `text`, with an ellipsis if it was cut.
@@ -97,8 +116,11 @@ pub fn clip(text: &str, most: usize) -> String {
 
 /// The start of a text of many lines, fit for a report.
 pub fn excerpt(text: &str, most_lines: usize) -> String {
-    let mut lines: Vec<String> =
-        text.lines().take(most_lines).map(|line| printable(&clip(line, 400))).collect();
+    let mut lines: Vec<String> = text
+        .lines()
+        .take(most_lines)
+        .map(|line| printable(&clip(line, 400)))
+        .collect();
     if text.lines().nth(most_lines).is_some() {
         lines.push("… (more follows)".to_owned());
     }
@@ -111,7 +133,12 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     let allowed = (word.chars().count() / 3).clamp(1, 3);
     candidates
         .into_iter()
-        .map(|candidate| (strsim::osa_distance(&word, &candidate.to_lowercase()), candidate))
+        .map(|candidate| {
+            (
+                strsim::osa_distance(&word, &candidate.to_lowercase()),
+                candidate,
+            )
+        })
         .filter(|(distance, _)| *distance <= allowed)
         .min_by_key(|(distance, _)| *distance)
         .map(|(_, candidate)| candidate)
@@ -119,7 +146,10 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 
 /// `a`, `a and b`, `a, b and c`.
 pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>, conjunction: &str) -> String {
-    let items: Vec<String> = items.into_iter().map(|item| item.as_ref().to_owned()).collect();
+    let items: Vec<String> = items
+        .into_iter()
+        .map(|item| item.as_ref().to_owned())
+        .collect();
     match items.split_last() {
         None => String::new(),
         Some((only, [])) => only.clone(),
@@ -129,7 +159,10 @@ pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>, conjunction: &str
 
 /// As [`list`], with each item in backticks.
 pub fn code_list<T: AsRef<str>>(items: impl IntoIterator<Item = T>, conjunction: &str) -> String {
-    list(items.into_iter().map(|item| format!("`{}`", item.as_ref())), conjunction)
+    list(
+        items.into_iter().map(|item| format!("`{}`", item.as_ref())),
+        conjunction,
+    )
 }
 
 /// `1 case`, `2 cases`.

@@ -4,8 +4,17 @@ use jiff::civil::DateTime;
 use jiff::tz::{Offset, TimeZone};
 use jiff::{Timestamp, ZonedDateTime};
 
-const DATES: &[&str] = &["%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y"];
-const TIMES: &[&str] = &["%H:%M", "%H:%M:%S", "%H:%M:%S%.f", "%I:%M %p", "%I:%M:%S %p", "%I:%M%p"];
+const DATES: &[&str] = &[
+    "%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y",
+];
+const TIMES: &[&str] = &[
+    "%H:%M",
+    "%H:%M:%S",
+    "%H:%M:%S%.f",
+    "%I:%M %p",
+    "%I:%M:%S %p",
+    "%I:%M%p",
+];
 
 /// A time may end in its own zone or offset. Otherwise it is in `zone`.
 pub fn parse(written: &str, zone: Option<&TimeZone>) -> Result<ZonedDateTime, String> {
@@ -22,16 +31,20 @@ pub fn parse(written: &str, zone: Option<&TimeZone>) -> Result<ZonedDateTime, St
         _ => (None, words.join(" ")),
     };
     if let Ok(instant) = written.parse::<Timestamp>() {
-        let offset =
-            jiff::fmt::temporal::Pieces::parse(written).ok().and_then(|pieces| pieces.to_numeric_offset());
+        let offset = jiff::fmt::temporal::Pieces::parse(written)
+            .ok()
+            .and_then(|pieces| pieces.to_numeric_offset());
         return Ok(instant.to_zoned_datetime(TimeZone::fixed(offset.unwrap_or(Offset::UTC))));
     }
     let formats = DATES.iter().flat_map(|date| {
-        TIMES.iter().flat_map(move |time| [format!("{date} {time}"), format!("{date}T{time}")])
+        TIMES
+            .iter()
+            .flat_map(move |time| [format!("{date} {time}"), format!("{date}T{time}")])
     });
     // A two-digit year would be read as the first century.
-    let civil =
-        formats.filter_map(|format| DateTime::strptime(format, &text).ok()).find(|civil| civil.year() > 1900);
+    let civil = formats
+        .filter_map(|format| DateTime::strptime(format, &text).ok())
+        .find(|civil| civil.year() > 1900);
     let Some(civil) = civil else {
         let why = if text.contains('/') {
             " (with slashes, the day and the month cannot be told apart)"
@@ -40,8 +53,13 @@ pub fn parse(written: &str, zone: Option<&TimeZone>) -> Result<ZonedDateTime, St
         };
         return Err(format!("`{written}` is not a date with a time{why}"));
     };
-    let zone = own_zone.as_ref().or(zone).ok_or(format!("`{written}` has no time zone"))?;
-    civil.to_zoned_datetime(zone.clone()).map_err(|cause| format!("`{written}` cannot be used: {cause}"))
+    let zone = own_zone
+        .as_ref()
+        .or(zone)
+        .ok_or(format!("`{written}` has no time zone"))?;
+    civil
+        .to_zoned_datetime(zone.clone())
+        .map_err(|cause| format!("`{written}` cannot be used: {cause}"))
 }
 
 fn zone_named(word: &str) -> Option<TimeZone> {
@@ -86,11 +104,18 @@ mod tests {
 
     #[test]
     fn what_could_mean_two_moments_is_refused() {
-        for written in
-            ["2/1/2008 10:00", "2/1/08 10:00", "2008-02-01", "soon", "2008-02-01 10:00 Mars/Olympus"]
-        {
+        for written in [
+            "2/1/2008 10:00",
+            "2/1/08 10:00",
+            "2008-02-01",
+            "soon",
+            "2008-02-01 10:00 Mars/Olympus",
+        ] {
             assert!(parse(written, Some(&TimeZone::UTC)).is_err(), "{written}");
         }
-        assert_eq!(parse("2008-02-01 10:00", None), Err("`2008-02-01 10:00` has no time zone".to_owned()));
+        assert_eq!(
+            parse("2008-02-01 10:00", None),
+            Err("`2008-02-01 10:00` has no time zone".to_owned())
+        );
     }
 }

@@ -37,7 +37,9 @@ const KEYWORDS: &[&str] = &[
     "global",
     "class",
 ];
-const OPERATORS: &[&str] = &["+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", "&&", "||", "==", "!="];
+const OPERATORS: &[&str] = &[
+    "+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", "&&", "||", "==", "!=",
+];
 const OTHERS: &[&str] = &["?:", "array", "lambda", "recursion"];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -65,9 +67,10 @@ impl FromStr for Construct {
 
     fn from_str(written: &str) -> Result<Self, String> {
         let is_name = |name: &str| matches!(tokens::code(name)[..], [only] if only.kind == Kind::Word && only.text == name);
-        let call = written
-            .strip_suffix("()")
-            .map(|path| path.rsplit_once('.').map_or((None, path), |(owner, name)| (Some(owner), name)));
+        let call = written.strip_suffix("()").map(|path| {
+            path.rsplit_once('.')
+                .map_or((None, path), |(owner, name)| (Some(owner), name))
+        });
         Ok(match written {
             "?:" => Self::Conditional,
             "array" => Self::Array,
@@ -81,16 +84,21 @@ impl FromStr for Construct {
             _ => match (written.strip_prefix("new "), call) {
                 (Some(class), _) if is_name(class) => Self::New(class.to_owned()),
                 (_, Some((owner, name))) if is_name(name) && owner.is_none_or(is_name) => {
-                    Self::Call { owner: owner.map(str::to_owned), name: name.to_owned() }
+                    Self::Call {
+                        owner: owner.map(str::to_owned),
+                        name: name.to_owned(),
+                    }
                 }
                 _ => {
-                    return Err(match text::nearest(written, KEYWORDS.iter().chain(OTHERS).copied()) {
-                        Some(near) => format!("did you mean `{near}`?"),
-                        None => format!(
-                            "write a keyword such as `for`, an operator, {}, a class such as `ArrayList`, `new Color`, or a call such as `Arrays.sort()`",
-                            text::code_list(OTHERS, "or")
-                        ),
-                    });
+                    return Err(
+                        match text::nearest(written, KEYWORDS.iter().chain(OTHERS).copied()) {
+                            Some(near) => format!("did you mean `{near}`?"),
+                            None => format!(
+                                "write a keyword such as `for`, an operator, {}, a class such as `ArrayList`, `new Color`, or a call such as `Arrays.sort()`",
+                                text::code_list(OTHERS, "or")
+                            ),
+                        },
+                    );
                 }
             },
         })
@@ -106,7 +114,10 @@ impl fmt::Display for Construct {
             Self::Lambda => f.write_str("a lambda"),
             Self::Recursion => f.write_str("recursion"),
             Self::New(class) => write!(f, "`new {class}`"),
-            Self::Call { owner: Some(owner), name } => write!(f, "`{owner}.{name}()`"),
+            Self::Call {
+                owner: Some(owner),
+                name,
+            } => write!(f, "`{owner}.{name}()`"),
             Self::Call { owner: None, name } => write!(f, "`{name}()`"),
         }
     }
@@ -118,16 +129,22 @@ impl Construct {
         match self {
             Self::Recursion if file.language == Language::Java => recursive_calls(&calls(file)),
             Self::Recursion => recursive_calls(&other::calls(file)),
-            _ if file.language != Language::Java => {
-                file.nodes().filter(|node| other::is_at(self, *node, file)).map(line_of).collect()
-            }
+            _ if file.language != Language::Java => file
+                .nodes()
+                .filter(|node| other::is_at(self, *node, file))
+                .map(line_of)
+                .collect(),
             // Recovery from an error may read a keyword as a name, but the tokens are certain.
             Self::Keyword(word) if !file.is_well_formed() => tokens::code(&file.text)
                 .iter()
                 .filter(|token| token.text == word)
                 .map(|token| token.line)
                 .collect(),
-            _ => file.nodes().filter_map(|node| self.found_at(node, file)).map(line_of).collect(),
+            _ => file
+                .nodes()
+                .filter_map(|node| self.found_at(node, file))
+                .map(line_of)
+                .collect(),
         }
     }
 
@@ -138,17 +155,24 @@ impl Construct {
         let is = |node: Option<Node<'_>>, name: &str| {
             node.is_some_and(|node| last_name(file.text_of(node)) == name)
         };
-        let reference_to =
-            |name: &str| kind == "method_reference" && is(node.children(&mut node.walk()).last(), name);
+        let reference_to = |name: &str| {
+            kind == "method_reference" && is(node.children(&mut node.walk()).last(), name)
+        };
         let found = match self {
-            Self::Keyword(word) if word == "var" => kind == "type_identifier" && file.text_of(node) == "var",
+            Self::Keyword(word) if word == "var" => {
+                kind == "type_identifier" && file.text_of(node) == "var"
+            }
             Self::Keyword(word) => {
                 // `do … while` is one loop, and a `main` has to be static.
                 let excused = || match word.as_str() {
-                    "while" => node.parent().is_some_and(|parent| parent.kind() == "do_statement"),
-                    "static" => {
-                        is(node.parent().and_then(|list| list.parent()?.child_by_field_name("name")), "main")
-                    }
+                    "while" => node
+                        .parent()
+                        .is_some_and(|parent| parent.kind() == "do_statement"),
+                    "static" => is(
+                        node.parent()
+                            .and_then(|list| list.parent()?.child_by_field_name("name")),
+                        "main",
+                    ),
                     _ => false,
                 };
                 kind == word && !node.is_named() && !excused()
@@ -160,15 +184,23 @@ impl Construct {
                     .then_some(written);
             }
             Self::Conditional => kind == "ternary_expression",
-            Self::Array => matches!(kind, "array_creation_expression" | "array_initializer" | "array_access"),
+            Self::Array => matches!(
+                kind,
+                "array_creation_expression" | "array_initializer" | "array_access"
+            ),
             Self::Lambda => matches!(kind, "lambda_expression" | "method_reference"),
             Self::New(class) => {
                 kind == "object_creation_expression" && is(field("type"), class)
                     || reference_to("new") && is(node.child(0), class)
             }
             Self::Call { owner, name } => {
-                let target = if reference_to(name) { node.child(0) } else { field("object") };
-                let named = reference_to(name) || kind == "method_invocation" && is(field("name"), name);
+                let target = if reference_to(name) {
+                    node.child(0)
+                } else {
+                    field("object")
+                };
+                let named =
+                    reference_to(name) || kind == "method_invocation" && is(field("name"), name);
                 // With no target, the owner can only come from a static import.
                 let imported = |owner: &str| {
                     file.nodes().any(|node| {
@@ -178,7 +210,11 @@ impl Construct {
                 };
                 named
                     && owner.as_ref().is_none_or(|owner| {
-                        if target.is_some() { is(target, owner) } else { imported(owner) }
+                        if target.is_some() {
+                            is(target, owner)
+                        } else {
+                            imported(owner)
+                        }
                     })
             }
             Self::Name(name) => {
@@ -186,7 +222,9 @@ impl Construct {
                     std::iter::successors(node.parent(), Node::parent)
                         .any(|above| above.kind() == "import_declaration")
                 };
-                matches!(kind, "identifier" | "type_identifier") && file.text_of(node) == name && !in_import()
+                matches!(kind, "identifier" | "type_identifier")
+                    && file.text_of(node) == name
+                    && !in_import()
             }
             Self::Recursion => false,
         };
@@ -196,7 +234,14 @@ impl Construct {
 
 /// `List` for `java.util.List<String>`.
 fn last_name(written: &str) -> &str {
-    written.split('<').next().unwrap_or_default().rsplit('.').next().unwrap_or_default().trim()
+    written
+        .split('<')
+        .next()
+        .unwrap_or_default()
+        .rsplit('.')
+        .next()
+        .unwrap_or_default()
+        .trim()
 }
 
 /// A method's name, and how many parameters it has.
@@ -212,11 +257,15 @@ fn calls(file: &SourceFile) -> Calls<'_> {
         ))
     };
     let mut calls = Calls::new();
-    for declaration in file.nodes().filter(|node| node.kind() == "method_declaration") {
+    for declaration in file
+        .nodes()
+        .filter(|node| node.kind() == "method_declaration")
+    {
         // `items.size()` inside `size()` is another class's method; `next.size()` may well be this one.
         let is_own = |call: &Node<'_>| {
-            call.child_by_field_name("object").map(|target| last_name(file.text_of(target))).is_none_or(
-                |target| {
+            call.child_by_field_name("object")
+                .map(|target| last_name(file.text_of(target)))
+                .is_none_or(|target| {
                     let classes = &file.outline.classes;
                     let names_own_class =
                         |name: &str| classes.iter().any(|class| class.name == last_name(name));
@@ -227,10 +276,11 @@ fn calls(file: &SourceFile) -> Calls<'_> {
                                 field.name == target && last_name(&field.type_name) == class.name
                             })
                         })
-                },
-            )
+                })
         };
-        let made = descendants(declaration).filter(|node| node.kind() == "method_invocation").filter(is_own);
+        let made = descendants(declaration)
+            .filter(|node| node.kind() == "method_invocation")
+            .filter(is_own);
         if let Some(caller) = method(declaration, "parameters") {
             calls
                 .entry(caller)
@@ -247,7 +297,13 @@ fn recursive_calls(calls: &Calls<'_>) -> BTreeSet<usize> {
         let (mut seen, mut pending) = (BTreeSet::new(), vec![from]);
         while let Some(next) = pending.pop().filter(|_| !seen.contains(&goal)) {
             if seen.insert(next) {
-                pending.extend(calls.get(&next).into_iter().flatten().map(|(callee, _)| *callee));
+                pending.extend(
+                    calls
+                        .get(&next)
+                        .into_iter()
+                        .flatten()
+                        .map(|(callee, _)| *callee),
+                );
             }
         }
         seen.contains(&goal)
@@ -255,7 +311,9 @@ fn recursive_calls(calls: &Calls<'_>) -> BTreeSet<usize> {
     calls
         .iter()
         .flat_map(|(caller, made)| {
-            made.iter().filter(|(callee, _)| leads_to(*callee, *caller)).map(|(_, line)| *line)
+            made.iter()
+                .filter(|(callee, _)| leads_to(*callee, *caller))
+                .map(|(_, line)| *line)
         })
         .collect()
 }
@@ -266,7 +324,13 @@ mod tests {
 
     fn lines(construct: &str, body: &str) -> Vec<usize> {
         let file = crate::syntax::java(&format!("class A {{ void f() {{\n{body}\n}} }}"));
-        construct.parse::<Construct>().unwrap().lines_in(&file).into_iter().map(|line| line - 1).collect()
+        construct
+            .parse::<Construct>()
+            .unwrap()
+            .lines_in(&file)
+            .into_iter()
+            .map(|line| line - 1)
+            .collect()
     }
 
     #[test]
@@ -287,16 +351,31 @@ mod tests {
         assert_eq!(lines("?:", "List<?> a;\nint b = c ? 1 : 2;"), [2]);
         assert_eq!(lines("*", "a = b * 2;\na *= 2;\n/* * */"), [1, 2]);
         assert_eq!(
-            lines("new Color", "new java.awt.Color(1);\nmake(Color::new);\nnew Color[2].clone();"),
+            lines(
+                "new Color",
+                "new java.awt.Color(1);\nmake(Color::new);\nnew Color[2].clone();"
+            ),
             [1, 2]
         );
-        assert_eq!(lines("Arrays.sort()", "java.util.Arrays.sort(a);\nlist.sort(null);\nsort(a);"), [1]);
+        assert_eq!(
+            lines(
+                "Arrays.sort()",
+                "java.util.Arrays.sort(a);\nlist.sort(null);\nsort(a);"
+            ),
+            [1]
+        );
         assert_eq!(lines("darker()", "Color.RED.darker();\nint darker;"), [1]);
-        assert_eq!(lines("recursion", "g(); list.f(); f(1);\n} void g() {\nf();"), [1, 3]);
+        assert_eq!(
+            lines("recursion", "g(); list.f(); f(1);\n} void g() {\nf();"),
+            [1, 3]
+        );
     }
 
     #[test]
     fn a_misspelt_construct_gets_a_suggestion() {
-        assert_eq!("whlie".parse::<Construct>(), Err("did you mean `while`?".to_owned()));
+        assert_eq!(
+            "whlie".parse::<Construct>(),
+            Err("did you mean `while`?".to_owned())
+        );
     }
 }

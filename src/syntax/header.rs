@@ -8,8 +8,7 @@ use super::SourceFile;
 use crate::languages::java::tokens::{self, Kind};
 
 /// Two to five words, of which the first and the last have a capital.
-const FULL_NAME: &str =
-    r"\p{Lu}[\p{L}'’.-]*(?: [\p{L}'’.-]+){0,3} (?:\p{Ll}+['’-])?\p{Lu}[\p{L}'’.-]+|\p{Lo}{2,}(?: \p{Lo}+)*";
+const FULL_NAME: &str = r"\p{Lu}[\p{L}'’.-]*(?: [\p{L}'’.-]+){0,3} (?:\p{Ll}+['’-])?\p{Lu}[\p{L}'’.-]+|\p{Lo}{2,}(?: \p{Lo}+)*";
 /// After a label, any word will do.
 const ANY_NAME: &str = r"\p{L}[\p{L}'’.-]+";
 
@@ -54,9 +53,15 @@ pub struct HeaderItem {
 
 impl HeaderItem {
     /// With no `pattern`, the item is a person's name.
-    pub fn new(what: String, labels: &[String], pattern: Option<&str>) -> Result<Self, regex::Error> {
-        let mut labels: Vec<String> =
-            labels.iter().map(|label| regex::escape(label).replace(' ', "[ _-]?")).collect();
+    pub fn new(
+        what: String,
+        labels: &[String],
+        pattern: Option<&str>,
+    ) -> Result<Self, regex::Error> {
+        let mut labels: Vec<String> = labels
+            .iter()
+            .map(|label| regex::escape(label).replace(' ', "[ _-]?"))
+            .collect();
         labels.sort_by_key(|label| std::cmp::Reverse(label.len()));
         let labelled = format!(
             r"(?i)\b(?:{})\b(?: is\b)?[^\w\n]*(?<value>{})(?:[^\w'’]|$)",
@@ -65,13 +70,18 @@ impl HeaderItem {
         );
         Ok(Self {
             what,
-            labelled: (!labels.is_empty()).then(|| Regex::new(&labelled)).transpose()?,
+            labelled: (!labels.is_empty())
+                .then(|| Regex::new(&labelled))
+                .transpose()?,
             bare: Regex::new(&format!("^(?:{})$", pattern.unwrap_or(FULL_NAME)))?,
         })
     }
 
     pub fn is_labelled_in(&self, comment: &str) -> bool {
-        let mut found = self.labelled.iter().flat_map(|labelled| labelled.captures_iter(comment));
+        let mut found = self
+            .labelled
+            .iter()
+            .flat_map(|labelled| labelled.captures_iter(comment));
         found.any(|found| is_personal(&found["value"]))
     }
 
@@ -87,8 +97,10 @@ impl HeaderItem {
             Regex::new(r"(\p{Ll} \p{Lu}|[^\w ] *\p{Lu})\. (\p{Lu})").expect("the pattern is fixed")
         });
         let mut text = INITIAL.replace_all(comment, "$1 $2").into_owned();
-        for labelled in
-            items.iter().filter(|item| item.what != self.what).filter_map(|item| item.labelled.as_ref())
+        for labelled in items
+            .iter()
+            .filter(|item| item.what != self.what)
+            .filter_map(|item| item.labelled.as_ref())
         {
             text = labelled.replace_all(&text, "\n").into_owned();
         }
@@ -98,7 +110,8 @@ impl HeaderItem {
             for (start, end) in (0..words.len().min(8))
                 .flat_map(|start| (start + 1..=words.len().min(8)).map(move |end| (start, end)))
             {
-                let others: Vec<&Self> = items.iter().filter(|item| item.what != self.what).collect();
+                let others: Vec<&Self> =
+                    items.iter().filter(|item| item.what != self.what).collect();
                 let value = words[start..end].join(" ");
                 if self.bare.is_match(&value)
                     && is_personal(&value)
@@ -119,13 +132,17 @@ fn are_items(words: &[&str], items: &[&HeaderItem]) -> bool {
         || (0..items.len()).any(|first| {
             let rest = [&items[..first], &items[first + 1..]].concat();
             (1..=words.len().min(5)).any(|end| {
-                items[first].bare.is_match(&words[..end].join(" ")) && are_items(&words[end..], &rest)
+                items[first].bare.is_match(&words[..end].join(" "))
+                    && are_items(&words[end..], &rest)
             })
         })
 }
 
 fn is_personal(value: &str) -> bool {
-    !value.to_lowercase().split([' ', '.']).any(|word| NOT_PERSONAL.contains(&word))
+    !value
+        .to_lowercase()
+        .split([' ', '.'])
+        .any(|word| NOT_PERSONAL.contains(&word))
 }
 
 /// A block comment, or line comments on neighbouring lines.
@@ -137,10 +154,13 @@ pub struct Comment {
 impl Comment {
     /// Whether it says something, and is neither disabled code nor what an editor put there.
     pub fn is_prose(&self) -> bool {
-        self.text.lines().map(|line| line.trim_matches(['/', '*', ' ', '\t'])).any(|line| {
-            let is_code = line.ends_with([';', '{', '}']) && line.contains(['(', '=']);
-            line.contains(char::is_alphabetic) && !is_code && !line.contains("Auto-generated")
-        })
+        self.text
+            .lines()
+            .map(|line| line.trim_matches(['/', '*', ' ', '\t']))
+            .any(|line| {
+                let is_code = line.ends_with([';', '{', '}']) && line.contains(['(', '=']);
+                line.contains(char::is_alphabetic) && !is_code && !line.contains("Auto-generated")
+            })
     }
 }
 
@@ -154,9 +174,15 @@ pub fn comments(file: &SourceFile) -> Vec<Comment> {
             continue;
         }
         let is_line = token.text.starts_with("//");
-        match comments.last_mut().filter(|_| is_line && token.line == continues_at) {
+        match comments
+            .last_mut()
+            .filter(|_| is_line && token.line == continues_at)
+        {
             Some(comment) => comment.text.extend(["\n", token.text]),
-            None => comments.push(Comment { text: token.text.to_owned(), is_above_class }),
+            None => comments.push(Comment {
+                text: token.text.to_owned(),
+                is_above_class,
+            }),
         }
         continues_at = if is_line { token.line + 1 } else { 0 };
     }
@@ -182,9 +208,9 @@ mod tests {
             item("id", "id,user id", Some("[a-z][a-z0-9]+")),
             item("section", "section", Some("[TU]")),
         ];
-        items
-            .each_ref()
-            .map(|item| item.is_labelled_in(header) || !item.bare_values_in(header, &items).is_empty())
+        items.each_ref().map(|item| {
+            item.is_labelled_in(header) || !item.bare_values_in(header, &items).is_empty()
+        })
     }
 
     #[test]

@@ -30,7 +30,12 @@ const SWAPS: &[(&str, &str)] = &[
     ("and", "or"),
     ("or", "and"),
 ];
-const TRUTHS: &[(&str, &str)] = &[("true", "false"), ("false", "true"), ("True", "False"), ("False", "True")];
+const TRUTHS: &[(&str, &str)] = &[
+    ("true", "false"),
+    ("false", "true"),
+    ("True", "False"),
+    ("False", "True"),
+];
 
 pub struct Mutant {
     pub line: usize,
@@ -55,36 +60,57 @@ pub fn of(file: &SourceFile) -> Vec<Mutant> {
         let old = file.text_of(node);
         let (change, replacement) = match changed(node, old) {
             Some(new) => (format!("{old} to {new}"), new),
-            None if is_droppable(node, old) => {
-                ("dropped".to_owned(), if old.ends_with(';') { ";" } else { "pass" }.to_owned())
-            }
+            None if is_droppable(node, old) => (
+                "dropped".to_owned(),
+                if old.ends_with(';') { ";" } else { "pass" }.to_owned(),
+            ),
             None => return None,
         };
         let before = &file.text[..node.start_byte()];
-        let column = before[before.rfind('\n').map_or(0, |at| at + 1)..].chars().count() + 1;
-        Some(Mutant { line: line_of(node), column, change, span: node.byte_range(), replacement })
+        let column = before[before.rfind('\n').map_or(0, |at| at + 1)..]
+            .chars()
+            .count()
+            + 1;
+        Some(Mutant {
+            line: line_of(node),
+            column,
+            change,
+            span: node.byte_range(),
+            replacement,
+        })
     };
     file.nodes().filter_map(mutant).collect()
 }
 
 fn changed(node: Node<'_>, old: &str) -> Option<String> {
-    let other =
-        |pairs: &[(&str, &str)]| pairs.iter().find(|(from, _)| *from == old).map(|(_, to)| (*to).to_owned());
+    let other = |pairs: &[(&str, &str)]| {
+        pairs
+            .iter()
+            .find(|(from, _)| *from == old)
+            .map(|(_, to)| (*to).to_owned())
+    };
     let within = node.parent()?.kind();
-    let is_applied =
-        ["binary", "boolean_op", "comparison", "assign", "update"].iter().any(|part| within.contains(part));
+    let is_applied = ["binary", "boolean_op", "comparison", "assign", "update"]
+        .iter()
+        .any(|part| within.contains(part));
     if node.child_count() > 0 || within.contains("string") {
         None
     } else if !node.is_named() && is_applied {
         other(SWAPS)
-    } else if ["integer", "float", "number"].iter().any(|part| node.kind().contains(part)) && node.is_named()
+    } else if ["integer", "float", "number"]
+        .iter()
+        .any(|part| node.kind().contains(part))
+        && node.is_named()
     {
         let fraction = || {
             old.parse::<f64>()
                 .ok()
                 .map(|number| format!("{:?}", if number == 0.0 { 1.0 } else { number * 2.0 }))
         };
-        old.parse::<i64>().ok().map(|whole| whole.saturating_add(1).to_string()).or_else(fraction)
+        old.parse::<i64>()
+            .ok()
+            .map(|whole| whole.saturating_add(1).to_string())
+            .or_else(fraction)
     } else {
         other(TRUTHS)
     }
@@ -111,10 +137,21 @@ mod tests {
             "class A { List<B> f() { if (i < 9 && true) total += 0.5; /* 1 + 2 */ return g(\"a < 1\"); } }",
         );
         let mutants = super::of(&file);
-        let changes: Vec<&str> = mutants.iter().map(|mutant| mutant.change.as_str()).collect();
+        let changes: Vec<&str> = mutants
+            .iter()
+            .map(|mutant| mutant.change.as_str())
+            .collect();
         assert_eq!(
             changes,
-            ["< to <=", "9 to 10", "&& to ||", "true to false", "dropped", "+= to -=", "0.5 to 1.0"]
+            [
+                "< to <=",
+                "9 to 10",
+                "&& to ||",
+                "true to false",
+                "dropped",
+                "+= to -=",
+                "0.5 to 1.0"
+            ]
         );
         assert!(mutants[4].planted_in(&file).text.contains("true) ; /*"));
     }

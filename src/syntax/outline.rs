@@ -45,10 +45,14 @@ impl Class {
         };
         let mains = || {
             self.members.iter().filter(|member| {
-                member.kind == MemberKind::Method && member.name == "main" && member.type_name == "void"
+                member.kind == MemberKind::Method
+                    && member.name == "main"
+                    && member.type_name == "void"
             })
         };
-        mains().find(|main| main.is_classic_main()).or_else(|| mains().find(relaxed))
+        mains()
+            .find(|main| main.is_classic_main())
+            .or_else(|| mains().find(relaxed))
     }
 }
 
@@ -98,7 +102,10 @@ impl Member {
         let header = match signature.split_once('(').zip(signature.rsplit_once(')')) {
             None => format!("{signature};"),
             Some(((start, _), (inside, end))) => {
-                format!("{start}({}){end} {{}}", with_names(inside.get(start.len() + 1..)?))
+                format!(
+                    "{start}({}){end} {{}}",
+                    with_names(inside.get(start.len() + 1..)?)
+                )
             }
         };
         let [member] = <[Self; 1]>::try_from(members_in(&header)).ok()?;
@@ -123,8 +130,18 @@ impl fmt::Display for Member {
             &self.type_name,
             &self.name,
         ];
-        f.write_str(&words.into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" "))?;
-        if self.kind == MemberKind::Field { Ok(()) } else { write!(f, "({})", self.parameters.join(", ")) }
+        f.write_str(
+            &words
+                .into_iter()
+                .filter(|word| !word.is_empty())
+                .collect::<Vec<_>>()
+                .join(" "),
+        )?;
+        if self.kind == MemberKind::Field {
+            Ok(())
+        } else {
+            write!(f, "({})", self.parameters.join(", "))
+        }
     }
 }
 
@@ -132,15 +149,19 @@ impl fmt::Display for Member {
 fn with_names(parameters: &str) -> String {
     let (mut named, mut depth, mut has_name, mut previous) =
         (String::new(), 0, false, None::<tokens::Token<'_>>);
-    for token in tokens::code(parameters).into_iter().filter(|token| token.text != "final") {
+    for token in tokens::code(parameters)
+        .into_iter()
+        .filter(|token| token.text != "final")
+    {
         match token.text {
             "<" => depth += 1,
             ">" => depth -= 1,
             "," if depth == 0 && !std::mem::take(&mut has_name) => named.push_str("p "),
             _ => {}
         }
-        let ends_type = previous
-            .is_some_and(|before| before.kind == Kind::Word || matches!(before.text, "]" | ">" | "..."));
+        let ends_type = previous.is_some_and(|before| {
+            before.kind == Kind::Word || matches!(before.text, "]" | ">" | "...")
+        });
         has_name |= depth == 0 && token.kind == Kind::Word && ends_type;
         named.extend([token.text, " "]);
         previous = Some(token);
@@ -165,19 +186,33 @@ pub fn members_in(declarations: &str) -> Vec<Member> {
 pub(super) fn of_module(file: &super::SourceFile) -> Outline {
     let (stem, ending) = (
         crate::support::files::plain_stem(file.name()),
-        file.name().trim_end_matches(".txt").rsplit('.').next().unwrap_or_default(),
+        file.name()
+            .trim_end_matches(".txt")
+            .rsplit('.')
+            .next()
+            .unwrap_or_default(),
     );
-    let is_included =
-        file.language.extensions().iter().skip(1).any(|other| other.eq_ignore_ascii_case(ending));
-    let name = if is_included { format!("{stem}.{ending}") } else { stem.to_owned() };
+    let is_included = file
+        .language
+        .extensions()
+        .iter()
+        .skip(1)
+        .any(|other| other.eq_ignore_ascii_case(ending));
+    let name = if is_included {
+        format!("{stem}.{ending}")
+    } else {
+        stem.to_owned()
+    };
     let has_main = match file.language {
-        Language::Rust | Language::C if file.is_well_formed() => {
-            file.nodes().any(|node| super::function_name(node, file) == Some("main"))
-        }
+        Language::Rust | Language::C if file.is_well_formed() => file
+            .nodes()
+            .any(|node| super::function_name(node, file) == Some("main")),
         Language::Rust | Language::C => file.mentions("main"),
         _ => true,
     };
-    let main = has_main.then(|| Member::from_signature("public static void main(String[])")).flatten();
+    let main = has_main
+        .then(|| Member::from_signature("public static void main(String[])"))
+        .flatten();
     let class = Class {
         nested_name: name.clone(),
         name,
@@ -187,7 +222,10 @@ pub(super) fn of_module(file: &super::SourceFile) -> Outline {
         span: 0..file.text.len(),
         members: Vec::from_iter(main),
     };
-    Outline { package: None, classes: vec![class] }
+    Outline {
+        package: None,
+        classes: vec![class],
+    }
 }
 
 pub(super) fn read(root: Node<'_>, text: &str) -> Outline {
@@ -196,33 +234,51 @@ pub(super) fn read(root: Node<'_>, text: &str) -> Outline {
     let mut pending: Vec<(Node<'_>, String)> = Vec::new();
     for node in children(root).into_iter().rev() {
         if node.kind() == "package_declaration" {
-            outline.package =
-                children(node).last().map(|name| reader.text(*name).split_whitespace().collect());
+            outline.package = children(node)
+                .last()
+                .map(|name| reader.text(*name).split_whitespace().collect());
         }
         pending.push((node, String::new()));
     }
     while let Some((node, outer)) = pending.pop() {
         let is_class = matches!(
             node.kind(),
-            "class_declaration" | "interface_declaration" | "enum_declaration" | "record_declaration"
+            "class_declaration"
+                | "interface_declaration"
+                | "enum_declaration"
+                | "record_declaration"
         );
-        let Some(body) = node.child_by_field_name("body").filter(|_| is_class) else { continue };
+        let Some(body) = node.child_by_field_name("body").filter(|_| is_class) else {
+            continue;
+        };
         let name = reader.field(node, "name").to_owned();
         let nested_name = format!("{outer}{name}");
         let declarations: Vec<Node<'_>> = children(body)
             .into_iter()
-            .flat_map(
-                |child| if child.kind() == "enum_body_declarations" { children(child) } else { vec![child] },
-            )
+            .flat_map(|child| {
+                if child.kind() == "enum_body_declarations" {
+                    children(child)
+                } else {
+                    vec![child]
+                }
+            })
             .collect();
-        pending.extend(declarations.iter().rev().map(|inner| (*inner, format!("{nested_name}$"))));
+        pending.extend(
+            declarations
+                .iter()
+                .rev()
+                .map(|inner| (*inner, format!("{nested_name}$"))),
+        );
         let in_interface = node.kind() == "interface_declaration";
         outline.classes.push(Class {
             is_public: reader.has_modifier(node, "public"),
             parents: reader.parents(node),
             line: line_of(node.child_by_field_name("name").unwrap_or(node)),
             span: node.byte_range(),
-            members: declarations.iter().flat_map(|member| reader.members(*member, in_interface)).collect(),
+            members: declarations
+                .iter()
+                .flat_map(|member| reader.members(*member, in_interface))
+                .collect(),
             name,
             nested_name,
         });
@@ -240,37 +296,57 @@ impl Reader<'_> {
     }
 
     fn field(&self, node: Node<'_>, name: &str) -> &str {
-        node.child_by_field_name(name).map_or("", |child| self.text(child))
+        node.child_by_field_name(name)
+            .map_or("", |child| self.text(child))
     }
 
     fn has_modifier(&self, node: Node<'_>, modifier: &str) -> bool {
         let modifiers = node.child(0).filter(|first| first.kind() == "modifiers");
-        modifiers.is_some_and(|all| all.children(&mut all.walk()).any(|word| word.kind() == modifier))
+        modifiers.is_some_and(|all| {
+            all.children(&mut all.walk())
+                .any(|word| word.kind() == modifier)
+        })
     }
 
     fn parents(&self, class: Node<'_>) -> Vec<String> {
-        let clauses = children(class)
-            .into_iter()
-            .filter(|child| matches!(child.kind(), "superclass" | "super_interfaces" | "extends_interfaces"));
-        let types = clauses
-            .flat_map(children)
-            .flat_map(|child| if child.kind() == "type_list" { children(child) } else { vec![child] });
+        let clauses = children(class).into_iter().filter(|child| {
+            matches!(
+                child.kind(),
+                "superclass" | "super_interfaces" | "extends_interfaces"
+            )
+        });
+        let types = clauses.flat_map(children).flat_map(|child| {
+            if child.kind() == "type_list" {
+                children(child)
+            } else {
+                vec![child]
+            }
+        });
         types.map(|parent| plain_type(self.text(parent))).collect()
     }
 
     fn members(&self, node: Node<'_>, in_interface: bool) -> Vec<Member> {
         let (kind, named) = match node.kind() {
-            "field_declaration" | "constant_declaration" => {
-                (MemberKind::Field, node.children_by_field_name("declarator", &mut node.walk()).collect())
-            }
+            "field_declaration" | "constant_declaration" => (
+                MemberKind::Field,
+                node.children_by_field_name("declarator", &mut node.walk())
+                    .collect(),
+            ),
             "method_declaration" => (MemberKind::Method, vec![node]),
             "constructor_declaration" => (MemberKind::Constructor, vec![node]),
             _ => return Vec::new(),
         };
-        let stated = [Visibility::Public, Visibility::Protected, Visibility::Private]
-            .into_iter()
-            .find(|v| self.has_modifier(node, v.keyword()));
-        let parameters = node.child_by_field_name("parameters").map(children).unwrap_or_default();
+        let stated = [
+            Visibility::Public,
+            Visibility::Protected,
+            Visibility::Private,
+        ]
+        .into_iter()
+        .find(|v| self.has_modifier(node, v.keyword()));
+        let parameters = node
+            .child_by_field_name("parameters")
+            .map(children)
+            .unwrap_or_default();
         let member = |named: Node<'_>| Member {
             kind,
             name: self.field(named, "name").to_owned(),
@@ -281,8 +357,13 @@ impl Reader<'_> {
             }),
             is_static: self.has_modifier(node, "static"),
             is_final: self.has_modifier(node, "final"),
-            type_name: plain_type(&[self.field(node, "type"), self.field(named, "dimensions")].concat()),
-            parameters: parameters.iter().map(|parameter| self.parameter_type(*parameter)).collect(),
+            type_name: plain_type(
+                &[self.field(node, "type"), self.field(named, "dimensions")].concat(),
+            ),
+            parameters: parameters
+                .iter()
+                .map(|parameter| self.parameter_type(*parameter))
+                .collect(),
             line: line_of(named.child_by_field_name("name").unwrap_or(named)),
         };
         named.into_iter().map(member).collect()
@@ -290,10 +371,21 @@ impl Reader<'_> {
 
     fn parameter_type(&self, parameter: Node<'_>) -> String {
         if parameter.kind() == "spread_parameter" {
-            let element = children(parameter).into_iter().find(|child| child.kind() != "modifiers");
-            return format!("{}[]", plain_type(element.map_or("", |element| self.text(element))));
+            let element = children(parameter)
+                .into_iter()
+                .find(|child| child.kind() != "modifiers");
+            return format!(
+                "{}[]",
+                plain_type(element.map_or("", |element| self.text(element)))
+            );
         }
-        plain_type(&[self.field(parameter, "type"), self.field(parameter, "dimensions")].concat())
+        plain_type(
+            &[
+                self.field(parameter, "type"),
+                self.field(parameter, "dimensions"),
+            ]
+            .concat(),
+        )
     }
 }
 
@@ -318,7 +410,12 @@ pub mod tests {
         let classes = crate::syntax::java(text).outline.classes;
         classes
             .iter()
-            .flat_map(|class| class.members.iter().map(|member| format!("{}: {member}", class.nested_name)))
+            .flat_map(|class| {
+                class
+                    .members
+                    .iter()
+                    .map(|member| format!("{}: {member}", class.nested_name))
+            })
             .collect()
     }
 
@@ -346,8 +443,14 @@ pub mod tests {
             shown("int f(Map<K, V>, int[] a, String...)").unwrap(),
             "int f(Map<K,V>, int[], String[])"
         );
-        assert_eq!(shown("public Box(int n, double)").unwrap(), "public Box(int, double)");
-        assert_eq!(shown("private int[][] cells;").unwrap(), "private int[][] cells");
+        assert_eq!(
+            shown("public Box(int n, double)").unwrap(),
+            "public Box(int, double)"
+        );
+        assert_eq!(
+            shown("private int[][] cells;").unwrap(),
+            "private int[][] cells"
+        );
         for nonsense in ["", "int", "f(", "int a, b", ")(", "- n : int"] {
             assert_eq!(shown(nonsense), None, "{nonsense}");
         }

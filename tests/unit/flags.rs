@@ -33,9 +33,17 @@ struct Layer {
 }
 
 fn layer(kind: Kind, colour: [u8; 3], [left, top, right, bottom]: [f64; 4]) -> Layer {
-    let (centre, half) =
-        ([(left + right) / 2.0, (top + bottom) / 2.0], [(right - left) / 2.0, (bottom - top) / 2.0]);
-    Layer { kind, colour, centre, half, turns: 0 }
+    let (centre, half) = (
+        [(left + right) / 2.0, (top + bottom) / 2.0],
+        [(right - left) / 2.0, (bottom - top) / 2.0],
+    );
+    Layer {
+        kind,
+        colour,
+        centre,
+        half,
+        turns: 0,
+    }
 }
 
 /// Each of `j` is from -1 to 1, and moves some proportion as far as an eye might.
@@ -45,7 +53,12 @@ fn flag(which: usize, j: [f64; 6]) -> Vec<Layer> {
     match which {
         0 => {
             let [a, b, c] = [0.25 + 0.04 * j[0], 0.5 + 0.04 * j[1], 0.75 + 0.04 * j[2]];
-            vec![band(RED, 0.0, a), band(BLUE, a, b), band(YELLOW, b, c), band(GREEN, c, 1.0)]
+            vec![
+                band(RED, 0.0, a),
+                band(BLUE, a, b),
+                band(YELLOW, b, c),
+                band(GREEN, c, 1.0),
+            ]
         }
         1 => {
             let middle = 0.5 + 0.05 * j[1];
@@ -57,10 +70,22 @@ fn flag(which: usize, j: [f64; 6]) -> Vec<Layer> {
         }
         2 => {
             let (x, y) = (0.17 + 0.06 * j[0], 0.24 + 0.04 * j[1]);
-            let (centre, half) = ([0.53 + 0.04 * j[2], 0.5], [0.1 + 0.035 * j[3], 0.14 + 0.035 * j[4]]);
-            let moon =
-                Layer { kind: Kind::Crescent(0.3 + 0.14 * j[5]), colour: WHITE, centre, half, turns: 0 };
-            vec![band(RED, 0.0, 1.0), block(GREEN, [x, y, 1.0 - x, 1.0 - y]), moon]
+            let (centre, half) = (
+                [0.53 + 0.04 * j[2], 0.5],
+                [0.1 + 0.035 * j[3], 0.14 + 0.035 * j[4]],
+            );
+            let moon = Layer {
+                kind: Kind::Crescent(0.3 + 0.14 * j[5]),
+                colour: WHITE,
+                centre,
+                half,
+                turns: 0,
+            };
+            vec![
+                band(RED, 0.0, 1.0),
+                block(GREEN, [x, y, 1.0 - x, 1.0 - y]),
+                moon,
+            ]
         }
         3 => vec![
             band(WHITE, 0.0, 0.5),
@@ -69,8 +94,11 @@ fn flag(which: usize, j: [f64; 6]) -> Vec<Layer> {
         ],
         _ => {
             let side = 0.25 + 0.04 * j[0];
-            let (half, spread, drop) =
-                ([0.055 + 0.015 * j[1], 0.13 + 0.03 * j[2]], 0.08 + 0.02 * j[3], 0.2 + 0.04 * j[4]);
+            let (half, spread, drop) = (
+                [0.055 + 0.015 * j[1], 0.13 + 0.03 * j[2]],
+                0.08 + 0.02 * j[3],
+                0.2 + 0.04 * j[4],
+            );
             let diamond = |x: f64, y: f64| Layer {
                 kind: Kind::Diamond,
                 colour: GREEN,
@@ -78,9 +106,21 @@ fn flag(which: usize, j: [f64; 6]) -> Vec<Layer> {
                 half,
                 turns: 0,
             };
-            let bands = [(BLUE, 0.0, side), (YELLOW, side, 1.0 - side), (GREEN, 1.0 - side, 1.0)];
+            let bands = [
+                (BLUE, 0.0, side),
+                (YELLOW, side, 1.0 - side),
+                (GREEN, 1.0 - side, 1.0),
+            ];
             let bands = bands.map(|(colour, from, to)| block(colour, [from, 0.0, to, 1.0]));
-            [bands, [diamond(-spread, 0.0), diamond(spread, 0.0), diamond(0.0, drop)]].concat()
+            [
+                bands,
+                [
+                    diamond(-spread, 0.0),
+                    diamond(spread, 0.0),
+                    diamond(0.0, drop),
+                ],
+            ]
+            .concat()
         }
     }
 }
@@ -101,10 +141,21 @@ fn covers(layer: &Layer, point: [f64; 2]) -> bool {
 
 fn picture(layers: &[Layer], width: usize, height: usize) -> Picture {
     let pixel = |at: usize| {
-        let point = [((at % width) as f64 + 0.5) / width as f64, ((at / width) as f64 + 0.5) / height as f64];
-        layers.iter().rev().find(|layer| covers(layer, point)).map_or([238; 3], |layer| layer.colour)
+        let point = [
+            ((at % width) as f64 + 0.5) / width as f64,
+            ((at / width) as f64 + 0.5) / height as f64,
+        ];
+        layers
+            .iter()
+            .rev()
+            .find(|layer| covers(layer, point))
+            .map_or([238; 3], |layer| layer.colour)
     };
-    Picture::from_pixels(Size { width, height }, &(0..width * height).map(pixel).collect::<Vec<_>>()).unwrap()
+    Picture::from_pixels(
+        Size { width, height },
+        &(0..width * height).map(pixel).collect::<Vec<_>>(),
+    )
+    .unwrap()
 }
 
 fn scene(layers: &[Layer], width: usize, height: usize) -> Scene {
@@ -112,8 +163,9 @@ fn scene(layers: &[Layer], width: usize, height: usize) -> Scene {
 }
 
 fn fault(which: usize, drawn: &[Layer]) -> Option<String> {
-    static MODELS: std::sync::LazyLock<[Scene; 5]> =
-        std::sync::LazyLock::new(|| [0, 1, 2, 3, 4].map(|which| scene(&flag(which, [0.0; 6]), 600, 400)));
+    static MODELS: std::sync::LazyLock<[Scene; 5]> = std::sync::LazyLock::new(|| {
+        [0, 1, 2, 3, 4].map(|which| scene(&flag(which, [0.0; 6]), 600, 400))
+    });
     compare(&MODELS[which], &scene(drawn, 260, 200), None, TOLERANCE).fault
 }
 
@@ -126,8 +178,13 @@ fn fault_after_resizing(
 ) -> Option<String> {
     let model = flag(which, [0.0; 6]);
     let before = [scene(&model, 600, 400), scene(opened, 500, 400)];
-    compare(&scene(&model, width, height), &scene(resized, width, height), Some(before.each_ref()), TOLERANCE)
-        .fault
+    compare(
+        &scene(&model, width, height),
+        &scene(resized, width, height),
+        Some(before.each_ref()),
+        TOLERANCE,
+    )
+    .fault
 }
 
 /// The layers from `first` on, scaled about the centre of the window.
@@ -210,7 +267,10 @@ fn faults_are_said_in_words() {
         change(&mut layers[2]);
         fault(2, &layers).unwrap()
     };
-    assert_eq!(moon(|moon| moon.colour = GREEN), "there is no white shape near the centre");
+    assert_eq!(
+        moon(|moon| moon.colour = GREEN),
+        "there is no white shape near the centre"
+    );
     assert_eq!(
         moon(|moon| moon.kind = Kind::Oval),
         "the white shape near the centre is solid, and should be open to the right"
@@ -222,9 +282,16 @@ fn faults_are_said_in_words() {
     let bands = flag(0, [0.0; 6]);
     let fixed: Vec<Layer> = bands
         .iter()
-        .map(|band| Layer { centre: [0.278, band.centre[1]], half: [0.278, band.half[1]], ..*band })
+        .map(|band| Layer {
+            centre: [0.278, band.centre[1]],
+            half: [0.278, band.half[1]],
+            ..*band
+        })
         .collect();
-    assert_eq!(fault_after_resizing(0, &bands, &fixed, [900, 300]).unwrap(), "the right 44% is unpainted");
+    assert_eq!(
+        fault_after_resizing(0, &bands, &fixed, [900, 300]).unwrap(),
+        "the right 44% is unpainted"
+    );
 }
 
 #[test]
@@ -242,7 +309,10 @@ fn a_diamond_on_its_side_fails_alone_or_with_the_others() {
 #[test]
 fn diamonds_that_touch_are_still_three() {
     let mut layers = flag(4, [0.0; 6]);
-    for (diamond, centre) in layers[3..].iter_mut().zip([[0.445, 0.44], [0.555, 0.44], [0.5, 0.57]]) {
+    for (diamond, centre) in layers[3..]
+        .iter_mut()
+        .zip([[0.445, 0.44], [0.555, 0.44], [0.5, 0.57]])
+    {
         diamond.centre = centre;
     }
     assert_eq!(fault(4, &layers), None);
@@ -265,7 +335,11 @@ fn an_emblem_may_stretch_or_keep_its_shape_but_not_its_size() {
                 )
             };
             assert_eq!(fault_after_resizing(which, &opened, &opened, size), None);
-            assert_eq!([by(stretch[0]), by(stretch[1])], [None, None], "flag {which} at {size:?}");
+            assert_eq!(
+                [by(stretch[0]), by(stretch[1])],
+                [None, None],
+                "flag {which} at {size:?}"
+            );
             assert!(size != [150, 100] || by(1.0).is_some() && by(0.5).is_some());
         }
     }
@@ -275,7 +349,11 @@ fn an_emblem_may_stretch_or_keep_its_shape_but_not_its_size() {
 fn a_small_window_may_blur_what_was_right() {
     let (mut moon, mut diamonds) = (flag(2, [0.0; 6]), flag(4, [0.0; 6]));
     moon[2].kind = Kind::Crescent(0.08);
-    for (diamond, centre) in diamonds[3..].iter_mut().zip([[0.443, 0.44], [0.557, 0.44], [0.5, 0.585]]) {
+    for (diamond, centre) in
+        diamonds[3..]
+            .iter_mut()
+            .zip([[0.443, 0.44], [0.557, 0.44], [0.5, 0.585]])
+    {
         diamond.centre = centre;
     }
     assert_eq!(

@@ -9,17 +9,25 @@ fn by(mode: Mode) -> Comparison {
 
 fn selecting(mode: Mode, ignore: &[Ignore], contains: bool, patterns: &[&str]) -> Comparison {
     let mut comparison = Comparison::new(mode, None, ignore, contains);
-    patterns.iter().for_each(|pattern| comparison.select(pattern).unwrap());
+    patterns
+        .iter()
+        .for_each(|pattern| comparison.select(pattern).unwrap());
     comparison
 }
 
 #[track_caller]
 fn check(comparison: &Comparison, expected: &str, passing: &[&str], failing: &[&str]) {
     for actual in passing {
-        assert!(comparison.matches(expected, actual), "{actual:?} should pass");
+        assert!(
+            comparison.matches(expected, actual),
+            "{actual:?} should pass"
+        );
     }
     for actual in failing {
-        assert!(!comparison.matches(expected, actual), "{actual:?} should fail");
+        assert!(
+            !comparison.matches(expected, actual),
+            "{actual:?} should fail"
+        );
     }
 }
 
@@ -33,14 +41,30 @@ fn each_mode_forgives_only_what_it_says() {
         &["True", " true", "\ntrue", "true\ntrue", ""],
     );
     check(&by(Mode::Lines), "a\n\nb", &["a\r\n\r\nb\r\n"], &["a\nb"]);
-    check(&by(Mode::Tokens), "3 5 8", &["3  5\n8\n"], &["3 58", "3 5 8 0", "3 5 8.0"]);
-    check(&by(Mode::AnyOrder), "a\nb\nb\n", &["b\na\nb"], &["a\nb", "a\na\nb", "a b b"]);
+    check(
+        &by(Mode::Tokens),
+        "3 5 8",
+        &["3  5\n8\n"],
+        &["3 58", "3 5 8 0", "3 5 8.0"],
+    );
+    check(
+        &by(Mode::AnyOrder),
+        "a\nb\nb\n",
+        &["b\na\nb"],
+        &["a\nb", "a\na\nb", "a b b"],
+    );
     let numeric = Comparison::new(Mode::Numeric, Some(0.01), &[], false);
     check(
         &numeric,
         "Total: $3.50.",
         &["Total: $3.5.", "Total:  $3.51.", "Total: $ 349e-2."],
-        &["Total: $3.52.", "Total: 3.50.", "Total: $NaN.", "Total: $-3.50.", "Total: $1e999."],
+        &[
+            "Total: $3.52.",
+            "Total: 3.50.",
+            "Total: $NaN.",
+            "Total: $-3.50.",
+            "Total: $1e999.",
+        ],
     );
 }
 
@@ -60,7 +84,12 @@ fn selection_takes_whole_lines_and_all_of_them() {
             "It is prime!Again?",
             "I say if it is prime! or not\nIt is prime!\nAgain?",
         ],
-        &["It is prime!\nIt is not prime!\nAgain?", "Again?\nIt is prime!", "It is prime! Not.\nAgain?", ""],
+        &[
+            "It is prime!\nIt is not prime!\nAgain?",
+            "Again?\nIt is prime!",
+            "It is prime! Not.\nAgain?",
+            "",
+        ],
     );
 }
 
@@ -71,7 +100,13 @@ fn contains_wants_the_lines_together() {
         &rows,
         "|1|2|\n-\n|3|4|",
         &["Row 1 of 2:\n[1, 2]\n[3, 4]\n7\n", "1 2\n3 4\nAgain:\n3 4"],
-        &["1 2 3 4", "1 3\n2 4", "1 2\n9\n3 4", "12\n34", "1 2\n3 4\n\n3 4"],
+        &[
+            "1 2 3 4",
+            "1 3\n2 4",
+            "1 2\n9\n3 4",
+            "12\n34",
+            "1 2\n3 4\n\n3 4",
+        ],
     );
 }
 
@@ -86,7 +121,9 @@ fn values_are_compared_by_what_they_hold() {
     assert!(by(Mode::Lines).same_value(&Value::Float(0.3), &Value::Float(0.1 + 0.2)));
     assert!(!by(Mode::Lines).same_value(&Value::Int(i64::MAX), &Value::Int(i64::MAX - 1)));
     assert!(!by(Mode::Lines).same_value(&Value::Bool(true), &Value::Text("true".to_owned())));
-    assert!(!by(Mode::Lines).same_value(&Value::Text("a".to_owned()), &Value::Text("a ".to_owned())));
+    assert!(
+        !by(Mode::Lines).same_value(&Value::Text("a".to_owned()), &Value::Text("a ".to_owned()))
+    );
 }
 
 proptest! {

@@ -31,10 +31,16 @@ impl Colour {
         } else if value < 0.16 {
             return Self::Black;
         } else if chroma < 0.15 * value {
-            return if value >= 0.92 { Self::White } else { Self::Grey };
+            return if value >= 0.92 {
+                Self::White
+            } else {
+                Self::Grey
+            };
         }
-        let hue =
-            (3.0_f64.sqrt() * (green - blue)).atan2(2.0 * red - green - blue).to_degrees().rem_euclid(360.0);
+        let hue = (3.0_f64.sqrt() * (green - blue))
+            .atan2(2.0 * red - green - blue)
+            .to_degrees()
+            .rem_euclid(360.0);
         match hue {
             15.0..70.0 if value < 0.6 => Self::Brown,
             15.0..36.0 => Self::Orange,

@@ -15,17 +15,35 @@ pub struct Emblem<'a> {
 
 impl<'a> Emblem<'a> {
     pub fn all_in(scene: &'a Scene) -> Vec<Self> {
-        let parents: Vec<Option<&Shape>> = scene.shapes.iter().map(|shape| scene.around(shape)).collect();
+        let parents: Vec<Option<&Shape>> = scene
+            .shapes
+            .iter()
+            .map(|shape| scene.around(shape))
+            .collect();
         let mut emblems: Vec<(Option<Bounds>, Self)> = Vec::new();
         for (shape, parent) in scene.shapes.iter().zip(&parents) {
-            if shape.touches_edge() || parents.iter().flatten().any(|parent| std::ptr::eq(*parent, shape)) {
+            if shape.touches_edge()
+                || parents
+                    .iter()
+                    .flatten()
+                    .any(|parent| std::ptr::eq(*parent, shape))
+            {
                 continue;
             }
             let ground = parent.map(|parent| parent.bounds);
-            match emblems.iter_mut().find(|(other, emblem)| *other == ground && emblem.colour == shape.colour)
+            match emblems
+                .iter_mut()
+                .find(|(other, emblem)| *other == ground && emblem.colour == shape.colour)
             {
                 Some((_, emblem)) => emblem.shapes.push(shape),
-                None => emblems.push((ground, Self { scene, colour: shape.colour, shapes: vec![shape] })),
+                None => emblems.push((
+                    ground,
+                    Self {
+                        scene,
+                        colour: shape.colour,
+                        shapes: vec![shape],
+                    },
+                )),
             }
         }
         emblems.into_iter().map(|(_, emblem)| emblem).collect()
@@ -53,7 +71,8 @@ impl<'a> Emblem<'a> {
         if found == 0 {
             return Some(format!("there is no {colour} shape {place}"));
         } else if found > wanted
-            || found < wanted && !self.runs_together_as(drawn, tolerance * if was_right { 2.0 } else { 0.75 })
+            || found < wanted
+                && !self.runs_together_as(drawn, tolerance * if was_right { 2.0 } else { 0.75 })
         {
             let counted = text::count(found, &format!("{colour} shape"));
             return Some(format!(
@@ -76,19 +95,29 @@ impl<'a> Emblem<'a> {
         }
         let mut free: Vec<(&Shape, [f64; 2], f64)> = drawn.arrangement();
         for (shape, offset, share) in self.arrangement() {
-            let distance = |other: &[f64; 2]| (other[0] - offset[0]).abs().max((other[1] - offset[1]).abs());
-            let nearest =
-                (0..free.len()).min_by(|a, b| distance(&free[*a].1).total_cmp(&distance(&free[*b].1)))?;
+            let distance = |other: &[f64; 2]| {
+                (other[0] - offset[0])
+                    .abs()
+                    .max((other[1] - offset[1]).abs())
+            };
+            let nearest = (0..free.len())
+                .min_by(|a, b| distance(&free[*a].1).total_cmp(&distance(&free[*b].1)))?;
             let (partner, at, its_share) = free.swap_remove(nearest);
             if distance(&at) > 2.2 * tolerance || apart(share, its_share) > 1.0 + 10.0 * tolerance {
-                return Some(format!("{} are not arranged as they should be", drawn.name()));
+                return Some(format!(
+                    "{} are not arranged as they should be",
+                    drawn.name()
+                ));
             } else if apart(self.slimness(shape), drawn.slimness(partner)) > 1.0 + 5.0 * tolerance {
                 return Some(format!(
                     "the {colour} shape {} is out of proportion with the others",
                     partner.bounds.place()
                 ));
             } else if let Some(fault) = form_fault(&shape.form(), &partner.form(), tolerance) {
-                return Some(format!("the {colour} shape {} {fault}", partner.bounds.place()));
+                return Some(format!(
+                    "the {colour} shape {} {fault}",
+                    partner.bounds.place()
+                ));
             }
         }
         None
@@ -101,7 +130,11 @@ impl<'a> Emblem<'a> {
             return Some(format!(
                 "{} should be much {}",
                 drawn.name(),
-                if size(drawn) > size(self) { "smaller" } else { "larger" }
+                if size(drawn) > size(self) {
+                    "smaller"
+                } else {
+                    "larger"
+                }
             ));
         }
         // Width over height, as it would be if the emblem stretched and if it kept its shape.
@@ -114,13 +147,19 @@ impl<'a> Emblem<'a> {
             [bounds.extent(), emblem.scene.pixels(bounds)].map(|[width, height]| width / height)
         };
         let (wanted, found) = (ratios(self), ratios(drawn));
-        (apart(wanted[0], found[0]).min(apart(wanted[1], found[1])) > 1.0 + 14.5 * tolerance).then(|| {
-            format!(
-                "{} should be {}",
-                drawn.name(),
-                if found[1] > wanted[1] { "taller and narrower" } else { "wider and lower" }
-            )
-        })
+        (apart(wanted[0], found[0]).min(apart(wanted[1], found[1])) > 1.0 + 14.5 * tolerance).then(
+            || {
+                format!(
+                    "{} should be {}",
+                    drawn.name(),
+                    if found[1] > wanted[1] {
+                        "taller and narrower"
+                    } else {
+                        "wider and lower"
+                    }
+                )
+            },
+        )
     }
 
     /// Whether it has failed to grow or shrink with the window since it was `opened`.
@@ -128,7 +167,11 @@ impl<'a> Emblem<'a> {
         let [least, most] = growth(opened.scene, self.scene);
         let [before, now] = [opened, self].map(|emblem| {
             let [width, height] = emblem.scene.pixels(emblem.bounds());
-            [width, height, emblem.scene.pixel_area(&emblem.shapes).sqrt()]
+            [
+                width,
+                height,
+                emblem.scene.pixel_area(&emblem.shapes).sqrt(),
+            ]
         });
         // Small shapes lose their tips to the size of a pixel.
         let follows = |(before, now): (&f64, f64)| {
@@ -144,7 +187,11 @@ impl<'a> Emblem<'a> {
         let thickness = |emblem: &Self| {
             let of = |shape: &&Shape| {
                 emblem.scene.pixel_area(&[shape])
-                    / emblem.scene.pixels(shape.bounds).into_iter().fold(1.0, f64::max)
+                    / emblem
+                        .scene
+                        .pixels(shape.bounds)
+                        .into_iter()
+                        .fold(1.0, f64::max)
             };
             emblem.shapes.iter().map(of).fold(0.0, f64::max)
         };
@@ -160,12 +207,18 @@ impl<'a> Emblem<'a> {
     /// A shape's height over its width, as a multiple of what is usual among these.
     fn slimness(&self, shape: &Shape) -> f64 {
         let of = |shape: &Shape| (shape.bounds.extent()[1] / shape.bounds.extent()[0]).ln();
-        (of(shape) - self.shapes.iter().map(|other| of(other)).sum::<f64>() / self.shapes.len() as f64).exp()
+        (of(shape)
+            - self.shapes.iter().map(|other| of(other)).sum::<f64>() / self.shapes.len() as f64)
+            .exp()
     }
 
     /// Each shape, where it is among the others, and its share of their area.
     fn arrangement(&self) -> Vec<(&'a Shape, [f64; 2], f64)> {
-        let centres = Bounds::around(self.shapes.iter().map(|shape| shape.bounds.scaled([0.0; 2])));
+        let centres = Bounds::around(
+            self.shapes
+                .iter()
+                .map(|shape| shape.bounds.scaled([0.0; 2])),
+        );
         let total: f64 = self.shapes.iter().map(|shape| shape.area).sum();
         let offset = |shape: &Shape, axis: usize| {
             let spread = centres.extent()[axis].max(0.25 * self.bounds().extent()[axis]);
@@ -173,30 +226,50 @@ impl<'a> Emblem<'a> {
         };
         self.shapes
             .iter()
-            .map(|shape| (*shape, [offset(shape, 0), offset(shape, 1)], shape.area / total))
+            .map(|shape| {
+                (
+                    *shape,
+                    [offset(shape, 0), offset(shape, 1)],
+                    shape.area / total,
+                )
+            })
             .collect()
     }
 
     /// Whether `drawn` is these shapes, grown until they touch or overlap.
     fn runs_together_as(&self, drawn: &Self, allowed: f64) -> bool {
-        let found = Form::new(drawn.bounds(), |point| drawn.shapes.iter().any(|shape| shape.covers(point)));
+        let found = Form::new(drawn.bounds(), |point| {
+            drawn.shapes.iter().any(|shape| shape.covers(point))
+        });
         let factors = [0.7, 0.85, 1.0, 1.15, 1.3, 1.5, 1.75, 2.0, 2.4];
-        factors.iter().flat_map(|x| factors.map(|y| [*x, y])).any(|factors| {
-            let bounds = Bounds::around(self.shapes.iter().map(|shape| shape.bounds.scaled(factors)));
-            let covers = |shape: &&Shape, point: [f64; 2]| {
-                let centre = shape.bounds.centre();
-                shape.covers([0, 1].map(|axis| centre[axis] + (point[axis] - centre[axis]) / factors[axis]))
-            };
-            Form::new(bounds, |point| self.shapes.iter().any(|shape| covers(shape, point))).overlap(&found)
-                > 1.0 - allowed
-        })
+        factors
+            .iter()
+            .flat_map(|x| factors.map(|y| [*x, y]))
+            .any(|factors| {
+                let bounds =
+                    Bounds::around(self.shapes.iter().map(|shape| shape.bounds.scaled(factors)));
+                let covers =
+                    |shape: &&Shape, point: [f64; 2]| {
+                        let centre = shape.bounds.centre();
+                        shape.covers([0, 1].map(|axis| {
+                            centre[axis] + (point[axis] - centre[axis]) / factors[axis]
+                        }))
+                    };
+                Form::new(bounds, |point| {
+                    self.shapes.iter().any(|shape| covers(shape, point))
+                })
+                .overlap(&found)
+                    > 1.0 - allowed
+            })
     }
 }
 
 /// The lesser and the greater of the factors by which a window's sides have changed.
 pub fn growth(from: &Scene, to: &Scene) -> [f64; 2] {
-    let (x, y) =
-        (to.size.width as f64 / from.size.width as f64, to.size.height as f64 / from.size.height as f64);
+    let (x, y) = (
+        to.size.width as f64 / from.size.width as f64,
+        to.size.height as f64 / from.size.height as f64,
+    );
     [x.min(y), x.max(y)]
 }
 
@@ -207,27 +280,39 @@ fn apart(a: f64, b: f64) -> f64 {
 
 fn form_fault(wanted: &Form, found: &Form, tolerance: f64) -> Option<String> {
     let (wanted_hull, found_hull) = (wanted.hull(), found.hull());
-    let ((depth, way), (found_depth, found_way)) = (wanted.hollow(&wanted_hull), found.hollow(&found_hull));
+    let ((depth, way), (found_depth, found_way)) =
+        (wanted.hollow(&wanted_hull), found.hollow(&found_hull));
     let length = |[x, y]: [f64; 2]| x.hypot(y);
-    let other_shape = |overlap: f64, least: f64| (overlap < least).then(|| "has the wrong shape".to_owned());
+    let other_shape =
+        |overlap: f64, least: f64| (overlap < least).then(|| "has the wrong shape".to_owned());
     if depth < 0.15 {
         return other_shape(wanted.overlap(found), 1.0 - 1.7 * tolerance);
     } else if length(way) < 0.12 {
         return other_shape(wanted.overlap(found), 1.0 - 2.7 * tolerance);
     }
     // A shape that is open on one side, such as a crescent, is the same shape however thick it is.
-    let cosine = (way[0] * found_way[0] + way[1] * found_way[1]) / (length(way) * length(found_way));
+    let cosine =
+        (way[0] * found_way[0] + way[1] * found_way[1]) / (length(way) * length(found_way));
     if found_depth < 0.1 {
         Some(format!("is solid, and should be open {}", towards(way)))
     } else if cosine < (4.5 * tolerance).cos() {
-        Some(format!("opens {}, and should open {}", towards(found_way), towards(way)))
+        Some(format!(
+            "opens {}, and should open {}",
+            towards(found_way),
+            towards(way)
+        ))
     } else {
-        other_shape(wanted_hull.overlap_behind(&found_hull, way), 1.0 - 2.0 * tolerance)
+        other_shape(
+            wanted_hull.overlap_behind(&found_hull, way),
+            1.0 - 2.0 * tolerance,
+        )
     }
 }
 
 fn towards([x, y]: [f64; 2]) -> &'static str {
-    let eighth = (y.atan2(x) / std::f64::consts::FRAC_PI_4).round().rem_euclid(8.0) as usize;
+    let eighth = (y.atan2(x) / std::f64::consts::FRAC_PI_4)
+        .round()
+        .rem_euclid(8.0) as usize;
     [
         "to the right",
         "to the lower right",

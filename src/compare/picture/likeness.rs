@@ -17,20 +17,32 @@ pub struct Likeness {
 
 /// `tolerance` is how far an edge may be off, as a share of the window; every other allowance grows
 /// with it. For a window that was resized, `opened` has the model's picture and its own from before.
-pub fn compare(model: &Scene, drawn: &Scene, opened: Option<[&Scene; 2]>, tolerance: f64) -> Likeness {
+pub fn compare(
+    model: &Scene,
+    drawn: &Scene,
+    opened: Option<[&Scene; 2]>,
+    tolerance: f64,
+) -> Likeness {
     let pairs = Pairs::new(model, drawn);
     let before = opened.map(|[model, drawn]| Pairs::new(model, drawn));
     let fault_within = |tolerance: f64| pairs.fault(before.as_ref(), tolerance);
     let fault = fault_within(tolerance);
-    if fault.is_some() && before.as_ref().is_some_and(|before| only_spills_over(before, drawn)) {
+    if fault.is_some()
+        && before
+            .as_ref()
+            .is_some_and(|before| only_spills_over(before, drawn))
+    {
         return Likeness {
             fault: None,
             doubt: Some("an emblem keeps its shape and spills over its background"),
         };
     }
-    let is_close =
-        fault_within(tolerance * if fault.is_some() { 1.2 } else { 0.85 }).is_some() != fault.is_some();
-    Likeness { fault, doubt: is_close.then_some("its proportions are near the limit") }
+    let is_close = fault_within(tolerance * if fault.is_some() { 1.2 } else { 0.85 }).is_some()
+        != fault.is_some();
+    Likeness {
+        fault,
+        doubt: is_close.then_some("its proportions are near the limit"),
+    }
 }
 
 /// The model's shapes, each with what stands for it in the drawing.
@@ -45,8 +57,11 @@ struct Pairs<'a> {
 
 impl<'a> Pairs<'a> {
     fn new(model: &'a Scene, drawn: &'a Scene) -> Self {
-        let nothing =
-            |emblem: &Emblem<'_>| Emblem { scene: drawn, colour: emblem.colour, shapes: Vec::new() };
+        let nothing = |emblem: &Emblem<'_>| Emblem {
+            scene: drawn,
+            colour: emblem.colour,
+            shapes: Vec::new(),
+        };
         let mut emblems: Vec<_> = Emblem::all_in(model)
             .into_iter()
             .map(|emblem| {
@@ -55,7 +70,10 @@ impl<'a> Pairs<'a> {
             })
             .collect();
         let is_field = |shape: &&Shape| {
-            !emblems.iter().flat_map(|(emblem, _)| &emblem.shapes).any(|part| std::ptr::eq(*part, *shape))
+            !emblems
+                .iter()
+                .flat_map(|(emblem, _)| &emblem.shapes)
+                .any(|part| std::ptr::eq(*part, *shape))
         };
         let mut free: Vec<&Shape> = drawn.shapes.iter().collect();
         let mut fields: Vec<(&Shape, Option<Shape>)> = Vec::new();
@@ -70,23 +88,29 @@ impl<'a> Pairs<'a> {
                     .map(|(a, b)| (a - b).abs())
                     .sum::<f64>()
             };
-            let alike = (0..free.len())
-                .filter(|index| free[*index].colour == field.colour && free[*index].area > field.area / 8.0);
+            let alike = (0..free.len()).filter(|index| {
+                free[*index].colour == field.colour && free[*index].area > field.area / 8.0
+            });
             let nearest = alike.min_by(|a, b| distance(free[*a]).total_cmp(&distance(free[*b])));
             fields.push((field, nearest.map(|index| free.remove(index).clone())));
         }
         free.retain(|shape| {
             let distance = |emblem: &Emblem<'_>| emblem.bounds().distance(shape.bounds);
-            let alike = emblems.iter_mut().filter(|(emblem, _)| emblem.colour == shape.colour);
+            let alike = emblems
+                .iter_mut()
+                .filter(|(emblem, _)| emblem.colour == shape.colour);
             alike
                 .min_by(|a, b| distance(&a.0).total_cmp(&distance(&b.0)))
                 .map(|(_, found)| found.shapes.push(shape))
                 .is_none()
         });
         // An emblem can cut its background into pieces, or leave a pocket of it between touching shapes.
-        let has_run_together = emblems.iter().any(|(wanted, found)| found.shapes.len() < wanted.shapes.len());
-        for (wanted, found) in
-            emblems.iter_mut().filter(|(wanted, found)| found.shapes.len() < wanted.shapes.len())
+        let has_run_together = emblems
+            .iter()
+            .any(|(wanted, found)| found.shapes.len() < wanted.shapes.len());
+        for (wanted, found) in emblems
+            .iter_mut()
+            .filter(|(wanted, found)| found.shapes.len() < wanted.shapes.len())
         {
             let pieces = drawn.pieces_of(&found.shapes);
             if pieces.len() == wanted.shapes.len() {
@@ -94,17 +118,26 @@ impl<'a> Pairs<'a> {
             }
         }
         free.retain(|piece| {
-            let is_inlaid =
-                drawn.around(piece).is_some_and(|outer| outer.colour != piece.colour) && !has_run_together;
-            let whole =
-                fields.iter_mut().find(|(field, _)| field.colour == piece.colour && field.covers(piece.seed));
+            let is_inlaid = drawn
+                .around(piece)
+                .is_some_and(|outer| outer.colour != piece.colour)
+                && !has_run_together;
+            let whole = fields
+                .iter_mut()
+                .find(|(field, _)| field.colour == piece.colour && field.covers(piece.seed));
             whole
                 .and_then(|(_, found)| found.as_mut())
                 .filter(|_| !is_inlaid)
                 .map(|found| found.join(piece))
                 .is_none()
         });
-        Self { model, drawn, fields, emblems, extra: free }
+        Self {
+            model,
+            drawn,
+            fields,
+            emblems,
+            extra: free,
+        }
     }
 
     fn fault(&self, opened: Option<&Pairs<'_>>, tolerance: f64) -> Option<String> {
@@ -132,15 +165,22 @@ impl<'a> Pairs<'a> {
             let shape = self.extra.first()?;
             Some(match shape.colour {
                 Colour::Unpainted => format!("an area {} is unpainted", shape.bounds.place()),
-                colour => format!("the {colour} shape {} should not be there", shape.bounds.place()),
+                colour => format!(
+                    "the {colour} shape {} should not be there",
+                    shape.bounds.place()
+                ),
             })
         };
         self.unpainted_side()
             .or_else(|| {
-                self.fields.iter().find_map(|(field, found)| self.wrong_colour(field, found.as_ref()))
+                self.fields
+                    .iter()
+                    .find_map(|(field, found)| self.wrong_colour(field, found.as_ref()))
             })
             .or_else(|| {
-                self.fields.iter().find_map(|(field, found)| field_fault(field, found.as_ref()?, tolerance))
+                self.fields
+                    .iter()
+                    .find_map(|(field, found)| field_fault(field, found.as_ref()?, tolerance))
             })
             .or_else(|| self.emblems.iter().find_map(emblem_fault))
             .or_else(extra)
@@ -149,7 +189,10 @@ impl<'a> Pairs<'a> {
     /// A strip along a whole side that shows the bare window, where the model's does not.
     fn unpainted_side(&self) -> Option<String> {
         let has = |colour: Colour| {
-            self.model.shapes.iter().any(|shape| shape.colour == colour && shape.touches_edge())
+            self.model
+                .shapes
+                .iter()
+                .any(|shape| shape.colour == colour && shape.touches_edge())
         };
         let bare = self.drawn.shapes.iter().find(|shape| {
             matches!(shape.colour, Colour::Unpainted | Colour::White)
@@ -157,10 +200,19 @@ impl<'a> Pairs<'a> {
                 && shape.touches_edge()
         })?;
         let painted = Bounds::around(
-            self.drawn.shapes.iter().filter(|shape| shape.colour != bare.colour).map(|shape| shape.bounds),
+            self.drawn
+                .shapes
+                .iter()
+                .filter(|shape| shape.colour != bare.colour)
+                .map(|shape| shape.bounds),
         );
         let [[left, right], [top, bottom]] = painted.0;
-        let sides = [("left", left), ("right", 1.0 - right), ("top", top), ("bottom", 1.0 - bottom)];
+        let sides = [
+            ("left", left),
+            ("right", 1.0 - right),
+            ("top", top),
+            ("bottom", 1.0 - bottom),
+        ];
         let named: Vec<String> = sides
             .iter()
             .filter(|(_, share)| *share >= 0.005)
@@ -189,26 +241,39 @@ impl<'a> Pairs<'a> {
             .filter(|run| run.len() * 5 > seen.len() * 4);
         let (colour, place) = (
             field.colour,
-            if field.bounds == WHOLE { "around the edge".to_owned() } else { field.bounds.place() },
+            if field.bounds == WHOLE {
+                "around the edge".to_owned()
+            } else {
+                field.bounds.place()
+            },
         );
         match usual
             .map(|run| run[0])
             .filter(|usual| *usual != colour && (found.is_none() || field.area > 0.1))
         {
-            Some(other) => Some(format!("the area {place} is {other}, and should be {colour}")),
-            None => found.is_none().then(|| format!("there is no {colour} area {place}")),
+            Some(other) => Some(format!(
+                "the area {place} is {other}, and should be {colour}"
+            )),
+            None => found
+                .is_none()
+                .then(|| format!("there is no {colour} area {place}")),
         }
     }
 }
 
 fn field_fault(wanted: &Shape, found: &Shape, tolerance: f64) -> Option<String> {
     let colour = wanted.colour;
-    for (axis, (names, across)) in
-        [(["left", "right"], "across"), (["top", "bottom"], "down")].iter().enumerate()
+    for (axis, (names, across)) in [(["left", "right"], "across"), (["top", "bottom"], "down")]
+        .iter()
+        .enumerate()
     {
         // The eye misjudges a narrow band by less than a wide one.
         let allowed = tolerance * (2.0 * wanted.bounds.extent()[axis]).sqrt().clamp(0.5, 1.0);
-        for ((name, wanted), found) in names.iter().zip(wanted.bounds.0[axis]).zip(found.bounds.0[axis]) {
+        for ((name, wanted), found) in names
+            .iter()
+            .zip(wanted.bounds.0[axis])
+            .zip(found.bounds.0[axis])
+        {
             if (wanted - found).abs() > allowed {
                 return Some(format!(
                     "the {name} edge of the {colour} area is {:.0}% of the way {across}, and should be at about {:.0}%",
@@ -218,8 +283,12 @@ fn field_fault(wanted: &Shape, found: &Shape, tolerance: f64) -> Option<String> 
             }
         }
     }
-    (wanted.form().overlap(&found.form()) < 1.0 - 1.3 * tolerance)
-        .then(|| format!("the {colour} area {} has the wrong shape", found.bounds.place()))
+    (wanted.form().overlap(&found.form()) < 1.0 - 1.3 * tolerance).then(|| {
+        format!(
+            "the {colour} area {} has the wrong shape",
+            found.bounds.place()
+        )
+    })
 }
 
 /// Whether a resized drawing is the one that opened, stretched, but for emblems that kept their shape
@@ -234,15 +303,22 @@ fn only_spills_over(opened: &Pairs<'_>, resized: &Scene) -> bool {
     let emblems = || opened.emblems.iter().map(|(_, found)| found);
     // A crescent is cut with a second oval, which reaches well beyond what is left of the first.
     let zone = |emblem: &Emblem<'_>, margin: f64| {
-        emblem.bounds().scaled(stretch.map(|factor| margin * most / factor))
+        emblem
+            .bounds()
+            .scaled(stretch.map(|factor| margin * most / factor))
     };
-    let outside: Vec<[f64; 2]> =
-        WHOLE.cells().filter(|point| !emblems().any(|emblem| zone(emblem, 2.6).holds(*point))).collect();
-    let unchanged =
-        outside.iter().filter(|point| before.colour_at(**point) == resized.colour_at(**point)).count();
+    let outside: Vec<[f64; 2]> = WHOLE
+        .cells()
+        .filter(|point| !emblems().any(|emblem| zone(emblem, 2.6).holds(*point)))
+        .collect();
+    let unchanged = outside
+        .iter()
+        .filter(|point| before.colour_at(**point) == resized.colour_at(**point))
+        .count();
     let has_grown = |emblem: &Emblem<'_>| {
         let ground = |point: [f64; 2]| {
-            emblem.shapes.iter().any(|shape| shape.covers(point)) || before.colour_at(point) != emblem.colour
+            emblem.shapes.iter().any(|shape| shape.covers(point))
+                || before.colour_at(point) != emblem.colour
         };
         let found: Vec<Bounds> = zone(emblem, 1.2)
             .cells()
@@ -252,10 +328,19 @@ fn only_spills_over(opened: &Pairs<'_>, resized: &Scene) -> bool {
             .map(|[x, y]| Bounds([[x, x], [y, y]]))
             .collect();
         let (now, then) = (Bounds::around(found).extent(), emblem.bounds().extent());
-        let (longer, shorter) = if stretch[0] > stretch[1] { (0, 1) } else { (1, 0) };
+        let (longer, shorter) = if stretch[0] > stretch[1] {
+            (0, 1)
+        } else {
+            (1, 0)
+        };
         now[longer] > 0.7 * then[longer] && now[shorter] > 1.1 * then[shorter]
     };
-    let has_colour = |shape: &Shape| before.shapes.iter().any(|other| other.colour == shape.colour);
+    let has_colour = |shape: &Shape| {
+        before
+            .shapes
+            .iter()
+            .any(|other| other.colour == shape.colour)
+    };
     most > 1.4 * least
         && emblems().next().is_some()
         && (outside.len() - unchanged) * 25 <= WHOLE.cells().count()

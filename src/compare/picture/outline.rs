@@ -10,7 +10,12 @@ pub struct Bounds(pub [[f64; 2]; 2]);
 impl Bounds {
     pub fn around(all: impl IntoIterator<Item = Self>) -> Self {
         let join = |a: Self, b: Self| {
-            Self([0, 1].map(|axis| [a.0[axis][0].min(b.0[axis][0]), a.0[axis][1].max(b.0[axis][1])]))
+            Self([0, 1].map(|axis| {
+                [
+                    a.0[axis][0].min(b.0[axis][0]),
+                    a.0[axis][1].max(b.0[axis][1]),
+                ]
+            }))
         };
         all.into_iter().reduce(join).unwrap_or(Self([[0.0; 2]; 2]))
     }
@@ -81,7 +86,9 @@ impl Form {
     /// As [`Self::overlap`], in the half that lies away from `direction`.
     pub fn overlap_behind(&self, other: &Self, direction: [f64; 2]) -> f64 {
         let middle = (GRID - 1) as f64 / 2.0;
-        self.overlap_where(other, |[x, y]| (x - middle) * direction[0] + (y - middle) * direction[1] < 0.0)
+        self.overlap_where(other, |[x, y]| {
+            (x - middle) * direction[0] + (y - middle) * direction[1] < 0.0
+        })
     }
 
     fn overlap_where(&self, other: &Self, counts: impl Fn([f64; 2]) -> bool) -> f64 {
@@ -95,14 +102,29 @@ impl Form {
 
     /// The smallest convex shape around it.
     pub fn hull(&self) -> Self {
-        let points: Vec<[f64; 2]> = (0..GRID * GRID).filter(|cell| self.0[*cell]).map(position).collect();
+        let points: Vec<[f64; 2]> = (0..GRID * GRID)
+            .filter(|cell| self.0[*cell])
+            .map(position)
+            .collect();
         // A convex shape is all that lies within its own reach in every direction.
         let reach = |step: u32| {
             let (sin, cos) = (f64::from(step) * std::f64::consts::TAU / 48.0).sin_cos();
-            (cos, sin, points.iter().map(|[x, y]| x * cos + y * sin).fold(f64::MIN, f64::max) + 1e-6)
+            (
+                cos,
+                sin,
+                points
+                    .iter()
+                    .map(|[x, y]| x * cos + y * sin)
+                    .fold(f64::MIN, f64::max)
+                    + 1e-6,
+            )
         };
         let sides: Vec<(f64, f64, f64)> = (0..48).map(reach).collect();
-        let is_inside = |[x, y]: [f64; 2]| sides.iter().all(|(cos, sin, most)| x * cos + y * sin <= *most);
+        let is_inside = |[x, y]: [f64; 2]| {
+            sides
+                .iter()
+                .all(|(cos, sin, most)| x * cos + y * sin <= *most)
+        };
         Self((0..GRID * GRID).map(position).map(is_inside).collect())
     }
 
@@ -115,11 +137,15 @@ impl Form {
                 .map(position)
                 .collect();
             [0, 1].map(|axis| {
-                cells.iter().map(|cell| cell[axis]).sum::<f64>() / (cells.len().max(1) * GRID) as f64
+                cells.iter().map(|cell| cell[axis]).sum::<f64>()
+                    / (cells.len().max(1) * GRID) as f64
             })
         };
         let (body, hollow) = (middle(true), middle(false));
-        (1.0 - self.overlap(hull), [hollow[0] - body[0], hollow[1] - body[1]])
+        (
+            1.0 - self.overlap(hull),
+            [hollow[0] - body[0], hollow[1] - body[1]],
+        )
     }
 }
 

@@ -52,7 +52,13 @@ struct Strip {
 impl Scene {
     pub fn of(picture: &Picture) -> Self {
         let Size { width, height } = picture.size;
-        let margin = [width, height].map(|side| if side > 8 * MARGIN { MARGIN.max(side / 100) } else { 0 });
+        let margin = [width, height].map(|side| {
+            if side > 8 * MARGIN {
+                MARGIN.max(side / 100)
+            } else {
+                0
+            }
+        });
         let inner = [width - 2 * margin[0], height - 2 * margin[1]];
         let mut rows: Vec<Vec<(usize, Colour)>> = vec![Vec::new(); inner[1]];
         let mut at = 0;
@@ -62,8 +68,10 @@ impl Scene {
                 let (x, y) = (at % width, at / width);
                 let taken = (end - at).min(width - x);
                 let [from, to] = [x, x + taken].map(|x| x.saturating_sub(margin[0]).min(inner[0]));
-                if let Some(row) =
-                    y.checked_sub(margin[1]).and_then(|y| rows.get_mut(y)).filter(|_| from < to)
+                if let Some(row) = y
+                    .checked_sub(margin[1])
+                    .and_then(|y| rows.get_mut(y))
+                    .filter(|_| from < to)
                 {
                     row.pop_if(|last| last.1 == colour);
                     row.push((to, colour));
@@ -71,14 +79,23 @@ impl Scene {
                 at += taken;
             }
         }
-        let mut scene = Self { size: picture.size, inner, rows, shapes: Vec::new(), parted: OnceLock::new() };
+        let mut scene = Self {
+            size: picture.size,
+            inner,
+            rows,
+            shapes: Vec::new(),
+            parted: OnceLock::new(),
+        };
         scene.shapes = scene.find_shapes(if width.min(height) < 200 { 2 } else { 3 });
         scene
     }
 
     pub fn is_blank(&self) -> bool {
         self.shapes.len() <= 1
-            && self.shapes.iter().all(|shape| matches!(shape.colour, Colour::Unpainted | Colour::White))
+            && self
+                .shapes
+                .iter()
+                .all(|shape| matches!(shape.colour, Colour::Unpainted | Colour::White))
     }
 
     pub(super) fn colour_at(&self, point: [f64; 2]) -> Colour {
@@ -99,13 +116,15 @@ impl Scene {
 
     /// The pieces that `shapes` fall into when their narrowest places are cut.
     pub(super) fn pieces_of(&self, shapes: &[&Shape]) -> Vec<&Shape> {
-        let parted = self
-            .parted
-            .get_or_init(|| self.find_shapes((self.size.width.min(self.size.height) / 60).clamp(4, 9)));
+        let parted = self.parted.get_or_init(|| {
+            self.find_shapes((self.size.width.min(self.size.height) / 60).clamp(4, 9))
+        });
         parted
             .iter()
             .filter(|piece| {
-                shapes.iter().any(|shape| shape.colour == piece.colour && shape.covers(piece.seed))
+                shapes
+                    .iter()
+                    .any(|shape| shape.colour == piece.colour && shape.covers(piece.seed))
             })
             .collect()
     }
@@ -130,15 +149,25 @@ impl Scene {
         let mut above = 0..0;
         for (y, rows) in self.rows.windows(side).enumerate() {
             let first = strips.len();
-            let shared =
-                rows.iter().map(|row| strips_of(row, y)).reduce(|a, b| common(&a, &b)).unwrap_or_default();
-            for strip in shared.into_iter().filter(|strip| strip.end - strip.start >= side) {
-                let strip = Strip { end: strip.end + 1 - side, ..strip };
+            let shared = rows
+                .iter()
+                .map(|row| strips_of(row, y))
+                .reduce(|a, b| common(&a, &b))
+                .unwrap_or_default();
+            for strip in shared
+                .into_iter()
+                .filter(|strip| strip.end - strip.start >= side)
+            {
+                let strip = Strip {
+                    end: strip.end + 1 - side,
+                    ..strip
+                };
                 let index = strips.len();
                 groups.push(index);
-                let near =
-                    above.start + strips[above.clone()].partition_point(|other| other.end < strip.start);
-                for other in (near..above.end).take_while(|other| strips[*other].start <= strip.end) {
+                let near = above.start
+                    + strips[above.clone()].partition_point(|other| other.end < strip.start);
+                for other in (near..above.end).take_while(|other| strips[*other].start <= strip.end)
+                {
                     if strips[other].colour == strip.colour {
                         let (a, b) = (root(&mut groups, other), root(&mut groups, index));
                         groups[a.max(b)] = a.min(b);
@@ -150,47 +179,75 @@ impl Scene {
         }
         let mut members: std::collections::BTreeMap<usize, Vec<Strip>> = Default::default();
         for (index, strip) in strips.iter().enumerate() {
-            members.entry(root(&mut groups, index)).or_default().push(*strip);
+            members
+                .entry(root(&mut groups, index))
+                .or_default()
+                .push(*strip);
         }
         members.into_values().collect()
     }
 
     fn find_shapes(&self, side: usize) -> Vec<Shape> {
         let area = |strips: &[Strip]| {
-            let last = strips.last().map_or(0, |strip| strip.end - strip.start + side - 1);
-            strips.iter().map(|strip| strip.end - strip.start + side - 1).sum::<usize>() + last * (side - 1)
+            let last = strips
+                .last()
+                .map_or(0, |strip| strip.end - strip.start + side - 1);
+            strips
+                .iter()
+                .map(|strip| strip.end - strip.start + side - 1)
+                .sum::<usize>()
+                + last * (side - 1)
         };
-        let mut found: Vec<(usize, Vec<Strip>)> =
-            self.areas(side).into_iter().map(|strips| (area(&strips), strips)).collect();
+        let mut found: Vec<(usize, Vec<Strip>)> = self
+            .areas(side)
+            .into_iter()
+            .map(|strips| (area(&strips), strips))
+            .collect();
         found.sort_by_key(|(area, _)| std::cmp::Reverse(*area));
         found.truncate(MOST_SHAPES);
         // A long, thin point breaks into beads, which hang on the shape by a line of its colour.
         let connected = std::cell::LazyCell::new(|| self.areas(1));
         let is_bead = |area: usize, strips: &[Strip], shape: &Shape| {
             let holds = |whole: &[Strip], part: Strip| {
-                whole.iter().any(|strip| strip.y == part.y && (strip.start..strip.end).contains(&part.start))
+                whole.iter().any(|strip| {
+                    strip.y == part.y && (strip.start..strip.end).contains(&part.start)
+                })
             };
             let [width, height] = self.pixels(shape.bounds);
             (area as f64) < width.max(height) * (side + 3) as f64
-                && connected.iter().find(|whole| holds(whole, strips[0])).is_some_and(|whole| {
-                    found.iter().any(|(larger, other)| *larger > 5 * area && holds(whole, other[0]))
-                })
+                && connected
+                    .iter()
+                    .find(|whole| holds(whole, strips[0]))
+                    .is_some_and(|whole| {
+                        found
+                            .iter()
+                            .any(|(larger, other)| *larger > 5 * area && holds(whole, other[0]))
+                    })
         };
         let shape = |(area, strips): &(usize, Vec<Strip>)| {
             Some(self.shape(strips, side, *area))
                 .filter(|shape| !self.is_gap(shape) && !is_bead(*area, strips, shape))
         };
-        found.iter().filter(|(area, _)| *area >= LEAST_AREA).filter_map(shape).collect()
+        found
+            .iter()
+            .filter(|(area, _)| *area >= LEAST_AREA)
+            .filter_map(shape)
+            .collect()
     }
 
     fn shape(&self, strips: &[Strip], side: usize, area: usize) -> Shape {
         let [width, height] = self.inner;
         let mut spans = [vec![[usize::MAX, 0]; height], vec![[usize::MAX, 0]; width]];
         for strip in strips {
-            let ranges = [[strip.start, strip.end + side - 1], [strip.y, strip.y + side]];
+            let ranges = [
+                [strip.start, strip.end + side - 1],
+                [strip.y, strip.y + side],
+            ];
             for axis in 0..2 {
                 let [from, to] = ranges[1 - axis];
-                spans[axis][from..to].iter_mut().for_each(|span| *span = joined(*span, ranges[axis]));
+                spans[axis][from..to]
+                    .iter_mut()
+                    .for_each(|span| *span = joined(*span, ranges[axis]));
             }
         }
         let range = |axis: usize| {
@@ -222,7 +279,10 @@ impl Scene {
 
 impl Shape {
     pub fn covers(&self, point: [f64; 2]) -> bool {
-        let at = [pixel(point[0], self.spans[1].len()), pixel(point[1], self.spans[0].len())];
+        let at = [
+            pixel(point[0], self.spans[1].len()),
+            pixel(point[1], self.spans[0].len()),
+        ];
         self.bounds.holds(point)
             && (0..2).all(|axis| {
                 let [from, to] = self.spans[axis][at[1 - axis]];
@@ -235,14 +295,22 @@ impl Shape {
     }
 
     pub fn touches_edge(&self) -> bool {
-        self.bounds.0.iter().any(|[start, end]| *start <= 0.0 || *end >= 1.0)
+        self.bounds
+            .0
+            .iter()
+            .any(|[start, end]| *start <= 0.0 || *end >= 1.0)
     }
 
     /// Takes in another piece of the same shape, which something in front has cut off.
     pub fn join(&mut self, piece: &Self) {
         self.bounds = Bounds::around([self.bounds, piece.bounds]);
         self.area += piece.area;
-        for (span, other) in self.spans.iter_mut().flatten().zip(piece.spans.iter().flatten()) {
+        for (span, other) in self
+            .spans
+            .iter_mut()
+            .flatten()
+            .zip(piece.spans.iter().flatten())
+        {
             *span = joined(*span, *other);
         }
     }
@@ -274,9 +342,17 @@ fn common(mut a: &[Strip], mut b: &[Strip]) -> Vec<Strip> {
     while let (Some(first), Some(second)) = (a.first(), b.first()) {
         let (start, end) = (first.start.max(second.start), first.end.min(second.end));
         if first.colour == second.colour && start < end {
-            shared.push(Strip { start, end, ..*first });
+            shared.push(Strip {
+                start,
+                end,
+                ..*first
+            });
         }
-        if first.end <= second.end { a = &a[1..] } else { b = &b[1..] }
+        if first.end <= second.end {
+            a = &a[1..]
+        } else {
+            b = &b[1..]
+        }
     }
     shared
 }

@@ -33,7 +33,13 @@ pub struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     pub fn new(project: &'a Project<'a>) -> Self {
-        Self { project, units: BTreeMap::new(), errors: Vec::new(), notes: Vec::new(), flags: Vec::new() }
+        Self {
+            project,
+            units: BTreeMap::new(),
+            errors: Vec::new(),
+            notes: Vec::new(),
+            flags: Vec::new(),
+        }
     }
 
     /// Says which file stands for `program`, if its name does not.
@@ -45,7 +51,10 @@ impl<'a> Builder<'a> {
         };
         let file = self.project.file(index);
         if plain_stem(file.name()) != program {
-            self.note(format!("Graded {} as {program}.", file.path), self.project.is_guess(index, program));
+            self.note(
+                format!("Graded {} as {program}.", file.path),
+                self.project.is_guess(index, program),
+            );
         }
     }
 
@@ -68,17 +77,26 @@ impl<'a> Builder<'a> {
     }
 
     /// A drawing needs no `main`, so each of its classes is offered as what to show.
-    pub fn for_drawing(&mut self, bench: &mut Bench<'_>, program: Option<&str>) -> Result<Target<'a>, Fault> {
+    pub fn for_drawing(
+        &mut self,
+        bench: &mut Bench<'_>,
+        program: Option<&str>,
+    ) -> Result<Target<'a>, Fault> {
         let project = self.project;
         if project.scope(program).is_empty() {
             return Ok(Target::Absent(judge::nothing_handed_in(program).into()));
         }
         let main = project.entry(program).map(|entry| entry.main);
-        let unit = main.map_or_else(|| self.everything(program), |main| project.unit([main.index]));
+        let unit = main.map_or_else(
+            || self.everything(program),
+            |main| project.unit([main.index]),
+        );
         let own = project.classes().filter(|found| {
             !project.is_supplied(found.index) && unit.files().any(|index| index == found.index)
         });
-        let classes = own.map(|found| (found.class.nested_name.clone(), found)).collect();
+        let classes = own
+            .map(|found| (found.class.nested_name.clone(), found))
+            .collect();
         self.target(bench, unit, main, classes)
     }
 
@@ -93,7 +111,9 @@ impl<'a> Builder<'a> {
             return Ok(Target::Absent(judge::nothing_handed_in(program).into()));
         }
         let unit = match class.map(|name| (name, project.class(name))) {
-            Some((name, None)) => return self.absent(bench, program, judge::no_such_class(name, project)),
+            Some((name, None)) => {
+                return self.absent(bench, program, judge::no_such_class(name, project));
+            }
             Some((_, Some(found))) => project.unit([found.index]),
             None if project.rubric.toolchain.is_some() => return self.for_running(bench, program),
             None => self.everything(program),
@@ -101,7 +121,11 @@ impl<'a> Builder<'a> {
         self.target(bench, unit, None, BTreeMap::new())
     }
 
-    pub fn for_running(&mut self, bench: &mut Bench<'_>, program: Option<&str>) -> Result<Target<'a>, Fault> {
+    pub fn for_running(
+        &mut self,
+        bench: &mut Bench<'_>,
+        program: Option<&str>,
+    ) -> Result<Target<'a>, Fault> {
         let project = self.project;
         let Some(entry) = project.entry(program) else {
             return self.absent(bench, program, judge::no_main(&project.scope(program)));
@@ -116,10 +140,19 @@ impl<'a> Builder<'a> {
                 false,
             );
         }
-        self.target(bench, project.unit([entry.main.index]), Some(entry.main), BTreeMap::new())
+        self.target(
+            bench,
+            project.unit([entry.main.index]),
+            Some(entry.main),
+            BTreeMap::new(),
+        )
     }
 
-    fn for_calling(&mut self, bench: &mut Bench<'_>, check: &Behaviour) -> Result<Target<'a>, Fault> {
+    fn for_calling(
+        &mut self,
+        bench: &mut Bench<'_>,
+        check: &Behaviour,
+    ) -> Result<Target<'a>, Fault> {
         let project = self.project;
         let mut classes: BTreeMap<String, Declared<'a>> = BTreeMap::new();
         let mut unknown = Vec::new();
@@ -133,13 +166,26 @@ impl<'a> Builder<'a> {
         }
         // Names that no file declares may be the JDK's, which only running can tell.
         if let Some(name) = unknown.first().filter(|_| classes.is_empty()) {
-            self.flag(format!("There is no class {name}, so its methods were not tested."));
+            self.flag(format!(
+                "There is no class {name}, so its methods were not tested."
+            ));
             return self.absent(bench, None, judge::no_such_class(name, project));
         }
-        for (name, found) in classes.iter().filter(|(name, found)| found.class.name != **name) {
-            self.note(format!("Tested class {} as {name}.", found.class.name), true);
+        for (name, found) in classes
+            .iter()
+            .filter(|(name, found)| found.class.name != **name)
+        {
+            self.note(
+                format!("Tested class {} as {name}.", found.class.name),
+                true,
+            );
         }
-        self.target(bench, project.unit(classes.values().map(|found| found.index)), None, classes)
+        self.target(
+            bench,
+            project.unit(classes.values().map(|found| found.index)),
+            None,
+            classes,
+        )
     }
 
     /// What was looked for may be hidden by a syntax error, and then the error is the thing to report.
@@ -150,9 +196,20 @@ impl<'a> Builder<'a> {
         finding: Finding,
     ) -> Result<Target<'a>, Fault> {
         let is_hidden = self.project.rubric.toolchain.is_none()
-            && self.project.scope(program).iter().any(|file| !file.is_well_formed());
-        let unbuilt = is_hidden && self.build(bench, &self.everything(program), None)?.is_none();
-        Ok(if unbuilt { Target::Unbuilt } else { Target::Absent(finding.into()) })
+            && self
+                .project
+                .scope(program)
+                .iter()
+                .any(|file| !file.is_well_formed());
+        let unbuilt = is_hidden
+            && self
+                .build(bench, &self.everything(program), None)?
+                .is_none();
+        Ok(if unbuilt {
+            Target::Unbuilt
+        } else {
+            Target::Absent(finding.into())
+        })
     }
 
     fn everything(&self, program: Option<&str>) -> Unit {
@@ -169,13 +226,20 @@ impl<'a> Builder<'a> {
         main: Option<Declared<'a>>,
         classes: BTreeMap<String, Declared<'a>>,
     ) -> Result<Target<'a>, Fault> {
-        let Some((built, flattened)) = self.build(bench, &unit, main)? else { return Ok(Target::Unbuilt) };
+        let Some((built, flattened)) = self.build(bench, &unit, main)? else {
+            return Ok(Target::Unbuilt);
+        };
         Ok(Target::Ready(Subject {
             rubric: self.project.rubric,
             built,
             unit,
-            entry: main.map(|main| main.binary_name(flattened)).unwrap_or_default(),
-            classes: classes.into_iter().map(|(name, found)| (name, found.binary_name(flattened))).collect(),
+            entry: main
+                .map(|main| main.binary_name(flattened))
+                .unwrap_or_default(),
+            classes: classes
+                .into_iter()
+                .map(|(name, found)| (name, found.binary_name(flattened)))
+                .collect(),
         }))
     }
 
@@ -200,24 +264,43 @@ impl<'a> Builder<'a> {
     ) -> Result<Option<(Rc<Built>, bool)>, Fault> {
         let project = self.project;
         let is_java = project.rubric.toolchain.is_none();
-        let main = main.filter(|_| !is_java).map(|main| main.class.name.clone()).unwrap_or_default();
+        let main = main
+            .filter(|_| !is_java)
+            .map(|main| main.class.name.clone())
+            .unwrap_or_default();
         let job = |unit: &Unit, flattened: bool| {
-            Job::new(project.sources(unit, flattened), main.clone(), project.rubric)
+            Job::new(
+                project.sources(unit, flattened),
+                main.clone(),
+                project.rubric,
+            )
         };
         // Most Java submissions compile whole, and then one compile serves every unit.
-        let part = match is_java.then(|| bench.build(&job(&project.whole(), false))).transpose()? {
+        let part = match is_java
+            .then(|| bench.build(&job(&project.whole(), false)))
+            .transpose()?
+        {
             Some(Build::Built(all)) => project.part_of_build(unit, &all),
             _ => None,
         };
-        let mut build = part.map_or_else(|| bench.build(&job(unit, false)), |part| Ok(Build::Built(part)))?;
+        let mut build = part.map_or_else(
+            || bench.build(&job(unit, false)),
+            |part| Ok(Build::Built(part)),
+        )?;
         let flattened = matches!(build, Build::Failed(_)) && project.has_mixed_packages(unit);
         if flattened {
             build = bench.build(&job(unit, true))?;
-            self.note("Compiled without the package lines, which do not agree.".to_owned(), false);
+            self.note(
+                "Compiled without the package lines, which do not agree.".to_owned(),
+                false,
+            );
         }
         let findings = match build {
             Build::Built(artifacts) => {
-                return Ok(Some((bench.built(&job(unit, flattened), artifacts)?.into(), flattened)));
+                return Ok(Some((
+                    bench.built(&job(unit, flattened), artifacts)?.into(),
+                    flattened,
+                )));
             }
             Build::Failed(errors) => compiling::findings(&errors, unit, project),
             Build::Stopped(_) => {

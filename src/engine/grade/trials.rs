@@ -35,7 +35,10 @@ impl Subject<'_> {
     ) -> Result<Arc<Observation>, Fault> {
         let mut classes: Vec<(&String, &String)> = self.classes.iter().collect();
         classes.sort_by_key(|(name, _)| {
-            (program.is_none_or(|program| !name.eq_ignore_ascii_case(program)), name.contains('$'))
+            (
+                program.is_none_or(|program| !name.eq_ignore_ascii_case(program)),
+                name.contains('$'),
+            )
         });
         let action = Action::Draw {
             entry: Some(self.entry.clone()).filter(|entry| !entry.is_empty()),
@@ -82,7 +85,9 @@ impl Subject<'_> {
             request.record_typing = run.echo != Echo::None;
             request.collect.clone_from(&run.output_file);
             if let Some(name) = &run.input_file {
-                request.files.insert(name.clone(), std::mem::take(&mut request.stdin));
+                request
+                    .files
+                    .insert(name.clone(), std::mem::take(&mut request.stdin));
             }
         }
         request
@@ -98,27 +103,55 @@ pub struct Trials<'a> {
 
 impl<'a> Trials<'a> {
     pub fn new(check: &'a Behaviour, partial: bool, subject: Subject<'a>) -> Self {
-        let shifts = if let Style::Call(call) = &check.style { call.index_shifts.as_slice() } else { &[0] };
+        let shifts = if let Style::Call(call) = &check.style {
+            call.index_shifts.as_slice()
+        } else {
+            &[0]
+        };
         let readings = shifts
             .iter()
-            .map(|shift| Reading { shift: *shift, trials: vec![None; check.cases.len()] })
+            .map(|shift| Reading {
+                shift: *shift,
+                trials: vec![None; check.cases.len()],
+            })
             .collect();
-        Self { check, partial, subject, readings }
+        Self {
+            check,
+            partial,
+            subject,
+            readings,
+        }
     }
 
     /// Runs the cases not yet run, under each reading in turn until one passes them all.
     pub fn run(&mut self, bench: &mut Bench<'_>, with_hidden: bool) -> Result<(), Fault> {
         let Self { check, subject, .. } = self;
-        let most_stops = if self.partial { STOPS_IN_PARTIAL_CHECK } else { 1 };
-        let is_stop = |trial: &Trial| !trial.passed && matches!(trial.seen.ending, Ending::Stopped(_));
+        let most_stops = if self.partial {
+            STOPS_IN_PARTIAL_CHECK
+        } else {
+            1
+        };
+        let is_stop =
+            |trial: &Trial| !trial.passed && matches!(trial.seen.ending, Ending::Stopped(_));
         let checker = check.checker().map(|source| bench.lab.checker(source));
         // A bench of its own, since no JVM may hold both the student's code and the answers.
         let (checker, mut checking) = (checker.transpose()?, Bench::new(bench.lab));
         for reading in &mut self.readings {
-            let mut stops = reading.trials.iter().flatten().filter(|trial| is_stop(trial)).count();
-            for hidden in [false, true].into_iter().filter(|hidden| with_hidden || !hidden) {
-                for (case, slot) in
-                    check.cases.iter().zip(&mut reading.trials).filter(|(case, _)| case.hidden == hidden)
+            let mut stops = reading
+                .trials
+                .iter()
+                .flatten()
+                .filter(|trial| is_stop(trial))
+                .count();
+            for hidden in [false, true]
+                .into_iter()
+                .filter(|hidden| with_hidden || !hidden)
+            {
+                for (case, slot) in check
+                    .cases
+                    .iter()
+                    .zip(&mut reading.trials)
+                    .filter(|(case, _)| case.hidden == hidden)
                 {
                     if slot.is_none() && stops < most_stops {
                         let seen = bench.observe(
@@ -126,7 +159,9 @@ impl<'a> Trials<'a> {
                             &subject.request(check, case, reading.shift),
                             hidden,
                         )?;
-                        let texts = checker.as_ref().and_then(|_| behaviour::for_checker(check, case, &seen));
+                        let texts = checker
+                            .as_ref()
+                            .and_then(|_| behaviour::for_checker(check, case, &seen));
                         let objection = match (&checker, texts) {
                             (Some(checker), Some(texts)) => checker.objection(
                                 &mut checking,
@@ -135,7 +170,9 @@ impl<'a> Trials<'a> {
                             )?,
                             _ => None,
                         };
-                        stops += usize::from(is_stop(slot.insert(Trial::new(check, case, seen, objection))));
+                        stops += usize::from(is_stop(
+                            slot.insert(Trial::new(check, case, seen, objection)),
+                        ));
                     }
                 }
             }
@@ -143,7 +180,8 @@ impl<'a> Trials<'a> {
                 break;
             }
         }
-        self.readings.sort_by_key(|reading| std::cmp::Reverse(reading.fit()));
+        self.readings
+            .sort_by_key(|reading| std::cmp::Reverse(reading.fit()));
         Ok(())
     }
 
@@ -151,18 +189,34 @@ impl<'a> Trials<'a> {
     pub fn hidden_requests(&self) -> Vec<(Built, Request)> {
         let hidden = self.check.cases.iter().filter(|case| case.hidden);
         hidden
-            .map(|case| (Built::clone(&self.subject.built), self.subject.request(self.check, case, 0)))
+            .map(|case| {
+                (
+                    Built::clone(&self.subject.built),
+                    self.subject.request(self.check, case, 0),
+                )
+            })
             .collect()
     }
 
     pub fn has_failed(&self) -> bool {
-        self.readings[0].trials.iter().flatten().any(|trial| !trial.passed)
+        self.readings[0]
+            .trials
+            .iter()
+            .flatten()
+            .any(|trial| !trial.passed)
     }
 
     pub fn verdict(&self, project: &Project<'_>) -> Verdict {
-        let mut verdict = behaviour::judge(self.check, &self.readings[0], project, &self.subject.unit);
-        if project.rubric.focus.as_ref().is_some_and(|focus| focus.every_case) {
-            verdict.findings = transcript::of(self.check, &self.readings[0], project, &self.subject.unit);
+        let mut verdict =
+            behaviour::judge(self.check, &self.readings[0], project, &self.subject.unit);
+        if project
+            .rubric
+            .focus
+            .as_ref()
+            .is_some_and(|focus| focus.every_case)
+        {
+            verdict.findings =
+                transcript::of(self.check, &self.readings[0], project, &self.subject.unit);
         }
         match verdict.cases.filter(|tally| self.partial && tally.skipped > 0) {
             Some(tally) => verdict.flagged(format!("{} cases were skipped after {STOPS_IN_PARTIAL_CHECK} were stopped at a limit, and earn nothing.", tally.skipped)),

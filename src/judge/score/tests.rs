@@ -9,7 +9,9 @@ fn rubric(body: &str) -> Rubric {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("r.toml");
     std::fs::write(&path, format!("version = 1\nlanguage = 'java'\n{body}")).unwrap();
-    Rubric::load(&path).map_err(|error| error.to_string()).unwrap()
+    Rubric::load(&path)
+        .map_err(|error| error.to_string())
+        .unwrap()
 }
 
 fn criterion(id: &str, keys: &str, checks: &str) -> String {
@@ -17,7 +19,10 @@ fn criterion(id: &str, keys: &str, checks: &str) -> String {
 }
 
 fn right(right: usize, of: usize) -> Verdict {
-    Verdict { outcome: Outcome::Judged { right, of }, ..Verdict::default() }
+    Verdict {
+        outcome: Outcome::Judged { right, of },
+        ..Verdict::default()
+    }
 }
 
 fn shown(graded: &Graded) -> String {
@@ -28,14 +33,23 @@ fn shown(graded: &Graded) -> String {
         .iter()
         .map(|result| format!("{} {:?}", points(result.score), result.status))
         .collect();
-    format!("{} of {}: {}", points(graded.sheet.score), graded.sheet.max, criteria.join(", "))
+    format!(
+        "{} of {}: {}",
+        points(graded.sheet.score),
+        graded.sheet.max,
+        criteria.join(", ")
+    )
 }
 
 #[test]
 fn ten_points_over_three_checks() {
     let rubric = rubric(&criterion("a", "points = 10", &CHECK.repeat(3)));
-    let with =
-        |passed: [usize; 3]| shown(&score(&rubric, vec![passed.map(|passed| right(passed, 1)).into()]));
+    let with = |passed: [usize; 3]| {
+        shown(&score(
+            &rubric,
+            vec![passed.map(|passed| right(passed, 1)).into()],
+        ))
+    };
     assert_eq!(with([1, 1, 1]), "10 of 10: 10 Passed");
     for two in [[0, 1, 1], [1, 0, 1], [1, 1, 0]] {
         assert_eq!(with(two), "6.67 of 10: 6.67 Partial");
@@ -44,9 +58,19 @@ fn ten_points_over_three_checks() {
 
 #[test]
 fn nearly_everything_is_not_everything() {
-    let rubric = rubric(&criterion("a", "points = 100", &format!("{CHECK}partial = true")));
-    assert_eq!(shown(&score(&rubric, vec![vec![right(249, 250)]])), "99.6 of 100: 99.6 Partial");
-    assert_eq!(shown(&score(&rubric, vec![vec![right(999_999, 1_000_000)]])), "99.99 of 100: 99.99 Partial");
+    let rubric = rubric(&criterion(
+        "a",
+        "points = 100",
+        &format!("{CHECK}partial = true"),
+    ));
+    assert_eq!(
+        shown(&score(&rubric, vec![vec![right(249, 250)]])),
+        "99.6 of 100: 99.6 Partial"
+    );
+    assert_eq!(
+        shown(&score(&rubric, vec![vec![right(999_999, 1_000_000)]])),
+        "99.99 of 100: 99.99 Partial"
+    );
 }
 
 #[test]
@@ -59,25 +83,48 @@ fn outcomes_stay_apart() {
         ]
         .concat(),
     );
-    let with = |first: Verdict| shown(&score(&rubric, vec![vec![first], vec![right(1, 1)], vec![]]));
+    let with = |first: Verdict| {
+        shown(&score(
+            &rubric,
+            vec![vec![first], vec![right(1, 1)], vec![]],
+        ))
+    };
     assert_eq!(with(right(2, 2)), "5 of 9: 4 Passed, 1 Passed, - Pending");
     assert_eq!(with(right(1, 2)), "0 of 9: 0 Failed, 0 Blocked, - Pending");
-    assert_eq!(with(Verdict::default()), "- of 9: - Ungraded, - Ungraded, - Pending");
+    assert_eq!(
+        with(Verdict::default()),
+        "- of 9: - Ungraded, - Ungraded, - Pending"
+    );
 }
 
 #[test]
 fn a_penalty_takes_no_more_than_its_criterion() {
-    let penalty =
-        |costs: &str| format!("[[penalty]]\nkind = 'forbid'\nconstructs = 'if'\non = 'a'\ncosts = {costs}\n");
-    for (costs, expected) in
-        [("'100%'", "0 Failed"), ("'25%'", "6 Partial"), ("3", "5 Partial"), ("50", "0 Failed")]
-    {
+    let penalty = |costs: &str| {
+        format!("[[penalty]]\nkind = 'forbid'\nconstructs = 'if'\non = 'a'\ncosts = {costs}\n")
+    };
+    for (costs, expected) in [
+        ("'100%'", "0 Failed"),
+        ("'25%'", "6 Partial"),
+        ("3", "5 Partial"),
+        ("50", "0 Failed"),
+    ] {
         let rubric = rubric(
-            &[criterion("a", "points = 8", CHECK), criterion("b", "points = 2", CHECK), penalty(costs)]
-                .concat(),
+            &[
+                criterion("a", "points = 8", CHECK),
+                criterion("b", "points = 2", CHECK),
+                penalty(costs),
+            ]
+            .concat(),
         );
-        let graded = score(&rubric, vec![vec![right(1, 1), right(0, 1)], vec![right(1, 1)]]);
-        assert!(shown(&graded).ends_with(&format!(": {expected}, 2 Passed")), "{costs}: {}", shown(&graded));
+        let graded = score(
+            &rubric,
+            vec![vec![right(1, 1), right(0, 1)], vec![right(1, 1)]],
+        );
+        assert!(
+            shown(&graded).ends_with(&format!(": {expected}, 2 Passed")),
+            "{costs}: {}",
+            shown(&graded)
+        );
     }
 }
 

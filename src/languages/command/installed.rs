@@ -13,8 +13,13 @@ use crate::support::error::Fault;
 use crate::support::files;
 
 /// What compilers and linkers read, beside the system's libraries.
-const HEADERS: &[&str] =
-    &["/usr/include", "/usr/local/include", "/usr/local/lib", "/etc/ld.so.conf", "/etc/ld.so.conf.d"];
+const HEADERS: &[&str] = &[
+    "/usr/include",
+    "/usr/local/include",
+    "/usr/local/lib",
+    "/etc/ld.so.conf",
+    "/etc/ld.so.conf.d",
+];
 
 pub struct Installed {
     pub(super) toolchain: Toolchain,
@@ -27,10 +32,15 @@ pub struct Installed {
 
 impl Installed {
     pub fn find(toolchain: &Toolchain) -> Result<Self, Fault> {
-        let mut readable: Vec<PathBuf> =
-            HEADERS.iter().map(PathBuf::from).chain(toolchain.readable.iter().map(PathBuf::from)).collect();
+        let mut readable: Vec<PathBuf> = HEADERS
+            .iter()
+            .map(PathBuf::from)
+            .chain(toolchain.readable.iter().map(PathBuf::from))
+            .collect();
         let mut programs = BTreeMap::new();
-        let names = [&toolchain.build, &toolchain.run].into_iter().filter_map(|command| command.first());
+        let names = [&toolchain.build, &toolchain.run]
+            .into_iter()
+            .filter_map(|command| command.first());
         for name in names.filter(|name| !name.starts_with('{')) {
             if !programs.contains_key(name) {
                 programs.insert(name.clone(), locate(name, toolchain, &mut readable)?);
@@ -63,8 +73,11 @@ impl Installed {
 
     /// Differs between any two installs, and after an upgrade in place.
     pub fn identity(&self) -> String {
-        let stamps: Vec<String> =
-            self.programs.values().map(|path| format!("{} {}", path.display(), files::stamp(path))).collect();
+        let stamps: Vec<String> = self
+            .programs
+            .values()
+            .map(|path| format!("{} {}", path.display(), files::stamp(path)))
+            .collect();
         format!("{:?} {} {stamps:?}", self.toolchain, self.version)
     }
 
@@ -74,19 +87,32 @@ impl Installed {
 }
 
 /// The real program behind `name`. The folders that it needs are added to `readable`.
-fn locate(name: &str, toolchain: &Toolchain, readable: &mut Vec<PathBuf>) -> Result<PathBuf, Fault> {
+fn locate(
+    name: &str,
+    toolchain: &Toolchain,
+    readable: &mut Vec<PathBuf>,
+) -> Result<PathBuf, Fault> {
     let recipe = recipe(toolchain.language).filter(|recipe| recipe.tools[0] == name);
     let own_name = [name];
     let in_home = dirs::home_dir().map(|home| home.join(".cargo/bin").join(name));
-    let candidates =
-        recipe.map_or(&own_name[..], |recipe| recipe.tools).iter().flat_map(|tool| files::on_path(tool));
+    let candidates = recipe
+        .map_or(&own_name[..], |recipe| recipe.tools)
+        .iter()
+        .flat_map(|tool| files::on_path(tool));
     for candidate in candidates.chain(in_home.filter(|path| path.is_file())) {
         let mut program = candidate.clone();
         if let Some(recipe) = recipe.filter(|recipe| !recipe.locate.is_empty()) {
-            let Some(said) = ask(&candidate, recipe.locate) else { continue };
+            let Some(said) = ask(&candidate, recipe.locate) else {
+                continue;
+            };
             for path in said.lines().map(PathBuf::from) {
-                let inside = path.join("bin").join(format!("{name}{}", std::env::consts::EXE_SUFFIX));
-                program = [path.clone(), inside].into_iter().find(|path| path.is_file()).unwrap_or(program);
+                let inside = path
+                    .join("bin")
+                    .join(format!("{name}{}", std::env::consts::EXE_SUFFIX));
+                program = [path.clone(), inside]
+                    .into_iter()
+                    .find(|path| path.is_file())
+                    .unwrap_or(program);
                 readable.extend(path.is_dir().then(|| parts_of(&path)).into_iter().flatten());
             }
         }
@@ -98,33 +124,49 @@ fn locate(name: &str, toolchain: &Toolchain, readable: &mut Vec<PathBuf>) -> Res
         );
         return Ok(program);
     }
-    let help = recipe
-        .map_or("Install it, or give its whole path in the rubric's [toolchain]", |recipe| recipe.install);
+    let help = recipe.map_or(
+        "Install it, or give its whole path in the rubric's [toolchain]",
+        |recipe| recipe.install,
+    );
     Err(Fault(format!("`{name}` was not found on PATH. {help}")))
 }
 
 /// What a program in `PREFIX/bin` needs, or else the program alone.
 fn install_folders(program: &Path) -> Vec<PathBuf> {
     let folder = files::parent(program);
-    if files::name(folder) == "bin" { parts_of(files::parent(folder)) } else { vec![program.to_owned()] }
+    if files::name(folder) == "bin" {
+        parts_of(files::parent(folder))
+    } else {
+        vec![program.to_owned()]
+    }
 }
 
 /// Never a whole prefix, which may be /usr or the user's home, with the course inside it.
 fn parts_of(prefix: &Path) -> Vec<PathBuf> {
-    ["bin", "lib", "lib64", "libexec", "include", "pyvenv.cfg"].iter().map(|part| prefix.join(part)).collect()
+    ["bin", "lib", "lib64", "libexec", "include", "pyvenv.cfg"]
+        .iter()
+        .map(|part| prefix.join(part))
+        .collect()
 }
 
 /// What a tool prints. It runs outside the sandbox, in a folder that no submission can have settings in.
 fn ask(tool: &Path, args: &[&str]) -> Option<String> {
     let mut output = tempfile::tempfile().ok()?;
     let mut command = Command::new(tool);
-    command.args(args).current_dir(files::parent(tool)).stdin(Stdio::null()).stderr(Stdio::null());
+    command
+        .args(args)
+        .current_dir(files::parent(tool))
+        .stdin(Stdio::null())
+        .stderr(Stdio::null());
     let mut child = command.stdout(output.try_clone().ok()?).spawn().ok()?;
     let Some(status) = child.wait_timeout(Duration::from_secs(30)).ok()? else {
         let _ = child.kill().and_then(|()| child.wait());
         return None;
     };
     let mut said = String::new();
-    output.rewind().and_then(|()| output.read_to_string(&mut said)).ok()?;
+    output
+        .rewind()
+        .and_then(|()| output.read_to_string(&mut said))
+        .ok()?;
     status.success().then_some(said)
 }

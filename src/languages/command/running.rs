@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::{Installed, messages};
-use crate::model::observation::{Action, Artifacts, Build, Collected, Ending, Observation, Request};
+use crate::model::observation::{
+    Action, Artifacts, Build, Collected, Ending, Observation, Request,
+};
 use crate::sandbox::{CODE, Event, Folder, Furnish, Launch, Process, Sandbox};
 use crate::support::error::Fault;
 use crate::support::files;
@@ -23,8 +25,10 @@ impl Installed {
         main: &str,
         limits: Limits,
     ) -> Result<Build, Fault> {
-        let mut artifacts: Artifacts =
-            sources.iter().map(|(name, text)| (name.clone(), text.clone().into_bytes().into())).collect();
+        let mut artifacts: Artifacts = sources
+            .iter()
+            .map(|(name, text)| (name.clone(), text.clone().into_bytes().into()))
+            .collect();
         if self.toolchain.build.is_empty() {
             return Ok(Build::Built(artifacts));
         }
@@ -35,12 +39,17 @@ impl Installed {
         let said = text::from_output(&[seen.stdout, stderr].concat());
         match seen.ending {
             Ending::Exited(0) => {}
-            Ending::Exited(_) => return messages::compile_errors(&said, sources).map(Build::Failed),
+            Ending::Exited(_) => {
+                return messages::compile_errors(&said, sources).map(Build::Failed);
+            }
             Ending::Stopped(limit) if !matches!(limit, Limit::Wall | Limit::Crowded) => {
                 return Ok(Build::Stopped(limit));
             }
             other => {
-                return Err(Fault(format!("the compiler failed ({other:?}): {}", text::excerpt(&said, 3))));
+                return Err(Fault(format!(
+                    "the compiler failed ({other:?}): {}",
+                    text::excerpt(&said, 3)
+                )));
             }
         }
         for name in process.folder().names() {
@@ -58,7 +67,9 @@ impl Installed {
         request: &Request,
     ) -> Result<Observation, Fault> {
         let Action::Run { entry, args } = &request.action else {
-            return Err(Fault("only Java has methods to call and windows to draw".to_owned()));
+            return Err(Fault(
+                "only Java has methods to call and windows to draw".to_owned(),
+            ));
         };
         let mut launch = self.launch(&self.toolchain.run, artifacts, entry, CODE, request.limits);
         launch.args.extend_from_slice(args);
@@ -71,16 +82,32 @@ impl Installed {
         let crash = matches!(seen.ending, Ending::Exited(1..))
             .then(|| messages::crash(&text::from_output(&stderr)))
             .flatten();
-        let own_length = crash.as_ref().map_or(stderr.len(), |(start, _)| (*start).min(stderr.len()));
-        seen.add_stderr(text::from_output(&stderr[..own_length]).replace(&format!("{CODE}/"), "").as_bytes());
+        let own_length = crash
+            .as_ref()
+            .map_or(stderr.len(), |(start, _)| (*start).min(stderr.len()));
+        seen.add_stderr(
+            text::from_output(&stderr[..own_length])
+                .replace(&format!("{CODE}/"), "")
+                .as_bytes(),
+        );
         seen.ending = crash.map_or(seen.ending, |(_, thrown)| Ending::Threw(thrown));
         process.folder().gather(request, &mut seen)?;
         Ok(seen)
     }
 
     /// `main` is the name of the file to start from, without its ending.
-    fn launch(&self, command: &[String], code: &Artifacts, main: &str, out: &str, limits: Limits) -> Launch {
-        let main = format!("{CODE}/{main}.{}", self.toolchain.extensions.first().map_or("", String::as_str));
+    fn launch(
+        &self,
+        command: &[String],
+        code: &Artifacts,
+        main: &str,
+        out: &str,
+        limits: Limits,
+    ) -> Launch {
+        let main = format!(
+            "{CODE}/{main}.{}",
+            self.toolchain.extensions.first().map_or("", String::as_str)
+        );
         let expand = |word: &String| match word.as_str() {
             "{sources}" => code
                 .keys()
@@ -104,7 +131,11 @@ impl Installed {
         let mut env = vec![("PYTHONHASHSEED".to_owned(), "0".to_owned())];
         env.extend(path.map(|path| ("PATH".to_owned(), path.to_string_lossy().into_owned())));
         Launch {
-            program: self.programs.get(&program).cloned().unwrap_or(program.into()),
+            program: self
+                .programs
+                .get(&program)
+                .cloned()
+                .unwrap_or(program.into()),
             args: words.collect(),
             env,
             readable: self.readable.clone(),
@@ -114,7 +145,10 @@ impl Installed {
 }
 
 fn placing(code: &Artifacts) -> impl Fn(&Folder) -> std::io::Result<()> {
-    |folder| code.iter().try_for_each(|(name, content)| folder.place_code(name, content))
+    |folder| {
+        code.iter()
+            .try_for_each(|(name, content)| folder.place_code(name, content))
+    }
 }
 
 /// Runs `process` to its end. Its stderr is returned apart.

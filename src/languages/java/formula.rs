@@ -42,9 +42,18 @@ pub fn trace(files: &[&SourceFile], class: &str, names: &[&str], valid: &[i64]) 
     let wanted = |method: &&Method<'_>| {
         names.contains(&method.name) && method.class == class && !method.parameters.is_empty()
     };
-    let method = tracer.methods.iter().filter(wanted).min_by_key(|method| method.parameters.len())?.clone();
+    let method = tracer
+        .methods
+        .iter()
+        .filter(wanted)
+        .min_by_key(|method| method.parameters.len())?
+        .clone();
     let (result, _) = tracer.invoke(&method, &[Flow::parameter(valid)]);
-    Some(Trace { operators: result.operators, branches: result.branches, tables: result.tables })
+    Some(Trace {
+        operators: result.operators,
+        branches: result.branches,
+        tables: result.tables,
+    })
 }
 
 /// Bounds on the work, since source may recurse or nest without end.
@@ -128,19 +137,24 @@ impl<'a> Tracer<'a> {
     /// A field keeps its first value only if nothing ever assigns to it or into it.
     fn declare_fields(&mut self, declaration: Node<'a>) {
         for declarator in children(declaration) {
-            let Some((name, value)) =
-                declarator.child_by_field_name("name").zip(declarator.child_by_field_name("value"))
+            let Some((name, value)) = declarator
+                .child_by_field_name("name")
+                .zip(declarator.child_by_field_name("value"))
             else {
                 continue;
             };
             let name = self.text(name);
-            let assigns =
-                |node: &Node<'a>| matches!(node.kind(), "assignment_expression" | "update_expression");
+            let assigns = |node: &Node<'a>| {
+                matches!(node.kind(), "assignment_expression" | "update_expression")
+            };
             let targets = self.files[self.file]
                 .nodes()
                 .filter(assigns)
                 .filter_map(|node| children(node).first().copied());
-            if !targets.into_iter().any(|target| self.root_name(target) == Some(name)) {
+            if !targets
+                .into_iter()
+                .any(|target| self.root_name(target) == Some(name))
+            {
                 let flow = self.evaluate(value);
                 self.variables.insert(format!("this.{name}"), flow);
             }
@@ -150,12 +164,22 @@ impl<'a> Tracer<'a> {
     /// Returns the method's result, and its parameters as it left them.
     fn invoke(&mut self, method: &Method<'a>, arguments: &[Flow]) -> (Flow, Vec<Flow>) {
         let is_field = |name: &String| name.starts_with("this.");
-        let (fields, locals): (Variables, Variables) =
-            std::mem::take(&mut self.variables).into_iter().partition(|(name, _)| is_field(name));
+        let (fields, locals): (Variables, Variables) = std::mem::take(&mut self.variables)
+            .into_iter()
+            .partition(|(name, _)| is_field(name));
         self.variables = fields;
-        self.variables
-            .extend(method.parameters.iter().map(|name| (*name).to_owned()).zip(arguments.iter().cloned()));
-        let caller = (self.file, std::mem::take(&mut self.returns), std::mem::take(&mut self.under));
+        self.variables.extend(
+            method
+                .parameters
+                .iter()
+                .map(|name| (*name).to_owned())
+                .zip(arguments.iter().cloned()),
+        );
+        let caller = (
+            self.file,
+            std::mem::take(&mut self.returns),
+            std::mem::take(&mut self.under),
+        );
         self.file = method.file;
         self.calling.push(method.body.id());
         self.execute(method.body);
@@ -190,7 +214,11 @@ impl<'a> Tracer<'a> {
     }
 
     fn site(&self, node: Node<'_>) -> Site {
-        Site { file: self.file, line: line_of(node), column: node.start_position().column }
+        Site {
+            file: self.file,
+            line: line_of(node),
+            column: node.start_position().column,
+        }
     }
 }
 

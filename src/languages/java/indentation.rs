@@ -19,10 +19,21 @@ pub struct Lapse {
 /// By the width of a tab and of a step that suit the text best.
 pub fn read(text: &str) -> Indentation {
     let tokens = tokens::code(text);
-    let tabs: &[usize] = if text.contains('\t') { &[4, 8, 2, 3] } else { &[4] };
-    let readings = tabs.iter().flat_map(|tab| [4, 2, 3, 8, 1, 5, 6].map(|step| (*tab, step)));
+    let tabs: &[usize] = if text.contains('\t') {
+        &[4, 8, 2, 3]
+    } else {
+        &[4]
+    };
+    let readings = tabs
+        .iter()
+        .flat_map(|tab| [4, 2, 3, 8, 1, 5, 6].map(|step| (*tab, step)));
     let judged = readings.map(|(tab, step)| judge(text, &tokens, tab, step));
-    judged.min_by_key(|reading| reading.lapses.len()).unwrap_or(Indentation { lines: 0, lapses: Vec::new() })
+    judged
+        .min_by_key(|reading| reading.lapses.len())
+        .unwrap_or(Indentation {
+            lines: 0,
+            lapses: Vec::new(),
+        })
 }
 
 struct Block {
@@ -38,20 +49,34 @@ struct Block {
 fn judge(text: &str, tokens: &[Token<'_>], tab: usize, step: usize) -> Indentation {
     let width = |line: &str| {
         let blanks = line.chars().take_while(|c| c.is_whitespace());
-        blanks.fold(0, |column, c| if c == '\t' { (column / tab + 1) * tab } else { column + 1 })
+        blanks.fold(0, |column, c| {
+            if c == '\t' {
+                (column / tab + 1) * tab
+            } else {
+                column + 1
+            }
+        })
     };
     let widths: Vec<usize> = text.split('\n').map(width).collect();
     let count = |brace: &str| tokens.iter().filter(|token| token.text == brace).count();
-    let (mut unclosed, mut surplus) =
-        (count("{").saturating_sub(count("}")), count("}").saturating_sub(count("{")));
-    let mut result = Indentation { lines: 0, lapses: Vec::new() };
+    let (mut unclosed, mut surplus) = (
+        count("{").saturating_sub(count("}")),
+        count("}").saturating_sub(count("{")),
+    );
+    let mut result = Indentation {
+        lines: 0,
+        lapses: Vec::new(),
+    };
     let (mut open, mut brackets, mut statement, mut is_switch): (Vec<Block>, usize, usize, bool) =
         (Vec::new(), 0, 0, false);
     for (index, token) in tokens.iter().enumerate() {
         let before = index.checked_sub(1).map(|index| &tokens[index]);
-        let (previous, found) = (before.map_or(";", |before| before.text), widths[token.line - 1]);
-        let starts_line =
-            before.is_none_or(|before| before.line + before.text.matches('\n').count() < token.line);
+        let (previous, found) = (
+            before.map_or(";", |before| before.text),
+            widths[token.line - 1],
+        );
+        let starts_line = before
+            .is_none_or(|before| before.line + before.text.matches('\n').count() < token.line);
         let closes = token.text == "}";
         let starts_statement = brackets == 0
             && matches!(previous, ";" | "{" | "}")
@@ -59,14 +84,18 @@ fn judge(text: &str, tokens: &[Token<'_>], tab: usize, step: usize) -> Indentati
         if starts_line && (closes || starts_statement) {
             // The indentation shows where a brace is missing, or is one too many.
             while unclosed > 0
-                && open.last().is_some_and(|block| found + usize::from(closes) <= block.bases[0])
+                && open
+                    .last()
+                    .is_some_and(|block| found + usize::from(closes) <= block.bases[0])
             {
                 unclosed -= 1;
                 open.pop();
             }
             if closes
                 && surplus > 0
-                && open.last().is_none_or(|block| found > block.bases[1].max(block.bases[0]))
+                && open
+                    .last()
+                    .is_none_or(|block| found > block.bases[1].max(block.bases[0]))
             {
                 surplus -= 1;
                 continue;
@@ -86,12 +115,18 @@ fn judge(text: &str, tokens: &[Token<'_>], tab: usize, step: usize) -> Indentati
             result.lines += 1;
             if !is_right {
                 let wanted = open.last().map_or(0, |block| block.bases[0] + inward);
-                result.lapses.push(Lapse { line: token.line, found, wanted });
+                result.lapses.push(Lapse {
+                    line: token.line,
+                    found,
+                    wanted,
+                });
             }
         }
         if starts_line
             && brackets == 0
-            && (starts_statement || previous == ":" || matches!(token.text, "if" | "for" | "while" | "else"))
+            && (starts_statement
+                || previous == ":"
+                || matches!(token.text, "if" | "for" | "while" | "else"))
         {
             statement = found;
         }
@@ -107,7 +142,9 @@ fn judge(text: &str, tokens: &[Token<'_>], tab: usize, step: usize) -> Indentati
                 brackets: std::mem::take(&mut brackets),
             }),
             "}" => {
-                (brackets, statement) = open.pop().map_or((0, 0), |block| (block.brackets, block.bases[0]))
+                (brackets, statement) = open
+                    .pop()
+                    .map_or((0, 0), |block| (block.brackets, block.bases[0]))
             }
             _ => {}
         }
@@ -118,7 +155,11 @@ fn judge(text: &str, tokens: &[Token<'_>], tab: usize, step: usize) -> Indentati
 #[cfg(test)]
 mod tests {
     fn lapses(text: &str) -> Vec<usize> {
-        super::read(text).lapses.iter().map(|lapse| lapse.line).collect()
+        super::read(text)
+            .lapses
+            .iter()
+            .map(|lapse| lapse.line)
+            .collect()
     }
 
     const TIDY: &str = "class A {\n>int[] a = {\n 1,\n     2 };\n>void f(int x,\n         int y) {\n>>run(() -> {\n>>>g();\n>>});\n>>switch (x) {\n>>case 1:\n>>>g();\n>>>break;\n>>}\n>}\n>void g()\n>{\n>>int z = 1\n   + 2;\n>}\n}\n";
@@ -138,18 +179,27 @@ mod tests {
                 "{step:?}"
             );
         }
-        assert_eq!(lapses("class A {\n    void f() {\n\tg();\n        g();\n    }\n}"), [0; 0]);
+        assert_eq!(
+            lapses("class A {\n    void f() {\n\tg();\n        g();\n    }\n}"),
+            [0; 0]
+        );
     }
 
     #[test]
     fn only_the_lines_that_are_off_are_lapses() {
-        assert_eq!(lapses("class A {\n  void f() {\n    g();\n       g();\n    g();\n  }\n}"), [4]);
+        assert_eq!(
+            lapses("class A {\n  void f() {\n    g();\n       g();\n    g();\n  }\n}"),
+            [4]
+        );
         assert_eq!(lapses("class A {\nvoid f() {\ng();\ng();\n}\n}"), [2, 3, 4]);
     }
 
     #[test]
     fn a_missing_or_surplus_brace_spoils_nothing_else() {
-        assert_eq!(lapses("class A {\n  void f() {\n    g();\n  void g() {\n    f();\n  }\n}"), [0; 0]);
+        assert_eq!(
+            lapses("class A {\n  void f() {\n    g();\n  void g() {\n    f();\n  }\n}"),
+            [0; 0]
+        );
         assert_eq!(
             lapses("class A {\n  void f() {\n    g();\n    }\n  }\n  void g() {\n    f();\n  }\n}"),
             [0; 0]

@@ -6,10 +6,18 @@ use super::tokens::{self, Kind, Token};
 use crate::syntax::outline::{Class, Member, MemberKind, Outline, members_in};
 
 const ACCESS: &[&str] = &["public", "protected", "private"];
-const MODIFIERS: &[&str] = &["public", "protected", "private", "static", "final", "abstract", "synchronized"];
+const MODIFIERS: &[&str] = &[
+    "public",
+    "protected",
+    "private",
+    "static",
+    "final",
+    "abstract",
+    "synchronized",
+];
 const STATEMENTS: &[&str] = &[
-    "if", "else", "for", "while", "do", "switch", "case", "try", "catch", "finally", "return", "new",
-    "throw", "import", "package",
+    "if", "else", "for", "while", "do", "switch", "case", "try", "catch", "finally", "return",
+    "new", "throw", "import", "package",
 ];
 /// No declaration's header has more tokens than this.
 const LONGEST_HEADER: usize = 120;
@@ -31,12 +39,22 @@ pub fn read(text: &str) -> Outline {
             continue;
         }
         if rest[0].text == "package" {
-            let name = rest[1..].iter().take_while(|token| token.text != ";" && token.line == rest[0].line);
-            outline.package =
-                Some(name.map(|token| token.text).collect()).filter(|name: &String| !name.is_empty());
+            let name = rest[1..]
+                .iter()
+                .take_while(|token| token.text != ";" && token.line == rest[0].line);
+            outline.package = Some(name.map(|token| token.text).collect())
+                .filter(|name: &String| !name.is_empty());
         }
-        let modifiers = rest.iter().take_while(|token| MODIFIERS.contains(&token.text)).count();
-        let indent = text[..rest[0].start].chars().rev().take_while(|c| *c != '\n').take(200).count();
+        let modifiers = rest
+            .iter()
+            .take_while(|token| MODIFIERS.contains(&token.text))
+            .count();
+        let indent = text[..rest[0].start]
+            .chars()
+            .rev()
+            .take_while(|c| *c != '\n')
+            .take(200)
+            .count();
         if let [keyword, name, ..] = rest[modifiers..]
             && matches!(keyword.text, "class" | "interface" | "enum" | "record")
             && name.kind == Kind::Word
@@ -50,7 +68,10 @@ pub fn read(text: &str) -> Outline {
             open.push((outline.classes.len(), indent));
             outline.classes.push(class);
             at += modifiers + 1;
-        } else if let Some((innermost, _)) = open.iter().rfind(|(_, outer)| *outer < indent).or(open.first())
+        } else if let Some((innermost, _)) = open
+            .iter()
+            .rfind(|(_, outer)| *outer < indent)
+            .or(open.first())
             && !STATEMENTS.contains(&rest[0].text)
         {
             let class = &mut outline.classes[*innermost];
@@ -66,11 +87,15 @@ pub fn read(text: &str) -> Outline {
 /// `header` starts at the class's name.
 fn class(modifiers: &[Token<'_>], header: &[Token<'_>], outer: Option<&Class>) -> Class {
     let name = header[0].text.to_owned();
-    let heading = header.iter().take_while(|token| token.text != "{" && token.line <= header[0].line + 1);
+    let heading = header
+        .iter()
+        .take_while(|token| token.text != "{" && token.line <= header[0].line + 1);
     let parents = heading.skip_while(|token| !matches!(token.text, "extends" | "implements"));
     let start = modifiers.first().unwrap_or(&header[0]).start;
     Class {
-        nested_name: outer.map_or(name.clone(), |outer| format!("{}${name}", outer.nested_name)),
+        nested_name: outer.map_or(name.clone(), |outer| {
+            format!("{}${name}", outer.nested_name)
+        }),
         name,
         is_public: modifiers.iter().any(|token| token.text == "public"),
         parents: parents
@@ -99,27 +124,47 @@ fn members(rest: &[Token<'_>], class: &Class) -> Option<(usize, Vec<Member>)> {
         (!members.is_empty()).then_some((length, members))
     };
     let first_of = |stops: &[&str]| {
-        let next_member =
-            |at: usize| at > 0 && ACCESS.contains(&rest[at].text) && !MODIFIERS.contains(&rest[at - 1].text);
-        (0..rest.len()).find(|at| stops.contains(&rest[*at].text) || next_member(*at)).unwrap_or(rest.len())
+        let next_member = |at: usize| {
+            at > 0 && ACCESS.contains(&rest[at].text) && !MODIFIERS.contains(&rest[at - 1].text)
+        };
+        (0..rest.len())
+            .find(|at| stops.contains(&rest[*at].text) || next_member(*at))
+            .unwrap_or(rest.len())
     };
-    let modifiers = rest.iter().take_while(|token| MODIFIERS.contains(&token.text));
+    let modifiers = rest
+        .iter()
+        .take_while(|token| MODIFIERS.contains(&token.text));
     let is_surely_member = modifiers.clone().any(|token| token.text != "final");
 
     let stop = first_of(&["(", "=", ";", "{", "}"]);
     if rest.get(stop).is_some_and(|token| token.text == "(") {
         let close = first_of(&[")", "{", "}", ";"]);
-        let has_body = rest.get(close + 1).is_some_and(|next| matches!(next.text, "{" | "throws"));
-        if let Some(method) = (is_surely_member || has_body).then(|| parse(close, ") {}")).flatten() {
+        let has_body = rest
+            .get(close + 1)
+            .is_some_and(|next| matches!(next.text, "{" | "throws"));
+        if let Some(method) = (is_surely_member || has_body)
+            .then(|| parse(close, ") {}"))
+            .flatten()
+        {
             return Some(method);
         }
     }
     // Without a modifier, a variable after the first method is more likely a local one.
-    if !is_surely_member && class.members.iter().any(|member| member.kind != MemberKind::Field) {
+    if !is_surely_member
+        && class
+            .members
+            .iter()
+            .any(|member| member.kind != MemberKind::Field)
+    {
         return None;
     }
-    let line_end = rest.iter().position(|token| token.line > rest[0].line).unwrap_or(rest.len());
-    [first_of(&[";"]), stop, line_end].into_iter().find_map(|length| parse(length, ";"))
+    let line_end = rest
+        .iter()
+        .position(|token| token.line > rest[0].line)
+        .unwrap_or(rest.len());
+    [first_of(&[";"]), stop, line_end]
+        .into_iter()
+        .find_map(|length| parse(length, ";"))
 }
 
 #[cfg(test)]
@@ -158,8 +203,9 @@ class B {
         {
             let (before, after) = (&WHOLE[..token.start], &WHOLE[token.end()..]);
             let opens_bare_method = before.ends_with("done() ");
-            for instead in
-                ["", "}}", "{{"].into_iter().filter(|instead| !opens_bare_method || *instead == "{{")
+            for instead in ["", "}}", "{{"]
+                .into_iter()
+                .filter(|instead| !opens_bare_method || *instead == "{{")
             {
                 let broken = format!("{before}{instead}{after}");
                 if !crate::syntax::java(&broken).is_well_formed() {

@@ -28,9 +28,16 @@ impl Token<'_> {
 
     /// The value of a string or character literal.
     pub fn unquoted(&self) -> String {
-        let quote = if self.text.starts_with("\"\"\"") { 3 } else { 1 };
-        let mut chars =
-            self.text.get(quote..self.text.len().saturating_sub(quote)).unwrap_or_default().chars();
+        let quote = if self.text.starts_with("\"\"\"") {
+            3
+        } else {
+            1
+        };
+        let mut chars = self
+            .text
+            .get(quote..self.text.len().saturating_sub(quote))
+            .unwrap_or_default()
+            .chars();
         let mut value = String::new();
         while let Some(c) = chars.next() {
             value.extend(match (c == '\\').then(|| chars.next()).flatten() {
@@ -51,7 +58,9 @@ impl Token<'_> {
 
 /// The tokens other than comments.
 pub fn code(text: &str) -> Vec<Token<'_>> {
-    all(text).filter(|token| token.kind != Kind::Comment).collect()
+    all(text)
+        .filter(|token| token.kind != Kind::Comment)
+        .collect()
 }
 
 pub fn all(text: &str) -> impl Iterator<Item = Token<'_>> {
@@ -61,7 +70,12 @@ pub fn all(text: &str) -> impl Iterator<Item = Token<'_>> {
         let start = text.len() - rest.len();
         line += text[at..start].matches('\n').count();
         let (kind, length) = first_token(rest)?;
-        let token = Token { kind, text: &rest[..length], start, line };
+        let token = Token {
+            kind,
+            text: &rest[..length],
+            start,
+            line,
+        };
         line += token.text.matches('\n').count();
         at = token.end();
         Some(token)
@@ -71,7 +85,9 @@ pub fn all(text: &str) -> impl Iterator<Item = Token<'_>> {
 fn first_token(text: &str) -> Option<(Kind, usize)> {
     let first = text.chars().next()?;
     let through = |from: usize, closer: &str| {
-        text[from..].find(closer).map_or(text.len(), |at| from + at + closer.len())
+        text[from..]
+            .find(closer)
+            .map_or(text.len(), |at| from + at + closer.len())
     };
     let is_word = |c: char| c.is_alphanumeric() || c == '_' || c == '$';
     Some(match first {
@@ -81,12 +97,19 @@ fn first_token(text: &str) -> Option<(Kind, usize)> {
         '"' => (Kind::Text, quoted_length(text, '"')),
         '\'' => (Kind::Char, quoted_length(text, '\'')),
         '.' if text.starts_with("...") => (Kind::Symbol, 3),
-        _ if text.strip_prefix('.').unwrap_or(text).starts_with(|c: char| c.is_ascii_digit()) => {
+        _ if text
+            .strip_prefix('.')
+            .unwrap_or(text)
+            .starts_with(|c: char| c.is_ascii_digit()) =>
+        {
             let signed_exponent = |at: usize, c: char| {
-                matches!(c, '+' | '-') && text[..at].ends_with(['e', 'E']) && !text.starts_with("0x")
+                matches!(c, '+' | '-')
+                    && text[..at].ends_with(['e', 'E'])
+                    && !text.starts_with("0x")
             };
-            let end =
-                text.char_indices().find(|(at, c)| !(is_word(*c) || *c == '.' || signed_exponent(*at, *c)));
+            let end = text
+                .char_indices()
+                .find(|(at, c)| !(is_word(*c) || *c == '.' || signed_exponent(*at, *c)));
             (Kind::Number, end.map_or(text.len(), |(at, _)| at))
         }
         _ if is_word(first) => (Kind::Word, text.find(|c| !is_word(c)).unwrap_or(text.len())),

@@ -38,7 +38,9 @@ impl Layout {
     pub fn read(path: &Path, assignment: &Assignment, column: Option<&str>) -> Result<Self, Error> {
         let is_known = |cell: &&String| {
             let heading = bare(cell);
-            [ID_HEADINGS, NAME_HEADINGS].concat().contains(&heading.as_str())
+            [ID_HEADINGS, NAME_HEADINGS]
+                .concat()
+                .contains(&heading.as_str())
                 || column.is_some_and(|column| bare(column) == heading)
         };
         let help = "give the CSV file as Canvas, Moodle, Blackboard or Brightspace exported it; if its headings are translated, name the grade's with --column";
@@ -46,10 +48,17 @@ impl Layout {
         let has = |name: &str| table.column(&[name]).is_some();
         let lms = if has("orgdefinedid")
             || has("endoflineindicator")
-            || table.headings.iter().any(|heading| bare(heading).contains("pointsgrade"))
+            || table
+                .headings
+                .iter()
+                .any(|heading| bare(heading).contains("pointsgrade"))
         {
             Lms::Brightspace
-        } else if has("identifier") || table.column(&[ID_HEADINGS, NAME_HEADINGS].concat()).is_none() {
+        } else if has("identifier")
+            || table
+                .column(&[ID_HEADINGS, NAME_HEADINGS].concat())
+                .is_none()
+        {
             Lms::Moodle
         } else if has("username") {
             Lms::Blackboard
@@ -59,10 +68,15 @@ impl Layout {
         let grade = grade_column(&table, lms, assignment, column)?;
         let stated = stated_max(&table.headings[grade]);
         let max = match lms {
-            Lms::Moodle => table.rows.first().and_then(|row| row.get(table.column(&["maximumgrade"]))),
-            Lms::Canvas => {
-                table.rows.iter().find(|row| bare(row.cell(0)) == "pointspossible").map(|row| row.cell(grade))
-            }
+            Lms::Moodle => table
+                .rows
+                .first()
+                .and_then(|row| row.get(table.column(&["maximumgrade"]))),
+            Lms::Canvas => table
+                .rows
+                .iter()
+                .find(|row| bare(row.cell(0)) == "pointspossible")
+                .map(|row| row.cell(grade)),
             _ => stated,
         };
         let max = max.and_then(|max| spreadsheet::points(max).ok());
@@ -96,7 +110,9 @@ impl Layout {
             // The number in Brightspace's downloads is in none of its gradebook's columns.
             _ => None,
         };
-        person.lms_id = own.filter(|id| has_own_ids && !id.is_empty()).map(str::to_lowercase);
+        person.lms_id = own
+            .filter(|id| has_own_ids && !id.is_empty())
+            .map(str::to_lowercase);
         person.ids.extend(person.lms_id.clone());
         person
     }
@@ -109,18 +125,32 @@ fn grade_column(
     chosen: Option<&str>,
 ) -> Result<usize, Error> {
     static SUFFIX: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i)(\(\d+\)|\[Total Pts.*|\|\d+|Points Grade.*)\s*$").expect("the pattern is fixed")
+        Regex::new(r"(?i)(\(\d+\)|\[Total Pts.*|\|\d+|Points Grade.*)\s*$")
+            .expect("the pattern is fixed")
     });
-    let title = |column: usize| bare(&SUFFIX.replace(&table.headings[column].nfkc().collect::<String>(), ""));
+    let title = |column: usize| {
+        bare(&SUFFIX.replace(&table.headings[column].nfkc().collect::<String>(), ""))
+    };
     let is_computed = |title: &str| {
-        ["current", "final", "unposted", "override", "weightedtotal", "total"]
-            .iter()
-            .any(|word| title.starts_with(word) && title != "final")
-            && ["score", "points", "grade", "total"].iter().any(|word| title.ends_with(word))
+        [
+            "current",
+            "final",
+            "unposted",
+            "override",
+            "weightedtotal",
+            "total",
+        ]
+        .iter()
+        .any(|word| title.starts_with(word) && title != "final")
+            && ["score", "points", "grade", "total"]
+                .iter()
+                .any(|word| title.ends_with(word))
     };
     let candidates: Vec<usize> = (0..table.headings.len())
         .filter(|column| {
-            ![ID_HEADINGS, NAME_HEADINGS, NOT_GRADES].concat().contains(&title(*column).as_str())
+            ![ID_HEADINGS, NAME_HEADINGS, NOT_GRADES]
+                .concat()
+                .contains(&title(*column).as_str())
                 && !is_computed(&title(*column))
         })
         .collect();
@@ -132,28 +162,40 @@ fn grade_column(
     let fitting: Vec<usize> = candidates
         .iter()
         .copied()
-        .filter(|column| names.contains(&title(*column)) || names.contains(&bare(&table.headings[*column])))
+        .filter(|column| {
+            names.contains(&title(*column)) || names.contains(&bare(&table.headings[*column]))
+        })
         .collect();
     if let [only] = fitting[..] {
         return Ok(only);
     }
     let wanted = chosen.unwrap_or(&assignment.title);
-    let (problem, choices) =
-        if fitting.is_empty() { ("no column", &candidates) } else { ("more than one column", &fitting) };
+    let (problem, choices) = if fitting.is_empty() {
+        ("no column", &candidates)
+    } else {
+        ("more than one column", &fitting)
+    };
     let help = match choices.is_empty() {
         true => "create the assignment in the LMS, and download the gradebook again".to_owned(),
         false => format!(
             "choose one with --column: {}",
-            text::code_list(choices.iter().map(|column| table.headings[*column].trim()), "or")
+            text::code_list(
+                choices.iter().map(|column| table.headings[*column].trim()),
+                "or"
+            )
         ),
     };
-    Err(Error::input(format!("{} has {problem} for `{wanted}`", table.path.display()), help))
+    Err(Error::input(
+        format!("{} has {problem} for `{wanted}`", table.path.display()),
+        help,
+    ))
 }
 
 /// The maximum in a Blackboard or Brightspace heading.
 fn stated_max(heading: &str) -> Option<&str> {
     static MAX: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i)(?:Total Pts|MaxPoints): *(\d+(?:[.,]\d+)?)").expect("the pattern is fixed")
+        Regex::new(r"(?i)(?:Total Pts|MaxPoints): *(\d+(?:[.,]\d+)?)")
+            .expect("the pattern is fixed")
     });
     Some(MAX.captures(heading)?.get(1)?.as_str())
 }

@@ -22,7 +22,11 @@ pub fn for_student(
     assignment: &Assignment,
 ) -> Result<Mark, Error> {
     let (class, people) = class_of(results, assignment);
-    checked(mark, class[Directory::new(&people).named(name)?], assignment)
+    checked(
+        mark,
+        class[Directory::new(&people).named(name)?],
+        assignment,
+    )
 }
 
 /// All the file's marks, or all its mistakes. `choose` gives the index of the assignment that a row means.
@@ -33,12 +37,23 @@ pub fn from_csv(
 ) -> Result<Vec<Mark>, Error> {
     let table = Table::read(
         path,
-        &[ID_HEADINGS, NAME_HEADINGS, &["criterion", "points", "comment", "due"]].concat(),
+        &[
+            ID_HEADINGS,
+            NAME_HEADINGS,
+            &["criterion", "points", "comment", "due"],
+        ]
+        .concat(),
         COLUMNS,
     )?;
-    let classes: Vec<_> =
-        results.assignments.iter().map(|assignment| class_of(results, assignment)).collect();
-    let directories: Vec<Directory<'_>> = classes.iter().map(|(_, people)| Directory::new(people)).collect();
+    let classes: Vec<_> = results
+        .assignments
+        .iter()
+        .map(|assignment| class_of(results, assignment))
+        .collect();
+    let directories: Vec<Directory<'_>> = classes
+        .iter()
+        .map(|(_, people)| Directory::new(people))
+        .collect();
     let (mut marks, mut mistakes) = (Vec::<Mark>::new(), Vec::new());
     for row in &table.rows {
         let mut read_row = || -> Result<(), Error> {
@@ -51,10 +66,14 @@ pub fn from_csv(
             for mark in in_row(&table, row, graded)? {
                 let mark = checked(mark, graded, &results.assignments[at])?;
                 if marks.iter().any(|other| {
-                    other.key() == mark.key() && other.points.zip(mark.points).is_some_and(|(a, b)| a != b)
+                    other.key() == mark.key()
+                        && other.points.zip(mark.points).is_some_and(|(a, b)| a != b)
                 }) {
                     return Err(Error::input(
-                        format!("an earlier row gives {} other points for this", mark.student),
+                        format!(
+                            "an earlier row gives {} other points for this",
+                            mark.student
+                        ),
                         "keep one of the two",
                     ));
                 }
@@ -62,13 +81,23 @@ pub fn from_csv(
             }
             Ok(())
         };
-        mistakes.extend(read_row().err().map(|error| format!("{}:{}: {error}", path.display(), row.line)));
+        mistakes.extend(
+            read_row()
+                .err()
+                .map(|error| format!("{}:{}: {error}", path.display(), row.line)),
+        );
     }
     if !mistakes.is_empty() {
-        return Err(Error::Listed(format!("no mark was recorded\n\n{}", mistakes.join("\n\n"))));
+        return Err(Error::Listed(format!(
+            "no mark was recorded\n\n{}",
+            mistakes.join("\n\n")
+        )));
     }
     if marks.is_empty() {
-        Err(Error::input(format!("{} holds no new marks", path.display()), COLUMNS))
+        Err(Error::input(
+            format!("{} holds no new marks", path.display()),
+            COLUMNS,
+        ))
     } else {
         Ok(marks)
     }
@@ -85,25 +114,40 @@ fn in_row(table: &Table, row: &Row, graded: &Graded) -> Result<Vec<Mark>, Error>
     };
     let mut marks: Vec<Mark> = Vec::new();
     if table.column(&["criterion"]).is_some() {
-        let (criterion, points) =
-            (cell(&["criterion"]).map(str::to_owned), points(&["points", "mark", "score"])?);
+        let (criterion, points) = (
+            cell(&["criterion"]).map(str::to_owned),
+            points(&["points", "mark", "score"])?,
+        );
         if points.is_some() && criterion.is_none() {
             return Err(Error::input(
                 "this row has points but no criterion",
                 "write a criterion's id, or `total`",
             ));
         }
-        marks.push(Mark { criterion, points, ..Mark::default() });
+        marks.push(Mark {
+            criterion,
+            points,
+            ..Mark::default()
+        });
     } else {
-        let is_copy_of_grades = table.column(&["remarks"]).and(table.column(&["pending"])).is_some();
+        let is_copy_of_grades = table
+            .column(&["remarks"])
+            .and(table.column(&["pending"]))
+            .is_some();
         for criterion in &graded.sheet.criteria {
             let (id, has_checks) = (&criterion.id, !criterion.checks.is_empty());
-            let given = points(&[&bare(id), &bare(&format!("{}{id}", graded.sheet.assignment))])?;
+            let given = points(&[
+                &bare(id),
+                &bare(&format!("{}{id}", graded.sheet.assignment)),
+            ])?;
             let given = given.filter(|given| !is_copy_of_grades || Some(*given) != criterion.score);
             // It may be an edit, or only left over from before a regrade.
             if given.is_some() && is_copy_of_grades && has_checks && criterion.score.is_some() {
                 let help = "if this copy is from before a regrade, remove that column; to override, use `grader mark` by itself";
-                return Err(Error::input(format!("`{id}` is not what the results now have"), help));
+                return Err(Error::input(
+                    format!("`{id}` is not what the results now have"),
+                    help,
+                ));
             }
             marks.extend(given.map(|points| Mark {
                 criterion: Some(id.clone()),
@@ -112,8 +156,15 @@ fn in_row(table: &Table, row: &Row, graded: &Graded) -> Result<Vec<Mark>, Error>
             }));
         }
     }
-    let mut whole = Mark { due: cell(&["due", "extension"]).map(str::to_owned), ..Mark::default() };
-    let commented = if let [only] = &mut marks[..] { only } else { &mut whole };
+    let mut whole = Mark {
+        due: cell(&["due", "extension"]).map(str::to_owned),
+        ..Mark::default()
+    };
+    let commented = if let [only] = &mut marks[..] {
+        only
+    } else {
+        &mut whole
+    };
     commented.comment = cell(&["comment", "comments", "feedback"]).map(str::to_owned);
     marks.push(whole);
     marks.retain(|mark| mark.points.is_some() || mark.comment.is_some() || mark.due.is_some());
@@ -133,18 +184,26 @@ fn class_of<'a>(results: &'a Results, assignment: &Assignment) -> (Vec<&'a Grade
 fn checked(mut mark: Mark, graded: &Graded, assignment: &Assignment) -> Result<Mark, Error> {
     let sheet = &graded.sheet;
     let named = mark.criterion.take();
-    let criterion = sheet
-        .criteria
-        .iter()
-        .find(|criterion| named.as_ref().is_some_and(|id| id.eq_ignore_ascii_case(&criterion.id)));
-    if let Some(unknown) = named.filter(|id| criterion.is_none() && !id.eq_ignore_ascii_case(TOTAL)) {
-        let ids = sheet.criteria.iter().map(|criterion| criterion.id.as_str()).chain([TOTAL]);
+    let criterion = sheet.criteria.iter().find(|criterion| {
+        named
+            .as_ref()
+            .is_some_and(|id| id.eq_ignore_ascii_case(&criterion.id))
+    });
+    if let Some(unknown) = named.filter(|id| criterion.is_none() && !id.eq_ignore_ascii_case(TOTAL))
+    {
+        let ids = sheet
+            .criteria
+            .iter()
+            .map(|criterion| criterion.id.as_str())
+            .chain([TOTAL]);
         return Err(Error::input(
             format!("{} has no criterion `{unknown}`", assignment.name),
             format!("choose from {}", text::code_list(ids, "and")),
         ));
     }
-    let (what, most) = criterion.map_or((TOTAL, sheet.most()), |criterion| (&criterion.id, criterion.max));
+    let (what, most) = criterion.map_or((TOTAL, sheet.most()), |criterion| {
+        (&criterion.id, criterion.max)
+    });
     if let Some(points) = mark.points.filter(|points| *points > most) {
         return Err(Error::input(
             format!("{points} is more than `{what}` is worth"),

@@ -13,13 +13,22 @@ use crate::support::{files, parallel, text};
 
 pub const RESULTS: &str = "results.json";
 /// All that a run replaces. The JSON is last, so it never describes files that are not there yet.
-pub const OURS: &[&str] = &["pictures", "sources", "feedback", "staff", "report.html", "grades.csv", RESULTS];
+pub const OURS: &[&str] = &[
+    "pictures",
+    "sources",
+    "feedback",
+    "staff",
+    "report.html",
+    "grades.csv",
+    RESULTS,
+];
 
 pub fn write(folder: &Path, results: &Results) -> io::Result<()> {
     let put = |name: String, content: &[u8]| {
         let path = folder.join(name);
-        fs::write(&path, content)
-            .or_else(|_| fs::create_dir_all(files::parent(&path)).and_then(|()| fs::write(&path, content)))
+        fs::write(&path, content).or_else(|_| {
+            fs::create_dir_all(files::parent(&path)).and_then(|()| fs::write(&path, content))
+        })
     };
     // Each is made even if it stays empty, so that it replaces the last run's.
     OURS.iter()
@@ -29,19 +38,40 @@ pub fn write(folder: &Path, results: &Results) -> io::Result<()> {
     let each: Vec<(&Graded, &String)> = results.submissions.iter().zip(&names).collect();
     let written = parallel::map(parallel::cores(), &each, |(graded, name)| {
         let sheet = &graded.sheet;
-        let (title, provenance) =
-            (report::title(results, &sheet.assignment), report::provenance(results, &sheet.assignment));
+        let (title, provenance) = (
+            report::title(results, &sheet.assignment),
+            report::provenance(results, &sheet.assignment),
+        );
         let text = feedback::render(sheet, title, &provenance, Some(Path::new("../../pictures")));
-        put(format!("feedback/{name}.txt"), report::plain(&text).as_bytes())?;
-        put(format!("feedback/{name}.html"), html::for_student(results, sheet).as_bytes())?;
-        put(format!("staff/{name}.html"), html::for_staff(results, graded).as_bytes())?;
-        put(format!("sources/{name}.json"), &serde_json::to_vec(&sheet.sources)?)
+        put(
+            format!("feedback/{name}.txt"),
+            report::plain(&text).as_bytes(),
+        )?;
+        put(
+            format!("feedback/{name}.html"),
+            html::for_student(results, sheet).as_bytes(),
+        )?;
+        put(
+            format!("staff/{name}.html"),
+            html::for_staff(results, graded).as_bytes(),
+        )?;
+        put(
+            format!("sources/{name}.json"),
+            &serde_json::to_vec(&sheet.sources)?,
+        )
     });
     written.into_iter().collect::<io::Result<()>>()?;
-    let pngs: BTreeMap<&String, &Arc<[u8]>> =
-        results.submissions.iter().flat_map(|graded| &graded.sheet.pngs).collect();
-    pngs.into_iter().try_for_each(|(name, png)| put(format!("pictures/{name}"), png))?;
-    let pages: Vec<String> = names.iter().map(|name| format!("staff/{name}.html")).collect();
+    let pngs: BTreeMap<&String, &Arc<[u8]>> = results
+        .submissions
+        .iter()
+        .flat_map(|graded| &graded.sheet.pngs)
+        .collect();
+    pngs.into_iter()
+        .try_for_each(|(name, png)| put(format!("pictures/{name}"), png))?;
+    let pages: Vec<String> = names
+        .iter()
+        .map(|name| format!("staff/{name}.html"))
+        .collect();
     fs::write(folder.join("report.html"), html::class(results, &pages))?;
     fs::write(folder.join("grades.csv"), grades::render(results))?;
     let mut json = BufWriter::new(File::create(folder.join(RESULTS))?);
@@ -53,19 +83,30 @@ pub fn write(folder: &Path, results: &Results) -> io::Result<()> {
 /// Gives `results` the pictures and sources that were saved beside them, so that pages can be made again.
 pub fn read_attachments(folder: &Path, results: &mut Results) {
     let mut pngs: BTreeMap<String, Option<Arc<[u8]>>> = BTreeMap::new();
-    for (name, graded) in file_names(results).into_iter().zip(&mut results.submissions) {
+    for (name, graded) in file_names(results)
+        .into_iter()
+        .zip(&mut results.submissions)
+    {
         let sheet = &mut graded.sheet;
         let sources = fs::read(folder.join(format!("sources/{name}.json"))).ok();
-        sheet.sources = sources.and_then(|json| serde_json::from_slice(&json).ok()).unwrap_or_default();
-        let pairs =
-            sheet.criteria.iter().flat_map(|criterion| &criterion.checks).flat_map(|check| &check.pictures);
-        for name in
-            pairs.flat_map(|pair| [&pair.expected, &pair.actual]).filter(|name| !name.contains(['/', '\\']))
+        sheet.sources = sources
+            .and_then(|json| serde_json::from_slice(&json).ok())
+            .unwrap_or_default();
+        let pairs = sheet
+            .criteria
+            .iter()
+            .flat_map(|criterion| &criterion.checks)
+            .flat_map(|check| &check.pictures);
+        for name in pairs
+            .flat_map(|pair| [&pair.expected, &pair.actual])
+            .filter(|name| !name.contains(['/', '\\']))
         {
             let png = pngs
                 .entry(name.clone())
                 .or_insert_with(|| Some(fs::read(folder.join("pictures").join(name)).ok()?.into()));
-            sheet.pngs.extend(png.clone().map(|png| (name.clone(), png)));
+            sheet
+                .pngs
+                .extend(png.clone().map(|png| (name.clone(), png)));
         }
     }
 }
@@ -74,7 +115,8 @@ pub fn read_attachments(folder: &Path, results: &mut Results) {
 /// case is not.
 pub fn file_names(results: &Results) -> Vec<String> {
     let safe = |name: &str| {
-        let plain = text::clip(name, 60).replace(|c: char| c.is_control() || r#"<>:"/\|?*"#.contains(c), "_");
+        let plain = text::clip(name, 60)
+            .replace(|c: char| c.is_control() || r#"<>:"/\|?*"#.contains(c), "_");
         let plain = plain.trim_matches(['.', ' ']);
         let is_device = ["con", "prn", "aux", "nul"].contains(&plain.to_lowercase().as_str());
         if plain == name && !is_device {
@@ -85,11 +127,18 @@ pub fn file_names(results: &Results) -> Vec<String> {
     };
     let mut taken = BTreeSet::new();
     let name = |graded: &Graded| {
-        let wanted = format!("{}/{}", safe(&graded.sheet.assignment), safe(&graded.sheet.student));
+        let wanted = format!(
+            "{}/{}",
+            safe(&graded.sheet.assignment),
+            safe(&graded.sheet.student)
+        );
         if taken.insert(wanted.to_lowercase()) {
             wanted
         } else {
-            format!("{wanted}-{}", &Digest::of(&graded.sheet.student).short()[..6])
+            format!(
+                "{wanted}-{}",
+                &Digest::of(&graded.sheet.student).short()[..6]
+            )
         }
     };
     results.submissions.iter().map(name).collect()

@@ -25,7 +25,10 @@ pub struct Finding {
 
 impl Finding {
     pub fn new(message: impl AsRef<str>) -> Self {
-        Self { message: crate::support::text::printable(message.as_ref()), ..Self::default() }
+        Self {
+            message: crate::support::text::printable(message.as_ref()),
+            ..Self::default()
+        }
     }
 
     pub fn at(self, place: Option<Place>) -> Self {
@@ -33,7 +36,10 @@ impl Finding {
     }
 
     pub fn advising(self, advice: Option<String>) -> Self {
-        Self { advice: advice.as_deref().map(crate::support::text::printable), ..self }
+        Self {
+            advice: advice.as_deref().map(crate::support::text::printable),
+            ..self
+        }
     }
 }
 

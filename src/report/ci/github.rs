@@ -28,9 +28,15 @@ pub fn render(results: &Results, folders: Folders<'_>, token: &str) -> String {
         } else {
             String::new()
         };
-        let was = base(graded).map(|was| format!(" ({was})")).unwrap_or_default();
-        let heading =
-            format!("{}/{}: {}{was}", sheet.assignment, text::one_line(&sheet.student), total(sheet));
+        let was = base(graded)
+            .map(|was| format!(" ({was})"))
+            .unwrap_or_default();
+        let heading = format!(
+            "{}/{}: {}{was}",
+            sheet.assignment,
+            text::one_line(&sheet.student),
+            total(sheet)
+        );
         let log = defused(&plain(&feedback::body(sheet, None)));
         let _ = writeln!(
             out,
@@ -42,21 +48,36 @@ pub fn render(results: &Results, folders: Folders<'_>, token: &str) -> String {
             title: format!("{who}Not graded"),
             message: ungraded.cause.clone(),
         }));
-        for criterion in sheet.criteria.iter().filter(|criterion| has_failed(criterion)) {
+        for criterion in sheet
+            .criteria
+            .iter()
+            .filter(|criterion| has_failed(criterion))
+        {
             let at = place(sheet, criterion).zip(folders(sheet));
             errors.push(Annotation {
                 place: at
                     .map(|(place, folder)| {
-                        format!("file={},line={},", property(&path_of(place, folder)), place.line)
+                        format!(
+                            "file={},line={},",
+                            property(&path_of(place, folder)),
+                            place.line
+                        )
                     })
                     .unwrap_or_default(),
-                title: format!("{who}{} ({})", feedback::heading(criterion), feedback::points(criterion)),
+                title: format!(
+                    "{who}{} ({})",
+                    feedback::heading(criterion),
+                    feedback::points(criterion)
+                ),
                 message: details(sheet, criterion),
             });
         }
     }
     if errors.len() > MOST_ANNOTATIONS {
-        let rest: Vec<String> = errors.drain(MOST_ANNOTATIONS - 1..).map(|error| error.title).collect();
+        let rest: Vec<String> = errors
+            .drain(MOST_ANNOTATIONS - 1..)
+            .map(|error| error.title)
+            .collect();
         errors.push(Annotation {
             place: String::new(),
             title: format!("{} more, in the job's summary", rest.len()),
@@ -77,22 +98,44 @@ pub fn render(results: &Results, folders: Folders<'_>, token: &str) -> String {
 
 /// The step's outputs. Of several submissions, they are the lowest one's.
 pub fn outputs(results: &Results) -> String {
-    let lowest = results.submissions.iter().map(|graded| &graded.sheet).min_by_key(|sheet| sheet.score);
-    let score = lowest.and_then(|sheet| sheet.score).map(|score| score.to_string()).unwrap_or_default();
-    let max = lowest.map(|sheet| sheet.max.to_string()).unwrap_or_default();
-    format!("score={score}\nmax={max}\ncount={}\n", results.submissions.len())
+    let lowest = results
+        .submissions
+        .iter()
+        .map(|graded| &graded.sheet)
+        .min_by_key(|sheet| sheet.score);
+    let score = lowest
+        .and_then(|sheet| sheet.score)
+        .map(|score| score.to_string())
+        .unwrap_or_default();
+    let max = lowest
+        .map(|sheet| sheet.max.to_string())
+        .unwrap_or_default();
+    format!(
+        "score={score}\nmax={max}\ncount={}\n",
+        results.submissions.len()
+    )
 }
 
 /// Text in which the runner finds no command: `::` after any indentation, or `##[` anywhere.
 pub fn defused(text: &str) -> String {
     let line = |line: &str| {
-        if line.trim_start().starts_with("::") { line.replacen("::", ": :", 1) } else { line.to_owned() }
+        if line.trim_start().starts_with("::") {
+            line.replacen("::", ": :", 1)
+        } else {
+            line.to_owned()
+        }
     };
-    text.replace("##[", "## [").split_inclusive('\n').map(line).collect()
+    text.replace("##[", "## [")
+        .split_inclusive('\n')
+        .map(line)
+        .collect()
 }
 
 fn message(text: &str) -> String {
-    text.replace("##[", "## [").replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
+    text.replace("##[", "## [")
+        .replace('%', "%25")
+        .replace('\r', "%0D")
+        .replace('\n', "%0A")
 }
 
 fn property(text: &str) -> String {

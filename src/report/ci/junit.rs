@@ -12,8 +12,9 @@ use crate::support::text;
 pub fn render(results: &Results, folders: Folders<'_>) -> String {
     let attribute = |text: &str| escape(text::one_line(text)).into_owned();
     // GitLab and Jenkins take these brackets as an order to attach a file.
-    let content =
-        |text: &str| escape(text::printable(text).replace("[[ATTACHMENT", "[ [ATTACHMENT")).into_owned();
+    let content = |text: &str| {
+        escape(text::printable(text).replace("[[ATTACHMENT", "[ [ATTACHMENT")).into_owned()
+    };
     let mut out = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n".to_owned();
     for sheet in results.submissions.iter().map(|graded| &graded.sheet) {
         let suite = attribute(&format!("{}/{}", sheet.assignment, sheet.student));
@@ -24,10 +25,20 @@ pub fn render(results: &Results, folders: Folders<'_>) -> String {
             .collect::<Vec<_>>()
             .join("\n");
         let mut cases = vec![match sheet.why_ungraded() {
-            Some(ungraded) => {
-                ("Total".to_owned(), None, "error", "not graded".to_owned(), ungraded.cause.clone())
-            }
-            None => ("Total".to_owned(), None, "system-out", String::new(), summary),
+            Some(ungraded) => (
+                "Total".to_owned(),
+                None,
+                "error",
+                "not graded".to_owned(),
+                ungraded.cause.clone(),
+            ),
+            None => (
+                "Total".to_owned(),
+                None,
+                "system-out",
+                String::new(),
+                summary,
+            ),
         }];
         for criterion in sheet.criteria.iter().filter(|_| sheet.score.is_some()) {
             let element = match criterion.status {
@@ -35,8 +46,9 @@ pub fn render(results: &Results, folders: Folders<'_>) -> String {
                 _ if has_failed(criterion) => "failure",
                 _ => "skipped",
             };
-            let file =
-                place(sheet, criterion).zip(folders(sheet)).map(|(place, folder)| path_of(place, folder));
+            let file = place(sheet, criterion)
+                .zip(folders(sheet))
+                .map(|(place, folder)| path_of(place, folder));
             let points = feedback::points(criterion);
             cases.push((
                 feedback::heading(criterion),
@@ -54,13 +66,19 @@ pub fn render(results: &Results, folders: Folders<'_>) -> String {
             cases.len()
         );
         for (name, file, element, message, text) in cases {
-            let file = file.map(|file| format!(r#" file="{}""#, attribute(&file))).unwrap_or_default();
+            let file = file
+                .map(|file| format!(r#" file="{}""#, attribute(&file)))
+                .unwrap_or_default();
             let message = if element == "system-out" {
                 String::new()
             } else {
                 format!(r#" message="{}""#, attribute(&message))
             };
-            let _ = writeln!(out, r#"    <testcase classname="{suite}" name="{}"{file}>"#, attribute(&name));
+            let _ = writeln!(
+                out,
+                r#"    <testcase classname="{suite}" name="{}"{file}>"#,
+                attribute(&name)
+            );
             let _ = writeln!(
                 out,
                 "      <{element}{message}>{}</{element}>\n    </testcase>",

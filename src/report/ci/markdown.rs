@@ -27,7 +27,12 @@ pub fn render(results: &Results) -> String {
         };
         parts.extend(results.submissions.iter().map(row).chain(["\n".to_owned()]));
     }
-    parts.extend(results.submissions.iter().flat_map(|graded| submission(results, graded)));
+    parts.extend(
+        results
+            .submissions
+            .iter()
+            .flat_map(|graded| submission(results, graded)),
+    );
     let mut out = String::new();
     for part in parts {
         if out.len() + part.len() > MOST_BYTES {
@@ -36,15 +41,20 @@ pub fn render(results: &Results) -> String {
         }
         out += &part;
     }
-    results
-        .assignments
-        .iter()
-        .for_each(|assignment| out += &format!("{}\n\n", escaped(&provenance(results, &assignment.name))));
+    results.assignments.iter().for_each(|assignment| {
+        out += &format!("{}\n\n", escaped(&provenance(results, &assignment.name)))
+    });
     out.trim_end().to_owned() + "\n"
 }
 
 fn score(graded: &Graded) -> String {
-    format!("{}{}", total(&graded.sheet), base(graded).map(|was| format!(" ({was})")).unwrap_or_default())
+    format!(
+        "{}{}",
+        total(&graded.sheet),
+        base(graded)
+            .map(|was| format!(" ({was})"))
+            .unwrap_or_default()
+    )
 }
 
 /// In parts that can each be left out whole.
@@ -59,7 +69,9 @@ fn submission(results: &Results, graded: &Graded) -> Vec<String> {
     if let Some(ungraded) = sheet.why_ungraded() {
         return vec![head + "This is not a zero.\n\n" + &fenced(&ungraded.cause)];
     }
-    feedback::adjustments(sheet).iter().for_each(|line| head += &format!("{}\n\n", escaped(line)));
+    feedback::adjustments(sheet)
+        .iter()
+        .for_each(|line| head += &format!("{}\n\n", escaped(line)));
     head += "| | Criterion | Points |\n| --- | --- | ---: |\n";
     for criterion in &sheet.criteria {
         let sign = crate::report::plain(&feedback::mark(criterion.status));
@@ -75,23 +87,43 @@ fn submission(results: &Results, graded: &Graded) -> Vec<String> {
         .iter()
         .filter(|criterion| criterion.status != Status::Passed && !criterion.checks.is_empty());
     let explained = lost.map(|criterion| {
-        format!("**{}**\n\n{}", escaped(&feedback::heading(criterion)), fenced(&details(sheet, criterion)))
+        format!(
+            "**{}**\n\n{}",
+            escaped(&feedback::heading(criterion)),
+            fenced(&details(sheet, criterion))
+        )
     });
-    let notes =
-        (!sheet.notes.is_empty()).then(|| format!("**Notes**\n\n{}", fenced(&sheet.notes.join("\n"))));
-    [head + "\n"].into_iter().chain(explained).chain(notes).collect()
+    let notes = (!sheet.notes.is_empty())
+        .then(|| format!("**Notes**\n\n{}", fenced(&sheet.notes.join("\n"))));
+    [head + "\n"]
+        .into_iter()
+        .chain(explained)
+        .chain(notes)
+        .collect()
 }
 
 fn escaped(text: &str) -> String {
     text::one_line(text)
         .chars()
-        .flat_map(|c| "\\`*_[]<>|#&~$!".contains(c).then_some('\\').into_iter().chain([c]))
+        .flat_map(|c| {
+            "\\`*_[]<>|#&~$!"
+                .contains(c)
+                .then_some('\\')
+                .into_iter()
+                .chain([c])
+        })
         .collect()
 }
 
 /// A run of backticks longer than any in `text`.
 fn ticks(text: &str, least: usize) -> String {
-    "`".repeat(text.split(|c| c != '`').map(|run| run.len() + 1).max().unwrap_or(0).max(least))
+    "`".repeat(
+        text.split(|c| c != '`')
+            .map(|run| run.len() + 1)
+            .max()
+            .unwrap_or(0)
+            .max(least),
+    )
 }
 
 fn code(text: &str) -> String {

@@ -15,11 +15,16 @@ pub fn gradescope(sheet: &Sheet) -> Value {
         return report;
     };
     let test = |criterion: &CriterionResult| {
-        let mut test =
-            json!({ "name": name(criterion), "output": details(sheet, criterion), "visibility": "visible" });
+        let mut test = json!({ "name": name(criterion), "output": details(sheet, criterion), "visibility": "visible" });
         if !is_undecided(criterion) {
-            (test["score"], test["max_score"]) = (json!(criterion.score), json!(counted_max(criterion)));
-            test["status"] = (if criterion.status == Status::Passed { "passed" } else { "failed" }).into();
+            (test["score"], test["max_score"]) =
+                (json!(criterion.score), json!(counted_max(criterion)));
+            test["status"] = (if criterion.status == Status::Passed {
+                "passed"
+            } else {
+                "failed"
+            })
+            .into();
         }
         test
     };
@@ -28,7 +33,8 @@ pub fn gradescope(sheet: &Sheet) -> Value {
         .chain(feedback::adjustments(sheet))
         .chain(sheet.notes.iter().cloned());
     // This score replaces the sum of the tests, which is how a cap is carried over.
-    (report["score"], report["output"]) = (json!(score), lines.collect::<Vec<_>>().join("\n").into());
+    (report["score"], report["output"]) =
+        (json!(score), lines.collect::<Vec<_>>().join("\n").into());
     report["tests"] = sheet.criteria.iter().map(test).collect();
     report
 }
@@ -47,12 +53,21 @@ pub fn classroom50(sheet: &Sheet, variable: &dyn Fn(&str) -> String, committed: 
         "review": Some(variable("REVIEW_URL")).filter(|url| !url.is_empty()).unwrap_or(variable("COMMIT_URL")),
         "datetime": committed,
     });
-    let Some(score) = sheet.score else { return report };
-    let decided: Vec<&CriterionResult> =
-        sheet.criteria.iter().filter(|criterion| !is_undecided(criterion)).collect();
+    let Some(score) = sheet.score else {
+        return report;
+    };
+    let decided: Vec<&CriterionResult> = sheet
+        .criteria
+        .iter()
+        .filter(|criterion| !is_undecided(criterion))
+        .collect();
     let (max, mut max_left) = (sheet.max - sheet.pending, whole(sheet.max - sheet.pending));
     // Rounding never turns a score that is short into full marks.
-    let rounded = if score < max { whole(score).min(whole(max) - 1) } else { whole(score) };
+    let rounded = if score < max {
+        whole(score).min(whole(max) - 1)
+    } else {
+        whole(score)
+    };
     let mut left = rounded;
     let mut test = |criterion: &&CriterionResult| {
         let (given, most) = (
@@ -82,5 +97,9 @@ fn name(criterion: &CriterionResult) -> String {
 }
 
 fn counted_max(criterion: &CriterionResult) -> Points {
-    if criterion.extra { Points::ZERO } else { criterion.max }
+    if criterion.extra {
+        Points::ZERO
+    } else {
+        criterion.max
+    }
 }

@@ -31,7 +31,9 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Many<T> {
                 Vec::deserialize(SeqAccessDeserializer::new(items))
             }
         }
-        deserializer.deserialize_any(Either(std::marker::PhantomData)).map(Self)
+        deserializer
+            .deserialize_any(Either(std::marker::PhantomData))
+            .map(Self)
     }
 }
 

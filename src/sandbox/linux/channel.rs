@@ -10,8 +10,8 @@ use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::net::{
-    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage,
-    SendFlags, recvmsg, sendmsg,
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
 };
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -62,7 +62,12 @@ impl Channel {
         if handle.is_some() {
             ancillary.push(SendAncillaryMessage::ScmRights(handle.as_slice()));
         }
-        sendmsg(&self.0, &[IoSlice::new(&body.len().to_le_bytes())], &mut ancillary, SendFlags::NOSIGNAL)?;
+        sendmsg(
+            &self.0,
+            &[IoSlice::new(&body.len().to_le_bytes())],
+            &mut ancillary,
+            SendFlags::NOSIGNAL,
+        )?;
         (&self.0).write_all(&body)
     }
 
@@ -72,7 +77,12 @@ impl Channel {
         let mut ancillary = RecvAncillaryBuffer::new(&mut space);
         let flags = RecvFlags::CMSG_CLOEXEC | RecvFlags::WAITALL;
         let received = rustix::io::retry_on_intr(|| {
-            recvmsg(&self.0, &mut [IoSliceMut::new(&mut length)], &mut ancillary, flags)
+            recvmsg(
+                &self.0,
+                &mut [IoSliceMut::new(&mut length)],
+                &mut ancillary,
+                flags,
+            )
         })?;
         if received.bytes != length.len() {
             return Err(io::Error::other("it ended without a word"));
@@ -83,13 +93,19 @@ impl Channel {
         });
         let mut body = vec![0; usize::from_le_bytes(length)];
         (&self.0).read_exact(&mut body)?;
-        Ok((postcard::from_bytes(&body).map_err(io::Error::other)?, handle))
+        Ok((
+            postcard::from_bytes(&body).map_err(io::Error::other)?,
+            handle,
+        ))
     }
 
     /// Whether a message, or the other side's end, is waiting.
     pub fn has_news(&self) -> bool {
-        poll(&mut [PollFd::new(&self.0, PollFlags::IN)], Some(&Timespec::default()))
-            .is_ok_and(|ready| ready > 0)
+        poll(
+            &mut [PollFd::new(&self.0, PollFlags::IN)],
+            Some(&Timespec::default()),
+        )
+        .is_ok_and(|ready| ready > 0)
     }
 
     pub fn close(&self) {

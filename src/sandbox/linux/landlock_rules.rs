@@ -1,8 +1,8 @@
 //! The `landlock` level's view of the file system. Seccomp covers what old kernels' Landlock cannot.
 
 use landlock::{
-    ABI, Access, AccessFs, AccessNet, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, RulesetStatus,
-    Scope, path_beneath_rules,
+    ABI, Access, AccessFs, AccessNet, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError,
+    RulesetStatus, Scope, path_beneath_rules,
 };
 
 use super::channel::Order;
@@ -13,7 +13,8 @@ const NEWEST: i32 = 6;
 
 pub fn confine(order: &Order) -> Result<(), String> {
     let abi = ABI::from(order.landlock_abi.unwrap_or(NEWEST).min(NEWEST));
-    if abi == ABI::Unsupported || step("apply Landlock", restrict(order, abi))? == RulesetStatus::NotEnforced
+    if abi == ABI::Unsupported
+        || step("apply Landlock", restrict(order, abi))? == RulesetStatus::NotEnforced
     {
         return Err("this kernel has no Landlock".to_owned());
     }
@@ -33,8 +34,14 @@ fn restrict(order: &Order, abi: ABI) -> Result<RulesetStatus, RulesetError> {
         .create()?
         .add_rules(path_beneath_rules(existing(&order.launch.readable), read))?
         // Landlock itself hides the environment, memory and files of processes outside.
-        .add_rules(path_beneath_rules(["/proc", "/sys/devices/system/cpu"], read))?
-        .add_rules(path_beneath_rules(DEVICES, AccessFs::ReadFile | AccessFs::WriteFile))?
+        .add_rules(path_beneath_rules(
+            ["/proc", "/sys/devices/system/cpu"],
+            read,
+        ))?
+        .add_rules(path_beneath_rules(
+            DEVICES,
+            AccessFs::ReadFile | AccessFs::WriteFile,
+        ))?
         .add_rules(path_beneath_rules([&order.root], AccessFs::from_all(abi)))?
         .restrict_self()?;
     Ok(restricted.ruleset)

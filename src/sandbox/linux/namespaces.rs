@@ -26,8 +26,14 @@ pub fn enter(order: &Order, user: Option<u32>) -> Result<bool, String> {
         | libc::CLONE_NEWIPC;
     let (mut mapped, mut tell_mapped) = step("make a pipe", io::pipe())?;
     if let Some(init) = step("create namespaces", sys::fork(namespaces))? {
-        step("map users", map_users(init, user).and_then(|()| tell_mapped.write_all(b"!")))?;
-        step("wait for the namespace", process::waitpid(Some(init), WaitOptions::empty()))?;
+        step(
+            "map users",
+            map_users(init, user).and_then(|()| tell_mapped.write_all(b"!")),
+        )?;
+        step(
+            "wait for the namespace",
+            process::waitpid(Some(init), WaitOptions::empty()),
+        )?;
         return Ok(false);
     }
     drop(tell_mapped);
@@ -42,9 +48,16 @@ pub fn enter(order: &Order, user: Option<u32>) -> Result<bool, String> {
 
 /// Maps the user to itself. Root adds a second user for the program, since no task limit binds root.
 fn map_users(init: Pid, user: Option<u32>) -> io::Result<()> {
-    let write = |file: &str, content: &str| fs::write(format!("/proc/{}/{file}", init.as_raw_pid()), content);
-    let map =
-        |own: u32| [Some(own), user].iter().flatten().map(|id| format!("{id} {id} 1\n")).collect::<String>();
+    let write = |file: &str, content: &str| {
+        fs::write(format!("/proc/{}/{file}", init.as_raw_pid()), content)
+    };
+    let map = |own: u32| {
+        [Some(own), user]
+            .iter()
+            .flatten()
+            .map(|id| format!("{id} {id} 1\n"))
+            .collect::<String>()
+    };
     if user.is_none() {
         write("setgroups", "deny")?;
     }
@@ -59,9 +72,15 @@ fn build_root(order: &Order) -> Result<(), String> {
     process::umask(rustix::fs::Mode::from_raw_mode(0o022));
     step(
         "make mounts private",
-        mount::mount_change("/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC),
+        mount::mount_change(
+            "/",
+            MountPropagationFlags::PRIVATE | MountPropagationFlags::REC,
+        ),
     )?;
-    step("mount the root", mount::mount("tmpfs", root, "tmpfs", plain, c"size=1m,mode=755"))?;
+    step(
+        "mount the root",
+        mount::mount("tmpfs", root, "tmpfs", plain, c"size=1m,mode=755"),
+    )?;
 
     let mut readable: Vec<&Path> = existing(&order.launch.readable).collect();
     readable.sort();
@@ -76,7 +95,12 @@ fn build_root(order: &Order) -> Result<(), String> {
     for device in DEVICES.iter().map(PathBuf::from) {
         step("mount devices", bind(&device, &inside(&device)))?;
     }
-    for (name, target) in [("fd", "fd"), ("stdin", "fd/0"), ("stdout", "fd/1"), ("stderr", "fd/2")] {
+    for (name, target) in [
+        ("fd", "fd"),
+        ("stdin", "fd/0"),
+        ("stdout", "fd/1"),
+        ("stderr", "fd/2"),
+    ] {
         step(
             "link devices",
             std::os::unix::fs::symlink(format!("/proc/self/{target}"), root.join("dev").join(name)),
@@ -84,18 +108,35 @@ fn build_root(order: &Order) -> Result<(), String> {
     }
 
     let (proc, folder) = (root.join("proc"), inside(Path::new(FOLDER)));
-    step("make mount points", fs::create_dir(&proc).and_then(|()| fs::create_dir(&folder)))?;
-    step("mount /proc", mount::mount("proc", &proc, "proc", plain | MountFlags::NOEXEC, None))?;
+    step(
+        "make mount points",
+        fs::create_dir(&proc).and_then(|()| fs::create_dir(&folder)),
+    )?;
+    step(
+        "mount /proc",
+        mount::mount("proc", &proc, "proc", plain | MountFlags::NOEXEC, None),
+    )?;
     let caps = step(
         "size the folder",
-        CString::new(format!("size={DISK_BYTES},nr_inodes={DISK_ENTRIES},mode=755")),
+        CString::new(format!(
+            "size={DISK_BYTES},nr_inodes={DISK_ENTRIES},mode=755"
+        )),
     )?;
-    step("mount the folder", mount::mount("tmpfs", &folder, "tmpfs", plain, caps.as_c_str()))?;
+    step(
+        "mount the folder",
+        mount::mount("tmpfs", &folder, "tmpfs", plain, caps.as_c_str()),
+    )?;
 
     step("enter the root", std::env::set_current_dir(root))?;
     step("change the root", process::pivot_root(".", "."))?;
-    step("detach the old root", mount::unmount(".", UnmountFlags::DETACH))?;
-    step("seal the root", mount::mount_remount("/", MountFlags::BIND | MountFlags::RDONLY | plain, ""))
+    step(
+        "detach the old root",
+        mount::unmount(".", UnmountFlags::DETACH),
+    )?;
+    step(
+        "seal the root",
+        mount::mount_remount("/", MountFlags::BIND | MountFlags::RDONLY | plain, ""),
+    )
 }
 
 fn bind(source: &Path, target: &Path) -> io::Result<()> {
@@ -114,12 +155,18 @@ fn make_read_only(target: &Path) -> io::Result<()> {
     }
     // Before Linux 5.12 it takes a remount, which must repeat the flags that it may not drop.
     let had = rustix::fs::statvfs(target)?.f_flag;
-    let kept =
-        [(StatVfsMountFlags::NODEV, MountFlags::NODEV), (StatVfsMountFlags::NOEXEC, MountFlags::NOEXEC)];
+    let kept = [
+        (StatVfsMountFlags::NODEV, MountFlags::NODEV),
+        (StatVfsMountFlags::NOEXEC, MountFlags::NOEXEC),
+    ];
     let flags = kept
         .into_iter()
         .filter(|(flag, _)| had.contains(*flag))
         .map(|(_, flag)| flag)
         .collect::<MountFlags>();
-    Ok(mount::mount_remount(target, flags | MountFlags::BIND | MountFlags::RDONLY | MountFlags::NOSUID, "")?)
+    Ok(mount::mount_remount(
+        target,
+        flags | MountFlags::BIND | MountFlags::RDONLY | MountFlags::NOSUID,
+        "",
+    )?)
 }

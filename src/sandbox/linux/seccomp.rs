@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use libc::c_long;
 use seccompiler::{
-    BackendError, BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
-    SeccompRule, sock_filter,
+    BackendError, BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition,
+    SeccompFilter, SeccompRule, sock_filter,
 };
 
 use super::step;
@@ -104,14 +104,35 @@ fn refusals(level: Level) -> Result<BpfProgram, BackendError> {
     use SeccompCmpOp::{Eq, MaskedEq, Ne};
     let mut rules: Rules = REFUSED.iter().map(|call| (*call, Vec::new())).collect();
     let new_user = libc::CLONE_NEWUSER as u64;
-    refuse_if(&mut rules, libc::SYS_clone, &[(0, MaskedEq(new_user), new_user)])?;
+    refuse_if(
+        &mut rules,
+        libc::SYS_clone,
+        &[(0, MaskedEq(new_user), new_user)],
+    )?;
     // Java needs a stream pair for itself. A datagram pair could send to sockets outside.
-    refuse_if(&mut rules, libc::SYS_socketpair, &[(1, MaskedEq(0xf), libc::SOCK_DGRAM as u64)])?;
-    refuse_if(&mut rules, libc::SYS_socketpair, &[(1, MaskedEq(0xf), libc::SOCK_RAW as u64)])?;
-    refuse_if(&mut rules, libc::SYS_socketpair, &[(0, Ne, libc::AF_UNIX as u64)])?;
+    refuse_if(
+        &mut rules,
+        libc::SYS_socketpair,
+        &[(1, MaskedEq(0xf), libc::SOCK_DGRAM as u64)],
+    )?;
+    refuse_if(
+        &mut rules,
+        libc::SYS_socketpair,
+        &[(1, MaskedEq(0xf), libc::SOCK_RAW as u64)],
+    )?;
+    refuse_if(
+        &mut rules,
+        libc::SYS_socketpair,
+        &[(0, Ne, libc::AF_UNIX as u64)],
+    )?;
 
     if level != Level::Namespaces {
-        rules.extend(REFUSED_WITHOUT_NAMESPACES.iter().chain(OLD_FILE_CALLS).map(|call| (*call, Vec::new())));
+        rules.extend(
+            REFUSED_WITHOUT_NAMESPACES
+                .iter()
+                .chain(OLD_FILE_CALLS)
+                .map(|call| (*call, Vec::new())),
+        );
         let own = u64::from(std::process::id());
         let aimed_at_a_process = [
             libc::SYS_kill,
@@ -137,7 +158,10 @@ fn refusals(level: Level) -> Result<BpfProgram, BackendError> {
             refuse_if(&mut rules, call, &[(1, Eq, command)])?;
         }
         // Opening to read with O_TRUNC empties a file, which Landlock before ABI 3 allows.
-        let (mode, truncate) = ((libc::O_ACCMODE | libc::O_TRUNC) as u64, libc::O_TRUNC as u64);
+        let (mode, truncate) = (
+            (libc::O_ACCMODE | libc::O_TRUNC) as u64,
+            libc::O_TRUNC as u64,
+        );
         for flags in [truncate, mode] {
             refuse_if(&mut rules, libc::SYS_openat, &[(2, MaskedEq(mode), flags)])?;
             #[cfg(target_arch = "x86_64")]
@@ -145,7 +169,13 @@ fn refusals(level: Level) -> Result<BpfProgram, BackendError> {
         }
     }
     let refusal = SeccompAction::Errno(libc::EPERM as u32);
-    SeccompFilter::new(rules, SeccompAction::Allow, refusal, std::env::consts::ARCH.try_into()?)?.try_into()
+    SeccompFilter::new(
+        rules,
+        SeccompAction::Allow,
+        refusal,
+        std::env::consts::ARCH.try_into()?,
+    )?
+    .try_into()
 }
 
 /// Refuses `call` when all the conditions on its arguments hold.
@@ -160,7 +190,10 @@ fn refuse_if(
             SeccompCondition::new(*argument, SeccompCmpArgLen::Dword, test.clone(), *value)
         })
         .collect::<Result<_, _>>()?;
-    rules.entry(call).or_default().push(SeccompRule::new(conditions)?);
+    rules
+        .entry(call)
+        .or_default()
+        .push(SeccompRule::new(conditions)?);
     Ok(())
 }
 
@@ -168,11 +201,26 @@ fn refuse_if(
 /// then fall back on the older calls, which the rules above know, and a future kernel opens no gap.
 fn no_new_calls() -> BpfProgram {
     const FIRST_NEW_CALL: u32 = 424;
-    let instruction = |code: u32, jt: u8, jf: u8, k: u32| sock_filter { code: code as u16, jt, jf, k };
+    let instruction = |code: u32, jt: u8, jf: u8, k: u32| sock_filter {
+        code: code as u16,
+        jt,
+        jf,
+        k,
+    };
     vec![
         instruction(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, 0, 0, 0),
-        instruction(libc::BPF_JMP | libc::BPF_JGE | libc::BPF_K, 0, 1, FIRST_NEW_CALL),
-        instruction(libc::BPF_RET | libc::BPF_K, 0, 0, libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32),
+        instruction(
+            libc::BPF_JMP | libc::BPF_JGE | libc::BPF_K,
+            0,
+            1,
+            FIRST_NEW_CALL,
+        ),
+        instruction(
+            libc::BPF_RET | libc::BPF_K,
+            0,
+            0,
+            libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32,
+        ),
         instruction(libc::BPF_RET | libc::BPF_K, 0, 0, libc::SECCOMP_RET_ALLOW),
     ]
 }

@@ -18,7 +18,14 @@ pub fn fork(namespaces: libc::c_int) -> io::Result<Option<Pid>> {
         if namespaces == 0 {
             libc::c_long::from(libc::fork())
         } else {
-            libc::syscall(libc::SYS_clone, libc::c_long::from(namespaces | libc::SIGCHLD), 0, 0, 0, 0)
+            libc::syscall(
+                libc::SYS_clone,
+                libc::c_long::from(namespaces | libc::SIGCHLD),
+                0,
+                0,
+                0,
+                0,
+            )
         }
     };
     Ok(Pid::from_raw(checked(pid)? as i32))
@@ -32,7 +39,9 @@ pub fn child_signals() -> io::Result<OwnedFd> {
         libc::sigemptyset(&raw mut set);
         libc::sigaddset(&raw mut set, libc::SIGCHLD);
         checked(libc::sigprocmask(libc::SIG_BLOCK, &raw const set, std::ptr::null_mut()).into())?;
-        let fd = checked(libc::signalfd(-1, &raw const set, libc::SFD_CLOEXEC | libc::SFD_NONBLOCK).into())?;
+        let fd = checked(
+            libc::signalfd(-1, &raw const set, libc::SFD_CLOEXEC | libc::SFD_NONBLOCK).into(),
+        )?;
         Ok(OwnedFd::from_raw_fd(fd as i32))
     }
 }
@@ -94,5 +103,9 @@ pub fn is_mapped(uid: u32) -> bool {
 }
 
 fn checked(result: libc::c_long) -> io::Result<libc::c_long> {
-    if result < 0 { Err(io::Error::last_os_error()) } else { Ok(result) }
+    if result < 0 {
+        Err(io::Error::last_os_error())
+    } else {
+        Ok(result)
+    }
 }

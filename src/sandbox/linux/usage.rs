@@ -18,7 +18,9 @@ struct Stat {
 
 pub fn of_descendants(supervisor: u32) -> Usage {
     let mut others = read_all("/proc");
-    let mut family: Vec<Stat> = others.extract_if(.., |stat| stat.pid == supervisor).collect();
+    let mut family: Vec<Stat> = others
+        .extract_if(.., |stat| stat.pid == supervisor)
+        .collect();
     let mut visited = 0;
     while let Some(parent) = family.get(visited).map(|stat| stat.pid) {
         family.extend(others.extract_if(.., |stat| stat.parent == parent));
@@ -26,7 +28,10 @@ pub fn of_descendants(supervisor: u32) -> Usage {
     }
     let total = |field: fn(&Stat) -> u64| family.iter().map(field).sum::<u64>();
     let runnable = |stat: &Stat| {
-        stat.runnable || read_all(&format!("/proc/{}/task", stat.pid)).iter().any(|thread| thread.runnable)
+        stat.runnable
+            || read_all(&format!("/proc/{}/task", stat.pid))
+                .iter()
+                .any(|thread| thread.runnable)
     };
     Usage {
         cpu: Duration::from_millis(
@@ -41,7 +46,10 @@ pub fn of_descendants(supervisor: u32) -> Usage {
 /// Every user's threads and processes: an upper bound on this user's.
 pub fn tasks_on_machine() -> u64 {
     let load = fs::read_to_string("/proc/loadavg").unwrap_or_default();
-    load.split([' ', '/']).nth(4).and_then(|total| total.parse().ok()).unwrap_or(4096)
+    load.split([' ', '/'])
+        .nth(4)
+        .and_then(|total| total.parse().ok())
+        .unwrap_or(4096)
 }
 
 fn read_all(folder: &str) -> Vec<Stat> {
@@ -49,7 +57,10 @@ fn read_all(folder: &str) -> Vec<Stat> {
     entries
         .filter_map(|entry| {
             let pid = entry.file_name().to_str()?.parse().ok()?;
-            parse(pid, &String::from_utf8_lossy(&fs::read(entry.path().join("stat")).ok()?))
+            parse(
+                pid,
+                &String::from_utf8_lossy(&fs::read(entry.path().join("stat")).ok()?),
+            )
         })
         .collect()
 }

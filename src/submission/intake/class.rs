@@ -40,11 +40,23 @@ pub struct Student {
 
 impl Student {
     pub fn at(key: String, origin: Origin) -> Self {
-        Self { key, name: None, lms_id: None, hand_in: HandIn::default(), notes: Vec::new(), origin }
+        Self {
+            key,
+            name: None,
+            lms_id: None,
+            hand_in: HandIn::default(),
+            notes: Vec::new(),
+            origin,
+        }
     }
 
     pub fn person(&self) -> Person {
-        Person::student(&self.key, self.name.as_deref(), self.lms_id.as_deref(), &self.hand_in.aliases)
+        Person::student(
+            &self.key,
+            self.name.as_deref(),
+            self.lms_id.as_deref(),
+            &self.hand_in.aliases,
+        )
     }
 }
 
@@ -58,7 +70,9 @@ impl Class {
         if let ([only], None) = (&items[..], &recognised) {
             let inner = only.inside();
             let has_students = !path.is_dir()
-                && inner.iter().any(|item| !item.is_file() || archive_stem(&item.name).is_some());
+                && inner
+                    .iter()
+                    .any(|item| !item.is_file() || archive_stem(&item.name).is_some());
             recognised = lms::recognise(&inner)?;
             if recognised.is_some() || has_students {
                 items = inner;
@@ -88,7 +102,9 @@ impl Class {
             let mut choices = [stem.to_owned(), name.clone()]
                 .into_iter()
                 .chain((2..).map(|copy| format!("{name} ({copy})")));
-            let key = choices.find(|key| keys.insert(key.clone())).unwrap_or_default();
+            let key = choices
+                .find(|key| keys.insert(key.clone()))
+                .unwrap_or_default();
             let origin = match &item.parts(name)[..] {
                 [(_, Part::Path(path))] => Origin::Path(path.clone()),
                 parts => Origin::Parts(parts.to_vec()),
@@ -99,7 +115,10 @@ impl Class {
     }
 
     fn of_claims(lms: Lms, items: &[Item], claims: lms::Claims, zone: Option<&TimeZone>) -> Self {
-        let mut class = Self { lms: Some(lms), ..Self::default() };
+        let mut class = Self {
+            lms: Some(lms),
+            ..Self::default()
+        };
         let mut by_student: BTreeMap<String, Vec<Claim>> = BTreeMap::new();
         for (item, claims) in items.iter().zip(claims) {
             let Some(claims) = claims else { continue };
@@ -115,8 +134,10 @@ impl Class {
                 by_student.entry(key).or_default().push(claim);
             }
         }
-        class.students =
-            by_student.into_iter().filter_map(|(key, claims)| latest_attempt(key, claims, zone)).collect();
+        class.students = by_student
+            .into_iter()
+            .filter_map(|(key, claims)| latest_attempt(key, claims, zone))
+            .collect();
         class
     }
 }
@@ -134,25 +155,33 @@ fn latest_attempt(key: String, mut claims: Vec<Claim>, zone: Option<&TimeZone>) 
     let last = claims.last()?;
     let attempts = claims.chunk_by(|a, b| a.local_time == b.local_time).count();
     let mut notes = Vec::from_iter(
-        (attempts > 1).then(|| format!("Graded the latest of {}.", text::count(attempts, "attempt"))),
+        (attempts > 1)
+            .then(|| format!("Graded the latest of {}.", text::count(attempts, "attempt"))),
     );
     let mut parts: Vec<(String, Part)> = Vec::new();
-    for (name, part) in
-        claims.iter().filter(|claim| claim.local_time == last.local_time).flat_map(|claim| &claim.parts)
+    for (name, part) in claims
+        .iter()
+        .filter(|claim| claim.local_time == last.local_time)
+        .flat_map(|claim| &claim.parts)
     {
         // An archive that is uploaded again gets a suffix. Source files are told apart by their classes.
         let original = |name: &str| {
-            archive_stem(name).map(|stem| without_suffix(stem).0.to_owned()).filter(|_| last.upload > 0)
+            archive_stem(name)
+                .map(|stem| without_suffix(stem).0.to_owned())
+                .filter(|_| last.upload > 0)
         };
-        let replaced =
-            parts.extract_if(.., |(other, _)| original(other).is_some() && original(other) == original(name));
-        notes.extend(
-            replaced
-                .map(|(other, _)| format!("Graded {name} and not {other}, which was uploaded before it.")),
-        );
+        let replaced = parts.extract_if(.., |(other, _)| {
+            original(other).is_some() && original(other) == original(name)
+        });
+        notes.extend(replaced.map(|(other, _)| {
+            format!("Graded {name} and not {other}, which was uploaded before it.")
+        }));
         parts.push((name.clone(), part.clone()));
     }
-    let local = last.local_time.zip(zone).and_then(|(time, zone)| time.to_zoned_datetime(zone.clone()).ok());
+    let local = last
+        .local_time
+        .zip(zone)
+        .and_then(|(time, zone)| time.to_zoned_datetime(zone.clone()).ok());
     Some(Student {
         key,
         name: Some(last.name.clone()),

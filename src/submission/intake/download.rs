@@ -42,15 +42,21 @@ impl Item {
 
     /// A small file's text, such as a receipt.
     pub fn text(&self, most_bytes: u64) -> Option<String> {
-        let ItemKind::File(part) = &self.kind else { return None };
-        part.bytes(most_bytes).ok().map(|bytes| crate::support::text::decode(&bytes).0)
+        let ItemKind::File(part) = &self.kind else {
+            return None;
+        };
+        part.bytes(most_bytes)
+            .ok()
+            .map(|bytes| crate::support::text::decode(&bytes).0)
     }
 
     /// What a folder holds.
     pub fn inside(&self) -> Vec<Item> {
         match &self.kind {
             ItemKind::Folder(parts) => match &parts[..] {
-                [(name, Part::Path(path))] if name.is_empty() => on_disk(path, None).unwrap_or_default(),
+                [(name, Part::Path(path))] if name.is_empty() => {
+                    on_disk(path, None).unwrap_or_default()
+                }
                 _ => grouped(parts.iter().cloned()),
             },
             _ => Vec::new(),
@@ -70,7 +76,10 @@ pub fn items(path: &Path, results: &Path) -> Result<Vec<Item>, Error> {
                 "give a folder of submissions or the zip from the LMS; for one submission, use `grader check`"
             }
         };
-        Error::input(format!("{} cannot be read as a zip file ({cause})", path.display()), help)
+        Error::input(
+            format!("{} cannot be read as a zip file ({cause})", path.display()),
+            help,
+        )
     };
     let file = File::open(path).map_err(|cause| Error::unreadable(path, &cause))?;
     let mut zip = zip::ZipArchive::new(file).map_err(|cause| not_a_zip(&cause))?;
@@ -84,10 +93,15 @@ pub fn items(path: &Path, results: &Path) -> Result<Vec<Item>, Error> {
     let mut names = Vec::new();
     for index in 0..zip.len() {
         let read = zip.by_index_raw(index).map(|entry| zip_name(&entry)).ok();
-        names.push(read.or_else(|| Some(zip.name_for_index(index)?.ok()?.to_string())).unwrap_or_default());
+        names.push(
+            read.or_else(|| Some(zip.name_for_index(index)?.ok()?.to_string()))
+                .unwrap_or_default(),
+        );
     }
     let zip = Arc::new(Mutex::new(zip));
-    Ok(grouped(names.into_iter().enumerate().map(|(index, name)| (name, Part::Zipped(zip.clone(), index)))))
+    Ok(grouped(names.into_iter().enumerate().map(
+        |(index, name)| (name, Part::Zipped(zip.clone(), index)),
+    )))
 }
 
 fn on_disk(folder: &Path, results: Option<&Path>) -> Result<Vec<Item>, Error> {
@@ -99,12 +113,15 @@ fn on_disk(folder: &Path, results: Option<&Path>) -> Result<Vec<Item>, Error> {
         {
             continue;
         }
-        let kind =
-            match path.symlink_metadata().map_err(|cause| Error::unreadable(&path, &cause))?.file_type() {
-                kind if kind.is_dir() => ItemKind::Folder(vec![(String::new(), Part::Path(path))]),
-                kind if kind.is_file() => ItemKind::File(Part::Path(path)),
-                _ => ItemKind::Link,
-            };
+        let kind = match path
+            .symlink_metadata()
+            .map_err(|cause| Error::unreadable(&path, &cause))?
+            .file_type()
+        {
+            kind if kind.is_dir() => ItemKind::Folder(vec![(String::new(), Part::Path(path))]),
+            kind if kind.is_file() => ItemKind::File(Part::Path(path)),
+            _ => ItemKind::Link,
+        };
         items.push(Item { name, kind });
     }
     Ok(items)
@@ -116,15 +133,20 @@ fn grouped(entries: impl Iterator<Item = (String, Part)>) -> Vec<Item> {
         let slash = if path.ends_with(['/', '\\']) { "/" } else { "" };
         match &path_parts(&path)[..] {
             [] => {}
-            [name] if slash.is_empty() => {
-                items.push(Item { name: (*name).to_owned(), kind: ItemKind::File(part) })
-            }
-            [name, rest @ ..] => {
-                folders.entry((*name).to_owned()).or_default().push((rest.join("/") + slash, part))
-            }
+            [name] if slash.is_empty() => items.push(Item {
+                name: (*name).to_owned(),
+                kind: ItemKind::File(part),
+            }),
+            [name, rest @ ..] => folders
+                .entry((*name).to_owned())
+                .or_default()
+                .push((rest.join("/") + slash, part)),
         }
     }
-    items.extend(folders.into_iter().map(|(name, parts)| Item { name, kind: ItemKind::Folder(parts) }));
+    items.extend(folders.into_iter().map(|(name, parts)| Item {
+        name,
+        kind: ItemKind::Folder(parts),
+    }));
     items.retain(|item| !is_junk(&item.name, !item.is_file()));
     items.sort_by(|a, b| a.name.cmp(&b.name));
     items

@@ -21,7 +21,14 @@ const MOST_ARCHIVE_BYTES: u64 = 64 * MEGABYTE;
 const MOST_UNPACKED_BYTES: u64 = 256 * MEGABYTE;
 
 /// Folders that tools make. Those whose names start with a dot are passed over too.
-const TOOL_FOLDERS: &[&str] = &["__MACOSX", "__pycache__", "node_modules", "site-packages", "target", "venv"];
+const TOOL_FOLDERS: &[&str] = &[
+    "__MACOSX",
+    "__pycache__",
+    "node_modules",
+    "site-packages",
+    "target",
+    "venv",
+];
 
 /// Where a submission is.
 #[derive(Clone)]
@@ -78,12 +85,19 @@ impl Origin {
 
     /// `is_source` says, by its name, whether a file is wanted.
     pub fn gather(&self, is_source: &dyn Fn(&str) -> bool) -> Result<Gathered, Refusal> {
-        let mut gatherer =
-            Gatherer { found: Gathered::default(), is_source, entries: 0, source_bytes: 0, archive_bytes: 0 };
+        let mut gatherer = Gatherer {
+            found: Gathered::default(),
+            is_source,
+            entries: 0,
+            source_bytes: 0,
+            archive_bytes: 0,
+        };
         match self {
             Self::Path(path) if path.is_dir() => gatherer.folder(path, "")?,
             Self::Path(path) => gatherer.file(path, &files::name(path))?,
-            Self::Parts(parts) => parts.iter().try_for_each(|(name, part)| gatherer.part(name, part))?,
+            Self::Parts(parts) => parts
+                .iter()
+                .try_for_each(|(name, part)| gatherer.part(name, part))?,
         }
         gatherer.found.others.sort();
         Ok(gatherer.found)
@@ -92,10 +106,12 @@ impl Origin {
 
 /// The name of an archive without its ending, or `None` for any other file.
 pub fn archive_stem(name: &str) -> Option<&str> {
-    [".zip", ".tar.gz", ".tgz", ".tar"].iter().find_map(|ending| {
-        let (stem, end) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
-        end.eq_ignore_ascii_case(ending).then_some(stem)
-    })
+    [".zip", ".tar.gz", ".tgz", ".tar"]
+        .iter()
+        .find_map(|ending| {
+            let (stem, end) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
+            end.eq_ignore_ascii_case(ending).then_some(stem)
+        })
 }
 
 pub fn is_clutter(name: &str) -> bool {
@@ -119,16 +135,26 @@ impl Gatherer<'_> {
             Part::Path(path) if path.is_dir() => self.folder(path, ""),
             Part::Path(path) => self.count_entry(name).and_then(|()| self.file(path, name)),
             Part::Zipped(zip, index) => {
-                match zip.lock().unwrap_or_else(PoisonError::into_inner).by_index(*index) {
+                match zip
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .by_index(*index)
+                {
                     Ok(mut entry) => self.member("", name, entry.is_symlink(), &mut entry, 0),
-                    Err(cause) => self.member("", name, false, &mut Unreadable(cause.to_string()), 0),
+                    Err(cause) => {
+                        self.member("", name, false, &mut Unreadable(cause.to_string()), 0)
+                    }
                 }
             }
         }
     }
 
     fn folder(&mut self, folder: &Path, prefix: &str) -> Result<(), Refusal> {
-        let shown = if prefix.is_empty() { "the folder" } else { prefix };
+        let shown = if prefix.is_empty() {
+            "the folder"
+        } else {
+            prefix
+        };
         let listing = fs::read_dir(folder).map_err(|cause| unreadable(shown, &cause))?;
         let mut paths = Vec::new();
         for entry in listing {
@@ -138,7 +164,10 @@ impl Gatherer<'_> {
         paths.sort();
         for path in paths.iter().filter(|path| !is_clutter(&files::name(path))) {
             let name = format!("{prefix}{}", files::name(path));
-            let kind = path.symlink_metadata().map_err(|cause| unreadable(&name, &cause))?.file_type();
+            let kind = path
+                .symlink_metadata()
+                .map_err(|cause| unreadable(&name, &cause))?
+                .file_type();
             if kind.is_dir() {
                 self.folder(path, &format!("{name}/"))?;
             } else if kind.is_file() {
@@ -167,13 +196,23 @@ impl Gatherer<'_> {
     fn entry(&mut self, name: &str, content: &mut dyn Read, depth: usize) -> Result<(), Refusal> {
         let mut read = |most: u64, what: &str| {
             let mut bytes = Vec::new();
-            content.take(most + 1).read_to_end(&mut bytes).map_err(|cause| unreadable(name, &cause))?;
-            if bytes.len() as u64 > most { Err(too_much(what)) } else { Ok(bytes) }
+            content
+                .take(most + 1)
+                .read_to_end(&mut bytes)
+                .map_err(|cause| unreadable(name, &cause))?;
+            if bytes.len() as u64 > most {
+                Err(too_much(what))
+            } else {
+                Ok(bytes)
+            }
         };
         if archive_stem(name).is_some() {
             let bytes = read(
                 MOST_ARCHIVE_BYTES - self.archive_bytes,
-                &format!("more than {} MB of archives within archives", MOST_ARCHIVE_BYTES / MEGABYTE),
+                &format!(
+                    "more than {} MB of archives within archives",
+                    MOST_ARCHIVE_BYTES / MEGABYTE
+                ),
             )?;
             self.archive_bytes += bytes.len() as u64;
             return self.archive(name, Cursor::new(bytes), depth + 1);
@@ -183,12 +222,18 @@ impl Gatherer<'_> {
         }
         let bytes = read(
             MOST_FILE_BYTES,
-            &format!("a source file of more than {} MB ({name})", MOST_FILE_BYTES / MEGABYTE),
+            &format!(
+                "a source file of more than {} MB ({name})",
+                MOST_FILE_BYTES / MEGABYTE
+            ),
         )?;
         self.source_bytes += bytes.len() as u64;
         self.found.sources.insert(name.to_owned(), bytes);
         if self.source_bytes > MOST_SOURCE_BYTES {
-            Err(too_much(&format!("more than {} MB of source", MOST_SOURCE_BYTES / MEGABYTE)))
+            Err(too_much(&format!(
+                "more than {} MB of source",
+                MOST_SOURCE_BYTES / MEGABYTE
+            )))
         } else if self.found.sources.len() > MOST_SOURCES {
             Err(too_much(&format!("more than {MOST_SOURCES} source files")))
         } else {
@@ -197,9 +242,16 @@ impl Gatherer<'_> {
     }
 
     /// The format is told from the content, since students rename archives.
-    fn archive(&mut self, name: &str, mut content: impl Read + Seek, depth: usize) -> Result<(), Refusal> {
+    fn archive(
+        &mut self,
+        name: &str,
+        mut content: impl Read + Seek,
+        depth: usize,
+    ) -> Result<(), Refusal> {
         if depth > MOST_ARCHIVE_DEPTH {
-            return Err(too_much(&format!("archives nested more than {MOST_ARCHIVE_DEPTH} deep")));
+            return Err(too_much(&format!(
+                "archives nested more than {MOST_ARCHIVE_DEPTH} deep"
+            )));
         }
         let damaged = |cause: &dyn std::fmt::Display| {
             Refusal(format!(
@@ -222,16 +274,21 @@ impl Gatherer<'_> {
                 Box::new(content)
             };
             let mut tar = tar::Archive::new(stream.take(MOST_UNPACKED_BYTES));
-            let outcome = tar.entries().map_err(|cause| damaged(&cause))?.try_for_each(|entry| {
-                let mut entry = entry.map_err(|cause| damaged(&cause))?;
-                let (inner, kind) =
-                    (String::from_utf8_lossy(&entry.path_bytes()).into_owned(), entry.header().entry_type());
-                if kind.is_file() || kind.is_symlink() || kind.is_hard_link() {
-                    self.member(name, &inner, !kind.is_file(), &mut entry, depth)
-                } else {
-                    self.count_entry("")
-                }
-            });
+            let outcome = tar
+                .entries()
+                .map_err(|cause| damaged(&cause))?
+                .try_for_each(|entry| {
+                    let mut entry = entry.map_err(|cause| damaged(&cause))?;
+                    let (inner, kind) = (
+                        String::from_utf8_lossy(&entry.path_bytes()).into_owned(),
+                        entry.header().entry_type(),
+                    );
+                    if kind.is_file() || kind.is_symlink() || kind.is_hard_link() {
+                        self.member(name, &inner, !kind.is_file(), &mut entry, depth)
+                    } else {
+                        self.count_entry("")
+                    }
+                });
             let exhausted = tar.into_inner().limit() == 0;
             return if exhausted {
                 Err(too_much(&format!(
@@ -251,9 +308,13 @@ impl Gatherer<'_> {
             // An entry that is not wanted may be encrypted, or packed in a way that we cannot read.
             match zip.by_index(index) {
                 Ok(mut entry) => self.member(name, &inner, is_link, &mut entry, depth)?,
-                Err(cause) => {
-                    self.member(name, &inner, is_link, &mut Unreadable(cause.to_string()), depth)?
-                }
+                Err(cause) => self.member(
+                    name,
+                    &inner,
+                    is_link,
+                    &mut Unreadable(cause.to_string()),
+                    depth,
+                )?,
             }
         }
         Ok(())
@@ -268,9 +329,16 @@ impl Gatherer<'_> {
         depth: usize,
     ) -> Result<(), Refusal> {
         let parts = path_parts(inner);
-        let name = format!("{archive}{}{}", if archive.is_empty() { "" } else { "/" }, parts.join("/"));
+        let name = format!(
+            "{archive}{}{}",
+            if archive.is_empty() { "" } else { "/" },
+            parts.join("/")
+        );
         self.count_entry(&name)?;
-        if inner.ends_with(['/', '\\']) || parts.is_empty() || parts.iter().any(|part| is_clutter(part)) {
+        if inner.ends_with(['/', '\\'])
+            || parts.is_empty()
+            || parts.iter().any(|part| is_clutter(part))
+        {
             Ok(())
         } else if is_link {
             self.found.links.push(name);
@@ -283,9 +351,13 @@ impl Gatherer<'_> {
     fn count_entry(&mut self, path: &str) -> Result<(), Refusal> {
         self.entries += 1;
         if self.entries > MOST_ENTRIES {
-            Err(too_much(&format!("more than {MOST_ENTRIES} files and folders")))
+            Err(too_much(&format!(
+                "more than {MOST_ENTRIES} files and folders"
+            )))
         } else if path.matches('/').count() > MOST_DEPTH {
-            Err(too_much(&format!("folders nested more than {MOST_DEPTH} deep")))
+            Err(too_much(&format!(
+                "folders nested more than {MOST_DEPTH} deep"
+            )))
         } else {
             Ok(())
         }
@@ -294,13 +366,22 @@ impl Gatherer<'_> {
 
 /// The names in an archive entry's path, without any that would lead up or out.
 pub fn path_parts(path: &str) -> Vec<&str> {
-    path.split(['/', '\\']).filter(|part| !matches!(*part, "" | "." | "..")).collect()
+    path.split(['/', '\\'])
+        .filter(|part| !matches!(*part, "" | "." | ".."))
+        .collect()
 }
 
 /// macOS writes UTF-8 names without saying so.
 pub fn zip_name<R: Read>(entry: &zip::read::ZipFile<'_, R>) -> String {
-    std::str::from_utf8(entry.name_raw())
-        .map_or_else(|_| entry.name().map(|name| name.to_string()).unwrap_or_default(), str::to_owned)
+    std::str::from_utf8(entry.name_raw()).map_or_else(
+        |_| {
+            entry
+                .name()
+                .map(|name| name.to_string())
+                .unwrap_or_default()
+        },
+        str::to_owned,
+    )
 }
 
 struct Unreadable(String);
@@ -312,7 +393,9 @@ impl Read for Unreadable {
 }
 
 fn unreadable(name: &str, cause: &io::Error) -> Refusal {
-    Refusal(format!("{name} cannot be read ({cause}). Make it readable or ask for it again"))
+    Refusal(format!(
+        "{name} cannot be read ({cause}). Make it readable or ask for it again"
+    ))
 }
 
 fn too_much(what: &str) -> Refusal {

@@ -62,9 +62,14 @@ pub fn recognise(items: &[Item]) -> Result<Option<(Lms, Claims)>, Error> {
                     && claimed.iter().all(|(item, claim)| {
                         claim.id == claimed[0].1.id && archive_stem(&item.name).is_some()
                     }));
-        let students =
-            items.iter().filter(|item| !item.is_file() || archive_stem(&item.name).is_some()).count();
-        if !claimed.is_empty() && !is_chance && (lms != Lms::Canvas || 2 * claimed.len() >= students) {
+        let students = items
+            .iter()
+            .filter(|item| !item.is_file() || archive_stem(&item.name).is_some())
+            .count();
+        if !claimed.is_empty()
+            && !is_chance
+            && (lms != Lms::Canvas || 2 * claimed.len() >= students)
+        {
             return Ok(Some((lms, claims)));
         }
     }
@@ -84,7 +89,9 @@ fn canvas(item: &Item) -> Option<Claim> {
         .map(pattern)
     });
     let found = NAMES.iter().find_map(|names| names.captures(&item.name))?;
-    let upload = found.name("upload").and_then(|digits| digits.as_str().parse().ok());
+    let upload = found
+        .name("upload")
+        .and_then(|digits| digits.as_str().parse().ok());
     (upload.is_some() || ["text.html", "link.html"].contains(&&found["file"])).then(|| Claim {
         name: found["name"].to_owned(),
         id: found["id"].to_owned(),
@@ -101,38 +108,69 @@ fn canvas(item: &Item) -> Option<Claim> {
 
 fn moodle(item: &Item) -> Option<Claim> {
     static NAME: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"(?<start>(?<name>[^_]+)_(?:(?<id>\d*)_)?assignsubmission_)(?<kind>[a-z]+)_?(?<file>.*)")
+        pattern(
+            r"(?<start>(?<name>[^_]+)_(?:(?<id>\d*)_)?assignsubmission_)(?<kind>[a-z]+)_?(?<file>.*)",
+        )
     });
     let found = NAME.captures(&item.name)?;
-    let prefix = format!("{}file{}", &found["start"], if item.is_file() { "_" } else { "/" });
+    let prefix = format!(
+        "{}file{}",
+        &found["start"],
+        if item.is_file() { "_" } else { "/" }
+    );
     Some(Claim {
         name: found["name"].to_owned(),
         id: found.name("id").map_or("", |id| id.as_str()).to_owned(),
-        parts: item.parts(if found["file"].is_empty() { &found["kind"] } else { &found["file"] }),
-        hand_in: HandIn { return_prefix: Some(prefix), ..HandIn::default() },
+        parts: item.parts(if found["file"].is_empty() {
+            &found["kind"]
+        } else {
+            &found["file"]
+        }),
+        hand_in: HandIn {
+            return_prefix: Some(prefix),
+            ..HandIn::default()
+        },
         ..Claim::default()
     })
 }
 
-static BLACKBOARD: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?<start>.+?)_attempt_(?<time>\d{4}(?:-\d\d){5})(?:_(?<file>.+)|\.txt)"));
+static BLACKBOARD: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?<start>.+?)_attempt_(?<time>\d{4}(?:-\d\d){5})(?:_(?<file>.+)|\.txt)")
+});
 
 /// For each `assignment_username`, the student's name and username. Both may hold underscores, so the
 /// receipt decides where one ends, and failing that the start that all the names share.
 fn blackboard_receipts(items: &[Item]) -> BTreeMap<String, (String, String)> {
-    static OWNER: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?m)\A[^:\n]+: *(.+?) *\((.+)\) *$").expect("the pattern is fixed"));
-    let named: Vec<_> =
-        items.iter().filter_map(|item| Some((item, BLACKBOARD.captures(&item.name)?))).collect();
+    static OWNER: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?m)\A[^:\n]+: *(.+?) *\((.+)\) *$").expect("the pattern is fixed")
+    });
+    let named: Vec<_> = items
+        .iter()
+        .filter_map(|item| Some((item, BLACKBOARD.captures(&item.name)?)))
+        .collect();
     let first = named.first().map_or("", |(_, found)| &found["start"]);
-    let is_shared =
-        |length: &usize| named.iter().all(|(_, found)| found["start"].starts_with(&first[..*length]));
-    let shared = first.match_indices('_').map(|(at, _)| at + 1).rfind(is_shared).unwrap_or(0);
+    let is_shared = |length: &usize| {
+        named
+            .iter()
+            .all(|(_, found)| found["start"].starts_with(&first[..*length]))
+    };
+    let shared = first
+        .match_indices('_')
+        .map(|(at, _)| at + 1)
+        .rfind(is_shared)
+        .unwrap_or(0);
     let mut owners = BTreeMap::new();
     for (item, found) in &named {
-        let receipt = found.name("file").is_none().then(|| item.text(1 << 20)).flatten();
+        let receipt = found
+            .name("file")
+            .is_none()
+            .then(|| item.text(1 << 20))
+            .flatten();
         let start = found["start"].to_owned();
-        match receipt.as_deref().and_then(|receipt| OWNER.captures(receipt)) {
+        match receipt
+            .as_deref()
+            .and_then(|receipt| OWNER.captures(receipt))
+        {
             Some(owner) => drop(owners.insert(start, (owner[1].to_owned(), owner[2].to_owned()))),
             None => drop(
                 owners
@@ -150,7 +188,10 @@ fn blackboard(item: &Item, owners: &BTreeMap<String, (String, String)>) -> Optio
     Some(Claim {
         name,
         id,
-        parts: found.name("file").map(|file| item.parts(file.as_str())).unwrap_or_default(),
+        parts: found
+            .name("file")
+            .map(|file| item.parts(file.as_str()))
+            .unwrap_or_default(),
         local_time: DateTime::strptime("%Y-%m-%d-%H-%M-%S", &found["time"]).ok(),
         ..Claim::default()
     })
@@ -164,26 +205,42 @@ fn brightspace(item: &Item) -> Option<Claim> {
     });
     let found = NAME.captures(&item.name)?;
     // Some sites add a student number, before or after the name.
-    let (numbers, names): (Vec<&str>, Vec<&str>) =
-        found["who"].split(" - ").partition(|field| field.contains(|c: char| c.is_ascii_digit()));
+    let (numbers, names): (Vec<&str>, Vec<&str>) = found["who"]
+        .split(" - ")
+        .partition(|field| field.contains(|c: char| c.is_ascii_digit()));
     let half = found.name("half").map_or("", |half| half.as_str());
     let time = times::parse(
-        &format!("{} {}:{} {half}", found["date"].replace('.', ""), &found["hour"], &found["minute"]),
+        &format!(
+            "{} {}:{} {half}",
+            found["date"].replace('.', ""),
+            &found["hour"],
+            &found["minute"]
+        ),
         Some(&jiff::tz::TimeZone::UTC),
     );
     Some(Claim {
-        name: if names.is_empty() { found["who"].to_owned() } else { names.join(" ") },
+        name: if names.is_empty() {
+            found["who"].to_owned()
+        } else {
+            names.join(" ")
+        },
         id: found["id"].to_owned(),
         parts: item.parts(found.name("file").map_or(&item.name, |file| file.as_str())),
         local_time: time.ok().map(|time| time.datetime()),
-        hand_in: HandIn { aliases: numbers.into_iter().map(str::to_owned).collect(), ..HandIn::default() },
+        hand_in: HandIn {
+            aliases: numbers.into_iter().map(str::to_owned).collect(),
+            ..HandIn::default()
+        },
         ..Claim::default()
     })
 }
 
 fn gradescope(index: &Item, items: &[Item]) -> Result<Claims, Error> {
     let documents = YamlLoader::load_from_str(&index.text(256 << 20).unwrap_or_default());
-    let all = documents.ok().and_then(|documents| documents.into_iter().next()).filter(Yaml::is_hash);
+    let all = documents
+        .ok()
+        .and_then(|documents| documents.into_iter().next())
+        .filter(Yaml::is_hash);
     let all = all.ok_or_else(|| {
         Error::input(
             format!("the download's {GRADESCOPE_INDEX} cannot be read"),
@@ -199,16 +256,20 @@ fn gradescope(index: &Item, items: &[Item]) -> Result<Claims, Error> {
     };
     let claims = |item: &Item| {
         let about = &all[item.name.as_str()];
-        let time =
-            text(&about[":created_at"]).and_then(|time| times::parse(&time.replace(" Z", "Z"), None).ok());
+        let time = text(&about[":created_at"])
+            .and_then(|time| times::parse(&time.replace(" Z", "Z"), None).ok());
         let claim = |submitter: &Yaml| {
-            let aliases: Vec<String> =
-                [":sid", ":email"].iter().filter_map(|key| text(&submitter[*key])).collect();
+            let aliases: Vec<String> = [":sid", ":email"]
+                .iter()
+                .filter_map(|key| text(&submitter[*key]))
+                .collect();
             Claim {
                 name: text(&submitter[":name"]).unwrap_or(item.name.clone()),
                 id: aliases.first().cloned().unwrap_or_default(),
                 parts: item.parts(&item.name),
-                local_time: time.as_ref().map(|time| time.with_time_zone(jiff::tz::TimeZone::UTC).datetime()),
+                local_time: time
+                    .as_ref()
+                    .map(|time| time.with_time_zone(jiff::tz::TimeZone::UTC).datetime()),
                 hand_in: HandIn {
                     aliases,
                     time: time.as_ref().map(jiff::ZonedDateTime::timestamp),
@@ -217,7 +278,15 @@ fn gradescope(index: &Item, items: &[Item]) -> Result<Claims, Error> {
                 ..Claim::default()
             }
         };
-        about[":submitters"].as_vec().into_iter().flatten().map(claim).collect()
+        about[":submitters"]
+            .as_vec()
+            .into_iter()
+            .flatten()
+            .map(claim)
+            .collect()
     };
-    Ok(items.iter().map(|item| (item.name != GRADESCOPE_INDEX).then(|| claims(item))).collect())
+    Ok(items
+        .iter()
+        .map(|item| (item.name != GRADESCOPE_INDEX).then(|| claims(item)))
+        .collect())
 }

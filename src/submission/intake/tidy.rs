@@ -10,7 +10,9 @@ use crate::support::text;
 use crate::syntax::SourceFile;
 
 /// Words that mark a file or folder as one that the student set aside.
-const SET_ASIDE: &[&str] = &["backup", "backups", "bak", "copy", "old", "original", "starter", "template"];
+const SET_ASIDE: &[&str] = &[
+    "backup", "backups", "bak", "copy", "old", "original", "starter", "template",
+];
 
 pub struct Submission {
     /// The student's own source files, in the order of their paths.
@@ -25,17 +27,26 @@ pub struct Submission {
 
 impl Submission {
     pub fn read(origin: &Origin, rubric: &Rubric) -> Result<Self, Refusal> {
-        Ok(Self::from_gathered(origin.gather(&|path| is_source(path, rubric))?, rubric))
+        Ok(Self::from_gathered(
+            origin.gather(&|path| is_source(path, rubric))?,
+            rubric,
+        ))
     }
 
     /// Changes whenever a source file does, or its name.
     pub fn fingerprint(origin: &Origin, rubric: &Rubric) -> Option<Digest> {
-        origin.gather(&|path| is_source(path, rubric)).ok().map(|gathered| Digest::of(&gathered.sources))
+        origin
+            .gather(&|path| is_source(path, rubric))
+            .ok()
+            .map(|gathered| Digest::of(&gathered.sources))
     }
 
     pub fn from_gathered(gathered: Gathered, rubric: &Rubric) -> Self {
-        let mut notes: Vec<String> =
-            gathered.archives.iter().map(|archive| format!("Opened {archive}.")).collect();
+        let mut notes: Vec<String> = gathered
+            .archives
+            .iter()
+            .map(|archive| format!("Opened {archive}."))
+            .collect();
         let mut files = Vec::new();
         for (path, bytes) in gathered.sources {
             let (text, encoding) = text::decode(&bytes);
@@ -50,11 +61,18 @@ impl Submission {
         }
         let mut texts: Vec<&str> = files.iter().map(|file| file.text.as_str()).collect();
         texts.sort_unstable();
-        let mut submission = Self { digest: Digest::of(&texts), files, notes, flags: Vec::new() };
+        let mut submission = Self {
+            digest: Digest::of(&texts),
+            files,
+            notes,
+            flags: Vec::new(),
+        };
         submission.drop_duplicates(rubric);
         for file in &submission.files {
             if let Some(name) = compiled_name(file).filter(|name| name != file.name()) {
-                submission.notes.push(format!("Took {} as {name}.", file.path));
+                submission
+                    .notes
+                    .push(format!("Took {} as {name}.", file.path));
             }
         }
         submission.note_passed_over(&gathered.others, &gathered.links);
@@ -73,23 +91,25 @@ impl Submission {
                 .collect();
             (
                 main_class(file).to_owned(),
-                programs.iter().position(|program| names.contains(&program.to_lowercase())),
+                programs
+                    .iter()
+                    .position(|program| names.contains(&program.to_lowercase())),
             )
         };
         let mut by_preference = std::mem::take(&mut self.files);
         by_preference.sort_by_cached_key(preference);
         for file in by_preference {
             let (class, program) = role(&file);
-            let Some(kept) = self
-                .files
-                .iter()
-                .find(|kept| main_class(kept) == class && (program.is_none() || role(kept).1 == program))
-            else {
+            let Some(kept) = self.files.iter().find(|kept| {
+                main_class(kept) == class && (program.is_none() || role(kept).1 == program)
+            }) else {
                 self.files.push(file);
                 continue;
             };
-            let note =
-                format!("Graded {} and not {}, which is another version of {class}.", kept.path, file.path);
+            let note = format!(
+                "Graded {} and not {}, which is another version of {class}.",
+                kept.path, file.path
+            );
             if kept.text != file.text {
                 self.flags.push(note.clone());
             }
@@ -101,16 +121,32 @@ impl Submission {
     fn note_passed_over(&mut self, others: &[String], links: &[String]) {
         let some = |paths: &[String]| {
             let more = (paths.len() > 6).then(|| format!("{} more", paths.len() - 5));
-            text::list(paths.iter().take(if more.is_some() { 5 } else { 6 }).cloned().chain(more), "and")
+            text::list(
+                paths
+                    .iter()
+                    .take(if more.is_some() { 5 } else { 6 })
+                    .cloned()
+                    .chain(more),
+                "and",
+            )
         };
         if !others.is_empty() {
-            self.notes.push(format!("Ignored {}: only source files are used.", some(others)));
+            self.notes.push(format!(
+                "Ignored {}: only source files are used.",
+                some(others)
+            ));
         }
         if !links.is_empty() {
-            self.notes.push(format!("Ignored {}: links and special files are not followed.", some(links)));
+            self.notes.push(format!(
+                "Ignored {}: links and special files are not followed.",
+                some(links)
+            ));
         }
         if self.files.is_empty() && !(others.is_empty() && links.is_empty()) {
-            self.flags.push(format!("There is no source file, only {}.", some(&[others, links].concat())));
+            self.flags.push(format!(
+                "There is no source file, only {}.",
+                some(&[others, links].concat())
+            ));
         }
     }
 }
@@ -118,16 +154,30 @@ impl Submission {
 fn is_source(path: &str, rubric: &Rubric) -> bool {
     let name = path.rsplit('/').next().unwrap_or_default().to_lowercase();
     // Notepad adds .txt to a name that is not in quotes, and an LMS may put its suffix in between.
-    let name = name.strip_suffix(".txt").map_or(name.as_str(), |rest| without_suffix(rest).0);
-    rubric.extensions().iter().any(|extension| name.ends_with(&format!(".{}", extension.to_lowercase())))
-        && !matches!(name, "module-info.java" | "package-info.java" | "build.rs" | "__init__.py")
+    let name = name
+        .strip_suffix(".txt")
+        .map_or(name.as_str(), |rest| without_suffix(rest).0);
+    rubric
+        .extensions()
+        .iter()
+        .any(|extension| name.ends_with(&format!(".{}", extension.to_lowercase())))
+        && !matches!(
+            name,
+            "module-info.java" | "package-info.java" | "build.rs" | "__init__.py"
+        )
 }
 
 /// The class that a file is there for.
 fn main_class(file: &SourceFile) -> &str {
     let stem = plain_stem(file.name());
-    let top_level = file.outline.classes.iter().filter(|class| class.is_top_level());
-    top_level.min_by_key(|class| (!class.is_public, class.name != stem)).map_or(stem, |class| &class.name)
+    let top_level = file
+        .outline
+        .classes
+        .iter()
+        .filter(|class| class.is_top_level());
+    top_level
+        .min_by_key(|class| (!class.is_public, class.name != stem))
+        .map_or(stem, |class| &class.name)
 }
 
 /// The name that the compiler must know the file by, if it has to have one.
@@ -142,8 +192,11 @@ fn compiled_name(file: &SourceFile) -> Option<String> {
 /// Least for the version that the student most likely meant: rightly named, not set aside, near the
 /// top, and uploaded last.
 fn preference(file: &SourceFile) -> impl Ord + use<> {
-    let set_aside =
-        file.path.to_lowercase().split(|c: char| !c.is_alphabetic()).any(|word| SET_ASIDE.contains(&word));
+    let set_aside = file
+        .path
+        .to_lowercase()
+        .split(|c: char| !c.is_alphabetic())
+        .any(|word| SET_ASIDE.contains(&word));
     let copies = without_suffix(file.name().split('.').next().unwrap_or_default()).1;
     let misnamed = plain_stem(file.name()) != main_class(file);
     (
@@ -157,7 +210,11 @@ fn preference(file: &SourceFile) -> impl Ord + use<> {
 }
 
 /// Removes the student's copies of the course's classes. What else the file declares stays.
-fn without_supplied(file: SourceFile, rubric: &Rubric, notes: &mut Vec<String>) -> Option<SourceFile> {
+fn without_supplied(
+    file: SourceFile,
+    rubric: &Rubric,
+    notes: &mut Vec<String>,
+) -> Option<SourceFile> {
     let supplied: Vec<&str> = rubric.supplied.iter().map(main_class).collect();
     let (copies, others): (Vec<_>, Vec<_>) = file
         .outline
@@ -174,7 +231,13 @@ fn without_supplied(file: SourceFile, rubric: &Rubric, notes: &mut Vec<String>) 
         file.path
     ));
     let is_course_helper = |name: &str| {
-        rubric.supplied.iter().any(|source| source.outline.classes.iter().any(|class| class.name == name))
+        rubric.supplied.iter().any(|source| {
+            source
+                .outline
+                .classes
+                .iter()
+                .any(|class| class.name == name)
+        })
     };
     if others.iter().all(|class| is_course_helper(&class.name)) {
         return None;

@@ -18,13 +18,17 @@ pub struct Entry<'a> {
 impl Project<'_> {
     /// The file for a program that the rubric names, by the closest name that is not another's.
     pub fn program_file(&self, program: &str) -> Option<usize> {
-        let others: Vec<&str> =
-            self.rubric.programs().into_iter().filter(|other| *other != program).collect();
+        let others: Vec<&str> = self
+            .rubric
+            .programs()
+            .into_iter()
+            .filter(|other| *other != program)
+            .collect();
         let candidates = self.files.iter().enumerate().filter_map(|(index, file)| {
             let distance = name_distance(file, program, self.has_main(file))?;
-            let is_anothers = others
-                .iter()
-                .any(|other| name_distance(file, other, true).is_some_and(|closer| closer <= distance));
+            let is_anothers = others.iter().any(|other| {
+                name_distance(file, other, true).is_some_and(|closer| closer <= distance)
+            });
             (distance == 0 || !is_anothers).then_some((distance, index))
         });
         candidates.min().map(|(_, index)| index)
@@ -32,14 +36,25 @@ impl Project<'_> {
 
     /// The runnable files that are part of no program, while some program is missing.
     pub fn unplaced_programs(&self) -> Vec<&SourceFile> {
-        let found: Vec<Option<usize>> =
-            self.rubric.programs().into_iter().map(|program| self.program_file(program)).collect();
+        let found: Vec<Option<usize>> = self
+            .rubric
+            .programs()
+            .into_iter()
+            .map(|program| self.program_file(program))
+            .collect();
         if !found.contains(&None) {
             return Vec::new();
         }
         let placed = self.unit(found.into_iter().flatten());
-        let unplaced = self.own_files().iter().enumerate().filter(|(index, _)| !placed.0.contains(index));
-        unplaced.map(|(_, file)| file).filter(|file| self.has_main(file)).collect()
+        let unplaced = self
+            .own_files()
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| !placed.0.contains(index));
+        unplaced
+            .map(|(_, file)| file)
+            .filter(|file| self.has_main(file))
+            .collect()
     }
 
     /// Whether the file's name leaves some doubt that it is `program`.
@@ -75,10 +90,13 @@ impl Project<'_> {
                     .get(found.class.span.clone())
                     .filter(|own| !own.is_empty())
                     .unwrap_or(&found.file.text);
-                let reads = ["System.in", "Scanner", "Reader", "args["].iter().any(|sign| own.contains(sign));
+                let reads = ["System.in", "Scanner", "Reader", "args["]
+                    .iter()
+                    .any(|sign| own.contains(sign));
                 let usual = self.rubric.toolchain.as_ref().map(|_| "main");
-                let is_named =
-                    program.or(usual).is_some_and(|program| found.class.name.eq_ignore_ascii_case(program));
+                let is_named = program
+                    .or(usual)
+                    .is_some_and(|program| found.class.name.eq_ignore_ascii_case(program));
                 let says_itself = words(own).intersection(&wanted).count();
                 Reverse((
                     is_named,
@@ -126,33 +144,55 @@ impl Project<'_> {
 }
 
 fn words(text: &str) -> BTreeSet<String> {
-    text.split(|c: char| !c.is_alphabetic()).filter(|word| word.len() > 1).map(str::to_lowercase).collect()
+    text.split(|c: char| !c.is_alphabetic())
+        .filter(|word| word.len() > 1)
+        .map(str::to_lowercase)
+        .collect()
 }
 
 /// How far a file is from being named `program`: 0 for exactly, `None` for not at all.
 fn name_distance(file: &SourceFile, program: &str, is_runnable: bool) -> Option<u8> {
-    let bare = |name: &str| name.chars().filter(|c| c.is_alphanumeric()).collect::<String>().to_lowercase();
+    let bare = |name: &str| {
+        name.chars()
+            .filter(|c| c.is_alphanumeric())
+            .collect::<String>()
+            .to_lowercase()
+    };
     // `6a` in `Part6a`: what tells a program from its fellows.
     let number = |name: &str| {
         let name = bare(name);
         let last_digit = name.rfind(|c: char| c.is_ascii_digit())?;
-        Some(name[name[..last_digit].trim_end_matches(|c: char| c.is_ascii_digit()).len()..].to_owned())
+        Some(
+            name[name[..last_digit]
+                .trim_end_matches(|c: char| c.is_ascii_digit())
+                .len()..]
+                .to_owned(),
+        )
     };
     let (stem, wanted) = (plain_stem(file.name()), bare(program));
     let whole_stem = file.name().split('.').next().unwrap_or_default();
-    let classes =
-        || file.outline.classes.iter().filter(|class| class.is_top_level()).map(|class| class.name.as_str());
+    let classes = || {
+        file.outline
+            .classes
+            .iter()
+            .filter(|class| class.is_top_level())
+            .map(|class| class.name.as_str())
+    };
     let tests = [
         stem == program,
         bare(stem) == wanted,
         classes().any(|class| bare(class) == wanted),
         is_runnable
-            && (bare(whole_stem) == wanted || file.path.split('/').any(|folder| bare(folder) == wanted)),
+            && (bare(whole_stem) == wanted
+                || file.path.split('/').any(|folder| bare(folder) == wanted)),
         is_runnable
             && bare(stem)
                 .split_once(&wanted)
                 .is_some_and(|(_, after)| !after.starts_with(|c: char| c.is_ascii_digit())),
         is_runnable && number(program).is_some() && number(stem) == number(program),
     ];
-    tests.iter().position(|passed| *passed).map(|distance| distance as u8)
+    tests
+        .iter()
+        .position(|passed| *passed)
+        .map(|distance| distance as u8)
 }

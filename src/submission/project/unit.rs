@@ -25,13 +25,24 @@ impl Project<'_> {
     pub fn sources(&self, unit: &Unit, flattened: bool) -> Sources {
         let packages = self.packages(unit);
         let text = |file: &SourceFile| {
-            if flattened { without_packages(&file.text, &packages) } else { file.text.clone() }
+            if flattened {
+                without_packages(&file.text, &packages)
+            } else {
+                file.text.clone()
+            }
         };
-        self.compiled_names(unit).into_iter().map(|(name, index)| (name, text(self.file(index)))).collect()
+        self.compiled_names(unit)
+            .into_iter()
+            .map(|(name, index)| (name, text(self.file(index))))
+            .collect()
     }
 
     pub fn has_mixed_packages(&self, unit: &Unit) -> bool {
-        unit.files().map(|index| &self.file(index).outline.package).collect::<BTreeSet<_>>().len() > 1
+        unit.files()
+            .map(|index| &self.file(index).outline.package)
+            .collect::<BTreeSet<_>>()
+            .len()
+            > 1
     }
 
     /// The file behind a name in a compiler's message or a stack trace.
@@ -50,19 +61,22 @@ impl Project<'_> {
     pub fn part_of_build(&self, unit: &Unit, all: &Artifacts) -> Option<Artifacts> {
         if *unit == self.whole() {
             return Some(all.clone());
-        } else if !unit
-            .files()
-            .all(|index| self.file(index).is_well_formed() && !self.file(index).outline.classes.is_empty())
-        {
+        } else if !unit.files().all(|index| {
+            self.file(index).is_well_formed() && !self.file(index).outline.classes.is_empty()
+        }) {
             return None;
         }
-        let classes =
-            self.classes().filter(|found| unit.0.contains(&found.index) && found.class.is_top_level());
-        let starts: Vec<String> = classes.map(|found| found.binary_name(false).replace('.', "/")).collect();
+        let classes = self
+            .classes()
+            .filter(|found| unit.0.contains(&found.index) && found.class.is_top_level());
+        let starts: Vec<String> = classes
+            .map(|found| found.binary_name(false).replace('.', "/"))
+            .collect();
         let is_own = |path: &str| {
-            starts
-                .iter()
-                .any(|start| path.strip_prefix(start).is_some_and(|rest| rest.starts_with(['.', '$'])))
+            starts.iter().any(|start| {
+                path.strip_prefix(start)
+                    .is_some_and(|rest| rest.starts_with(['.', '$']))
+            })
         };
         Some(
             all.iter()
@@ -77,11 +91,18 @@ impl Project<'_> {
         let mut names = BTreeMap::new();
         for index in unit.files() {
             let file = self.file(index);
-            let public = file.outline.classes.iter().find(|class| class.is_top_level() && class.is_public);
-            let stem = plain_stem(file.name()).replace(|c: char| !c.is_alphanumeric() && c != '$', "_");
+            let public = file
+                .outline
+                .classes
+                .iter()
+                .find(|class| class.is_top_level() && class.is_public);
+            let stem =
+                plain_stem(file.name()).replace(|c: char| !c.is_alphanumeric() && c != '$', "_");
             let mut name = match (&self.rubric.toolchain, file.outline.classes.first()) {
                 (Some(_), Some(module)) if module.name.contains('.') => module.name.clone(),
-                (Some(_), Some(module)) => format!("{}.{}", module.name, self.rubric.extensions()[0]),
+                (Some(_), Some(module)) => {
+                    format!("{}.{}", module.name, self.rubric.extensions()[0])
+                }
                 _ => format!("{}.java", public.map_or(&stem, |class| &class.name)),
             };
             while names.contains_key(&name) {
@@ -93,7 +114,9 @@ impl Project<'_> {
     }
 
     fn packages(&self, unit: &Unit) -> Vec<String> {
-        unit.files().filter_map(|index| self.file(index).outline.package.clone()).collect()
+        unit.files()
+            .filter_map(|index| self.file(index).outline.package.clone())
+            .collect()
     }
 }
 
@@ -107,7 +130,9 @@ fn without_packages(text: &str, packages: &[String]) -> String {
     {
         let path: String = statement[1..].iter().map(|token| token.text).collect();
         if statement[0].text == "package"
-            || path.rsplit_once('.').is_some_and(|(package, _)| packages.iter().any(|own| own == package))
+            || path
+                .rsplit_once('.')
+                .is_some_and(|(package, _)| packages.iter().any(|own| own == package))
         {
             for token in statement {
                 flat.replace_range(token.start..token.end(), &" ".repeat(token.text.len()));

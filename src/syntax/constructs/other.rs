@@ -17,11 +17,19 @@ const ARRAYS: &[&str] = &[
 ];
 
 pub fn is_at(construct: &Construct, node: Node<'_>, file: &SourceFile) -> bool {
-    let (kind, within) = (node.kind(), node.parent().map_or("", |parent| parent.kind()));
+    let (kind, within) = (
+        node.kind(),
+        node.parent().map_or("", |parent| parent.kind()),
+    );
     match construct {
         Construct::Keyword(word) => {
-            let is_other_use = matches!((kind, within), ("for", "impl_item") | ("while", "do_statement"));
-            !node.is_named() && !is_other_use && (kind == word || (kind, word.as_str()) == ("elif", "if"))
+            let is_other_use = matches!(
+                (kind, within),
+                ("for", "impl_item") | ("while", "do_statement")
+            );
+            !node.is_named()
+                && !is_other_use
+                && (kind == word || (kind, word.as_str()) == ("elif", "if"))
         }
         Construct::Operator(operator) => {
             let is_applied = ["binary", "boolean", "comparison", "assign", "token_tree"]
@@ -42,7 +50,9 @@ pub fn is_at(construct: &Construct, node: Node<'_>, file: &SourceFile) -> bool {
         Construct::Lambda => node.is_named() && matches!(kind, "lambda" | "closure_expression"),
         Construct::Call { owner, name } => callee(node, file).is_some_and(|path| {
             path.last() == Some(&name.as_str())
-                && owner.as_ref().is_none_or(|owner| path.contains(&owner.as_str()))
+                && owner
+                    .as_ref()
+                    .is_none_or(|owner| path.contains(&owner.as_str()))
         }),
         Construct::New(name) | Construct::Name(name) => {
             kind.ends_with("identifier") && file.text_of(node) == name
@@ -56,20 +66,34 @@ fn callee<'a>(node: Node<'_>, file: &'a SourceFile) -> Option<Vec<&'a str>> {
     // The arguments of a Rust macro are only tokens, where a call is a name before a bracket.
     let is_in_macro = || {
         node.kind() == "identifier"
-            && node.parent().is_some_and(|parent| parent.kind() == "token_tree")
-            && node.next_sibling().is_some_and(|next| file.text_of(next).starts_with('('))
+            && node
+                .parent()
+                .is_some_and(|parent| parent.kind() == "token_tree")
+            && node
+                .next_sibling()
+                .is_some_and(|next| file.text_of(next).starts_with('('))
     };
     let called = node
         .child_by_field_name("function")
         .or(node.child_by_field_name("macro"))
         .or(is_in_macro().then_some(node))?;
     let written = file.text_of(called);
-    Some(written.split("::<").next()?.split(['.', ':']).map(str::trim).collect())
+    Some(
+        written
+            .split("::<")
+            .next()?
+            .split(['.', ':'])
+            .map(str::trim)
+            .collect(),
+    )
 }
 
 pub fn calls(file: &SourceFile) -> Calls<'_> {
     let mut calls = BTreeMap::new();
-    for (function, name) in file.nodes().filter_map(|node| Some((node, function_name(node, file)?))) {
+    for (function, name) in file
+        .nodes()
+        .filter_map(|node| Some((node, function_name(node, file)?)))
+    {
         let own = |node: Node<'_>| match callee(node, file)?[..] {
             [name] | ["self" | "Self", .., name] => Some(((name, 0), line_of(node))),
             _ => None,
@@ -87,7 +111,12 @@ mod tests {
 
     fn lines(language: Language, construct: &str, text: &str) -> Vec<usize> {
         let file = SourceFile::parse("a".to_owned(), text.to_owned(), language);
-        construct.parse::<Construct>().unwrap().lines_in(&file).into_iter().collect()
+        construct
+            .parse::<Construct>()
+            .unwrap()
+            .lines_in(&file)
+            .into_iter()
+            .collect()
     }
 
     #[test]
@@ -96,13 +125,15 @@ mod tests {
         let found = ["for", "if", "recursion", "%", "loop", "sort()"]
             .map(|construct| lines(Language::Rust, construct, rust));
         assert_eq!(found, [[2], [3], [3], [3], [4], [4]]);
-        let python =
-            "import math # for\ndef f(n):\n    return [x for x in n]\ny = 1 if a else math.sqrt(4 // 2)\n";
+        let python = "import math # for\ndef f(n):\n    return [x for x in n]\ny = 1 if a else math.sqrt(4 // 2)\n";
         let found = ["import", "for", "?:", "math.sqrt()", "/"]
             .map(|construct| lines(Language::Python, construct, python));
         assert_eq!(found, [[1], [3], [4], [4], [4]]);
         let c = "int *f(int *p) {\ndo { goto end; } while (0);\nend: return f(p) + 2 * 3; }";
         let found = ["goto", "recursion", "*"].map(|construct| lines(Language::C, construct, c));
-        assert_eq!((found, lines(Language::C, "while", c)), ([vec![2], vec![3], vec![3]], vec![]));
+        assert_eq!(
+            (found, lines(Language::C, "while", c)),
+            ([vec![2], vec![3], vec![3]], vec![])
+        );
     }
 }

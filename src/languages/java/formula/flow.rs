@@ -25,11 +25,18 @@ pub struct Flow {
 
 impl Flow {
     pub fn parameter(valid: &[i64]) -> Self {
-        Self { from_parameter: true, values: (!valid.is_empty()).then(|| valid.to_vec()), ..Self::default() }
+        Self {
+            from_parameter: true,
+            values: (!valid.is_empty()).then(|| valid.to_vec()),
+            ..Self::default()
+        }
     }
 
     pub fn constant(value: i64) -> Self {
-        Self { values: Some(vec![value]), ..Self::default() }
+        Self {
+            values: Some(vec![value]),
+            ..Self::default()
+        }
     }
 
     /// The one value that it has for every valid argument, if that is so.
@@ -76,7 +83,10 @@ impl Flow {
 
     pub fn binary(operator: &str, left: &Self, right: &Self) -> Self {
         let mut result = Self::from_all([left, right]);
-        if [left, right].iter().any(|operand| operand.from_parameter && !operand.is_data) {
+        if [left, right]
+            .iter()
+            .any(|operand| operand.from_parameter && !operand.is_data)
+        {
             result.operators.insert(match operator {
                 "floorDiv" => "/".to_owned(),
                 "floorMod" => "%".to_owned(),
@@ -84,8 +94,14 @@ impl Flow {
             });
         }
         if let Some((left, right)) = left.values.as_ref().zip(right.values.as_ref()) {
-            let pairs = left.iter().cycle().zip(right.iter().cycle()).take(left.len().max(right.len()));
-            result.values = pairs.map(|(left, right)| calculate(operator, *left, *right)).collect();
+            let pairs = left
+                .iter()
+                .cycle()
+                .zip(right.iter().cycle())
+                .take(left.len().max(right.len()));
+            result.values = pairs
+                .map(|(left, right)| calculate(operator, *left, *right))
+                .collect();
         }
         // Arithmetic that comes to the same for every argument has worked nothing out.
         result.fixed().map_or(result, Self::constant)

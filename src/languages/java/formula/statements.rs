@@ -69,18 +69,30 @@ impl<'a> Tracer<'a> {
     /// A `switch`, as a statement or as an expression.
     pub(super) fn switch(&mut self, switch: Node<'a>) -> Flow {
         let condition = self.evaluate_field(switch, "condition");
-        let groups = switch.child_by_field_name("body").map(children).unwrap_or_default();
+        let groups = switch
+            .child_by_field_name("body")
+            .map(children)
+            .unwrap_or_default();
         let mut arms: Vec<Arm<'a>> = groups
             .iter()
-            .map(|group| children(*group).into_iter().filter(|part| part.kind() != "switch_label").collect())
+            .map(|group| {
+                children(*group)
+                    .into_iter()
+                    .filter(|part| part.kind() != "switch_label")
+                    .collect()
+            })
             .collect();
         let mut value = Flow::default();
-        let is_statement = switch
-            .parent()
-            .is_some_and(|parent| matches!(parent.kind(), "block" | "switch_block_statement_group"));
+        let is_statement = switch.parent().is_some_and(|parent| {
+            matches!(parent.kind(), "block" | "switch_block_statement_group")
+        });
         if !is_statement {
             value = self.evaluate_all(&arms.concat());
-            self.mark_chosen(&mut value, &condition, self.choice_sites(switch, &condition, &groups));
+            self.mark_chosen(
+                &mut value,
+                &condition,
+                self.choice_sites(switch, &condition, &groups),
+            );
         }
         arms.push(Arm::new());
         let sites = self.choice_sites(switch, &condition, &groups);
@@ -89,7 +101,12 @@ impl<'a> Tracer<'a> {
     }
 
     /// A switch of many cases counts as the chain that it stands for.
-    fn choice_sites(&self, switch: Node<'a>, condition: &Flow, groups: &[Node<'a>]) -> BTreeSet<Site> {
+    fn choice_sites(
+        &self,
+        switch: Node<'a>,
+        condition: &Flow,
+        groups: &[Node<'a>],
+    ) -> BTreeSet<Site> {
         let later_cases = groups.iter().skip(2).copied();
         std::iter::once(switch)
             .chain(later_cases)
@@ -99,7 +116,10 @@ impl<'a> Tracer<'a> {
     }
 
     pub(super) fn test_site(&self, test: Node<'a>, condition: &Flow) -> BTreeSet<Site> {
-        is_choice(condition).then(|| self.site(test)).into_iter().collect()
+        is_choice(condition)
+            .then(|| self.site(test))
+            .into_iter()
+            .collect()
     }
 
     /// Records that `condition` picked `value` from several.
@@ -107,7 +127,9 @@ impl<'a> Tracer<'a> {
         if !sites.is_empty() && !value.is_container {
             value.from_parameter = true;
             value.values = None;
-            value.branches.extend(sites.into_iter().chain(condition.branches.iter().copied()));
+            value
+                .branches
+                .extend(sites.into_iter().chain(condition.branches.iter().copied()));
         }
     }
 
@@ -138,8 +160,10 @@ impl<'a> Tracer<'a> {
             .filter(|name| before.contains_key(*name) || name.starts_with("this."))
             .collect();
         for name in names {
-            let options: Vec<Flow> =
-                outcomes.iter().map(|outcome| outcome.get(name).cloned().unwrap_or_default()).collect();
+            let options: Vec<Flow> = outcomes
+                .iter()
+                .map(|outcome| outcome.get(name).cloned().unwrap_or_default())
+                .collect();
             let differs = options.iter().any(|option| *option != options[0]);
             let mut joined = Flow::either(options);
             if differs {
@@ -171,16 +195,28 @@ impl<'a> Tracer<'a> {
 
     fn repeat(&mut self, statement: Node<'a>) {
         let all = |name: &str| -> Vec<Node<'a>> {
-            statement.children_by_field_name(name, &mut statement.walk()).collect()
+            statement
+                .children_by_field_name(name, &mut statement.walk())
+                .collect()
         };
         self.execute_all(&all("init"));
         if let Some(name) = statement.child_by_field_name("name") {
             let source = self.evaluate_field(statement, "value");
-            self.variables
-                .insert(self.text(name).to_owned(), Flow { varies: true, ..Flow::from_all([&source]) });
+            self.variables.insert(
+                self.text(name).to_owned(),
+                Flow {
+                    varies: true,
+                    ..Flow::from_all([&source])
+                },
+            );
         }
         // A first pass only finds what the loop changes; the later ones see those as varying.
-        let saved = (self.variables.clone(), self.returns.clone(), self.under.clone(), self.filters.clone());
+        let saved = (
+            self.variables.clone(),
+            self.returns.clone(),
+            self.under.clone(),
+            self.filters.clone(),
+        );
         let parts = [all("body"), all("update")].concat();
         for part in &parts {
             self.execute(*part);

@@ -14,9 +14,15 @@ fn summary(body: &str, others: &str) -> String {
     let file = crate::syntax::java(&text);
     assert!(file.is_well_formed(), "{text}");
     let found = trace(&[&file], "A", &["f"], &[1, 2, 3, 4, 5, 6, 7, 8, 9]).unwrap();
-    let operators: String =
-        ["/", "%"].into_iter().filter(|operator| found.operators.contains(*operator)).collect();
-    format!("{operators} {} {}", found.branches.len(), found.tables.len())
+    let operators: String = ["/", "%"]
+        .into_iter()
+        .filter(|operator| found.operators.contains(*operator))
+        .collect();
+    format!(
+        "{operators} {} {}",
+        found.branches.len(),
+        found.tables.len()
+    )
 }
 
 #[test]
@@ -77,14 +83,23 @@ fn operators_that_do_not_shape_the_result_do_not_count() {
         "if (false) top = n / 3 + n % 3;",
     ] {
         assert_eq!(
-            summary(&format!("{counting} {idle} READ"), "int unused(int b) { return b / 3 + b % 3; }"),
+            summary(
+                &format!("{counting} {idle} READ"),
+                "int unused(int b) { return b / 3 + b % 3; }"
+            ),
             " 0 0",
             "{idle}"
         );
     }
     let walk = "var out = new ArrayList<Integer>(); for (int k = 0; k < 81; k++) if (k / 27 * 3 + k % 9 / 3 + 1 == n) out.add(at(k / 9, k % 9)); return out;";
     assert_eq!(summary(walk, ""), " 0 0");
-    assert_eq!(summary("int top = (n - 1) / 3 * 3, left = (n - 1 - top) * 3; READ", ""), "/ 0 0");
+    assert_eq!(
+        summary(
+            "int top = (n - 1) / 3 * 3, left = (n - 1 - top) * 3; READ",
+            ""
+        ),
+        "/ 0 0"
+    );
 }
 
 #[test]

@@ -27,7 +27,9 @@ impl Constant {
     fn index(&self, position: usize) -> usize {
         self.bytes
             .get(2 * position..2 * position + 2)
-            .map_or(0, |pair| usize::from(u16::from_be_bytes([pair[0], pair[1]])))
+            .map_or(0, |pair| {
+                usize::from(u16::from_be_bytes([pair[0], pair[1]]))
+            })
     }
 
     fn is_member(&self) -> bool {
@@ -37,8 +39,11 @@ impl Constant {
 
 impl ClassFile {
     pub fn parse(mut bytes: &[u8]) -> Option<Self> {
-        let short =
-            |bytes: &mut &[u8]| Some(usize::from(u16::from_be_bytes(bytes.split_off(..2)?.try_into().ok()?)));
+        let short = |bytes: &mut &[u8]| {
+            Some(usize::from(u16::from_be_bytes(
+                bytes.split_off(..2)?.try_into().ok()?,
+            )))
+        };
         let head = bytes.split_off(..8)?.to_vec();
         let count = short(&mut bytes)?;
         let mut pool = vec![Constant::default()];
@@ -52,12 +57,19 @@ impl ClassFile {
                 5 | 6 => 8,
                 _ => return None,
             };
-            pool.push(Constant { tag, bytes: bytes.split_off(..length)?.to_vec() });
+            pool.push(Constant {
+                tag,
+                bytes: bytes.split_off(..length)?.to_vec(),
+            });
             if matches!(tag, 5 | 6) {
                 pool.push(Constant::default());
             }
         }
-        Some(Self { head, pool, tail: bytes.to_vec() })
+        Some(Self {
+            head,
+            pool,
+            tail: bytes.to_vec(),
+        })
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -76,7 +88,10 @@ impl ClassFile {
 
     /// Every field and method that the class refers to, as its owner and its name.
     pub fn members(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.pool.iter().filter(|constant| constant.is_member()).map(|member| self.member(member))
+        self.pool
+            .iter()
+            .filter(|constant| constant.is_member())
+            .map(|member| self.member(member))
     }
 
     /// Every name, descriptor and string literal.
@@ -109,17 +124,26 @@ impl ClassFile {
     }
 
     fn add(&mut self, tag: u8, bytes: &[u8]) -> [u8; 2] {
-        self.pool.push(Constant { tag, bytes: bytes.to_vec() });
+        self.pool.push(Constant {
+            tag,
+            bytes: bytes.to_vec(),
+        });
         (self.pool.len() as u16 - 1).to_be_bytes()
     }
 
     fn member(&self, member: &Constant) -> (&str, &str) {
-        let name_in = |index: usize| self.pool.get(index).map_or("", |constant| self.text(constant.index(0)));
+        let name_in = |index: usize| {
+            self.pool
+                .get(index)
+                .map_or("", |constant| self.text(constant.index(0)))
+        };
         (name_in(member.index(0)), name_in(member.index(1)))
     }
 
     fn text(&self, index: usize) -> &str {
         let constant = self.pool.get(index).filter(|constant| constant.tag == UTF8);
-        constant.and_then(|constant| std::str::from_utf8(&constant.bytes).ok()).unwrap_or_default()
+        constant
+            .and_then(|constant| std::str::from_utf8(&constant.bytes).ok())
+            .unwrap_or_default()
     }
 }

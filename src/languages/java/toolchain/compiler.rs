@@ -35,7 +35,11 @@ struct Pool {
 impl Compilers {
     pub fn new(jobs: usize) -> Self {
         let cores = crate::support::parallel::cores();
-        Self { pool: Mutex::default(), returned: Condvar::new(), usual: jobs.min(cores).div_ceil(3) }
+        Self {
+            pool: Mutex::default(),
+            returned: Condvar::new(),
+            usual: jobs.min(cores).div_ceil(3),
+        }
     }
 
     pub fn compile(
@@ -51,7 +55,12 @@ impl Compilers {
             Some(jvm) => jvm,
             None => Jvm::start_service(
                 sandbox,
-                &runtime.launch(Role::Compiler, limits.memory_bytes, &[], &["grader.Compiler".to_owned()]),
+                &runtime.launch(
+                    Role::Compiler,
+                    limits.memory_bytes,
+                    &[],
+                    &["grader.Compiler".to_owned()],
+                ),
             )?,
         };
         jvm.wait_until_ready()?;
@@ -59,12 +68,16 @@ impl Compilers {
         for jar in jars.values() {
             let name = format!("{}.jar", Digest::of_bytes(jar).short());
             if !jvm.process.folder().names().contains(&name) {
-                jvm.process.folder().place(&name, jar).or_fault("give the compiler a library")?;
+                jvm.process
+                    .folder()
+                    .place(&name, jar)
+                    .or_fault("give the compiler a library")?;
             }
             class_path.push(name);
         }
         jvm.process.watch(limits);
-        jvm.process.send(protocol::compile(release, &class_path, files));
+        jvm.process
+            .send(protocol::compile(release, &class_path, files));
         loop {
             return match jvm.next_record()? {
                 Ok(Record::Output(_)) => continue,
@@ -81,12 +94,15 @@ impl Compilers {
 
     fn lease(&self) -> Lease<'_> {
         let pool = self.pool.lock().unwrap_or_else(PoisonError::into_inner);
-        let waited = self
-            .returned
-            .wait_timeout_while(pool, PATIENCE, |pool| pool.idle.is_empty() && pool.busy >= self.usual);
+        let waited = self.returned.wait_timeout_while(pool, PATIENCE, |pool| {
+            pool.idle.is_empty() && pool.busy >= self.usual
+        });
         let mut pool = waited.unwrap_or_else(PoisonError::into_inner).0;
         pool.busy += 1;
-        Lease { compilers: self, jvm: pool.idle.pop() }
+        Lease {
+            compilers: self,
+            jvm: pool.idle.pop(),
+        }
     }
 }
 
@@ -98,7 +114,11 @@ struct Lease<'a> {
 
 impl Drop for Lease<'_> {
     fn drop(&mut self) {
-        let mut pool = self.compilers.pool.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut pool = self
+            .compilers
+            .pool
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         pool.busy -= 1;
         pool.idle.extend(self.jvm.take());
         self.compilers.returned.notify_one();

@@ -31,8 +31,13 @@ impl Jdk {
                 Err(reason) => nearest_miss = nearest_miss.or(Some(reason)),
             }
         }
-        let miss = nearest_miss.map(|reason| format!(" ({reason})")).unwrap_or_default();
-        Err(Fault(format!("no JDK of version {OLDEST} or later was found{miss}. {}", Self::how_to_install())))
+        let miss = nearest_miss
+            .map(|reason| format!(" ({reason})"))
+            .unwrap_or_default();
+        Err(Fault(format!(
+            "no JDK of version {OLDEST} or later was found{miss}. {}",
+            Self::how_to_install()
+        )))
     }
 
     pub fn how_to_install() -> String {
@@ -41,18 +46,30 @@ impl Jdk {
             "macos" => "`brew install --cask temurin`",
             _ => "`sudo apt install default-jdk` or `sudo dnf install java-latest-openjdk-devel`",
         };
-        format!("Install one with {command} or from https://adoptium.net, or set JAVA_HOME to its folder")
+        format!(
+            "Install one with {command} or from https://adoptium.net, or set JAVA_HOME to its folder"
+        )
     }
 
     fn at(home: &Path) -> Result<Self, String> {
         let shown = home.display();
         let home = files::resolve(home).map_err(|_| format!("{shown} does not exist"))?;
         let release = std::fs::read_to_string(home.join("release")).unwrap_or_default();
-        let version = release.lines().find_map(|line| line.strip_prefix("JAVA_VERSION=")).unwrap_or_default();
+        let version = release
+            .lines()
+            .find_map(|line| line.strip_prefix("JAVA_VERSION="))
+            .unwrap_or_default();
         let version = version.trim().trim_matches('"').to_owned();
-        let feature =
-            version.split(['.', '-', '+']).next().and_then(|number| number.parse().ok()).unwrap_or(0);
-        let jdk = Self { home, version, feature };
+        let feature = version
+            .split(['.', '-', '+'])
+            .next()
+            .and_then(|number| number.parse().ok())
+            .unwrap_or(0);
+        let jdk = Self {
+            home,
+            version,
+            feature,
+        };
         if jdk.version.is_empty() || !jdk.tool("java").is_file() {
             Err(format!("{shown} is not a JDK"))
         } else if feature < OLDEST {
@@ -65,12 +82,19 @@ impl Jdk {
     }
 
     pub fn tool(&self, name: &str) -> PathBuf {
-        self.home.join("bin").join(format!("{name}{}", std::env::consts::EXE_SUFFIX))
+        self.home
+            .join("bin")
+            .join(format!("{name}{}", std::env::consts::EXE_SUFFIX))
     }
 
     /// Differs between any two installs, and after an upgrade in place.
     pub fn identity(&self) -> String {
-        format!("{} {} {}", self.home.display(), self.version, files::stamp(&self.home.join("lib/modules")))
+        format!(
+            "{} {} {}",
+            self.home.display(),
+            self.version,
+            files::stamp(&self.home.join("lib/modules"))
+        )
     }
 
     /// What a JVM reads. Linux distributions move parts of the JDK into /etc and /usr/share.
@@ -78,7 +102,11 @@ impl Jdk {
         let mut paths = vec![self.home.clone()];
         for folder in ["/etc", "/usr/share"] {
             let entries = files::entries(Path::new(folder)).unwrap_or_default();
-            paths.extend(entries.into_iter().filter(|path| files::name(path).starts_with("java")));
+            paths.extend(
+                entries
+                    .into_iter()
+                    .filter(|path| files::name(path).starts_with("java")),
+            );
         }
         let shared = [
             "/etc/crypto-policies",
@@ -92,7 +120,9 @@ impl Jdk {
         // A JDK from conda or Homebrew links against its package manager's libraries.
         for prefix in self.home.ancestors().skip(1) {
             if prefix.join("conda-meta").is_dir() || prefix.join("Cellar").is_dir() {
-                paths.extend(["lib", "opt", "Cellar", "fonts", "etc/fonts"].map(|part| prefix.join(part)));
+                paths.extend(
+                    ["lib", "opt", "Cellar", "fonts", "etc/fonts"].map(|part| prefix.join(part)),
+                );
             }
         }
         paths
@@ -101,7 +131,8 @@ impl Jdk {
 
 fn named_homes() -> Vec<PathBuf> {
     let on_path = files::on_path("javac").chain(files::on_path("java"));
-    let homes = on_path.filter_map(|tool| Some(files::resolve(&tool).ok()?.parent()?.parent()?.to_owned()));
+    let homes =
+        on_path.filter_map(|tool| Some(files::resolve(&tool).ok()?.parent()?.parent()?.to_owned()));
     std::env::var_os("JAVA_HOME")
         .filter(|home| !home.is_empty())
         .map(PathBuf::from)
@@ -123,7 +154,9 @@ fn installed_homes() -> Vec<PathBuf> {
     .map(PathBuf::from)
     .into();
     let under = |root: Option<PathBuf>, parts: &[&str]| -> Vec<PathBuf> {
-        root.iter().flat_map(|root| parts.iter().map(|part| root.join(part))).collect()
+        root.iter()
+            .flat_map(|root| parts.iter().map(|part| root.join(part)))
+            .collect()
     };
     patterns.extend(under(
         dirs::home_dir(),
@@ -148,22 +181,27 @@ fn installed_homes() -> Vec<PathBuf> {
             "BlueJ/jdk",
         ],
     ));
-    let mut found: Vec<Jdk> =
-        patterns.iter().flat_map(|pattern| expand(pattern)).filter_map(|home| Jdk::at(&home).ok()).collect();
+    let mut found: Vec<Jdk> = patterns
+        .iter()
+        .flat_map(|pattern| expand(pattern))
+        .filter_map(|home| Jdk::at(&home).ok())
+        .collect();
     found.sort_by_key(|jdk| std::cmp::Reverse(jdk.feature));
     found.into_iter().map(|jdk| jdk.home).collect()
 }
 
 /// The paths that match `pattern`, in which a name may end in `*`.
 fn expand(pattern: &Path) -> Vec<PathBuf> {
-    pattern.components().fold(vec![PathBuf::new()], |paths, part| {
-        match part.as_os_str().to_string_lossy().strip_suffix('*') {
-            None => paths.into_iter().map(|path| path.join(part)).collect(),
-            Some(start) => paths
-                .iter()
-                .flat_map(|folder| files::entries(folder).unwrap_or_default())
-                .filter(|path| files::name(path).starts_with(start))
-                .collect(),
-        }
-    })
+    pattern
+        .components()
+        .fold(vec![PathBuf::new()], |paths, part| {
+            match part.as_os_str().to_string_lossy().strip_suffix('*') {
+                None => paths.into_iter().map(|path| path.join(part)).collect(),
+                Some(start) => paths
+                    .iter()
+                    .flat_map(|folder| files::entries(folder).unwrap_or_default())
+                    .filter(|path| files::name(path).starts_with(start))
+                    .collect(),
+            }
+        })
 }

@@ -32,7 +32,13 @@ impl Jvm {
         furnish: Furnish<'_>,
     ) -> Result<Self, Fault> {
         let process = sandbox.start(launch, furnish)?;
-        Ok(Self { process, reader: Reader::new(marker), ready: false, complaints: Vec::new(), end: None })
+        Ok(Self {
+            process,
+            reader: Reader::new(marker),
+            ready: false,
+            complaints: Vec::new(),
+            end: None,
+        })
     }
 
     /// Starts a JVM that takes its marker, and then its work, on stdin.
@@ -46,7 +52,8 @@ impl Jvm {
     /// No code of the student's has run before this, so any failure is ours or the machine's.
     pub fn wait_until_ready(&mut self) -> Result<(), Fault> {
         if !self.ready {
-            self.process.watch(Limits::for_tools(Duration::from_secs(30)));
+            self.process
+                .watch(Limits::for_tools(Duration::from_secs(30)));
         }
         while !self.ready {
             match self.next_record()? {
@@ -66,7 +73,11 @@ impl Jvm {
                 return Ok(Ok(record));
             } else if let Some(end) = self.end {
                 let rest = self.reader.rest();
-                return Ok(if rest.is_empty() { Err(end) } else { Ok(Record::Output(rest)) });
+                return Ok(if rest.is_empty() {
+                    Err(end)
+                } else {
+                    Ok(Record::Output(rest))
+                });
             }
             match self.process.next_event()? {
                 Event::Stdout(bytes) => self.reader.feed(&bytes),
@@ -85,10 +96,17 @@ impl Jvm {
             None => String::new(),
         };
         let said = text::excerpt(text::from_output(&self.complaints).trim(), 4).replace('\n', "; ");
-        Fault(if said.is_empty() { format!("{what}{how}") } else { format!("{what}{how}: {said}") })
+        Fault(if said.is_empty() {
+            format!("{what}{how}")
+        } else {
+            format!("{what}{how}: {said}")
+        })
     }
 
     fn note(&mut self, said: &[u8]) {
-        self.complaints.extend(said.iter().take(2048_usize.saturating_sub(self.complaints.len())));
+        self.complaints.extend(
+            said.iter()
+                .take(2048_usize.saturating_sub(self.complaints.len())),
+        );
     }
 }

@@ -123,7 +123,12 @@ impl Program {
                 });
                 protocol::load(&shared.collect::<Vec<_>>())
             });
-        Ok(Self { id, classes, jars, shared_load })
+        Ok(Self {
+            id,
+            classes,
+            jars,
+            shared_load,
+        })
     }
 
     pub fn class_names(&self) -> Vec<String> {
@@ -136,24 +141,35 @@ impl Program {
             if draws {
                 use_stand_ins(&mut class);
             }
-            (format!("{}.class", name.replace('.', "/")), class.to_bytes())
+            (
+                format!("{}.class", name.replace('.', "/")),
+                class.to_bytes(),
+            )
         })
     }
 }
 
 fn use_stand_ins(class: &mut ClassFile) {
-    class.redirect("javax/swing/SwingUtilities", "getWindowAncestor", "grader/desktop/Window");
+    class.redirect(
+        "javax/swing/SwingUtilities",
+        "getWindowAncestor",
+        "grader/desktop/Window",
+    );
     class.rename("getToolkit", "standInToolkit");
     for (package, name) in NEED_A_DISPLAY {
-        class.rename(&format!("{package}/{name}"), &format!("grader/desktop/{name}"));
+        class.rename(
+            &format!("{package}/{name}"),
+            &format!("grader/desktop/{name}"),
+        );
     }
 }
 
 fn is_resettable(class: &ClassFile) -> bool {
     let is_harmless = |(owner, name): (&str, &str)| {
         let package = owner.rsplit_once('/').map_or("", |(package, _)| package);
-        let of_the_jdk =
-            ["java/", "javax/", "jdk/", "sun/", "com/sun/"].iter().any(|prefix| owner.starts_with(prefix));
+        let of_the_jdk = ["java/", "javax/", "jdk/", "sun/", "com/sun/"]
+            .iter()
+            .any(|prefix| owner.starts_with(prefix));
         !of_the_jdk
             || RESETTABLE_MEMBERS.contains(&(owner, name))
             || RESETTABLE_PACKAGES.contains(&package)
@@ -163,7 +179,9 @@ fn is_resettable(class: &ClassFile) -> bool {
     // A finaliser runs on another thread, and a path can name the real streams or leave the folder.
     let is_telling = |text: &str| {
         text == "finalize"
-            || ["/dev/", "/proc/", "../", "sun.java.command"].iter().any(|start| text.starts_with(start))
+            || ["/dev/", "/proc/", "../", "sun.java.command"]
+                .iter()
+                .any(|start| text.starts_with(start))
     };
     class.members().all(is_harmless) && !class.texts().any(is_telling)
 }

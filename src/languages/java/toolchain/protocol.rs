@@ -7,7 +7,9 @@
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
 
-use crate::model::observation::{Action, Build, CompileError, Ending, Frame, Request, Thrown, Value};
+use crate::model::observation::{
+    Action, Build, CompileError, Ending, Frame, Request, Thrown, Value,
+};
 use crate::model::picture::{Picture, Size};
 use crate::model::script::{Expression, Script};
 
@@ -37,7 +39,10 @@ impl Marker {
 
 pub fn compile(release: u32, jars: &[String], files: &BTreeMap<String, String>) -> Vec<u8> {
     let mut out = Writer::default();
-    out.tag(b'C').number(release.into()).texts(jars).count(files.len());
+    out.tag(b'C')
+        .number(release.into())
+        .texts(jars)
+        .count(files.len());
     for (name, text) in files {
         out.text(name).text(text);
     }
@@ -56,14 +61,19 @@ pub fn load(classes: &[(String, Vec<u8>)]) -> Vec<u8> {
 
 pub fn host_case(request: &Request) -> Vec<u8> {
     let mut out = Writer::default();
-    out.tag(b'C').streams(request).text(&request.stdin).action(&request.action);
+    out.tag(b'C')
+        .streams(request)
+        .text(&request.stdin)
+        .action(&request.action);
     out.0
 }
 
 /// The file that tells a JVM of its one case. Its stdin is the real one.
 pub fn plain_case(marker: Marker, own_classes: &[String], request: &Request) -> Vec<u8> {
     let mut out = Writer(marker.0.to_vec());
-    out.texts(own_classes).streams(request).action(&request.action);
+    out.texts(own_classes)
+        .streams(request)
+        .action(&request.action);
     out.0
 }
 
@@ -101,20 +111,31 @@ impl Writer {
     }
 
     fn texts(&mut self, texts: &[String]) -> &mut Self {
-        texts.iter().fold(self.count(texts.len()), |out, text| out.text(text))
+        texts
+            .iter()
+            .fold(self.count(texts.len()), |out, text| out.text(text))
     }
 
     fn streams(&mut self, request: &Request) -> &mut Self {
-        self.number(request.keyboard.into()).number(request.record_typing.into())
+        self.number(request.keyboard.into())
+            .number(request.record_typing.into())
     }
 
     fn action(&mut self, action: &Action) -> &mut Self {
         match action {
             Action::Run { entry, args } => self.tag(b'R').text(entry).texts(args),
-            Action::Call { script, classes, spellings } => self.script(script, &Names { classes, spellings }),
-            Action::Draw { candidates, sizes, .. } => {
+            Action::Call {
+                script,
+                classes,
+                spellings,
+            } => self.script(script, &Names { classes, spellings }),
+            Action::Draw {
+                candidates, sizes, ..
+            } => {
                 self.tag(b'D').texts(candidates).count(sizes.len());
-                sizes.iter().fold(self, |out, size| out.count(size.width).count(size.height))
+                sizes
+                    .iter()
+                    .fold(self, |out, size| out.count(size.width).count(size.height))
             }
         }
     }
@@ -131,21 +152,31 @@ impl Writer {
     fn expression(&mut self, expression: &Expression, names: &Names<'_>) -> &mut Self {
         let class = |name: &str| {
             let (element, dimensions) = name.split_at(name.find('[').unwrap_or(name.len()));
-            format!("{}{dimensions}", names.classes.get(element).map_or(element, String::as_str))
+            format!(
+                "{}{dimensions}",
+                names.classes.get(element).map_or(element, String::as_str)
+            )
         };
         let children: Vec<&Expression> = match expression {
             Expression::Null => return self.tag(b'n'),
             Expression::Bool(value) => return self.tag(b'b').number((*value).into()),
             Expression::Int(value) => return self.tag(b'i').number((*value).into()),
             Expression::Long(value) => return self.tag(b'j').number(*value),
-            Expression::Double(value) => return self.tag(b'f').number(value.to_bits().cast_signed()),
+            Expression::Double(value) => {
+                return self.tag(b'f').number(value.to_bits().cast_signed());
+            }
             Expression::Char(value) => return self.tag(b'c').number(u32::from(*value).into()),
             Expression::Text(value) => return self.tag(b's').text(value),
             Expression::Variable(name) => return self.tag(b'$').text(name),
             Expression::Subject => return self.tag(b'@'),
             Expression::Class(name) => return self.tag(b'C').text(&class(name)),
             Expression::Constant { class: owner, name } => {
-                return self.tag(b'.').text(name).count(1).tag(b'C').text(&class(owner));
+                return self
+                    .tag(b'.')
+                    .text(name)
+                    .count(1)
+                    .tag(b'C')
+                    .text(&class(owner));
             }
             Expression::List(items) => {
                 self.tag(b'l');
@@ -159,13 +190,22 @@ impl Writer {
                 self.tag(b'N').text(&class(name));
                 args.iter().collect()
             }
-            Expression::Call { target, method, args } => {
+            Expression::Call {
+                target,
+                method,
+                args,
+            } => {
                 let others = names.spellings.get(method).map_or(&[][..], Vec::as_slice);
-                self.tag(b'(').texts(&[std::slice::from_ref(method), others].concat());
+                self.tag(b'(')
+                    .texts(&[std::slice::from_ref(method), others].concat());
                 std::iter::once(&**target).chain(args).collect()
             }
         };
-        children.iter().fold(self.count(children.len()), |out, child| out.expression(child, names))
+        children
+            .iter()
+            .fold(self.count(children.len()), |out, child| {
+                out.expression(child, names)
+            })
     }
 }
 
@@ -203,7 +243,11 @@ pub struct Reader {
 
 impl Reader {
     pub fn new(marker: Marker) -> Self {
-        Self { marker, pending: Vec::new(), start: 0 }
+        Self {
+            marker,
+            pending: Vec::new(),
+            start: 0,
+        }
     }
 
     pub fn feed(&mut self, bytes: &[u8]) {
@@ -214,13 +258,21 @@ impl Reader {
     /// At the end of the stream: output that was held back because it might have begun a marker.
     pub fn rest(&mut self) -> Vec<u8> {
         let rest = self.pending.split_off(self.start);
-        if rest.len() < MARKER_LENGTH { rest } else { Vec::new() }
+        if rest.len() < MARKER_LENGTH {
+            rest
+        } else {
+            Vec::new()
+        }
     }
 
     pub fn next_record(&mut self) -> Option<Record> {
         let unread = &self.pending[self.start..];
-        let could_be_marker =
-            |at: &usize| unread[*at..].iter().zip(self.marker.0).all(|(found, wanted)| *found == wanted);
+        let could_be_marker = |at: &usize| {
+            unread[*at..]
+                .iter()
+                .zip(self.marker.0)
+                .all(|(found, wanted)| *found == wanted)
+        };
         let output = (0..unread.len())
             .filter(|at| unread[*at] == Marker::FIRST)
             .find(could_be_marker)
@@ -231,12 +283,19 @@ impl Reader {
         }
         let mut header = Body(unread.get(MARKER_LENGTH..)?);
         let (kind, length) = (header.tag()?, header.number()?);
-        let Some(length) = usize::try_from(length).ok().filter(|length| *length <= MOST_RECORD_BYTES) else {
+        let Some(length) = usize::try_from(length)
+            .ok()
+            .filter(|length| *length <= MOST_RECORD_BYTES)
+        else {
             return Some(Record::Garbled);
         };
         let mut body = Body(header.take(length)?);
         self.start = self.pending.len() - header.0.len();
-        Some(body.record(kind).filter(|_| body.0.is_empty()).unwrap_or(Record::Garbled))
+        Some(
+            body.record(kind)
+                .filter(|_| body.0.is_empty())
+                .unwrap_or(Record::Garbled),
+        )
     }
 }
 
@@ -250,14 +309,22 @@ impl<'a> Body<'a> {
             b'S' => Record::Statement,
             b'E' => Record::Stderr(self.bytes()?.to_vec()),
             b'P' => {
-                let size = Size { width: self.count()?, height: self.count()? };
+                let size = Size {
+                    width: self.count()?,
+                    height: self.count()?,
+                };
                 Record::Picture(Picture::from_runs(size, self.bytes()?.to_vec())?)
             }
             b'X' => Record::Ended(Ending::Exited(self.number()?.try_into().ok()?)),
             b'V' => Record::Ended(Ending::Returned(self.value(0)?)),
-            b'M' => Record::Ended(Ending::Missing { class: self.text()?, member: self.text()? }),
+            b'M' => Record::Ended(Ending::Missing {
+                class: self.text()?,
+                member: self.text()?,
+            }),
             b'T' => Record::Ended(Ending::Threw(self.thrown()?)),
-            b'Z' => Record::Done { reusable: self.number()? != 0 },
+            b'Z' => Record::Done {
+                reusable: self.number()? != 0,
+            },
             b'B' => Record::Compiled(Build::Built(
                 self.many(|body| Some((body.text()?, body.bytes()?.to_vec().into())))?,
             )),
@@ -278,8 +345,13 @@ impl<'a> Body<'a> {
         Some(Thrown {
             classes: self.many(Self::text)?,
             message: self.text()?,
-            frames: self
-                .many(|body| Some(Frame { file: body.text()?, line: body.count()?, method: body.text()? }))?,
+            frames: self.many(|body| {
+                Some(Frame {
+                    file: body.text()?,
+                    line: body.count()?,
+                    method: body.text()?,
+                })
+            })?,
         })
     }
 
@@ -291,7 +363,8 @@ impl<'a> Body<'a> {
             b'i' => Value::Int(self.number()?),
             b'f' => Value::Float(f64::from_bits(self.number()?.cast_unsigned())),
             b'c' => Value::Char(
-                char::from_u32(self.number()?.try_into().ok()?).unwrap_or(char::REPLACEMENT_CHARACTER),
+                char::from_u32(self.number()?.try_into().ok()?)
+                    .unwrap_or(char::REPLACEMENT_CHARACTER),
             ),
             b's' => Value::Text(self.text()?),
             b'o' => Value::Object(self.text()?),
@@ -332,7 +405,10 @@ impl<'a> Body<'a> {
         Some(String::from_utf8_lossy(self.bytes()?).into_owned())
     }
 
-    fn many<T, C: FromIterator<T>>(&mut self, mut one: impl FnMut(&mut Self) -> Option<T>) -> Option<C> {
+    fn many<T, C: FromIterator<T>>(
+        &mut self,
+        mut one: impl FnMut(&mut Self) -> Option<T>,
+    ) -> Option<C> {
         (0..self.count()?).map(|_| one(self)).collect()
     }
 }
@@ -371,8 +447,10 @@ mod tests {
 
     /// Output that often looks like the start of a marker.
     fn output() -> impl Strategy<Value = Vec<u8>> {
-        let piece =
-            prop_oneof![vec(any::<u8>(), 0..9), (1..15_usize).prop_map(|length| MARKER.0[..length].to_vec())];
+        let piece = prop_oneof![
+            vec(any::<u8>(), 0..9),
+            (1..15_usize).prop_map(|length| MARKER.0[..length].to_vec())
+        ];
         vec(piece, 0..6).prop_map(|pieces| pieces.concat())
     }
 
@@ -396,7 +474,11 @@ mod tests {
     #[test]
     fn impossible_lengths_and_depths_are_garbled() {
         let huge = [MARKER.bytes(), b"E", &i64::MAX.to_be_bytes()].concat();
-        for stream in [huge, framed(b'V', &[b'['; 100_000]), framed(b'F', &i64::MAX.to_be_bytes())] {
+        for stream in [
+            huge,
+            framed(b'V', &[b'['; 100_000]),
+            framed(b'F', &i64::MAX.to_be_bytes()),
+        ] {
             assert_eq!(read(&stream, 4096).1, [(0, Record::Garbled)]);
         }
     }

@@ -37,7 +37,12 @@ impl Runner {
                 sandbox,
                 &runtime.launch(Role::Host, heap_bytes, &[], &["grader.Host".to_owned()]),
             )?;
-            self.shared = Some(Shared { jvm, heap_bytes, loaded: None, saw_hidden: false });
+            self.shared = Some(Shared {
+                jvm,
+                heap_bytes,
+                loaded: None,
+                saw_hidden: false,
+            });
         }
         Ok(())
     }
@@ -49,19 +54,32 @@ impl Runner {
         request: &Request,
         hidden: bool,
     ) -> Result<Observation, Fault> {
-        let load = program.shared_load.as_ref().filter(|_| !matches!(request.action, Action::Draw { .. }));
-        let Some(load) = load else { return Self::run_alone(tools, program, request) };
+        let load = program
+            .shared_load
+            .as_ref()
+            .filter(|_| !matches!(request.action, Action::Draw { .. }));
+        let Some(load) = load else {
+            return Self::run_alone(tools, program, request);
+        };
         self.shared.take_if(|shared| {
             shared.heap_bytes != request.limits.memory_bytes || shared.saw_hidden && !hidden
         });
         self.warm_up(tools, request.limits.memory_bytes)?;
-        let mut shared = self.shared.take().ok_or_else(|| Fault("the JVM is gone".to_owned()))?;
+        let mut shared = self
+            .shared
+            .take()
+            .ok_or_else(|| Fault("the JVM is gone".to_owned()))?;
         shared.saw_hidden |= hidden;
         shared.jvm.wait_until_ready()?;
         if shared.loaded.replace(program.id) != Some(program.id) {
             shared.jvm.process.send(load.clone());
         }
-        shared.jvm.process.folder().furnish(request).or_fault("place the input files")?;
+        shared
+            .jvm
+            .process
+            .folder()
+            .furnish(request)
+            .or_fault("place the input files")?;
         shared.jvm.process.send(protocol::host_case(request));
         match observe(&mut shared.jvm, request, true)? {
             Seen::Reusable(observation) if shared.jvm.process.folder().clear().is_ok() => {
@@ -82,7 +100,9 @@ impl Runner {
         let mut rest = vec![format!("-javaagent:{}={CODE}/request", runtime.jar())];
         match &request.action {
             Action::Run { entry, args } => rest.extend(std::iter::once(entry).chain(args).cloned()),
-            Action::Draw { entry: Some(entry), .. } => rest.push(entry.clone()),
+            Action::Draw {
+                entry: Some(entry), ..
+            } => rest.push(entry.clone()),
             Action::Call { .. } | Action::Draw { .. } => rest.push("grader.Plain".to_owned()),
         }
         let draws = matches!(request.action, Action::Draw { .. });
@@ -91,11 +111,17 @@ impl Runner {
             .collect();
         let marker = Marker::random();
         let furnish = |folder: &Folder| {
-            folder.place_code("request", &protocol::plain_case(marker, &program.class_names(), request))?;
+            folder.place_code(
+                "request",
+                &protocol::plain_case(marker, &program.class_names(), request),
+            )?;
+            program.files(draws).try_for_each(|(path, code)| {
+                folder.place_code(&format!("classes/{path}"), &code)
+            })?;
             program
-                .files(draws)
-                .try_for_each(|(path, code)| folder.place_code(&format!("classes/{path}"), &code))?;
-            program.jars.iter().try_for_each(|(name, jar)| folder.place_code(name, jar))?;
+                .jars
+                .iter()
+                .try_for_each(|(name, jar)| folder.place_code(name, jar))?;
             folder.furnish(request)
         };
         let mut jvm = Jvm::start(
@@ -150,9 +176,11 @@ fn observe(jvm: &mut Jvm, request: &Request, shared: bool) -> Result<Seen, Fault
             Ok(Record::Stderr(bytes)) => seen.add_stderr(&bytes),
             Ok(Record::Ended(ending)) => reported = reported.or(Some(ending)),
             Ok(Record::Done { reusable: fit }) if shared => {
-                let Some(ending) = reported else { return Ok(Seen::Unclear) };
-                reusable =
-                    fit && !matches!(&ending, Ending::Threw(thrown) if thrown.is("VirtualMachineError"));
+                let Some(ending) = reported else {
+                    return Ok(Seen::Unclear);
+                };
+                reusable = fit
+                    && !matches!(&ending, Ending::Threw(thrown) if thrown.is("VirtualMachineError"));
                 break ending;
             }
             Err(End::Stopped(limit)) => break Ending::Stopped(limit),
@@ -167,5 +195,9 @@ fn observe(jvm: &mut Jvm, request: &Request, shared: bool) -> Result<Seen, Fault
         jvm.process.kill();
     }
     jvm.process.folder().gather(request, &mut seen)?;
-    Ok(if reusable { Seen::Reusable(seen) } else { Seen::Last(seen) })
+    Ok(if reusable {
+        Seen::Reusable(seen)
+    } else {
+        Seen::Last(seen)
+    })
 }

@@ -81,7 +81,11 @@ impl Runtime {
         let folder = std::path::absolute(store.join(format!("java-{name}"))).or_fault(&attempt)?;
         let mut readable = jdk.readable();
         readable.push(folder.clone());
-        let runtime = Self { jdk, folder, readable };
+        let runtime = Self {
+            jdk,
+            folder,
+            readable,
+        };
         if !runtime.is_complete() {
             fs::create_dir_all(store).or_fault(&attempt)?;
             let lock = File::create(store.join("java.lock")).or_fault(&attempt)?;
@@ -98,7 +102,13 @@ impl Runtime {
     }
 
     /// A JVM with `heap_bytes` of heap. `class_path` follows the host's own; `rest` starts the program.
-    pub fn launch(&self, role: Role, heap_bytes: u64, class_path: &[String], rest: &[String]) -> Launch {
+    pub fn launch(
+        &self,
+        role: Role,
+        heap_bytes: u64,
+        class_path: &[String],
+        rest: &[String],
+    ) -> Launch {
         let mut args: Vec<String> = FLAGS.iter().map(|flag| (*flag).to_owned()).collect();
         args.extend([
             format!("-Xmx{}k", heap_bytes / 1024),
@@ -117,7 +127,10 @@ impl Runtime {
             args.push(format!("-XX:SharedArchiveFile={}", archive.display()));
         }
         let separator = if cfg!(windows) { ";" } else { ":" };
-        args.extend(["-cp".to_owned(), [&[self.jar()], class_path].concat().join(separator)]);
+        args.extend([
+            "-cp".to_owned(),
+            [&[self.jar()], class_path].concat().join(separator),
+        ]);
         args.extend_from_slice(rest);
         // By default glibc reserves an arena for every thread.
         let env = vec![("MALLOC_ARENA_MAX".to_owned(), "2".to_owned())];
@@ -131,9 +144,14 @@ impl Runtime {
     }
 
     fn stamps(&self) -> String {
-        [JAR, Role::Compiler.archive(), Role::Host.archive(), Role::Drawing.archive()]
-            .map(|name| files::stamp(&self.folder.join(name)))
-            .join("\n")
+        [
+            JAR,
+            Role::Compiler.archive(),
+            Role::Host.archive(),
+            Role::Drawing.archive(),
+        ]
+        .map(|name| files::stamp(&self.folder.join(name)))
+        .join("\n")
     }
 
     fn is_complete(&self) -> bool {
@@ -162,7 +180,12 @@ impl Runtime {
         // An archive only saves time, so a JDK that cannot make one is still of use.
         std::thread::scope(|scope| {
             scope.spawn(|| {
-                self.archive(Role::Compiler, "grader.Compiler", &work, &compiler_rehearsal(self.jdk.feature))
+                self.archive(
+                    Role::Compiler,
+                    "grader.Compiler",
+                    &work,
+                    &compiler_rehearsal(self.jdk.feature),
+                )
             });
             scope.spawn(|| self.archive(Role::Host, "grader.Host", &work, &host_rehearsal(&work)));
             scope.spawn(|| self.archive(Role::Drawing, "grader.desktop.Desktop", &work, &[]));
@@ -175,14 +198,24 @@ impl Runtime {
         files::replace(&self.folder.join(COMPLETE), self.stamps().as_bytes())
     }
 
-    fn archive(&self, role: Role, main: &str, work: &Path, rehearsal: &[u8]) -> std::io::Result<()> {
+    fn archive(
+        &self,
+        role: Role,
+        main: &str,
+        work: &Path,
+        rehearsal: &[u8],
+    ) -> std::io::Result<()> {
         let (list, archive) = (format!("{main}.classes"), work.join(role.archive()));
         let java = || {
             let mut java = Command::new(self.jdk.tool("java"));
             java.args(FLAGS).args(["-Xmx256m", "-cp", &self.jar()]);
             java
         };
-        run_tool(java().args([&format!("-XX:DumpLoadedClassList={list}"), main]), work, rehearsal)?;
+        run_tool(
+            java().args([&format!("-XX:DumpLoadedClassList={list}"), main]),
+            work,
+            rehearsal,
+        )?;
         let dump = [
             format!("-XX:SharedClassListFile={list}"),
             format!("-XX:SharedArchiveFile={}", archive.display()),
@@ -207,8 +240,10 @@ fn sources() -> BTreeMap<String, String> {
 }
 
 fn compiler_rehearsal(feature: u32) -> Vec<u8> {
-    let sound: BTreeMap<String, String> =
-        sources().into_iter().filter(|(name, _)| name.ends_with("Rehearsal.java")).collect();
+    let sound: BTreeMap<String, String> = sources()
+        .into_iter()
+        .filter(|(name, _)| name.ends_with("Rehearsal.java"))
+        .collect();
     let broken = BTreeMap::from([("A.java".to_owned(), "class A { int a = b; }".to_owned())]);
     let mut input = Marker::random().bytes().to_vec();
     for (release, files) in [(feature, &sound), (17, &sound), (17, &broken)] {
@@ -220,12 +255,23 @@ fn compiler_rehearsal(feature: u32) -> Vec<u8> {
 fn host_rehearsal(work: &Path) -> Vec<u8> {
     let class = "grader.Rehearsal";
     let code = fs::read(work.join("classes/grader/Rehearsal.class")).unwrap_or_default();
-    let run = Action::Run { entry: class.to_owned(), args: Vec::new() };
-    let script = Script::parse("new Rehearsal(new int[][] {{1}}); row(0); row(1)").unwrap_or_default();
+    let run = Action::Run {
+        entry: class.to_owned(),
+        args: Vec::new(),
+    };
+    let script =
+        Script::parse("new Rehearsal(new int[][] {{1}}); row(0); row(1)").unwrap_or_default();
     let classes = BTreeMap::from([("Rehearsal".to_owned(), class.to_owned())]);
     let mut input = Marker::random().bytes().to_vec();
     input.extend(protocol::load(&[(class.to_owned(), code)]));
-    for action in [run, Action::Call { script, classes, spellings: BTreeMap::new() }] {
+    for action in [
+        run,
+        Action::Call {
+            script,
+            classes,
+            spellings: BTreeMap::new(),
+        },
+    ] {
         let stdin = "3 2.5 a b\nc d\n".to_owned();
         input.extend(protocol::host_case(&Request {
             stdin,
@@ -241,12 +287,22 @@ fn run_tool(command: &mut Command, work: &Path, input: &[u8]) -> std::io::Result
     let (mut stdin, mut log) = (tempfile::tempfile_in(work)?, tempfile::tempfile_in(work)?);
     stdin.write_all(input)?;
     stdin.rewind()?;
-    for name in ["CLASSPATH", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS", "JDK_JAVAC_OPTIONS"] {
+    for name in [
+        "CLASSPATH",
+        "JAVA_TOOL_OPTIONS",
+        "_JAVA_OPTIONS",
+        "JDK_JAVA_OPTIONS",
+        "JDK_JAVAC_OPTIONS",
+    ] {
         command.env_remove(name);
     }
     let tool = files::name(Path::new(command.get_program()));
-    let mut child =
-        command.current_dir(work).stdin(stdin).stdout(Stdio::null()).stderr(log.try_clone()?).spawn()?;
+    let mut child = command
+        .current_dir(work)
+        .stdin(stdin)
+        .stdout(Stdio::null())
+        .stderr(log.try_clone()?)
+        .spawn()?;
     let status = child.wait_timeout(Duration::from_secs(300))?;
     if status.is_some_and(|status| status.success()) {
         return Ok(());
@@ -264,7 +320,8 @@ fn run_tool(command: &mut Command, work: &Path, input: &[u8]) -> std::io::Result
 
 fn write_jar(classes: &Path, jar: &Path) -> std::io::Result<()> {
     let mut zip = zip::ZipWriter::new(File::create(jar)?);
-    let stored = zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+    let stored =
+        zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
     zip.start_file("META-INF/MANIFEST.MF", stored)?;
     zip.write_all(b"Manifest-Version: 1.0\nPremain-Class: grader.Plain\n")?;
     let mut pending = vec![(classes.to_owned(), String::new())];
