@@ -2,9 +2,11 @@
 //! the grammar rejects some legal Java, so that is for the compiler alone.
 
 pub mod constructs;
+pub mod formula;
 pub mod header;
 pub mod mutants;
 pub mod outline;
+pub mod style;
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
@@ -208,9 +210,4 @@ pub fn function_name<'a>(node: Node<'_>, file: &'a SourceFile) -> Option<&'a str
 
 pub fn line_of(node: Node<'_>) -> usize {
     node.start_position().row + 1
-}
-
-#[cfg(test)]
-pub fn java(text: &str) -> SourceFile {
-    SourceFile::parse("A.java".to_owned(), text.to_owned(), Language::Java)
 }

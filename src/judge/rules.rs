@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::{Verdict, no_such_class, place};
-use crate::languages::java::formula::{Site, trace};
+use crate::languages::java::formula::trace;
 use crate::model::results::Finding;
 use crate::rubric::{Formula, Rubric};
 use crate::submission::project::Project;
 use crate::support::text;
 use crate::syntax::constructs::Construct;
+use crate::syntax::formula::Site;
 use crate::syntax::{SourceFile, descendants, function_name, line_of};
 
 const MOST_FINDINGS: usize = 5;

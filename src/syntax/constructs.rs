@@ -323,7 +323,8 @@ mod tests {
     use super::*;
 
     fn lines(construct: &str, body: &str) -> Vec<usize> {
-        let file = crate::syntax::java(&format!("class A {{ void f() {{\n{body}\n}} }}"));
+        let file =
+            crate::languages::java::test_file(&format!("class A {{ void f() {{\n{body}\n}} }}"));
         construct
             .parse::<Construct>()
             .unwrap()

@@ -133,7 +133,7 @@ fn is_droppable(node: Node<'_>, old: &str) -> bool {
 mod tests {
     #[test]
     fn operators_bounds_constants_and_statements_are_changed() {
-        let file = crate::syntax::java(
+        let file = crate::languages::java::test_file(
             "class A { List<B> f() { if (i < 9 && true) total += 0.5; /* 1 + 2 */ return g(\"a < 1\"); } }",
         );
         let mutants = super::of(&file);

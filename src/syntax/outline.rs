@@ -407,7 +407,7 @@ pub mod tests {
     use super::*;
 
     pub fn declared(text: &str) -> Vec<String> {
-        let classes = crate::syntax::java(text).outline.classes;
+        let classes = crate::languages::java::test_file(text).outline.classes;
         classes
             .iter()
             .flat_map(|class| {

@@ -13,27 +13,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use tree_sitter::Node;
 
+use crate::syntax::formula::{Site, Trace};
 use crate::syntax::{SourceFile, children, line_of};
 use flow::Flow;
-
-/// What reaches a method's result.
-#[derive(Debug, Default, PartialEq, Eq)]
-pub struct Trace {
-    /// The operators applied to the parameter on the way.
-    pub operators: BTreeSet<String>,
-    /// The `if`, `switch` and `?:` tests of the parameter that pick a value.
-    pub branches: BTreeSet<Site>,
-    /// The places where the parameter picks from constants.
-    pub tables: BTreeSet<Site>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Site {
-    /// An index into the files given.
-    pub file: usize,
-    pub line: usize,
-    pub column: usize,
-}
 
 /// Traces the first parameter of `class.method` over its `valid` values. `None` if there is no
 /// such method.

@@ -2,16 +2,8 @@
 
 use tree_sitter::Node;
 
+use crate::syntax::style::Identifier;
 use crate::syntax::{SourceFile, line_of};
-
-pub struct Identifier<'a> {
-    pub name: &'a str,
-    /// `class`, `method` or `variable`.
-    pub role: &'static str,
-    pub line: usize,
-    /// The conventional spelling, if this is not it.
-    pub better: Option<String>,
-}
 
 pub fn declared_in(file: &SourceFile) -> Vec<Identifier<'_>> {
     let identifier = |node: Node<'_>| {
@@ -91,7 +83,7 @@ fn camel_case(name: &str, starts_upper: bool) -> String {
 mod tests {
     #[test]
     fn each_unconventional_name_gets_a_better_one() {
-        let file = crate::syntax::java(
+        let file = crate::languages::java::test_file(
             "class my_shape { static final int MOST_SIDES = 9; final int least = 3; int COUNT;
                 void Draw(int Top_left, int x0) { final double EPSILON = 1; for (int Each : all) {} } }",
         );

@@ -2,19 +2,7 @@
 //! is still judged on the rest. A line that continues a statement may be indented in any way.
 
 use super::tokens::{self, Token};
-
-pub struct Indentation {
-    /// How many lines start a statement or close a block.
-    pub lines: usize,
-    pub lapses: Vec<Lapse>,
-}
-
-pub struct Lapse {
-    pub line: usize,
-    /// In columns.
-    pub found: usize,
-    pub wanted: usize,
-}
+use crate::syntax::style::{Indentation, Lapse};
 
 /// By the width of a tab and of a step that suit the text best.
 pub fn read(text: &str) -> Indentation {

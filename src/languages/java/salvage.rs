@@ -208,7 +208,7 @@ class B {
                 .filter(|instead| !opens_bare_method || *instead == "{{")
             {
                 let broken = format!("{before}{instead}{after}");
-                if !crate::syntax::java(&broken).is_well_formed() {
+                if !crate::languages::java::test_file(&broken).is_well_formed() {
                     assert_eq!(declared(&broken), whole, "{broken}");
                 }
             }

@@ -274,7 +274,7 @@ mod tests {
 
         #[test]
         fn any_bytes_can_be_taken_in(bytes in prop::collection::vec(prop_oneof![any::<u8>(), prop::sample::select(b"class A{}();\"/*\n".to_vec())], 0..200)) {
-            let file = crate::syntax::java(&text::decode(&bytes).0);
+            let file = crate::languages::java::test_file(&text::decode(&bytes).0);
             prop_assert!(!file.text.contains('\r'));
             prop_assert!(file.outline.classes.iter().all(|class| file.line(class.line).is_some()));
         }

@@ -11,7 +11,7 @@ fn summary(body: &str, others: &str) -> String {
         List<Integer> f(int n) {{ {} }} {others} }}",
         body.replace("READ", READ)
     );
-    let file = crate::syntax::java(&text);
+    let file = crate::languages::java::test_file(&text);
     assert!(file.is_well_formed(), "{text}");
     let found = trace(&[&file], "A", &["f"], &[1, 2, 3, 4, 5, 6, 7, 8, 9]).unwrap();
     let operators: String = ["/", "%"]
