@@ -14,7 +14,7 @@ pub mod transcript;
 
 use crate::model::picture::Png;
 use crate::model::results::{Finding, PicturePair, Place, Tally};
-use crate::rubric::{Criterion, Kind};
+use crate::rubric::{Criterion, Kind, Rubric};
 use crate::submission::project::Project;
 use crate::support::text;
 use crate::syntax::SourceFile;
@@ -89,23 +89,28 @@ impl Verdict {
 }
 
 /// Judges a check that is read from the source. `None` for a check that needs the code built.
-pub fn from_source(kind: &Kind, criterion: &Criterion, project: &Project<'_>) -> Option<Verdict> {
-    let files = project.scope(criterion.program.as_deref());
+pub fn from_source(
+    kind: &Kind,
+    criterion: &Criterion,
+    rubric: &Rubric,
+    project: &Project<'_>,
+) -> Option<Verdict> {
+    let files = project.files_in_scope(criterion.program.as_deref());
     Some(match kind {
         Kind::Behaviour(_) | Kind::Compiles { .. } | Kind::Draw(_) => return None,
         // With nothing handed in, no rule is broken, but nothing is earned either.
         _ if files.is_empty() => Verdict::absent(nothing_handed_in(criterion.program.as_deref())),
-        Kind::Declare(declaration) => declare::judge(declaration, &files, project),
+        Kind::Declare(declaration) => declare::judge(declaration, &files, rubric, project),
         Kind::Forbid { constructs, flag } => rules::forbid(constructs, flag, &files),
         Kind::Require { constructs, within } => {
-            rules::require(constructs, within.as_deref(), &files, project.rubric)
+            rules::require(constructs, within.as_deref(), &files, rubric)
         }
-        Kind::Formula(formula) => rules::formula(formula, &files, project),
+        Kind::Formula(formula) => rules::formula(formula, &files, rubric, project),
         Kind::Filenames => style::filenames(criterion.program.as_deref(), project),
-        Kind::Header(items) => style::header(items, &files, project.rubric),
-        Kind::Indentation => style::indentation(&files),
-        Kind::Identifiers => style::identifiers(&files, project),
-        Kind::Comments => style::comments(&files, project.rubric),
+        Kind::Header { items, read } => style::header(items, *read, &files, rubric),
+        Kind::Indentation(read) => style::indentation(*read, &files),
+        Kind::Identifiers(read) => style::identifiers(*read, &files, project),
+        Kind::Comments(read) => style::comments(*read, &files, rubric),
     })
 }
 
@@ -117,48 +122,41 @@ pub fn nothing_handed_in(program: Option<&str>) -> Finding {
     )
 }
 
-/// Why there is no class `name`, with the likeliest cause.
+/// Says that there is no class `name`, and points to a class or a module of almost that name.
 pub fn no_such_class(name: &str, project: &Project<'_>) -> Finding {
-    let own: Vec<_> = project
-        .classes()
-        .filter(|found| !project.is_supplied(found.index))
-        .collect();
-    let near = text::nearest(name, own.iter().map(|found| found.class.name.as_str()))
-        .and_then(|near| own.iter().find(|found| found.class.name == near));
-    let advice = near.map(|near| {
-        format!(
-            "Yours is called `{}`. Rename it: spelling and capital letters must match.",
-            near.class.name
-        )
-    });
-    Finding::new(format!("There is no class `{name}`."))
-        .at(near.and_then(|near| place(near.file, near.class.line, 0)))
-        .advising(advice)
+    let mut declared: Vec<(&str, &SourceFile, usize)> = Vec::new();
+    for file in project.own_files() {
+        declared.extend(
+            file.outline
+                .module
+                .as_deref()
+                .map(|module| (module, file, 1)),
+        );
+        for class in &file.outline.classes {
+            declared.push((&class.name, file, class.line));
+        }
+    }
+    let finding = Finding::new(format!("There is no class `{name}`."));
+    let nearest = text::nearest(name, declared.iter().map(|(name, ..)| *name));
+    let Some((near, file, line)) = declared.iter().find(|(name, ..)| Some(*name) == nearest) else {
+        return finding;
+    };
+    let advice =
+        format!("Yours is called `{near}`. Rename it: spelling and capital letters must match.");
+    finding.at(place(file, *line, 0)).advising(Some(advice))
 }
 
-/// Why there is nothing to run.
-pub fn no_main(files: &[&SourceFile]) -> Finding {
-    if files
-        .iter()
-        .any(|file| file.language != crate::model::language::Language::Java)
-    {
-        return Finding::new("There is no `main` function to run.");
+/// Says that `program`, or the submission as a whole, has nothing to run.
+pub fn no_entry_point(program: Option<&str>, project: &Project<'_>) -> Finding {
+    let files = project.files_in_scope(program);
+    let description = project.language.advice().describe_no_entry_point(&files);
+    let finding = Finding::new(description.message);
+    match description.near_miss {
+        Some(near) => finding
+            .at(place(near.file, near.line, 0))
+            .advising(Some(near.advice)),
+        None => finding,
     }
-    let members = files.iter().flat_map(|file| {
-        file.outline
-            .classes
-            .iter()
-            .flat_map(move |class| class.members.iter().map(move |member| (file, member)))
-    });
-    let near = members
-        .into_iter()
-        .find(|(_, member)| member.name.eq_ignore_ascii_case("main"));
-    let advice = near.map(|(_, main)| {
-        format!("`{main}` is close, but Java starts only a `main` that is declared just so.")
-    });
-    Finding::new("There is no `public static void main(String[] args)` to run.")
-        .at(near.and_then(|(file, main)| place(file, main.line, 0)))
-        .advising(advice)
 }
 
 /// A line of `file`. `column` counts from 1, and is 0 if unknown.

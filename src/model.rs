@@ -1,6 +1,6 @@
 //! The plain data that the other folders pass to each other.
 
-pub mod language;
+pub mod build;
 pub mod observation;
 pub mod picture;
 pub mod points;

@@ -3,8 +3,8 @@
 
 mod cases;
 mod checks;
-mod commands;
 mod file;
+mod language;
 mod late;
 mod load;
 mod reading;
@@ -16,9 +16,11 @@ use std::sync::Arc;
 
 use crate::compare::answer::Comparison;
 use crate::compare::picture::Model;
-use crate::languages::command::Toolchain;
-use crate::model::language::Language;
-use crate::model::observation::{Artifacts, Value};
+use crate::languages::Language;
+use crate::languages::features::{
+    Calls, Declarations, ReadComments, ReadIdentifiers, ReadIndentation, TraceFormula, Windows,
+};
+use crate::model::observation::Value;
 use crate::model::picture::Size;
 use crate::model::points::Points;
 use crate::model::results::{Cap, Deadline};
@@ -42,20 +44,16 @@ pub struct Rubric {
     pub digest: Digest,
     pub title: String,
     pub language: Language,
-    /// For every language but Java.
-    pub toolchain: Option<Toolchain>,
-    /// The Java release to compile for.
-    pub release: u32,
     pub build_limits: Limits,
     /// Each after those that it needs.
     pub criteria: Vec<Criterion>,
     pub caps: Vec<Cap>,
     pub deadline: Option<Deadline>,
     /// Other accepted names for a member.
-    pub spellings: BTreeMap<String, Vec<String>>,
+    pub spellings: Spellings,
     /// The course's own sources, which join every submission.
     pub supplied: Vec<SourceFile>,
-    pub jars: Artifacts,
+
     /// Mutants of the reference that rightly keep full marks.
     pub dismissals: Vec<Dismissal>,
     /// There if only some criteria are to be graded.
@@ -74,11 +72,27 @@ impl Rubric {
             .sum()
     }
 
-    /// The endings of source files. There is at least one.
-    pub fn extensions(&self) -> Vec<&str> {
-        self.toolchain.as_ref().map_or(vec!["java"], |toolchain| {
-            toolchain.extensions.iter().map(String::as_str).collect()
-        })
+    pub fn expectations(&self) -> Expectations<'_> {
+        let mut expectations = Expectations {
+            supplied: &self.supplied,
+            programs: self.programs(),
+            ..Expectations::default()
+        };
+        for (_, check) in self.checks() {
+            let Kind::Behaviour(behaviour) = &check.kind else {
+                continue;
+            };
+            if let Some(first) = behaviour.cases.first() {
+                expectations.called_methods.extend(first.script.methods());
+            }
+            for case in behaviour.cases.iter().filter(|case| !case.hidden) {
+                if let (Style::Run(_), Some(Expect::Text(text))) = (&behaviour.style, &case.expect)
+                {
+                    expectations.public_outputs.push(text);
+                }
+            }
+        }
+        expectations
     }
 
     /// The criteria with these `ids`, and those that they need.
@@ -184,6 +198,30 @@ impl Rubric {
     }
 }
 
+/// The other accepted names for each member.
+pub type Spellings = BTreeMap<String, Vec<String>>;
+
+/// What a rubric looks for in a submission, as far as that helps to tell its files apart.
+#[derive(Default)]
+pub struct Expectations<'a> {
+    /// The course's own sources, which join every submission.
+    pub supplied: &'a [SourceFile],
+    /// The separate programs that the criteria name.
+    pub programs: Vec<&'a str>,
+    /// The methods that the checks call.
+    pub called_methods: BTreeSet<&'a str>,
+    /// What the program should print. Hidden cases are left out, so that a student's own check
+    /// chooses the same entry point as the staff's.
+    pub public_outputs: Vec<&'a str>,
+}
+
+/// A generator or a checker, which may be in another language than the submissions.
+#[derive(Clone)]
+pub struct InstructorProgram {
+    pub source: SourceFile,
+    pub language: Language,
+}
+
 #[derive(Clone)]
 pub struct Focus {
     pub ids: Vec<String>,
@@ -248,14 +286,18 @@ pub enum Kind {
     Formula(Formula),
     Draw(Drawing),
     Filenames,
-    Header(Vec<HeaderItem>),
-    Indentation,
-    Identifiers,
-    Comments,
+    Header {
+        items: Vec<HeaderItem>,
+        read: ReadComments,
+    },
+    Indentation(ReadIndentation),
+    Identifiers(ReadIdentifiers),
+    Comments(ReadComments),
 }
 
 #[derive(Clone)]
 pub struct Drawing {
+    pub windows: &'static Windows,
     pub resize: Vec<Size>,
     /// How far an edge may be off, as a share of the window.
     pub tolerance: f64,
@@ -279,7 +321,49 @@ pub struct Behaviour {
 }
 
 impl Behaviour {
-    pub fn checker(&self) -> Option<&SourceFile> {
+    pub fn input_file(&self) -> Option<&str> {
+        match &self.style {
+            Style::Run(run) => run.input_file.as_deref(),
+            Style::Call(_) => None,
+        }
+    }
+
+    /// Returns the command-line arguments of `case`.
+    pub fn args_for<'a>(&'a self, case: &'a Case) -> &'a [String] {
+        match &self.style {
+            Style::Run(run) => case.args.as_ref().unwrap_or(&run.args),
+            Style::Call(_) => &[],
+        }
+    }
+
+    /// Returns the script of `case`, with `index_shift` added to the indexes in its call.
+    pub fn shifted_script(&self, case: &Case, index_shift: i32) -> Script {
+        match &self.style {
+            Style::Run(_) => Script::default(),
+            Style::Call(call) => (call.syntax.shift_indexes)(&case.script, index_shift),
+        }
+    }
+
+    /// Shows a value as the language writes it. Only calls have values.
+    pub fn show_value(&self, value: &Value) -> String {
+        match &self.style {
+            Style::Run(_) => String::new(),
+            Style::Call(call) => (call.syntax.show_value)(value),
+        }
+    }
+
+    /// Returns the classes that its cases name.
+    pub fn classes(&self) -> Vec<&str> {
+        let mut classes = Vec::new();
+        for name in self.cases.iter().flat_map(|case| case.script.classes()) {
+            if !classes.contains(&name) {
+                classes.push(name);
+            }
+        }
+        classes
+    }
+
+    pub fn checker(&self) -> Option<&InstructorProgram> {
         if let Style::Run(run) = &self.style {
             run.checker.as_deref()
         } else {
@@ -305,11 +389,12 @@ pub struct RunStyle {
     pub echo: Echo,
     pub exit: ExitRule,
     /// The instructor's program that judges the output, in place of a comparison.
-    pub checker: Option<Arc<SourceFile>>,
+    pub checker: Option<Arc<InstructorProgram>>,
 }
 
 #[derive(Clone)]
 pub struct CallStyle {
+    pub syntax: &'static Calls,
     /// What a case that has no `setup` or `call` of its own uses.
     pub setup: String,
     pub call: Option<String>,
@@ -349,7 +434,7 @@ pub enum Expect {
 /// A program beside the rubric that prints cases.
 #[derive(Clone)]
 pub struct Generator {
-    pub source: SourceFile,
+    pub program: InstructorProgram,
     /// The seed first.
     pub args: Vec<String>,
     pub hidden: bool,
@@ -357,6 +442,7 @@ pub struct Generator {
 
 #[derive(Clone)]
 pub struct Declaration {
+    pub syntax: &'static Declarations,
     /// The class to look in, or any class.
     pub class: Option<String>,
     pub not_in: Option<String>,
@@ -366,6 +452,7 @@ pub struct Declaration {
 
 #[derive(Clone)]
 pub struct Formula {
+    pub trace: TraceFormula,
     pub class: String,
     pub method: String,
     pub operators: Vec<String>,

@@ -24,9 +24,6 @@ const LAYERS: &[&str] = &[
     "cli",
 ];
 
-/// Imports that go upwards because Java's lexer reads every language.
-const EXCEPTIONS: &[(&str, &str)] = &[("model", "languages"), ("syntax", "languages")];
-
 struct Module {
     /// The path below `src/`.
     path: PathBuf,
@@ -70,8 +67,7 @@ fn imports_point_downwards() {
     for module in modules() {
         for found in import.captures_iter(&module.text) {
             let imported = &found[1];
-            let is_excepted = EXCEPTIONS.contains(&(&module.layer, imported));
-            if imported != "seeded" && !is_excepted && rank(imported) > rank(&module.layer) {
+            if imported != "seeded" && rank(imported) > rank(&module.layer) {
                 upward.push(format!("{} imports {imported}", module.path.display()));
             }
         }

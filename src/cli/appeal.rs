@@ -56,19 +56,19 @@ impl Appeal {
             .into_iter()
             .chain([self.path])
             .collect();
-        let lab = self
+        let context = self
             .session
             .without_cache()
             .open_lab(Author::Strangers, private)?;
         let rubric = Rubric {
             focus,
-            ..session::prepare(&lab, &written)?
+            ..session::prepare(&context, &written)?
         };
         let results = session::results(
-            &lab,
+            &context,
             [(&rubric, None)],
             engine::grade_all(
-                &lab,
+                &context,
                 &[Work {
                     rubric: &rubric,
                     fault: None,

@@ -118,12 +118,12 @@ pub fn grade(
         classes.push((rubric, class));
     }
 
-    let lab = session.open_lab(
+    let context = session.open_lab(
         Author::Strangers,
         vec![base.root.clone(), copy.path().to_owned(), out.to_owned()],
     )?;
-    let mut results = session::grade(&lab, session.jobs(), &classes)?;
-    let before = session::grade(&lab, session.jobs(), &before)?;
+    let mut results = session::grade(&context, session.jobs(), &classes)?;
+    let before = session::grade(&context, session.jobs(), &before)?;
     for graded in &mut results.submissions {
         let score = before
             .submissions

@@ -10,7 +10,7 @@ use super::session::{self, Author};
 use super::{complain, output, print, say};
 use crate::course;
 use crate::course::pack;
-use crate::engine::{self, Lab, Work};
+use crate::engine::{self, GradingContext, Work};
 use crate::model::points::Points;
 use crate::model::results::{Graded, Sheet};
 use crate::report::{self, feedback};
@@ -64,16 +64,16 @@ impl Check {
         let focus = (!self.only.is_empty())
             .then(|| written.focus_on(&self.only, false))
             .transpose()?;
-        let lab = self
+        let context = self
             .session
             .open_lab(Author::User, session::course_paths(&written).into())?;
         let rubric = Rubric {
             focus,
-            ..session::prepare(&lab, &written)?
+            ..session::prepare(&context, &written)?
         };
         let student = Student::at(files::name(&folder), Origin::Path(self.path.clone()));
         if !self.watch {
-            return self.check(&lab, &rubric, &student);
+            return self.check(&context, &rubric, &student);
         }
         // Reading a few small files is cheap, and works on every kind of drive and with every editor.
         let state = || Submission::fingerprint(&student.origin, &rubric);
@@ -82,7 +82,7 @@ impl Check {
             if std::io::stdout().is_terminal() {
                 print("\x1b[2J\x1b[H")?;
             }
-            self.check(&lab, &rubric, &student)
+            self.check(&context, &rubric, &student)
                 .unwrap_or_else(|error| complain(&error));
             say("\nWatching for changes. Press Ctrl-C to stop.");
             // An editor may save in several steps, so the files must have stopped changing.
@@ -93,9 +93,14 @@ impl Check {
         }
     }
 
-    fn check(&self, lab: &Lab, rubric: &Rubric, student: &Student) -> Result<u8, Error> {
+    fn check(
+        &self,
+        context: &GradingContext,
+        rubric: &Rubric,
+        student: &Student,
+    ) -> Result<u8, Error> {
         let graded = engine::grade_all(
-            lab,
+            context,
             &[Work {
                 rubric,
                 fault: None,
@@ -108,7 +113,7 @@ impl Check {
             .notes
             .splice(..0, resting_on_hidden_cases(rubric, &sheet));
         let results = session::results(
-            lab,
+            context,
             [(rubric, None)],
             vec![Graded {
                 sheet,
@@ -167,7 +172,7 @@ fn resting_on_hidden_cases(rubric: &Rubric, sheet: &Sheet) -> Option<String> {
 
 /// Puts the wrong drawings in the cache, and returns that folder.
 fn save_pictures(sheet: &Sheet) -> Option<PathBuf> {
-    let folder = Lab::cache_folder()?.join("pictures");
+    let folder = engine::cache_folder()?.join("pictures");
     let pairs = sheet
         .criteria
         .iter()

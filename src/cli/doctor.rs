@@ -8,10 +8,8 @@ use clap::Args;
 
 use super::print;
 use super::session::{self, Author};
-use crate::engine::{self, Lab, Work};
-use crate::languages::command::{Installed, Toolchain};
-use crate::languages::java::toolchain::Jdk;
-use crate::model::language::Language;
+use crate::engine::{self, GradingContext, Work};
+use crate::languages::{self, Language};
 use crate::model::results::Status;
 use crate::report::{BOLD, feedback};
 use crate::rubric::Rubric;
@@ -41,19 +39,11 @@ impl Doctor {
             "grader {}\n\n{BOLD}Toolchains{BOLD:#}\n",
             env!("CARGO_PKG_VERSION")
         );
-        for language in Language::BUILT_IN {
-            let found = match Toolchain::built_in(language) {
-                Some(toolchain) => Installed::find(&toolchain).map(|tools| {
-                    format!(
-                        "{}, {}",
-                        tools.version,
-                        tools.path().unwrap_or(Path::new("")).display()
-                    )
-                }),
-                None => {
-                    Jdk::find().map(|jdk| format!("JDK {}, {}", jdk.version, jdk.home.display()))
-                }
-            };
+        for definition in languages::built_in() {
+            let language = definition.name;
+            let found = (definition.new_toolchain)()
+                .find(&Language::with_defaults(definition))
+                .map(|tools| format!("{}, {}", tools.version, tools.location.display()));
             out += &match found {
                 Ok(found) => line(Status::Passed, &format!("{language}: {found}")),
                 Err(lack) => line(
@@ -88,16 +78,16 @@ impl Doctor {
         }
         let folder = tempfile::tempdir().or_fault("make a temporary folder")?;
         files::set_mode(folder.path(), 0o700).or_fault("make a temporary folder")?;
-        let lab = self
+        let context = self
             .session
             .without_cache()
             .open_lab(Author::User, Vec::new())?;
         let _ = writeln!(
             out,
             "\n{BOLD}Self-test at the level {}{BOLD:#}",
-            lab.level()
+            context.sandbox_level()
         );
-        let outcome = self_test(&lab, folder.path());
+        let outcome = self_test(&context, folder.path());
         let status = match &outcome {
             Ok(tests) => {
                 tests.iter().for_each(|(what, holds)| {
@@ -117,28 +107,32 @@ impl Doctor {
                 3
             }
         };
-        if lab.level() == Level::Limits {
+        if context.sandbox_level() == Level::Limits {
             out += &feedback::paragraph(
                 "That is enough to check your own work. To grade other people's, use Linux, WSL 2 or the grader's Dockerfile.",
                 2,
             );
         }
-        let cache = Lab::cache_folder().map_or("none; set GRADER_CACHE_DIR".to_owned(), |folder| {
-            folder.display().to_string()
-        });
+        let cache = engine::cache_folder()
+            .map_or("none; set GRADER_CACHE_DIR".to_owned(), |folder| {
+                folder.display().to_string()
+            });
         print(&format!("{out}\nCache: {}\n", text::one_line(&cache))).map(|()| status)
     }
 }
 
 /// Grades a program that tries each thing, and says whether each promise held.
-fn self_test(lab: &Lab, folder: &Path) -> Result<Vec<(&'static str, bool)>, Error> {
+fn self_test(context: &GradingContext, folder: &Path) -> Result<Vec<(&'static str, bool)>, Error> {
     let attempt = "set the self-test up";
+    let (language, program) = languages::built_in()
+        .find_map(|language| Some((language.name, language.features.self_test.as_ref()?)))
+        .ok_or_else(|| Fault("no language has a self-test".to_owned()))?;
     let listener = TcpListener::bind(("127.0.0.1", 0)).or_fault(attempt)?;
     let (port, file) = (
         listener.local_addr().or_fault(attempt)?.port().to_string(),
-        folder.join("SelfTest.java"),
+        folder.join(program.file_name),
     );
-    std::fs::write(&file, include_str!("../languages/java/SelfTest.java")).or_fault(attempt)?;
+    std::fs::write(&file, program.source).or_fault(attempt)?;
     let (secret, outside) = (
         file.to_string_lossy(),
         folder.join("outside").to_string_lossy().into_owned(),
@@ -162,7 +156,7 @@ fn self_test(lab: &Lab, folder: &Path) -> Result<Vec<(&'static str, bool)>, Erro
         ),
         ("An endless loop is stopped", ["loop", ""], "done"),
     ];
-    let mut source = "version = 1\nlanguage = 'java'\nlimits.cpu = '1s'\n".to_owned();
+    let mut source = format!("version = 1\nlanguage = '{language}'\nlimits.cpu = '1s'\n");
     for (_, args, expect) in &tests {
         let case = format!(
             "{{ args = {}, expect = '{expect}' }}",
@@ -177,7 +171,7 @@ fn self_test(lab: &Lab, folder: &Path) -> Result<Vec<(&'static str, bool)>, Erro
     let rubric = Rubric::parse(&folder.join("self-test.toml"), &source, None)?;
     let student = Student::at(String::new(), Origin::Path(file.clone()));
     let sheet = engine::grade_all(
-        lab,
+        context,
         &[Work {
             rubric: &rubric,
             fault: None,

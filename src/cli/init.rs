@@ -7,7 +7,7 @@ use include_dir::{Dir, include_dir};
 
 use super::{Arguments, notice, print};
 use crate::course;
-use crate::languages::command::Installed;
+
 use crate::rubric::Rubric;
 use crate::support::error::{Error, OrFault};
 use crate::support::files;
@@ -48,13 +48,25 @@ impl Init {
                 .or_fault(&format!("write {}", folder.display()))?;
         }
         // The first run should not fail for want of a language that the user may never need.
-        for name in course::assignments(&self.folder.join("rubrics")) {
-            let rubric = Rubric::load(&course::rubric_path(&self.folder.join("rubrics"), &name))?;
-            let class = self.folder.join("submissions").join(&name);
-            if let Some(Err(lack)) = rubric.toolchain.as_ref().map(Installed::find) {
+        let rubrics = self.folder.join("rubrics");
+        let samples: Vec<Rubric> = course::assignments(&rubrics)
+            .iter()
+            .map(|name| Rubric::load(&course::rubric_path(&rubrics, name)))
+            .collect::<Result<_, _>>()?;
+        for rubric in &samples {
+            let language = &rubric.language;
+            let alike = samples
+                .iter()
+                .filter(|other| other.language.definition == language.definition);
+            let is_main_language = 2 * alike.count() > samples.len();
+            let class = self.folder.join("submissions").join(&rubric.name);
+            if !is_main_language
+                && let Err(lack) = (language.definition.new_toolchain)().find(language)
+            {
                 files::remove_tree(&class).or_fault(&format!("remove {}", class.display()))?;
                 notice(&format!(
-                    "the sample submissions for {name} are left out: {lack}"
+                    "the sample submissions for {} are left out: {lack}",
+                    rubric.name
                 ));
             }
         }

@@ -8,7 +8,7 @@ use super::print;
 use super::session::{self, Author};
 use crate::course;
 use crate::course::scaffold;
-use crate::model::language::Language;
+use crate::languages::{self, Definition, Language};
 use crate::rubric::Rubric;
 use crate::submission::intake::Origin;
 use crate::support::error::{Error, OrFault};
@@ -65,37 +65,38 @@ impl New {
                 || ["in.txt", "input.txt"].contains(&files::name(Path::new(name)).as_str())
         };
         let gathered = Origin::Path(self.from.clone())
-            .gather(&|name| Language::of_file(name).is_some() || is_input(name));
+            .gather(&|name| languages::of_file(name).is_some() || is_input(name));
         let found = gathered
             .map_err(|refusal| {
                 Error::input(format!("{} cannot be used", self.from.display()), refusal.0)
             })?
             .sources;
-        let count = |language: &Language| {
+        let count = |language: &&'static Definition| {
             found
                 .keys()
-                .filter(|name| Language::of_file(name) == Some(*language))
+                .filter(|name| languages::of_file(name) == Some(*language))
                 .count()
         };
-        let language = Language::BUILT_IN
-            .into_iter()
+        let language = languages::built_in()
             .rev()
             .max_by_key(count)
             .filter(|language| count(language) > 0)
             .ok_or_else(|| {
                 Error::input(
                     format!(
-                        "{} holds no Java, Rust, Python or C source",
-                        self.from.display()
+                        "{} holds no {} source",
+                        self.from.display(),
+                        languages::built_in_titles()
                     ),
                     "for another language, write the rubric as docs/rubrics.md shows",
                 )
             })?;
         let sources = found
             .iter()
-            .filter(|(name, _)| Language::of_file(name) == Some(language));
+            .filter(move |(name, _)| languages::of_file(name) == Some(language));
+        let language = Language::with_defaults(language);
         let sources: Vec<SourceFile> = sources
-            .map(|(name, bytes)| SourceFile::parse(name.clone(), text::decode(bytes).0, language))
+            .map(|(name, bytes)| language.parse(name.clone(), text::decode(bytes).0))
             .collect();
         let given: Vec<String> = found
             .iter()
@@ -104,11 +105,11 @@ impl New {
             .collect();
 
         // Nothing is written until the model answer is known to earn full marks by the new rubric.
-        let lab = self.session.open_lab(Author::User, Vec::new())?;
+        let context = self.session.open_lab(Author::User, Vec::new())?;
         let tried = |inputs: Option<&[String]>| {
-            let source = scaffold::rubric(name, language, &sources, inputs);
+            let source = scaffold::rubric(name, &language, &sources, inputs);
             session::prepare(
-                &lab,
+                &context,
                 &Rubric {
                     reference: self.from.clone(),
                     ..Rubric::parse(&path, &source, None)?

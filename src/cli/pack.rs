@@ -40,8 +40,8 @@ impl Pack {
                 "choose a name that ends in .pack",
             ));
         }
-        let lab = self.session.open_lab(Author::User, Vec::new())?;
-        let rubric = session::prepare(&lab, &written)?;
+        let context = self.session.open_lab(Author::User, Vec::new())?;
+        let rubric = session::prepare(&context, &written)?;
         files::replace(&path, &pack::write(&rubric)?)
             .or_fault(&format!("write {}", path.display()))?;
         let behaviours = || {

@@ -133,7 +133,7 @@ impl Run {
         let private = classes
             .iter()
             .flat_map(|(rubric, _)| session::course_paths(rubric));
-        let lab = self.session.open_lab(
+        let context = self.session.open_lab(
             Author::Strangers,
             private
                 .chain([self.path.clone(), self.out.clone()])
@@ -141,7 +141,7 @@ impl Run {
         )?;
         let mut results = Results {
             shard,
-            ..session::grade(&lab, self.session.jobs(), &classes)?
+            ..session::grade(&context, self.session.jobs(), &classes)?
         };
         if self.reveal_hidden {
             results

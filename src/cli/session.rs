@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::notice;
-use crate::engine::{self, Lab, Settings, Unprepared, Work};
+use crate::engine::{self, EngineSettings, GradingContext, Unprepared, Work};
 use crate::model::results::{Assignment, Graded, Results, Status, VERSION};
 use crate::report::{self, feedback};
 use crate::rubric::Rubric;
@@ -56,12 +56,16 @@ pub enum Author {
 
 impl Options {
     /// `private` are the paths that no program may read.
-    pub fn open_lab(&self, author: Author, mut private: Vec<PathBuf>) -> Result<Lab, Error> {
-        private.extend(Lab::private_folder());
-        let settings = Settings {
+    pub fn open_lab(
+        &self,
+        author: Author,
+        mut private: Vec<PathBuf>,
+    ) -> Result<GradingContext, Error> {
+        private.extend(engine::observations_folder());
+        let settings = EngineSettings {
             jobs: self.jobs(),
             use_cache: !self.no_cache,
-            plain: self.process_per_case,
+            process_per_case: self.process_per_case,
         };
         let levels: &[Level] = match self.sandbox {
             Choice::Auto => &[Level::Namespaces, Level::Landlock, Level::SeparateUser],
@@ -74,7 +78,7 @@ impl Options {
         let mut reasons = String::new();
         for level in levels {
             match Sandbox::open(*level, &private) {
-                Ok(sandbox) => return Ok(Lab::new(sandbox, settings)),
+                Ok(sandbox) => return Ok(GradingContext::new(sandbox, settings)),
                 Err(cause) => reasons += &format!("\n  {level}: {cause}"),
             }
         }
@@ -92,7 +96,7 @@ impl Options {
                 ));
             }
         }
-        Ok(Lab::new(unconfined, settings))
+        Ok(GradingContext::new(unconfined, settings))
     }
 
     pub fn jobs(&self) -> usize {
@@ -117,13 +121,17 @@ pub fn course_paths(rubric: &Rubric) -> [PathBuf; 3] {
 }
 
 /// Grades each class by its rubric.
-pub fn grade(lab: &Lab, jobs: usize, classes: &[(Rubric, Class)]) -> Result<Results, Error> {
+pub fn grade(
+    context: &GradingContext,
+    jobs: usize,
+    classes: &[(Rubric, Class)],
+) -> Result<Results, Error> {
     let bar = progress(
         "Checking the reference",
         classes.iter().map(|(_, class)| class.students.len()).sum(),
     );
     let mut prepared: Vec<Result<Rubric, Fault>> = Vec::new();
-    for outcome in parallel::map(jobs, classes, |(rubric, _)| prepare(lab, rubric)) {
+    for outcome in parallel::map(jobs, classes, |(rubric, _)| prepare(context, rubric)) {
         prepared.push(match outcome {
             Ok(rubric) => Ok(rubric),
             Err(Error::Fault(fault)) => Err(fault),
@@ -140,16 +148,16 @@ pub fn grade(lab: &Lab, jobs: usize, classes: &[(Rubric, Class)]) -> Result<Resu
     }
     bar.set_message("Grading");
     bar.reset_eta();
-    let submissions = engine::grade_all(lab, &work, &|_| bar.inc(1));
+    let submissions = engine::grade_all(context, &work, &|_| bar.inc(1));
     Ok(results(
-        lab,
+        context,
         classes.iter().map(|(rubric, class)| (rubric, Some(class))),
         submissions,
     ))
 }
 
 pub fn results<'a>(
-    lab: &Lab,
+    context: &GradingContext,
     rubrics: impl IntoIterator<Item = (&'a Rubric, Option<&'a Class>)>,
     submissions: Vec<Graded>,
 ) -> Results {
@@ -157,7 +165,9 @@ pub fn results<'a>(
         name: rubric.name.clone(),
         title: rubric.title.clone(),
         rubric_hash: rubric.digest.short(),
-        toolchain: lab.toolchain(rubric).unwrap_or("no toolchain".to_owned()),
+        toolchain: context
+            .installation(&rubric.language)
+            .map_or("no toolchain".to_owned(), |tools| tools.version),
         unassigned: class
             .map(|class| class.unassigned.clone())
             .unwrap_or_default(),
@@ -169,18 +179,18 @@ pub fn results<'a>(
     Results {
         version: VERSION,
         grader: env!("CARGO_PKG_VERSION").to_owned(),
-        sandbox: lab.level().to_string(),
+        sandbox: context.sandbox_level().to_string(),
         assignments: rubrics.into_iter().map(describe).collect(),
         submissions,
         ..Results::default()
     }
 }
 
-pub fn prepare(lab: &Lab, rubric: &Rubric) -> Result<Rubric, Error> {
+pub fn prepare(context: &GradingContext, rubric: &Rubric) -> Result<Rubric, Error> {
     let explained = |problem: String, details: String, help: &str| {
         Error::input(format!("{problem}\n\n{}", report::plain(&details)), help)
     };
-    engine::prepare(lab, rubric).map_err(|failure| match failure {
+    engine::prepare(context, rubric).map_err(|failure| match failure {
         Unprepared::Error(error) => error,
         Unprepared::Program { problem, findings } => explained(
             problem,

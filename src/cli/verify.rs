@@ -7,7 +7,7 @@ use clap::Args;
 use super::print;
 use super::session::{self, Author};
 use crate::engine::verify::{self, Trial};
-use crate::engine::{Fate, Lab};
+use crate::engine::{Fate, GradingContext};
 use crate::model::points::Points;
 use crate::model::results::{Finding, Status};
 use crate::report::{BOLD, feedback};
@@ -43,7 +43,7 @@ impl Verify {
             .map_or_else(course::all_rubrics, |name| {
                 Ok(vec![course::rubric_named(name)?])
             })?;
-        let (lab, afresh) = (
+        let (context, afresh) = (
             self.session.open_lab(Author::User, Vec::new())?,
             self.session
                 .without_cache()
@@ -52,7 +52,7 @@ impl Verify {
         let mut status = 0;
         for path in paths {
             match Rubric::load(&path)
-                .and_then(|rubric| Ok((self.test(&lab, &afresh, &rubric)?, rubric.name)))
+                .and_then(|rubric| Ok((self.test(&context, &afresh, &rubric)?, rubric.name)))
             {
                 Ok((tests, name)) => {
                     let mut out = format!("{BOLD}{}{BOLD:#}\n", text::one_line(&name));
@@ -79,14 +79,19 @@ impl Verify {
         Ok(status)
     }
 
-    fn test(&self, lab: &Lab, afresh: &Lab, written: &Rubric) -> Result<Vec<Test>, Error> {
+    fn test(
+        &self,
+        context: &GradingContext,
+        afresh: &GradingContext,
+        written: &Rubric,
+    ) -> Result<Vec<Test>, Error> {
         let mut tests = vec![(
             format!("The points add up, to {}", written.max()),
             Vec::new(),
         )];
         let earns = "The reference earns every automatic point".to_owned();
         let prepared = match written.reference.is_dir() {
-            true => session::prepare(lab, written),
+            true => session::prepare(context, written),
             false => Err(Error::input(
                 format!("There is no folder {}.", written.reference.display()),
                 "put a full-marks solution there",
@@ -119,7 +124,8 @@ impl Verify {
             Err(Error::Input { problem, .. }) => vec![Finding::new(problem)],
             Err(other) => return Err(other),
         };
-        let nothing = verify::score_of_nothing(lab, &rubric).filter(|score| *score > Points::ZERO);
+        let nothing =
+            verify::score_of_nothing(context, &rubric).filter(|score| *score > Points::ZERO);
         tests.extend([
             (earns, Vec::new()),
             ("It does the same a second time".to_owned(), second),
@@ -130,30 +136,35 @@ impl Verify {
             (
                 "No check is passed by a constant answer".to_owned(),
                 about(
-                    verify::passed_by_a_constant(lab, &rubric)?,
+                    verify::passed_by_a_constant(context, &rubric)?,
                     "Add a case with another answer.",
                 ),
             ),
         ]);
-        tests.extend(self.mutants.then(|| mutants(lab, &rubric)).transpose()?);
+        tests.extend(
+            self.mutants
+                .then(|| mutants(context, &rubric))
+                .transpose()?,
+        );
         Ok(tests)
     }
 }
 
-fn mutants(lab: &Lab, rubric: &Rubric) -> Result<Test, Error> {
+fn mutants(context: &GradingContext, rubric: &Rubric) -> Result<Test, Error> {
     let reference = Submission::read(&Origin::Path(rubric.reference.clone()), rubric)
         .map_err(|refusal| Error::input("the reference cannot be read", refusal.0))?;
     let trials = Trial::all(&reference.files);
     if trials.is_empty() {
         return Ok((
             "Mutants".to_owned(),
-            vec![Finding::new(
-                "No fault could be planted: that needs Java, Rust, Python or C.",
-            )],
+            vec![Finding::new(format!(
+                "No fault could be planted: that needs {}.",
+                crate::languages::built_in_titles()
+            ))],
         ));
     }
     let bar = session::progress("Grading mutants", trials.len());
-    let fates = verify::fates(lab, rubric, &reference.files, &trials, &|| bar.inc(1))?;
+    let fates = verify::fates(context, rubric, &reference.files, &trials, &|| bar.inc(1))?;
     bar.finish_and_clear();
     let survivors: Vec<&Trial<'_>> = trials
         .iter()

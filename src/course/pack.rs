@@ -287,7 +287,7 @@ fn read(path: &Path, bytes: &[u8]) -> Result<Rubric, Error> {
                 behaviour.cases = packed
                     .cases
                     .into_iter()
-                    .map(PackedCase::unpacked)
+                    .map(|case| case.unpacked(&behaviour.style))
                     .collect::<Option<_>>()
                     .ok_or_else(damaged)?;
                 behaviour.withheld = packed.withheld;
@@ -324,7 +324,7 @@ fn read(path: &Path, bytes: &[u8]) -> Result<Rubric, Error> {
 }
 
 impl PackedCase {
-    fn unpacked(self) -> Option<Case> {
+    fn unpacked(self, style: &Style) -> Option<Case> {
         Some(Case {
             name: self.name,
             input: self.input,
@@ -334,7 +334,14 @@ impl PackedCase {
                 .into_iter()
                 .map(|(name, text)| (!name.contains(['/', '\\', ':'])).then_some((name, text)))
                 .collect::<Option<_>>()?,
-            script: Script::parse(&self.statements.join("\n;")).ok()?,
+            script: match style {
+                Style::Run(_) => Script::default(),
+                Style::Call(call) => {
+                    let statements: Vec<&str> =
+                        self.statements.iter().map(String::as_str).collect();
+                    (call.syntax.parse)(&statements).ok()?
+                }
+            },
             expect: match self.expect {
                 None => None,
                 Some(Answer::Output(text)) => Some(Expect::Text(text)),

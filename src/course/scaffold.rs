@@ -2,9 +2,9 @@
 
 use std::fmt::Write;
 
-use crate::model::language::Language;
+use crate::languages::Language;
 use crate::syntax::SourceFile;
-use crate::syntax::outline::{MemberKind, Visibility};
+use crate::syntax::outline::Visibility;
 
 /// Guesses at what a program reads, each as two inputs, shortest first.
 pub fn guessed_inputs() -> impl Iterator<Item = Vec<String>> {
@@ -28,18 +28,19 @@ pub fn guessed_inputs() -> impl Iterator<Item = Vec<String>> {
 pub fn has_main(files: &[SourceFile]) -> bool {
     files
         .iter()
-        .flat_map(|file| &file.outline.classes)
-        .any(|class| class.main(17).is_some())
+        .any(|file| !file.outline.entry_points.is_empty())
 }
 
 /// With no `inputs`, the check of behaviour is left as a comment.
 pub fn rubric(
     name: &str,
-    language: Language,
+    language: &Language,
     files: &[SourceFile],
     inputs: Option<&[String]>,
 ) -> String {
     let quoted = |text: &str| serde_json::Value::from(text).to_string();
+    let features = language.features();
+    let language = language.definition.name;
     let names: Vec<&str> = files.iter().map(SourceFile::name).collect();
     let mut out = format!(
         "# Answers come from reference/{name}/. After each change, run `grader verify {name}`.\n\
@@ -59,7 +60,7 @@ pub fn rubric(
     let classes = files
         .iter()
         .flat_map(|file| &file.outline.classes)
-        .filter(|class| language == Language::Java && class.is_top_level());
+        .filter(|class| features.declarations.is_some() && class.is_top_level());
     let (mut declarations, mut example) = (String::new(), None);
     for class in classes {
         let members: Vec<_> = class
@@ -77,10 +78,7 @@ pub fn rubric(
                 "\n[[criterion.check]]\nkind = \"declare\"\nclass = {}\npartial = true\nmembers = [\n{list}]\n",
                 quoted(&class.name)
             );
-            example = example.or(members
-                .iter()
-                .find(|member| member.kind == MemberKind::Method && member.type_name != "void")
-                .map(|method| (&class.name, &method.name)));
+            example = example.or_else(|| (features.calls?.example)(class));
         }
     }
     if !declarations.is_empty() {
@@ -89,10 +87,12 @@ pub fn rubric(
     }
     let mut check =
         "[[criterion]]\nid = \"behaviour\"\npoints = 7\n\n[[criterion.check]]\n".to_owned();
-    if let Some((class, method)) = example.filter(|_| !has_main(files)) {
+    if let Some(example) = example.filter(|_| !has_main(files)) {
         let _ = writeln!(
             check,
-            "kind = \"call\"\nsetup = \"new {class}(...)\"\ncases = [\"{method}(...)\"]"
+            "kind = \"call\"\nsetup = {}\ncases = [{}]",
+            quoted(&example.setup),
+            quoted(&example.call)
         );
     } else {
         check += "kind = \"run\"\ncompare = \"lines\" # or exact, tokens, numeric, any-order\n";

@@ -72,11 +72,11 @@ pub fn rubric_for_work(path: &Path) -> Result<Rubric, Error> {
         let files = Submission::read(&Origin::Path(path.to_owned()), rubric)
             .map(|work| work.files)
             .unwrap_or_default();
-        let project = Project::new(files, rubric);
+        let project = Project::new(files, &rubric.language, rubric.expectations());
         let is_there = |name: &&str| {
             project
-                .class(name)
-                .is_some_and(|found| !project.is_supplied(found.index))
+                .file_declaring(name)
+                .is_some_and(|index| !project.is_supplied(index))
         };
         rubric.names().iter().any(is_there) || is_alone && rubric.names().is_empty()
     });

@@ -1,11 +1,12 @@
 //! Grades one submission.
 
-mod building;
 mod trials;
 
 use std::collections::BTreeMap;
 
-use super::bench::Bench;
+use super::builder::Builder;
+use super::runner::SubmissionRunner;
+use super::target::Target;
 use crate::judge::score;
 use crate::judge::{self, Outcome, Verdict};
 use crate::model::results::{Finding, Flag, Graded, Ungraded};
@@ -15,23 +16,26 @@ use crate::submission::project::Project;
 use crate::support::error::Fault;
 use crate::support::text;
 use crate::syntax::SourceFile;
-pub use building::{Builder, Target};
-pub use trials::Subject;
 use trials::Trials;
 
 /// A check on its way to a verdict.
-#[expect(
-    clippy::large_enum_variant,
-    reason = "there is one for each check, and none is copied"
-)]
 enum Step<'a> {
     Judged(Verdict),
     Running(Trials<'a>),
 }
 
-pub fn grade(bench: &mut Bench<'_>, rubric: &Rubric, submission: &Submission) -> Graded {
-    let project = Project::new(submission.files.clone(), rubric);
-    let mut builder = Builder::new(&project);
+pub fn grade(
+    runner: &mut SubmissionRunner<'_>,
+    rubric: &Rubric,
+    submission: &Submission,
+    has_spare_core: bool,
+) -> Graded {
+    let project = Project::new(
+        submission.files.clone(),
+        &rubric.language,
+        rubric.expectations(),
+    );
+    let mut builder = Builder::new(&project, rubric.build_limits);
     let mut fault = None;
     let mut or_ungraded = |step: Result<Verdict, Fault>| {
         step.unwrap_or_else(|cause| {
@@ -39,9 +43,9 @@ pub fn grade(bench: &mut Bench<'_>, rubric: &Rubric, submission: &Submission) ->
             Verdict::default()
         })
     };
-    bench.expected_heap = rubric.checks().find_map(|(_, check)| {
+    runner.first_case_limits = rubric.checks().find_map(|(_, check)| {
         if let Kind::Behaviour(cases) = &check.kind {
-            Some(cases.limits.memory_bytes)
+            Some(cases.limits)
         } else {
             None
         }
@@ -63,8 +67,15 @@ pub fn grade(bench: &mut Bench<'_>, rubric: &Rubric, submission: &Submission) ->
             continue;
         }
         steps.push(
-            begin(bench, &mut builder, criterion, &check.kind, check.partial)
-                .unwrap_or_else(|cause| Step::Judged(or_ungraded(Err(cause)))),
+            begin(
+                runner,
+                &mut builder,
+                rubric,
+                criterion,
+                &check.kind,
+                check.partial,
+            )
+            .unwrap_or_else(|cause| Step::Judged(or_ungraded(Err(cause)))),
         );
     }
     let running = steps.iter().filter_map(|step| {
@@ -74,21 +85,21 @@ pub fn grade(bench: &mut Bench<'_>, rubric: &Rubric, submission: &Submission) ->
             None
         }
     });
-    let hidden = running
-        .filter(|_| bench.has_spare_core)
-        .flat_map(Trials::hidden_requests)
+    let hidden: Vec<_> = running
+        .filter(|_| has_spare_core)
+        .map(Trials::hidden_requests)
         .collect();
-    let mut run = |bench: &mut Bench<'_>, with_hidden: bool| {
+    let mut run = |runner: &mut SubmissionRunner<'_>, with_hidden: bool| {
         for step in &mut steps {
             if let Step::Running(trials) = step
-                && let Err(cause) = trials.run(bench, with_hidden)
+                && let Err(cause) = trials.run(runner, with_hidden)
             {
                 *step = Step::Judged(or_ungraded(Err(cause)));
             }
         }
     };
-    bench.with_hidden_ahead(hidden, |bench| run(bench, false));
-    run(bench, true);
+    runner.with_hidden_cases_ahead(&hidden, |runner| run(runner, false));
+    run(runner, true);
     let mut verdicts = steps.into_iter().map(|step| match step {
         Step::Judged(verdict) => verdict,
         Step::Running(trials) => trials.verdict(&project),
@@ -143,7 +154,7 @@ pub fn grade(bench: &mut Bench<'_>, rubric: &Rubric, submission: &Submission) ->
         .map(|file| (text::one_line(&file.path), file.text.clone()))
         .collect::<BTreeMap<_, _>>()
         .into();
-    sheet.compile_errors = builder.errors;
+    sheet.compile_errors = builder.compile_errors;
     sheet.ungraded = fault.map(|fault| Ungraded {
         cause: fault.0,
         refused: false,
@@ -160,16 +171,16 @@ pub enum Fate {
 
 /// Grades a changed reference only as far as its first failure, and only on what `changed` is part of.
 pub fn fate(
-    bench: &mut Bench<'_>,
+    runner: &mut SubmissionRunner<'_>,
     rubric: &Rubric,
     files: Vec<SourceFile>,
     changed: &str,
 ) -> Result<Fate, Fault> {
-    let project = Project::new(files, rubric);
-    let (mut builder, mut running) = (Builder::new(&project), Vec::new());
+    let project = Project::new(files, &rubric.language, rubric.expectations());
+    let (mut builder, mut running) = (Builder::new(&project, rubric.build_limits), Vec::new());
     let is_affected = |criterion: &Criterion| {
         project
-            .scope(criterion.program.as_deref())
+            .files_in_scope(criterion.program.as_deref())
             .iter()
             .any(|file| file.path == changed)
     };
@@ -178,7 +189,7 @@ pub fn fate(
         .checks()
         .filter(|(criterion, _)| is_affected(criterion))
     {
-        match begin(bench, &mut builder, criterion, &check.kind, false)? {
+        match begin(runner, &mut builder, rubric, criterion, &check.kind, false)? {
             Step::Judged(verdict) if verdict.outcome == Outcome::Unbuilt => {
                 return Ok(Fate::Unbuilt);
             }
@@ -189,7 +200,7 @@ pub fn fate(
     }
     for with_hidden in [false, true] {
         for trials in &mut running {
-            trials.run(bench, with_hidden)?;
+            trials.run(runner, with_hidden)?;
             if trials.has_failed() {
                 return Ok(Fate::LosesPoints);
             }
@@ -218,14 +229,17 @@ pub fn ungraded(rubric: &Rubric, cause: String, refused: bool) -> Graded {
 }
 
 fn begin<'a>(
-    bench: &mut Bench<'_>,
+    runner: &mut SubmissionRunner<'_>,
     builder: &mut Builder<'a>,
+    rubric: &'a Rubric,
     criterion: &Criterion,
     kind: &'a Kind,
     partial: bool,
 ) -> Result<Step<'a>, Fault> {
     let program = criterion.program.as_deref();
-    builder.note_program(program);
+    if let Some(program) = program {
+        builder.note_program(program);
+    }
     let target = match kind {
         Kind::Behaviour(check) if check.cases.is_empty() => {
             let finding = Finding::new("All its cases are hidden, so only the staff can run it.");
@@ -234,35 +248,36 @@ fn begin<'a>(
                 ..Verdict::failed(finding)
             }));
         }
-        Kind::Behaviour(check) => builder.for_behaviour(bench, check, program)?,
-        Kind::Draw(_) => builder.for_drawing(bench, program)?,
-        Kind::Compiles { class } => builder.for_compiling(bench, class.as_deref(), program)?,
-        _ => {
-            return Ok(Step::Judged(
-                judge::from_source(kind, criterion, builder.project).unwrap_or_default(),
-            ));
-        }
-    };
-    Ok(match (target, kind) {
-        (Target::Absent(finding), _) => Step::Judged(Verdict::absent(*finding)),
-        (Target::Unbuilt, _) => Step::Judged(Verdict {
-            outcome: Outcome::Unbuilt,
-            ..Verdict::default()
-        }),
-        (Target::Ready(subject), Kind::Behaviour(check)) => {
-            Step::Running(Trials::new(check, partial, subject))
-        }
-        (Target::Ready(subject), Kind::Draw(check)) => {
-            let seen = subject.draw(bench, check, program)?;
-            let sizes = subject.rubric.sizes_for(program);
-            Step::Judged(judge::drawing::judge(
+        Kind::Behaviour(check) => builder
+            .for_cases(runner, check, &check.classes(), program)?
+            .map(|target| Ok(Step::Running(Trials::new(rubric, check, partial, target)))),
+        Kind::Draw(check) => builder.for_drawing(runner, program)?.map(|target| {
+            let sizes = rubric.sizes_for(program);
+            let seen =
+                runner.observe(&target.code.program, target.request(&sizes, check.limits))?;
+            Ok(Step::Judged(judge::drawing::judge(
                 check,
                 &sizes,
                 &seen,
                 builder.project,
-                &subject.unit,
-            ))
+                &target.code.files,
+            )))
+        }),
+        Kind::Compiles { class } => builder
+            .for_compiling(runner, class.as_deref(), program)?
+            .map(|()| Ok(Step::Judged(Verdict::passed()))),
+        _ => {
+            return Ok(Step::Judged(
+                judge::from_source(kind, criterion, rubric, builder.project).unwrap_or_default(),
+            ));
         }
-        (Target::Ready(_), _) => Step::Judged(Verdict::passed()),
-    })
+    };
+    match target {
+        Target::Ready(step) => step,
+        Target::Absent(finding) => Ok(Step::Judged(Verdict::absent(*finding))),
+        Target::DoesNotCompile => Ok(Step::Judged(Verdict {
+            outcome: Outcome::Unbuilt,
+            ..Verdict::default()
+        })),
+    }
 }

@@ -1,12 +1,15 @@
 //! Makes a rubric ready to grade with: runs its generators, takes the missing answers from the
 //! reference, and makes sure that the reference earns full marks.
 
-use super::Lab;
-use super::bench::Bench;
-use super::grade::{self, Builder, Subject, Target};
-use super::helper::Helper;
+use super::GradingContext;
+use super::builder::Builder;
+use super::grade;
+use super::instructor_program::{self, ProgramFailure};
+use super::runner::SubmissionRunner;
+use super::target::Target;
 use crate::compare::picture::Model;
 use crate::judge::{self, behaviour};
+use crate::languages::toolchain::Secrecy;
 use crate::model::results::{Finding, Graded, Status};
 use crate::rubric::{Behaviour, Case, Expect, Generator, Kind, Rubric, parse_generated};
 use crate::submission::intake::{Origin, Submission};
@@ -31,10 +34,10 @@ impl<E: Into<Error>> From<E> for Unprepared {
 }
 
 /// Returns the rubric with every case in place, each with its answer.
-pub fn prepare(lab: &Lab, written: &Rubric) -> Result<Rubric, Unprepared> {
+pub fn prepare(context: &GradingContext, written: &Rubric) -> Result<Rubric, Unprepared> {
     let mut rubric = written.clone();
-    generate(&mut Bench::new(lab), &mut rubric, written)?;
-    build_checkers(lab, written)?;
+    generate(&mut SubmissionRunner::new(context), &mut rubric, written)?;
+    build_checkers(context, written)?;
     let unanswered = rubric.checks().find(|(_, check)| match &check.kind {
         Kind::Behaviour(behaviour) => {
             behaviour.checker().is_none()
@@ -66,12 +69,16 @@ pub fn prepare(lab: &Lab, written: &Rubric) -> Result<Rubric, Unprepared> {
                 refusal.0,
             )
         })?;
-    let mut bench = Bench::new(lab);
-    let project = Project::new(reference.files.clone(), written);
-    answer(&mut bench, &mut rubric, &project)?;
-    photograph(&mut bench, &mut rubric, &project)?;
+    let mut runner = SubmissionRunner::new(context);
+    let project = Project::new(
+        reference.files.clone(),
+        &written.language,
+        written.expectations(),
+    );
+    answer(&mut runner, &mut rubric, written, &project)?;
+    photograph(&mut runner, &mut rubric, written, &project)?;
 
-    let graded = grade::grade(&mut bench, &rubric, &reference);
+    let graded = grade::grade(&mut runner, &rubric, &reference, false);
     if let Some(ungraded) = graded.sheet.ungraded {
         return Err(Fault(ungraded.cause).into());
     }
@@ -103,13 +110,13 @@ fn behaviours(rubric: &mut Rubric) -> impl Iterator<Item = (usize, Option<&str>,
 }
 
 fn generate(
-    bench: &mut Bench<'_>,
+    runner: &mut SubmissionRunner<'_>,
     rubric: &mut Rubric,
     written: &Rubric,
 ) -> Result<(), Unprepared> {
     for (line, _, check) in behaviours(rubric) {
         for Generator {
-            source,
+            program,
             args,
             hidden,
         } in std::mem::take(&mut check.generators)
@@ -117,21 +124,19 @@ fn generate(
             let subject = format!(
                 "{}:{line}: the generator {}",
                 written.path.display(),
-                source.path
+                program.source.path
             );
-            let failed = |findings| Unprepared::Program {
-                problem: format!("{subject} failed"),
-                findings,
-            };
-            let generator = Helper::build(bench, written, &source)?.map_err(failed)?;
-            let printed = generator.run(bench, args, &[], None)?.map_err(failed)?;
-            let cases =
-                parse_generated(&printed, &check.style, &written.path).map_err(|cause| {
-                    Error::input(
-                        format!("{subject} cannot be used: {cause}"),
-                        "it must print one case a line, as docs/rubrics.md shows",
-                    )
-                })?;
+            let failed = |failure| program_failed(failure, format!("{subject} failed"));
+            let generator = instructor_program::build(runner, &program, written.build_limits)
+                .map_err(failed)?;
+            let printed = instructor_program::generate(runner, &generator, args).map_err(failed)?;
+            let cases = parse_generated(&printed, &check.style, &written.path, &written.language)
+                .map_err(|cause| {
+                Error::input(
+                    format!("{subject} cannot be used: {cause}"),
+                    "it must print one case a line, as docs/rubrics.md shows",
+                )
+            })?;
             for case in cases {
                 // A hidden copy of a public case would hide nothing.
                 let is_repeat = check.cases.iter().any(|other| {
@@ -149,7 +154,7 @@ fn generate(
 }
 
 /// Builds each checker once, for the whole class.
-fn build_checkers(lab: &Lab, rubric: &Rubric) -> Result<(), Unprepared> {
+fn build_checkers(context: &GradingContext, rubric: &Rubric) -> Result<(), Unprepared> {
     for (_, check) in rubric.checks() {
         let Kind::Behaviour(behaviour) = &check.kind else {
             continue;
@@ -157,28 +162,32 @@ fn build_checkers(lab: &Lab, rubric: &Rubric) -> Result<(), Unprepared> {
         let Some(source) = behaviour.checker() else {
             continue;
         };
-        let helper = Helper::build(&mut Bench::new(lab), rubric, source)?.map_err(|findings| {
-            Unprepared::Program {
-                problem: format!(
-                    "{}:{}: the checker {} cannot be run",
-                    rubric.path.display(),
-                    check.line,
-                    source.path
-                ),
-                findings,
-            }
-        })?;
-        lab.keep_checker(source, helper);
+        let problem = format!(
+            "{}:{}: the checker {} cannot be run",
+            rubric.path.display(),
+            check.line,
+            source.source.path
+        );
+        let built = instructor_program::build(
+            &mut SubmissionRunner::new(context),
+            source,
+            rubric.build_limits,
+        );
+        context.keep_checker(
+            &source.source,
+            built.map_err(|failure| program_failed(failure, problem))?,
+        );
     }
     Ok(())
 }
 
 fn answer(
-    bench: &mut Bench<'_>,
+    runner: &mut SubmissionRunner<'_>,
     rubric: &mut Rubric,
+    written: &Rubric,
     reference: &Project<'_>,
 ) -> Result<(), Unprepared> {
-    let mut builder = Builder::new(reference);
+    let mut builder = Builder::new(reference, written.build_limits);
     for hidden in [false, true] {
         for (line, program, check) in behaviours(rubric) {
             let open: Vec<usize> = (0..check.cases.len())
@@ -189,19 +198,34 @@ fn answer(
             if open.is_empty() {
                 continue;
             }
-            let failed = |what: &str, findings| reference_failed(reference, line, what, findings);
+            let failed = |what: &str, findings| reference_failed(written, line, what, findings);
             let subject = ready(
-                builder.for_behaviour(bench, check, program)?,
+                builder.for_cases(runner, check, &check.classes(), program)?,
                 &builder,
+                written,
                 line,
             )?;
             for index in open {
                 let case = &check.cases[index];
-                let seen =
-                    bench.observe(&subject.built, &subject.request(check, case, 0), hidden)?;
+                let seen = runner
+                    .observe_until_stopped(
+                        &subject.code.program,
+                        &[subject.request(check, case, 0, &written.spellings)],
+                        if hidden {
+                            Secrecy::Hidden
+                        } else {
+                            Secrecy::Public
+                        },
+                    )?
+                    .remove(0);
                 let Some(expect) = behaviour::answer(check, case, &seen) else {
-                    let finding =
-                        behaviour::explain_unanswered(check, case, &seen, reference, &subject.unit);
+                    let finding = behaviour::explain_unanswered(
+                        check,
+                        case,
+                        &seen,
+                        reference,
+                        &subject.code.files,
+                    );
                     return Err(failed("gives no answer for a case", vec![finding]));
                 };
                 if matches!(&expect, Expect::Text(text) if check.comparison.selects() && check.comparison.contains && check.comparison.lines(text).is_empty())
@@ -222,30 +246,38 @@ fn answer(
 }
 
 fn photograph(
-    bench: &mut Bench<'_>,
+    runner: &mut SubmissionRunner<'_>,
     rubric: &mut Rubric,
+    written: &Rubric,
     reference: &Project<'_>,
 ) -> Result<(), Unprepared> {
-    let mut builder = Builder::new(reference);
+    let mut builder = Builder::new(reference, written.build_limits);
     for criterion in &mut rubric.criteria {
         let program = criterion.program.as_deref();
         for check in &mut criterion.checks {
             let Kind::Draw(drawing) = &mut check.kind else {
                 continue;
             };
-            let subject = ready(builder.for_drawing(bench, program)?, &builder, check.line)?;
-            let seen = subject.draw(bench, drawing, program)?;
-            let sizes = reference.rubric.sizes_for(program);
-            let failed = |finding| {
-                reference_failed(reference, check.line, "gives no picture", vec![finding])
-            };
+            let subject = ready(
+                builder.for_drawing(runner, program)?,
+                &builder,
+                written,
+                check.line,
+            )?;
+            let sizes = written.sizes_for(program);
+            let seen = runner.observe(
+                &subject.code.program,
+                subject.request(&sizes, drawing.limits),
+            )?;
+            let failed =
+                |finding| reference_failed(written, check.line, "gives no picture", vec![finding]);
             for picture in judge::drawing::wanted_pictures(drawing, &sizes, &seen) {
                 let picture = picture.ok_or_else(|| {
                     failed(judge::drawing::no_picture(
                         drawing,
                         &seen,
                         reference,
-                        &subject.unit,
+                        &subject.code.files,
                     ))
                 })?;
                 let model = Model::new(picture.clone());
@@ -261,21 +293,29 @@ fn photograph(
     Ok(())
 }
 
-fn ready<'a>(
-    target: Target<'a>,
+fn program_failed(failure: ProgramFailure, problem: String) -> Unprepared {
+    match failure {
+        ProgramFailure::Mistake(findings) => Unprepared::Program { problem, findings },
+        ProgramFailure::Fault(fault) => fault.into(),
+    }
+}
+
+fn ready<T>(
+    target: Target<T>,
     builder: &Builder<'_>,
+    written: &Rubric,
     line: usize,
-) -> Result<Subject<'a>, Unprepared> {
-    let failed = |what, findings| Err(reference_failed(builder.project, line, what, findings));
+) -> Result<T, Unprepared> {
+    let failed = |what, findings| Err(reference_failed(written, line, what, findings));
     match target {
         Target::Ready(subject) => Ok(subject),
         Target::Absent(finding) => failed("lacks what this check runs", vec![*finding]),
-        Target::Unbuilt => failed("does not compile", builder.errors.clone()),
+        Target::DoesNotCompile => failed("does not compile", builder.compile_errors.clone()),
     }
 }
 
 fn reference_failed(
-    reference: &Project<'_>,
+    rubric: &Rubric,
     line: usize,
     what: &str,
     findings: Vec<Finding>,
@@ -284,7 +324,7 @@ fn reference_failed(
         path,
         reference: folder,
         ..
-    } = reference.rubric;
+    } = rubric;
     let problem = format!(
         "{}:{line}: the reference in {} {what}",
         path.display(),

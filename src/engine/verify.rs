@@ -1,8 +1,8 @@
 //! Tests a prepared rubric.
 
-use super::Lab;
-use super::bench::Bench;
+use super::GradingContext;
 use super::grade::{self, Fate};
+use super::runner::SubmissionRunner;
 use crate::model::points::Points;
 use crate::rubric::{Behaviour, Check, Expect, Kind, Rubric};
 use crate::submission::intake::{Gathered, Submission};
@@ -34,22 +34,26 @@ pub fn unsteady<'a>(first: &'a Rubric, second: &Rubric) -> Vec<&'a Check> {
         .collect()
 }
 
-pub fn score_of_nothing(lab: &Lab, rubric: &Rubric) -> Option<Points> {
+pub fn score_of_nothing(context: &GradingContext, rubric: &Rubric) -> Option<Points> {
     grade::grade(
-        &mut Bench::new(lab),
+        &mut SubmissionRunner::new(context),
         rubric,
         &Submission::from_gathered(Gathered::default(), rubric),
+        false,
     )
     .sheet
     .score
 }
 
 /// The checks that a program could pass without reading its input.
-pub fn passed_by_a_constant<'a>(lab: &Lab, rubric: &'a Rubric) -> Result<Vec<&'a Check>, Fault> {
+pub fn passed_by_a_constant<'a>(
+    context: &GradingContext,
+    rubric: &'a Rubric,
+) -> Result<Vec<&'a Check>, Fault> {
     let mut found = Vec::new();
     for (_, check) in rubric.checks() {
         if let Kind::Behaviour(behaviour) = &check.kind
-            && accepts_a_constant(lab, behaviour)?
+            && accepts_a_constant(context, behaviour)?
         {
             found.push(check);
         }
@@ -57,7 +61,7 @@ pub fn passed_by_a_constant<'a>(lab: &Lab, rubric: &'a Rubric) -> Result<Vec<&'a
     Ok(found)
 }
 
-fn accepts_a_constant(lab: &Lab, check: &Behaviour) -> Result<bool, Fault> {
+fn accepts_a_constant(context: &GradingContext, check: &Behaviour) -> Result<bool, Fault> {
     let texts: Vec<&str> = check
         .cases
         .iter()
@@ -70,15 +74,23 @@ fn accepts_a_constant(lab: &Lab, check: &Behaviour) -> Result<bool, Fault> {
         })
         .collect();
     if let Some(source) = check.checker() {
-        let (checker, mut bench) = (lab.checker(source)?, Bench::new(lab));
+        let (checker, mut runner) = (
+            context.checker(&source.source)?,
+            SubmissionRunner::new(context),
+        );
         for (case, expected) in check.cases.iter().zip(&texts) {
-            if checker
-                .objection(
-                    &mut bench,
-                    [&case.input, texts[0], expected],
-                    Digest::of(&texts),
-                )?
-                .is_some()
+            let input = crate::judge::behaviour::CheckerInput {
+                input: case.input.clone(),
+                output: texts[0].to_owned(),
+                expected: (*expected).to_owned(),
+            };
+            if super::instructor_program::ask_checker(
+                &mut runner,
+                &checker,
+                input,
+                Digest::of(&texts),
+            )?
+            .is_some()
             {
                 return Ok(false);
             }
@@ -156,7 +168,7 @@ impl Trial<'_> {
 
 /// What becomes of each mutant. `done` is called after each.
 pub fn fates(
-    lab: &Lab,
+    context: &GradingContext,
     rubric: &Rubric,
     reference: &[SourceFile],
     trials: &[Trial<'_>],
@@ -171,7 +183,7 @@ pub fn fates(
             }
         });
         let fate = grade::fate(
-            &mut Bench::new(lab),
+            &mut SubmissionRunner::new(context),
             rubric,
             files.collect(),
             &trial.file.path,
@@ -179,7 +191,7 @@ pub fn fates(
         done();
         fate
     };
-    parallel::map(lab.settings.jobs, trials, fate)
+    parallel::map(context.jobs(), trials, fate)
         .into_iter()
         .collect()
 }

@@ -1,55 +1,29 @@
 //! Plain sentences for the usual ways in which an answer is nearly right.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
 use crate::compare::answer::{Comparison, Mode};
+use crate::languages::advice::{Advice, Symptom};
 use crate::model::observation::Value;
-use crate::submission::project::{Project, Unit};
+use crate::rubric::Behaviour;
+use crate::submission::project::{FileSet, Project};
 use crate::support::text;
 
-const IDENTITY: &str = "@…";
-
-/// Blanks the number in `Name@1b6d3586`, which differs from run to run.
-pub fn without_identities(text: &str) -> String {
-    static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"([0-9A-Za-z_;])@[0-9a-f]{5,8}").expect("the pattern is fixed")
-    });
-    if text.contains('@') {
-        NUMBER
-            .replace_all(text, format!("${{1}}{IDENTITY}"))
-            .into_owned()
-    } else {
-        text.to_owned()
-    }
+/// Returns what the program wrote to stderr, without stack frames other than the student's.
+pub fn own_stderr(stderr: &str, project: &Project<'_>, files: &FileSet) -> String {
+    let advice = project.language.advice();
+    let is_submitted = |name: &str| project.file_built_as(files, name).is_some();
+    let own_lines: Vec<&str> = stderr
+        .lines()
+        .filter(|line| !advice.is_foreign_frame(line, &is_submitted))
+        .collect();
+    advice.mask_addresses(&own_lines.join("\n"))
 }
 
-/// What the program wrote to stderr, without stack frames other than the student's.
-pub fn own_stderr(stderr: &str, project: &Project<'_>, unit: &Unit) -> String {
-    let is_foreign = |line: &str| {
-        let frame = line
-            .strip_prefix("\tat ")
-            .and_then(|frame| frame.rsplit_once('('));
-        let is_own = |(method, file): (&str, &str)| {
-            !method.starts_with("grader.")
-                && !method.starts_with("java")
-                && project
-                    .file_compiled_as(unit, file.split(':').next().unwrap_or_default())
-                    .is_some()
-        };
-        line.starts_with("\t... ") || line.starts_with("\tat ") && !frame.is_some_and(is_own)
-    };
-    without_identities(
-        &stderr
-            .lines()
-            .filter(|line| !is_foreign(line))
-            .collect::<Vec<_>>()
-            .join("\n"),
-    )
-}
-
-pub fn on_text(expected: &str, actual: &str, comparison: &Comparison) -> Option<String> {
+pub fn on_text(
+    expected: &str,
+    actual: &str,
+    comparison: &Comparison,
+    language: &dyn Advice,
+) -> Option<String> {
     let passes_with = |change: fn(&mut Comparison)| {
         let mut relaxed = comparison.clone();
         if relaxed.mode == Mode::Exact {
@@ -64,8 +38,8 @@ pub fn on_text(expected: &str, actual: &str, comparison: &Comparison) -> Option<
             "Only white space differs: {}.",
             white_space(expected, actual)
         ));
-    } else if actual.contains(IDENTITY) && !expected.contains('@') {
-        "Text such as Name@… is how Java shows an array, or an object with no `public String toString()` of its own."
+    } else if let Some(advice) = language.advise(&Symptom::WrongText { expected, actual }) {
+        return Some(advice);
     } else if passes_with(|relaxed| relaxed.ignore_case = true) {
         "Only letter case differs. Capital and small letters must match exactly."
     } else if passes_with(|relaxed| {
@@ -84,8 +58,9 @@ pub fn on_text(expected: &str, actual: &str, comparison: &Comparison) -> Option<
         && !expected.trim().is_empty()
         && actual.trim().chars().all(|c| c.is_ascii_digit())
         && actual.trim().len() > 1
+        && let Some(advice) = language.advise(&Symptom::DigitsForLetters)
     {
-        "Those look like character codes. Arithmetic on a char gives an int: cast it back with (char)."
+        return Some(advice);
     } else if matches!(comparison.mode, Mode::Tokens | Mode::Numeric)
         && !comparison.selects()
         && !comparison.contains
@@ -164,11 +139,18 @@ fn first_different_word(expected: &str, actual: &str, comparison: &Comparison) -
     })
 }
 
-pub fn on_value(expected: &Value, actual: &Value, comparison: &Comparison) -> Option<String> {
+pub fn on_value(
+    expected: &Value,
+    actual: &Value,
+    check: &Behaviour,
+    language: &dyn Advice,
+) -> Option<String> {
+    let comparison = &check.comparison;
     match (expected, actual) {
         (Value::List(wanted), Value::List(found)) if !found.is_empty() && found.len() < 1000 => {
             let some = |items: Vec<&Value>| {
-                let mut shown: Vec<String> = items.iter().map(ToString::to_string).collect();
+                let mut shown: Vec<String> =
+                    items.iter().map(|item| check.show_value(item)).collect();
                 shown.dedup();
                 text::clip(&text::list(shown, "and"), 80)
             };
@@ -183,15 +165,16 @@ pub fn on_value(expected: &Value, actual: &Value, comparison: &Comparison) -> Op
                 (false, false) => format!("It lacks {lacking}, and should not hold {extra}."),
             })
         }
-        (Value::Text(wanted), Value::Text(found)) => {
-            on_text(wanted, &without_identities(found), comparison)
-        }
-        (Value::Float(wanted), Value::Float(found)) if wanted.trunc() == *found => Some(
-            "Dividing one int by another drops the fraction. Make one of them a double.".to_owned(),
+        (Value::Text(wanted), Value::Text(found)) => on_text(
+            wanted,
+            &language.mask_addresses(found),
+            comparison,
+            language,
         ),
-        (_, Value::Void) => {
-            Some("The method is `void`. It must return its result, not print it.".to_owned())
+        (Value::Float(wanted), Value::Float(found)) if wanted.trunc() == *found => {
+            language.advise(&Symptom::DroppedFraction)
         }
+        (_, Value::Void) => language.advise(&Symptom::ReturnedNothing),
         _ => None,
     }
 }

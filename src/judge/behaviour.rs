@@ -5,10 +5,11 @@ use std::sync::Arc;
 use super::endings::{self, Scene};
 use super::{Outcome, Verdict, advice, diff};
 use crate::compare::answer::{Comparison, Mode};
-use crate::model::observation::{Collected, Ending, Observation, Value};
+use crate::languages::advice::{Advice, Symptom};
+use crate::model::observation::{CollectedFile, Ending, Observation, Value};
 use crate::model::results::{Block, Finding, ONLY_HIDDEN_FAILS, Tally};
 use crate::rubric::{Behaviour, Case, Echo, ExitRule, Expect, RunStyle, Style};
-use crate::submission::project::{Project, Unit};
+use crate::submission::project::{FileSet, Project};
 use crate::support::limits::Limit;
 use crate::support::text;
 
@@ -62,6 +63,13 @@ impl Reading {
     }
 }
 
+/// The three texts that a checker is given.
+pub struct CheckerInput {
+    pub input: String,
+    pub output: String,
+    pub expected: String,
+}
+
 /// How a case went wrong.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Flaw {
@@ -73,7 +81,7 @@ enum Flaw {
 }
 
 /// The input, the output and the expected output, if a run went well enough for a checker to judge it.
-pub fn for_checker(check: &Behaviour, case: &Case, seen: &Observation) -> Option<[String; 3]> {
+pub fn for_checker(check: &Behaviour, case: &Case, seen: &Observation) -> Option<CheckerInput> {
     let (Style::Run(run), None) = (&check.style, flaw(check, &check.comparison, case, seen)) else {
         return None;
     };
@@ -82,17 +90,21 @@ pub fn for_checker(check: &Behaviour, case: &Case, seen: &Observation) -> Option
     } else {
         String::new()
     };
-    Some([case.input.clone(), output(run, case, seen)?, expected])
+    Some(CheckerInput {
+        input: case.input.clone(),
+        output: output(run, case, seen)?,
+        expected,
+    })
 }
 
 /// What a case's outcome would have to be for `seen` to pass, if `seen` can be an answer at all.
 pub fn answer(check: &Behaviour, case: &Case, seen: &Observation) -> Option<Expect> {
     match (&check.style, &seen.ending) {
         (Style::Run(run), Ending::Exited(_)) => output(run, case, seen).map(Expect::Text),
-        (Style::Call(_), Ending::Threw(thrown))
-            if is_past_setup(case, seen) && thrown.is("Exception") && is_deliberate(thrown) =>
+        (Style::Call(call), Ending::Threw(thrown))
+            if is_past_setup(case, seen) && (call.syntax.is_deliberate)(thrown) =>
         {
-            Some(Expect::Throws(thrown.name().to_owned()))
+            Some(Expect::Throws(thrown.name.clone()))
         }
         (Style::Call(call), Ending::Returned(_)) if call.prints => {
             Some(Expect::Text(printed_by_call(seen)))
@@ -108,7 +120,7 @@ pub fn explain_unanswered(
     case: &Case,
     seen: &Observation,
     project: &Project<'_>,
-    unit: &Unit,
+    unit: &FileSet,
 ) -> Finding {
     let finding = match (&check.style, &seen.ending) {
         (Style::Run(run), Ending::Exited(_)) => no_output_file(run, seen, false),
@@ -124,17 +136,6 @@ pub fn explain_unanswered(
         given: given(check, case),
         ..finding
     }
-}
-
-/// An exception of the kinds that Java raises by itself is a bug in the reference, not its answer.
-fn is_deliberate(thrown: &crate::model::observation::Thrown) -> bool {
-    ![
-        "NullPointerException",
-        "ArrayIndexOutOfBoundsException",
-        "StringIndexOutOfBoundsException",
-        "ClassCastException",
-    ]
-    .contains(&thrown.name())
 }
 
 fn flaw(
@@ -206,9 +207,9 @@ pub(super) fn is_past_setup(case: &Case, seen: &Observation) -> bool {
 
 /// The text that a run check compares.
 pub fn output(run: &RunStyle, case: &Case, seen: &Observation) -> Option<String> {
-    let text = match (&run.output_file, &seen.collected) {
+    let text = match (&run.output_file, &seen.output_file) {
         (None, _) => on_screen(run.echo, case, seen),
-        (Some(_), Collected::File(bytes)) => text::from_output(bytes),
+        (Some(_), CollectedFile::File(bytes)) => text::from_output(bytes),
         (Some(_), _) => return None,
     };
     Some(if cfg!(windows) {
@@ -246,7 +247,12 @@ fn printed_by_call(seen: &Observation) -> String {
     )
 }
 
-pub fn judge(check: &Behaviour, reading: &Reading, project: &Project<'_>, unit: &Unit) -> Verdict {
+pub fn judge(
+    check: &Behaviour,
+    reading: &Reading,
+    project: &Project<'_>,
+    unit: &FileSet,
+) -> Verdict {
     let cases = || check.cases.iter().zip(&reading.trials);
     let failures = || {
         cases().filter_map(|(case, trial)| {
@@ -322,7 +328,7 @@ pub fn judge(check: &Behaviour, reading: &Reading, project: &Project<'_>, unit: 
 /// Whether a case failed before there was an answer to get wrong, or only in how that is written.
 fn is_mechanical(check: &Behaviour, case: &Case, seen: &Observation) -> bool {
     match (&check.style, &seen.ending) {
-        (_, Ending::Missing { .. }) => true,
+        (_, Ending::Missing(_)) => true,
         (Style::Run(run), _) => output(run, case, seen).is_none_or(|text| {
             let bare = |text: &str| text.split_whitespace().collect::<String>().to_lowercase();
             text.is_empty()
@@ -355,10 +361,10 @@ pub fn explain(
     shift: i32,
     trial: &Trial,
     project: &Project<'_>,
-    unit: &Unit,
+    unit: &FileSet,
 ) -> Option<Finding> {
     let case = &Case {
-        script: case.script.shifted(shift),
+        script: check.shifted_script(case, shift),
         ..case.clone()
     };
     let seen = &*trial.seen;
@@ -379,7 +385,8 @@ pub fn explain(
         });
     }
     let flaw = flaw(check, &check.comparison, case, seen)?;
-    let stdout = advice::without_identities(&text::from_output(&seen.stdout));
+    let language = project.language.advice();
+    let stdout = language.mask_addresses(&text::from_output(&seen.stdout));
     let mut finding = match (flaw, &check.style, &case.expect) {
         (Flaw::Ending, ..) => endings::explain(&Scene {
             check,
@@ -406,6 +413,7 @@ pub fn explain(
                 expected,
                 &actual,
                 check,
+                language,
             )
         }
         (_, _, Some(Expect::Text(expected))) => wrong_text(
@@ -413,8 +421,9 @@ pub fn explain(
             expected,
             &printed_by_call(seen),
             check,
+            language,
         ),
-        _ => wrong_value(check, case, &seen.ending),
+        _ => wrong_value(check, case, &seen.ending, language),
     };
     finding.given = given(check, case);
     let shows_stdout = match &check.style {
@@ -463,12 +472,10 @@ pub fn given(check: &Behaviour, case: &Case) -> Vec<Block> {
             argument.clone()
         }
     };
-    let setup = case
-        .script
-        .statements
-        .split_last()
-        .map(|(_, setup)| setup)
-        .unwrap_or_default();
+    let setup = match &check.style {
+        Style::Run(_) => String::new(),
+        Style::Call(call) => (call.syntax.show_setup)(case.script.setup()),
+    };
     // Many short lines are far easier to take in side by side.
     let lines: Vec<&str> = case.input.lines().collect();
     let is_column = lines.len() > 3
@@ -482,14 +489,7 @@ pub fn given(check: &Behaviour, case: &Case) -> Vec<Block> {
             "Arguments".to_owned(),
             args.iter().map(quoted).collect::<Vec<_>>().join(" "),
         ),
-        (
-            "Set-up".to_owned(),
-            setup
-                .iter()
-                .map(|statement| format!("{};", statement.text.replace("}, {", "},\n    {")))
-                .collect::<Vec<_>>()
-                .join("\n"),
-        ),
+        ("Set-up".to_owned(), setup),
         if is_column {
             (format!("{input_label} (one to a line)"), lines.join(" "))
         } else {
@@ -509,10 +509,12 @@ pub fn given(check: &Behaviour, case: &Case) -> Vec<Block> {
 
 fn no_output_file(run: &RunStyle, seen: &Observation, printed_the_answer: bool) -> Finding {
     let name = run.output_file.as_deref().unwrap_or_default();
-    match seen.collected {
-        Collected::TooLarge => Finding::new(format!("{name} is far too large."))
+    match seen.output_file {
+        CollectedFile::TooLarge => Finding::new(format!("{name} is far too large."))
             .advising(Some("Look for a loop that never stops writing.".to_owned())),
-        Collected::Irregular => Finding::new(format!("{name} is not an ordinary, readable file.")),
+        CollectedFile::Irregular => {
+            Finding::new(format!("{name} is not an ordinary, readable file."))
+        }
         _ => Finding::new(format!("The program did not write {name}.")).advising(
             match seen.other_files.first() {
                 Some(other) => Some(format!(
@@ -528,35 +530,51 @@ fn no_output_file(run: &RunStyle, seen: &Observation, printed_the_answer: bool) 
     }
 }
 
-fn wrong_text(subject: &str, expected: &str, actual: &str, check: &Behaviour) -> Finding {
-    let shown = advice::without_identities(actual);
+fn wrong_text(
+    subject: &str,
+    expected: &str,
+    actual: &str,
+    check: &Behaviour,
+    language: &dyn Advice,
+) -> Finding {
+    let shown = language.mask_addresses(actual);
     let to_file = matches!(&check.style, Style::Run(run) if run.output_file.is_some());
     let mut finding = if actual.is_empty() {
-        let never_closed = "The writer was probably never closed. Call close() on it when you are done, or what you wrote is lost.";
-        Finding::new(format!("{subject} is empty."))
-            .advising(to_file.then(|| never_closed.to_owned()))
+        let advice = if to_file {
+            language.advise(&Symptom::EmptyOutputFile)
+        } else {
+            None
+        };
+        Finding::new(format!("{subject} is empty.")).advising(advice)
     } else {
         Finding::new(format!("{subject} is not what was expected.")).advising(advice::on_text(
             expected,
             &shown,
             &check.comparison,
+            language,
         ))
     };
     finding.diff = diff::between(expected, &shown, &check.comparison);
     finding
 }
 
-fn wrong_value(check: &Behaviour, case: &Case, ending: &Ending) -> Finding {
+fn wrong_value(check: &Behaviour, case: &Case, ending: &Ending, language: &dyn Advice) -> Finding {
     let call = case.script.call();
     let Ending::Returned(actual) = ending else {
         return Finding::new(format!("{call} did not return."));
     };
-    let shown = |value: &Value| text::clip(&advice::without_identities(&value.to_string()), 200);
+    let shown = |value: &Value| text::clip(&language.mask_addresses(&check.show_value(value)), 200);
     match (&case.expect, actual) {
         (Some(Expect::Value(Value::Text(expected))), Value::Text(actual))
             if expected.contains('\n') || expected.len() > 40 =>
         {
-            wrong_text(&format!("What {call} returned"), expected, actual, check)
+            wrong_text(
+                &format!("What {call} returned"),
+                expected,
+                actual,
+                check,
+                language,
+            )
         }
         (Some(Expect::Value(expected)), _) => {
             let order = if check.comparison.mode == Mode::AnyOrder {
@@ -569,7 +587,7 @@ fn wrong_value(check: &Behaviour, case: &Case, ending: &Ending) -> Finding {
                 shown(actual),
                 shown(expected)
             ))
-            .advising(advice::on_value(expected, actual, &check.comparison))
+            .advising(advice::on_value(expected, actual, check, language))
         }
         (Some(Expect::Throws(name)), Value::Void) => {
             Finding::new(format!("{call} ended normally, but should throw {name}"))

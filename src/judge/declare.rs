@@ -2,23 +2,29 @@
 
 use super::{Outcome, Verdict, no_such_class, place};
 use crate::model::results::Finding;
-use crate::rubric::Declaration;
-use crate::submission::project::{Declared, Project};
+use crate::rubric::{Declaration, Rubric};
+use crate::submission::project::{DeclaredClass, Project};
 use crate::support::text;
 use crate::syntax::SourceFile;
-use crate::syntax::outline::{Member, MemberKind, Visibility};
+use crate::syntax::outline::{Member, MemberKind};
 
-pub fn judge(wanted: &Declaration, files: &[&SourceFile], project: &Project<'_>) -> Verdict {
-    let in_scope = |found: &Declared<'_>| files.iter().any(|file| std::ptr::eq(*file, found.file));
+pub fn judge(
+    wanted: &Declaration,
+    files: &[&SourceFile],
+    rubric: &Rubric,
+    project: &Project<'_>,
+) -> Verdict {
+    let in_scope =
+        |found: &DeclaredClass<'_>| files.iter().any(|file| std::ptr::eq(*file, found.file));
     let mut findings = Vec::new();
-    let classes: Vec<Declared<'_>> = match &wanted.class {
+    let classes: Vec<DeclaredClass<'_>> = match &wanted.class {
         None => project.classes().filter(in_scope).collect(),
         Some(name) => match project.class(name).filter(in_scope) {
             Some(found) if found.class.name == *name || !wanted.members.is_empty() => vec![found],
             _ => return Verdict::failed(no_such_class(name, project)),
         },
     };
-    let is_excluded = |found: &Declared<'_>| {
+    let is_excluded = |found: &DeclaredClass<'_>| {
         wanted
             .not_in
             .as_ref()
@@ -32,7 +38,7 @@ pub fn judge(wanted: &Declaration, files: &[&SourceFile], project: &Project<'_>)
                 .class
                 .parents
                 .iter()
-                .any(|have| same_type(parent, have) || have.split('<').next() == Some(parent))
+                .any(|have| (wanted.syntax.is_same_parent)(parent, have))
         }) {
             findings.push(
                 Finding::new(format!(
@@ -44,11 +50,12 @@ pub fn judge(wanted: &Declaration, files: &[&SourceFile], project: &Project<'_>)
         }
     }
     for member in &wanted.members {
-        let names = project.rubric.names_for(&member.name);
+        let names = rubric.names_for(&member.name);
         let is_right = |have: &Member| {
-            names.contains(&have.name.as_str()) && differences(member, have).is_empty()
+            names.contains(&have.name.as_str())
+                && (wanted.syntax.required_changes)(member, have).is_empty()
         };
-        let holding = |among: &[Declared<'_>]| {
+        let holding = |among: &[DeclaredClass<'_>]| {
             among
                 .iter()
                 .position(|found| found.class.members.iter().any(is_right))
@@ -83,7 +90,7 @@ pub fn judge(wanted: &Declaration, files: &[&SourceFile], project: &Project<'_>)
 fn not_declared(
     wanted: &Member,
     names: &[&str],
-    classes: &[Declared<'_>],
+    classes: &[DeclaredClass<'_>],
     declaration: &Declaration,
 ) -> Finding {
     let is_field = |member: &Member| member.kind == MemberKind::Field;
@@ -101,8 +108,13 @@ fn not_declared(
     let namesakes = alike
         .iter()
         .filter(|(_, have)| names.contains(&have.name.as_str()));
-    if let Some((file, have)) = namesakes.min_by_key(|(_, have)| differences(wanted, have).len()) {
-        let advice = format!("It must {}.", text::list(differences(wanted, have), "and"));
+    if let Some((file, have)) =
+        namesakes.min_by_key(|(_, have)| (declaration.syntax.required_changes)(wanted, have).len())
+    {
+        let advice = format!(
+            "It must {}.",
+            text::list((declaration.syntax.required_changes)(wanted, have), "and")
+        );
         return Finding::new(format!("Wanted `{wanted}`, but found `{have}`."))
             .at(place(file, have.line, 0))
             .advising(Some(advice));
@@ -137,57 +149,4 @@ fn not_declared(
     Finding::new(format!("{owner} `{wanted}`."))
         .at(near.and_then(|(file, have)| place(file, have.line, 0)))
         .advising(advice)
-}
-
-/// What `have` must change. A modifier that the rubric leaves out is free.
-fn differences(wanted: &Member, have: &Member) -> Vec<String> {
-    let same_parameters = wanted.parameters.len() == have.parameters.len()
-        && wanted
-            .parameters
-            .iter()
-            .zip(&have.parameters)
-            .all(|(a, b)| same_type(a, b));
-    let retype = match wanted.kind {
-        MemberKind::Field => format!("have the type `{}`", wanted.type_name),
-        MemberKind::Method => format!("return `{}`", wanted.type_name),
-        MemberKind::Constructor => {
-            "have no return type, not even `void`, to be a constructor".to_owned()
-        }
-    };
-    let parameters = if wanted.parameters.is_empty() {
-        "take no parameters".to_owned()
-    } else {
-        format!("take `({})`", wanted.parameters.join(", "))
-    };
-    let all = [
-        (
-            wanted.visibility != Visibility::Unstated && wanted.visibility != have.visibility,
-            format!("be `{}`", wanted.visibility.keyword()),
-        ),
-        (
-            wanted.is_static && !have.is_static,
-            "be `static`".to_owned(),
-        ),
-        (wanted.is_final && !have.is_final, "be `final`".to_owned()),
-        (!same_type(&wanted.type_name, &have.type_name), retype),
-        (!same_parameters, parameters),
-        (
-            (wanted.kind == MemberKind::Field) != (have.kind == MemberKind::Field),
-            "be another kind of member".to_owned(),
-        ),
-    ];
-    all.into_iter()
-        .filter(|(differs, _)| *differs)
-        .map(|(_, change)| change)
-        .collect()
-}
-
-/// A raw type stands for the generic one.
-fn same_type(wanted: &str, have: &str) -> bool {
-    let raw = |name: &str| {
-        name.split_once('<')
-            .zip(name.rsplit_once('>'))
-            .map(|((start, _), (_, end))| format!("{start}{end}"))
-    };
-    wanted == have || raw(wanted).as_deref() == Some(have) || raw(have).as_deref() == Some(wanted)
 }

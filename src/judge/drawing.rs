@@ -2,22 +2,13 @@
 
 use super::{Outcome, Verdict, abnormal};
 use crate::compare::picture::{Scene, compare};
-use crate::model::observation::{Ending, Observation, simple_name};
+use crate::languages::advice::Symptom;
+use crate::model::observation::{Ending, NoWindow, Observation};
 use crate::model::picture::{Picture, Size};
 use crate::model::results::{Finding, PicturePair};
 use crate::rubric::Drawing;
-use crate::submission::project::{Project, Unit};
+use crate::submission::project::{FileSet, Project};
 use crate::support::text;
-
-/// What the stand-ins for a desktop throw when they are asked for more than they can do.
-const OUR_LIMITS: &[&str] = &[
-    "HeadlessException",
-    "LinkageError",
-    "AWTError",
-    "InternalError",
-    "IllegalComponentStateException",
-    "InstantiationException",
-];
 
 /// The pictures that `check` looks at, of those taken at the opening and then at `sizes`.
 pub fn wanted_pictures<'a>(
@@ -39,7 +30,7 @@ pub fn judge(
     sizes: &[Size],
     seen: &Observation,
     project: &Project<'_>,
-    unit: &Unit,
+    unit: &FileSet,
 ) -> Verdict {
     let mut verdict = Verdict::passed();
     let mut opened: Option<Scene> = None;
@@ -93,13 +84,17 @@ pub fn judge(
         }
         if let Some(fault) = likeness.fault.filter(|_| verdict.findings.is_empty()) {
             verdict.outcome = Outcome::Judged { right: 0, of: 1 };
-            verdict.findings.push(match opened {
-                Some(_) => Finding::new(format!("After resizing to {}, {fault}.", picture.size)).advising(Some(
-                    "Work out every position and size from getWidth() and getHeight(), each time you paint.".to_owned(),
-                )),
-                None => Finding::new(format!("In the window as it opens, {fault}.")).advising(scene.is_blank().then(|| {
-                    "Check that the component is added to the window, and that `paint` or `paintComponent` is spelled exactly so.".to_owned()
-                })),
+            let language = project.language.advice();
+            verdict.findings.push(if opened.is_some() {
+                Finding::new(format!("After resizing to {}, {fault}.", picture.size))
+                    .advising(language.advise(&Symptom::WrongAfterResize))
+            } else {
+                let advice = if scene.is_blank() {
+                    language.advise(&Symptom::BlankWindow)
+                } else {
+                    None
+                };
+                Finding::new(format!("In the window as it opens, {fault}.")).advising(advice)
             });
         }
         opened.get_or_insert(scene);
@@ -107,26 +102,23 @@ pub fn judge(
     verdict
 }
 
-fn uncaptured(check: &Drawing, seen: &Observation, project: &Project<'_>, unit: &Unit) -> Verdict {
+fn uncaptured(
+    check: &Drawing,
+    seen: &Observation,
+    project: &Project<'_>,
+    unit: &FileSet,
+) -> Verdict {
     let our_limit = match &seen.ending {
-        Ending::Threw(thrown)
-            if OUR_LIMITS.iter().any(|name| thrown.is(name))
-                || ["grader.desktop", "Fontconfig"]
-                    .iter()
-                    .any(|sign| thrown.message.contains(sign)) =>
-        {
-            Some(format!(
-                "{}: {}",
-                thrown.name(),
-                text::clip(
-                    thrown.message.trim().lines().next().unwrap_or_default(),
-                    160
-                )
-            ))
-        }
-        Ending::Missing { class, .. } if !class.is_empty() => Some(format!(
-            "nothing opens {}, and its constructor needs arguments",
-            simple_name(class)
+        Ending::Threw(thrown) if (check.windows.needs_a_screen)(thrown) => Some(format!(
+            "{}: {}",
+            thrown.name,
+            text::clip(
+                thrown.message.trim().lines().next().unwrap_or_default(),
+                160
+            )
+        )),
+        Ending::NoWindow(NoWindow::NeedsArguments(class)) => Some(format!(
+            "nothing opens {class}, and its constructor needs arguments"
         )),
         _ => None,
     };
@@ -146,7 +138,7 @@ fn uncaptured(check: &Drawing, seen: &Observation, project: &Project<'_>, unit: 
                 cause_is_known: true,
                 ..Verdict::failed(no_picture(check, seen, project, unit))
             };
-            if matches!(seen.ending, Ending::Missing { .. }) {
+            if matches!(seen.ending, Ending::NoWindow(_)) {
                 verdict.flagged("No window was shown.")
             } else {
                 verdict
@@ -160,20 +152,18 @@ pub fn no_picture(
     check: &Drawing,
     seen: &Observation,
     project: &Project<'_>,
-    unit: &Unit,
+    unit: &FileSet,
 ) -> Finding {
     match &seen.ending {
-        Ending::Missing { member, .. } if member == "setVisible" => {
+        Ending::NoWindow(NoWindow::NeverShown) => {
             Finding::new("The window is made but never shown.")
-                .advising(Some("Call setVisible(true) on it.".to_owned()))
+                .advising(project.language.advice().advise(&Symptom::WindowNeverShown))
         }
-        Ending::Missing { .. } => Finding::new(
+        Ending::NoWindow(_) => Finding::new(
             "The program opens no window, and has no component or applet to show in one.",
         ),
         Ending::Exited(_) => Finding::new("The program ended before its window could be seen.")
-            .advising(Some(
-                "Leave the window open: do not call System.exit.".to_owned(),
-            )),
+            .advising(project.language.advice().advise(&Symptom::ExitBeforeWindow)),
         ending => {
             let subject = if seen.pictures.is_empty() {
                 "The program"

@@ -2,10 +2,11 @@
 
 use super::behaviour::is_past_setup;
 use super::{no_such_class, place};
-use crate::model::observation::{Ending, Observation, Thrown, simple_name};
+use crate::languages::advice::Symptom;
+use crate::model::observation::{Ending, Missing, Observation};
 use crate::model::results::Finding;
 use crate::rubric::{Behaviour, Case, ExitRule, Expect, Style};
-use crate::submission::project::{Project, Unit};
+use crate::submission::project::{FileSet, Project};
 use crate::support::limits::{DISK_BYTES, DISK_ENTRIES, Limit, Limits, MEGABYTE, TASKS};
 use crate::support::text;
 use crate::syntax::outline::MemberKind;
@@ -15,7 +16,7 @@ pub struct Scene<'a> {
     pub case: &'a Case,
     pub seen: &'a Observation,
     pub project: &'a Project<'a>,
-    pub unit: &'a Unit,
+    pub unit: &'a FileSet,
 }
 
 pub fn explain(scene: &Scene<'_>) -> Finding {
@@ -43,15 +44,13 @@ pub fn explain(scene: &Scene<'_>) -> Finding {
         Some(Expect::Value(value)) if is_past_setup(case, seen) => {
             format!(
                 ", but should return {}",
-                text::clip(&value.to_string(), 200)
+                text::clip(&check.show_value(value), 200)
             )
         }
         _ => String::new(),
     };
     match (&seen.ending, &check.style) {
-        (Ending::Missing { class, member }, _) => {
-            missing(simple_name(class), member, &subject, project)
-        }
+        (Ending::Missing(what), _) => missing(what, &subject, project),
         (Ending::Exited(status), Style::Run(run)) => {
             let wanted = if let ExitRule::Status(wanted) = case.exit.unwrap_or(run.exit) {
                 wanted
@@ -66,10 +65,8 @@ pub fn explain(scene: &Scene<'_>) -> Finding {
             }))
         }
         (Ending::Exited(_), Style::Call(_)) => {
-            Finding::new(format!("{subject} ended the whole program{instead}.")).advising(Some(
-                "A method hands back its result with `return`. It should not call System.exit."
-                    .to_owned(),
-            ))
+            Finding::new(format!("{subject} ended the whole program{instead}."))
+                .advising(project.language.advice().advise(&Symptom::ExitInCall))
         }
         (Ending::Threw(thrown), _) => {
             let finding = abnormal(
@@ -80,7 +77,15 @@ pub fn explain(scene: &Scene<'_>) -> Finding {
                 project,
                 unit,
             );
-            finding.advising(on_input_exception(thrown, scene).or_else(|| on_exception(thrown)))
+            let symptom = Symptom::CrashOnInput {
+                thrown,
+                input_file: check.input_file(),
+                files: &project.files_of(unit),
+            };
+            match project.language.advice().advise(&symptom) {
+                Some(advice) => finding.advising(Some(advice)),
+                None => finding,
+            }
         }
         (ending, _) => abnormal(&subject, &instead, ending, &check.limits, project, unit),
     }
@@ -93,32 +98,23 @@ pub fn abnormal(
     ending: &Ending,
     limits: &Limits,
     project: &Project<'_>,
-    unit: &Unit,
+    unit: &FileSet,
 ) -> Finding {
     let (what, advice) = match ending {
         Ending::Threw(thrown) => {
             let own = thrown.frames.iter().find_map(|frame| {
                 let index = project
-                    .file_compiled_as(unit, &frame.file)
+                    .file_built_as(unit, &frame.file)
                     .filter(|index| !project.is_supplied(*index))?;
                 place(project.file(index), frame.line, 0)
             });
-            let detail = if thrown.message.is_empty() || thrown.is("OutOfMemoryError") {
-                String::new()
-            } else {
-                format!(" ({})", text::one_line(&text::clip(&thrown.message, 200)))
-            };
-            let verb = if project.rubric.toolchain.is_some() {
-                "stopped with"
-            } else {
-                "threw"
-            };
+            let language = project.language.advice();
             return Finding::new(format!(
-                "{subject} {verb} {}{detail}{instead}.",
-                thrown.name()
+                "{subject} {}{instead}.",
+                language.describe_crash(thrown)
             ))
             .at(own)
-            .advising(on_exception(thrown));
+            .advising(language.advise(&Symptom::Crash(thrown)));
         }
         Ending::Stopped(Limit::Cpu) => (
             format!("was stopped after {} of computing", seconds(limits.cpu)),
@@ -160,7 +156,7 @@ pub fn abnormal(
         ),
         Ending::Signalled(signal) => (format!("was ended by signal {signal}"), ""),
         Ending::Exited(status) => (format!("ended with exit status {status}"), ""),
-        Ending::Returned(_) | Ending::Missing { .. } => {
+        Ending::Returned(_) | Ending::Missing(_) | Ending::NoWindow(_) => {
             ("did not end as a program does".to_owned(), "")
         }
     };
@@ -180,46 +176,44 @@ fn size(bytes: u64) -> String {
     }
 }
 
-fn missing(class: &str, member: &str, subject: &str, project: &Project<'_>) -> Finding {
-    let Some(owner) = project.class(class).filter(|_| !member.is_empty()) else {
-        return if member.is_empty() {
-            no_such_class(class, project)
+fn missing(missing: &Missing, subject: &str, project: &Project<'_>) -> Finding {
+    let (class, name, what) = match missing {
+        Missing::Class(class) => return no_such_class(class, project),
+        Missing::Constructor { class } => (class, class, "a constructor".to_owned()),
+        Missing::Member { class, name } => (class, name, format!("a method `{name}`")),
+    };
+    let is_constructor = matches!(missing, Missing::Constructor { .. });
+    let Some(owner) = project.class(class) else {
+        let what = if is_constructor {
+            what
         } else {
-            Finding::new(format!(
-                "{subject} needs `{member}`, which `{class}` lacks."
-            ))
+            format!("`{name}`")
         };
+        return Finding::new(format!("{subject} needs {what}, which `{class}` lacks."));
     };
-    let (name, what) = if member == "<init>" {
-        (class, "a constructor".to_owned())
-    } else {
-        (member, format!("a method `{member}`"))
-    };
-    let methods = || {
-        owner
-            .class
-            .members
-            .iter()
-            .filter(|have| have.kind != MemberKind::Field)
-    };
+    let methods = || owner.class.members.iter().filter(|have| !have.is_field());
+    // A method that the rubric also calls is no misspelling of this one.
+    let is_candidate =
+        |other: &&str| other == name || !project.expectations.called_methods.contains(other);
     let near = text::nearest(
         name,
         methods()
             .map(|have| have.name.as_str())
-            .filter(|other| *other == name || !is_called(other, project)),
+            .filter(is_candidate),
     );
     let have = methods().find(|have| Some(have.name.as_str()) == near);
-    let advice = have.map(|have| match have.kind {
-        MemberKind::Method if member == "<init>" => {
-            format!("`{have}` is a method. A constructor has exactly its class's name and no return type.")
-        }
-        _ if have.name == name => format!("`{have}` does not take these arguments."),
-        _ => format!(
+    let advice = have.and_then(|have| match have.kind {
+        MemberKind::Method if is_constructor => project
+            .language
+            .advice()
+            .advise(&Symptom::MethodForConstructor(have)),
+        _ if have.name == *name => Some(format!("`{have}` does not take these arguments.")),
+        _ => Some(format!(
             "`{}` is spelled almost right. Rename it `{name}`: capital letters must match too.",
             have.name
-        ),
+        )),
     });
-    let fitting = if have.is_some_and(|have| have.name == name) {
+    let fitting = if have.is_some_and(|have| have.name == *name) {
         " that fits"
     } else {
         ""
@@ -229,67 +223,4 @@ fn missing(class: &str, member: &str, subject: &str, project: &Project<'_>) -> F
     ))
     .at(have.and_then(|have| place(owner.file, have.line, 0)))
     .advising(advice)
-}
-
-/// Whether the rubric calls a method of that name, which is then no misspelling of another.
-fn is_called(name: &str, project: &Project<'_>) -> bool {
-    project.rubric.checks().any(|(_, check)| match &check.kind {
-        crate::rubric::Kind::Behaviour(behaviour) => behaviour
-            .cases
-            .iter()
-            .take(1)
-            .any(|case| case.script.methods().contains(name)),
-        _ => false,
-    })
-}
-
-/// Exceptions whose cause depends on where the input is.
-fn on_input_exception(thrown: &Thrown, scene: &Scene<'_>) -> Option<String> {
-    let input_file = if let Style::Run(run) = &scene.check.style {
-        run.input_file.as_deref()
-    } else {
-        None
-    };
-    let says = |words: &str| {
-        scene
-            .unit
-            .files()
-            .any(|index| scene.project.file(index).text.contains(words))
-    };
-    Some(match (thrown.name(), input_file) {
-        ("NoSuchElementException", Some(file)) if says("System.in") => format!("The input is in the file {file}. Nothing is typed, so System.in is empty."),
-        ("NoSuchElementException", Some(file)) if says(&format!("Scanner(\"{file}\")")) => {
-            format!("`new Scanner(\"{file}\")` reads those letters, not the file. Write `new Scanner(new File(\"{file}\"))`.")
-        }
-        ("NoSuchElementException", None) if says(".close()") && says("System.in") => {
-            "It read past the end of the input, or after a Scanner was closed: closing one closes System.in for them all.".to_owned()
-        }
-        ("FileNotFoundException" | "NoSuchFileException", Some(file)) => format!("Open the input by the plain name {file}, with no folder before it."),
-        _ => return None,
-    })
-}
-
-fn on_exception(thrown: &Thrown) -> Option<String> {
-    let advice = match thrown.name() {
-        "NoSuchElementException" | "EOFError" => "It tried to read more than there is.",
-        "InputMismatchException" => {
-            "The next input is not of the type that was read: nextInt cannot read a decimal or a word."
-        }
-        "NumberFormatException" if thrown.message.ends_with("\"\"") => {
-            "It read an empty line. After nextInt, the next nextLine returns the rest of that same line."
-        }
-        "NullPointerException" => {
-            "A variable is still null. Check that it is given an object, and that a local variable does not hide the field."
-        }
-        "StackOverflowError" | "RecursionError" => {
-            "A method keeps calling itself and never reaches a case that stops."
-        }
-        "OutOfMemoryError" | "MemoryError" => "Look for something that grows without end.",
-        "ArithmeticException" => "A whole number cannot be divided by 0.",
-        _ if thrown.is("IndexOutOfBoundsException") || thrown.is("IndexError") => {
-            "Indexes run from 0 to one less than the length."
-        }
-        _ => return None,
-    };
-    Some(advice.to_owned())
 }

@@ -1,16 +1,14 @@
 //! Rules about what the source uses: forbidden and required constructs, and formulas.
 
-use std::collections::BTreeSet;
-
 use super::{Verdict, no_such_class, place};
-use crate::languages::java::formula::trace;
+
 use crate::model::results::Finding;
 use crate::rubric::{Formula, Rubric};
 use crate::submission::project::Project;
 use crate::support::text;
+use crate::syntax::SourceFile;
 use crate::syntax::constructs::Construct;
 use crate::syntax::formula::Site;
-use crate::syntax::{SourceFile, descendants, function_name, line_of};
 
 const MOST_FINDINGS: usize = 5;
 
@@ -19,8 +17,8 @@ pub fn forbid(constructs: &[Construct], flagged: &[Construct], files: &[&SourceF
         let mut uses: Vec<(usize, usize, String)> = Vec::new();
         for (index, file) in files.iter().enumerate() {
             uses.extend(constructs.iter().flat_map(|construct| {
-                construct
-                    .lines_in(file)
+                file.syntax()
+                    .lines_using(construct, file)
                     .into_iter()
                     .map(move |line| (index, line, construct.to_string()))
             }));
@@ -51,9 +49,9 @@ pub fn require(
 ) -> Verdict {
     let is_used = |construct: &Construct| {
         files.iter().any(|file| {
-            let lines = construct.lines_in(file);
+            let lines = file.syntax().lines_using(construct, file);
             within.map_or(!lines.is_empty(), |method| {
-                !lines.is_disjoint(&lines_reached(file, &rubric.names_for(method)))
+                !lines.is_disjoint(&file.lines_reached_from(&rubric.names_for(method)))
             })
         })
     };
@@ -66,36 +64,20 @@ pub fn require(
     )
 }
 
-/// The lines of the methods called `names`, and of the file's methods that they call.
-fn lines_reached<'a>(file: &'a SourceFile, names: &[&'a str]) -> BTreeSet<usize> {
-    let (mut lines, mut seen, mut pending) = (BTreeSet::new(), BTreeSet::new(), names.to_vec());
-    while let Some(name) = pending.pop() {
-        if seen.insert(name) {
-            for method in file
-                .nodes()
-                .filter(|node| function_name(*node, file) == Some(name))
-            {
-                lines.extend(line_of(method)..=method.end_position().row + 1);
-                let called = descendants(method).filter_map(|node| match node.kind() {
-                    "method_invocation" => node.child_by_field_name("name"),
-                    _ => node.child_by_field_name("function"),
-                });
-                pending.extend(called.map(|name| file.text_of(name)));
-            }
-        }
-    }
-    lines
-}
-
-pub fn formula(wanted: &Formula, files: &[&SourceFile], project: &Project<'_>) -> Verdict {
+pub fn formula(
+    wanted: &Formula,
+    files: &[&SourceFile],
+    rubric: &Rubric,
+    project: &Project<'_>,
+) -> Verdict {
     let Formula {
         method, operators, ..
     } = wanted;
     let Some(owner) = project.class(&wanted.class) else {
         return Verdict::failed(no_such_class(&wanted.class, project));
     };
-    let names = project.rubric.names_for(method);
-    let Some(found) = trace(files, &owner.class.name, &names, &wanted.valid) else {
+    let names = rubric.names_for(method);
+    let Some(found) = (wanted.trace)(files, &owner.class.name, &names, &wanted.valid) else {
         return Verdict::failed(Finding::new(format!(
             "There is no method `{method}` with a parameter."
         )));

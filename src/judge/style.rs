@@ -3,20 +3,21 @@
 use std::collections::BTreeSet;
 
 use super::{Outcome, Verdict, place};
-use crate::languages::java::{identifiers, indentation};
+use crate::languages::features::{ReadComments, ReadIdentifiers, ReadIndentation};
 use crate::model::results::Finding;
 use crate::rubric::{Kind, Rubric};
 use crate::submission::project::Project;
 use crate::support::files::plain_stem;
 use crate::support::text;
 use crate::syntax::SourceFile;
-use crate::syntax::header::{self, Comment, HeaderItem};
+use crate::syntax::header::HeaderItem;
+use crate::syntax::style::Comment;
 
 const MOST_FINDINGS: usize = 3;
 
 /// `only` is the criterion's own program, if it has one.
 pub fn filenames(only: Option<&str>, project: &Project<'_>) -> Verdict {
-    let programs = only.map_or_else(|| project.rubric.programs(), |only| vec![only]);
+    let programs = only.map_or_else(|| project.expectations.programs.clone(), |only| vec![only]);
     let mut findings = Vec::new();
     let mut check = |file: &SourceFile, wanted: &str| {
         let mut classes = file
@@ -28,7 +29,7 @@ pub fn filenames(only: Option<&str>, project: &Project<'_>) -> Verdict {
             findings.push(Finding::new(format!(
                 "{} should be called {wanted}.{}, capital letters too.",
                 file.path,
-                project.rubric.extensions()[0]
+                project.language.main_extension()
             )));
         } else if let Some(first) = classes
             .clone()
@@ -74,9 +75,14 @@ pub fn filenames(only: Option<&str>, project: &Project<'_>) -> Verdict {
     Verdict::failing_for(findings)
 }
 
-pub fn header(items: &[HeaderItem], files: &[&SourceFile], rubric: &Rubric) -> Verdict {
+pub fn header(
+    items: &[HeaderItem],
+    read: ReadComments,
+    files: &[&SourceFile],
+    rubric: &Rubric,
+) -> Verdict {
     let above = |file: &SourceFile| {
-        let comments = header::comments(file)
+        let comments = read(file)
             .into_iter()
             .filter(|comment| comment.is_above_class);
         comments
@@ -150,9 +156,9 @@ fn has_item(
     item.is_labelled_in(text) || item.bare_values_in(text, items).iter().any(is_own)
 }
 
-pub fn comments(files: &[&SourceFile], rubric: &Rubric) -> Verdict {
+pub fn comments(read: ReadComments, files: &[&SourceFile], rubric: &Rubric) -> Verdict {
     let items = rubric.checks().find_map(|(_, check)| {
-        if let Kind::Header(items) = &check.kind {
+        if let Kind::Header { items, .. } = &check.kind {
             Some(items.as_slice())
         } else {
             None
@@ -180,11 +186,11 @@ pub fn comments(files: &[&SourceFile], rubric: &Rubric) -> Verdict {
     };
     let (mut findings, mut is_close) = (Vec::new(), false);
     for file in files {
-        let comments = header::comments(file);
+        let comments = read(file);
         if !comments
             .iter()
             .enumerate()
-            .any(|(index, comment)| comment.is_prose() && !is_header(index, comment))
+            .any(|(index, comment)| comment.is_prose && !is_header(index, comment))
         {
             is_close |= comments
                 .iter()
@@ -210,10 +216,10 @@ pub fn comments(files: &[&SourceFile], rubric: &Rubric) -> Verdict {
     }
 }
 
-pub fn indentation(files: &[&SourceFile]) -> Verdict {
+pub fn indentation(read_indentation: ReadIndentation, files: &[&SourceFile]) -> Verdict {
     let (mut findings, mut lines, mut is_any_ragged) = (Vec::new(), 0, false);
     for file in files {
-        let read = indentation::read(&file.text);
+        let read = read_indentation(&file.text);
         lines += read.lines;
         is_any_ragged |= read.lapses.len() >= 5 && 2 * read.lapses.len() > read.lines;
         findings.extend(read.lapses.iter().map(|lapse| {
@@ -227,12 +233,12 @@ pub fn indentation(files: &[&SourceFile]) -> Verdict {
     by_share_of_lapses(findings, lines, is_any_ragged, "line")
 }
 
-pub fn identifiers(files: &[&SourceFile], project: &Project<'_>) -> Verdict {
+pub fn identifiers(read: ReadIdentifiers, files: &[&SourceFile], project: &Project<'_>) -> Verdict {
     // A program's name is the rubric's choice, and a slip in it is for the check of file names.
     let programs: Vec<&str> = project
-        .rubric
-        .programs()
-        .into_iter()
+        .expectations
+        .programs
+        .iter()
         .filter_map(|program| project.program_file(program))
         .map(|index| project.file(index).path.as_str())
         .collect();
@@ -247,7 +253,7 @@ pub fn identifiers(files: &[&SourceFile], project: &Project<'_>) -> Verdict {
         let given = own_class
             .filter(|_| programs.contains(&file.path.as_str()))
             .map(|class| class.name.as_str());
-        for found in identifiers::declared_in(file)
+        for found in read(file)
             .into_iter()
             .filter(|found| Some(found.name) != given)
         {
@@ -257,8 +263,10 @@ pub fn identifiers(files: &[&SourceFile], project: &Project<'_>) -> Verdict {
                 &found.better,
             ) {
                 let message = format!(
-                    "By Java's conventions, the {} `{}` would be called `{better}`.",
-                    found.role, found.name
+                    "By {}'s conventions, the {} `{}` would be called `{better}`.",
+                    project.language.title(),
+                    found.role,
+                    found.name
                 );
                 findings.push(Finding::new(message).at(place(file, found.line, 0)));
             }

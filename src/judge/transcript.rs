@@ -4,14 +4,14 @@ use super::behaviour::{self, Reading, Trial};
 use crate::model::observation::Ending;
 use crate::model::results::{Block, Finding};
 use crate::rubric::{Behaviour, Case, Expect, Style};
-use crate::submission::project::{Project, Unit};
+use crate::submission::project::{FileSet, Project};
 use crate::support::text;
 
 pub fn of(
     check: &Behaviour,
     reading: &Reading,
     project: &Project<'_>,
-    unit: &Unit,
+    unit: &FileSet,
 ) -> Vec<Finding> {
     let finding = |((case, trial), number): ((&Case, &Option<Trial>), usize)| {
         let fault = trial
@@ -22,7 +22,7 @@ pub fn of(
             (_, Some(fault)) => format!("WRONG. {}", fault.message),
             (_, None) => "right".to_owned(),
         };
-        let script = case.script.shifted(reading.shift);
+        let script = check.shifted_script(case, reading.shift);
         let statements: Vec<&str> = script
             .statements
             .iter()
@@ -30,7 +30,7 @@ pub fn of(
             .collect();
         let expected = match &case.expect {
             Some(Expect::Text(text)) => text.clone(),
-            Some(Expect::Value(value)) => value.to_string(),
+            Some(Expect::Value(value)) => check.show_value(value),
             Some(Expect::Throws(name)) => format!("throws {name}"),
             None => String::new(),
         };
@@ -40,7 +40,7 @@ pub fn of(
                 "Arguments",
                 case.args.as_deref().unwrap_or_default().join(" "),
             ),
-            ("Java", statements.join("; ")),
+            (project.language.title(), statements.join("; ")),
             ("Input", case.input.clone()),
         ];
         blocks.extend(
@@ -54,7 +54,7 @@ pub fn of(
                 (Style::Run(run), _) if run.output_file.is_some() => {
                     behaviour::output(run, case, seen)
                 }
-                (_, Ending::Returned(value)) => Some(value.to_string()),
+                (_, Ending::Returned(value)) => Some(check.show_value(value)),
                 _ => None,
             };
             blocks.extend([

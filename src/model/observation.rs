@@ -1,27 +1,32 @@
-//! What is asked of the sandbox, and what it reports. Neither holds an answer or a mark.
+//! What a built program is asked to do, and what it was observed to do. Neither holds an answer or
+//! a mark.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
 use crate::model::picture::{Picture, Size};
 use crate::model::script::Script;
 use crate::support::limits::{Limit, Limits};
+use crate::support::text;
+
+/// How much stdout is kept of a program that went past its output limit.
+const MAX_FLOODED_STDOUT_BYTES: u64 = 64 * 1024;
+const MAX_STDERR_BYTES: usize = 4096;
 
 /// One run of a built program, from a fresh state.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Request {
     pub action: Action,
     pub stdin: String,
-    /// Whether a read of stdin returns at most one line.
+    /// Whether a read of stdin returns at most one line, as it does from a keyboard.
     pub keyboard: bool,
     /// Whether to record where in the output each line of stdin was read.
     pub record_typing: bool,
-    /// Files placed in the working folder.
+    /// The files to place in the working folder.
     pub files: BTreeMap<String, String>,
-    /// The file to read back from it.
-    pub collect: Option<String>,
+    /// The file to read back from the working folder.
+    pub output_file: Option<String>,
     pub limits: Limits,
 }
 
@@ -33,7 +38,7 @@ impl Request {
             keyboard: true,
             record_typing: false,
             files: BTreeMap::new(),
-            collect: None,
+            output_file: None,
             limits,
         }
     }
@@ -41,19 +46,19 @@ impl Request {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Action {
-    /// Start a program at its entry point: a class for Java, otherwise a file.
+    /// Starts the program at an entry point.
     Run { entry: String, args: Vec<String> },
-    /// Set up objects and call a method.
+    /// Sets up objects and calls a method.
     Call {
         script: Script,
         /// The full name of each class that the script names.
         classes: BTreeMap<String, String>,
-        /// Other accepted names for its methods.
+        /// The other accepted names for the methods that the script calls.
         spellings: BTreeMap<String, Vec<String>>,
     },
-    /// Take a picture of a program's window as it opens, and after resizing it to each size.
+    /// Takes a picture of the program's window as it opens, and after resizing it to each size.
     Draw {
-        /// The class whose `main` to run, if one has.
+        /// The entry point to run, if the program has one.
         entry: Option<String>,
         /// The classes to show in a window if the program makes none, likeliest first.
         candidates: Vec<String>,
@@ -61,6 +66,7 @@ pub enum Action {
     },
 }
 
+/// What a program did on one request.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Observation {
     pub ending: Ending,
@@ -69,14 +75,14 @@ pub struct Observation {
     /// The start of stderr.
     #[serde(with = "serde_bytes")]
     pub stderr: Vec<u8>,
-    /// For each line of stdin that was read, how much stdout there was by then.
+    /// The length that stdout had when each line of stdin was read.
     pub typed_at: Vec<usize>,
-    /// For each statement of a script that was begun, how much stdout there was by then.
+    /// The length that stdout had when each statement of a script began.
     pub statements_at: Vec<usize>,
-    pub collected: Collected,
+    pub output_file: CollectedFile,
     /// The names of the other files that the program made.
     pub other_files: Vec<String>,
-    /// Those of a drawing that were taken before it ended.
+    /// The pictures of a window that were taken before the program ended.
     pub pictures: Vec<Picture>,
 }
 
@@ -88,86 +94,105 @@ impl Observation {
             stderr: Vec::new(),
             typed_at: Vec::new(),
             statements_at: Vec::new(),
-            collected: Collected::Absent,
+            output_file: CollectedFile::Absent,
             other_files: Vec::new(),
             pictures: Vec::new(),
         }
     }
 
+    /// Returns whether the program was stopped at a limit.
+    pub fn was_stopped(&self) -> bool {
+        matches!(self.ending, Ending::Stopped(_))
+    }
+
     /// Adds to stdout. Past the output limit it returns false, and keeps only the start.
     pub fn add_output(&mut self, bytes: &[u8], limits: &Limits) -> bool {
         self.stdout.extend(bytes);
-        let within = self.stdout.len() as u64 <= limits.output_bytes;
-        if !within {
-            self.stdout
-                .truncate(limits.output_bytes.min(64 * 1024) as usize);
+        let is_within_limit = self.stdout.len() as u64 <= limits.output_bytes;
+        if !is_within_limit {
+            let kept = limits.output_bytes.min(MAX_FLOODED_STDOUT_BYTES);
+            self.stdout.truncate(kept as usize);
         }
-        within
+        is_within_limit
     }
 
     pub fn add_stderr(&mut self, bytes: &[u8]) {
-        self.stderr.extend(
-            bytes
-                .iter()
-                .take(4096_usize.saturating_sub(self.stderr.len())),
-        );
+        let room = MAX_STDERR_BYTES.saturating_sub(self.stderr.len());
+        self.stderr.extend(bytes.iter().take(room));
     }
 }
 
+/// How a run ended.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Ending {
     Exited(i32),
     Signalled(i32),
     Threw(Thrown),
     Returned(Value),
-    /// The script names a constructor or method that the code lacks. For a drawing with no window
-    /// to show, the class is empty.
-    Missing {
-        class: String,
-        member: String,
-    },
+    /// The script names something that the code lacks.
+    Missing(Missing),
+    /// There was no window to take a picture of.
+    NoWindow(NoWindow),
     Stopped(Limit),
 }
 
+/// What a script names and the code lacks. A class is given without its package.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Missing {
+    Class(String),
+    Constructor { class: String },
+    Member { class: String, name: String },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum NoWindow {
+    /// The program made no window, and has nothing to show in one.
+    NeverMade,
+    NeverShown,
+    /// This class could be shown, but nothing opens it and its constructor needs arguments.
+    NeedsArguments(String),
+}
+
+/// A file that was read back from a program's working folder.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub enum Collected {
+pub enum CollectedFile {
     #[default]
     Absent,
     File(#[serde(with = "serde_bytes")] Vec<u8>),
-    /// A link, a pipe, a folder or an unreadable file.
+    /// A link, a pipe, a folder or an unreadable file has that name.
     Irregular,
     TooLarge,
 }
 
-/// An uncaught exception.
+/// An uncaught exception, or whatever else the language stops a program with.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Thrown {
-    /// Its class and then each superclass, by full name.
-    pub classes: Vec<String>,
+    /// What feedback calls it.
+    pub name: String,
+    /// Every name of its type and of the types that its type extends.
+    pub type_names: Vec<String>,
     pub message: String,
     /// The frames in the submission's own code, innermost first.
     pub frames: Vec<Frame>,
 }
 
 impl Thrown {
-    pub fn name(&self) -> &str {
-        self.classes
-            .first()
-            .map_or("an exception", |class| simple_name(class))
-    }
-
+    /// Returns whether it has the type `name`, or a type that extends it.
     pub fn is(&self, name: &str) -> bool {
-        self.classes
-            .iter()
-            .any(|class| class == name || simple_name(class) == name)
+        self.type_names.iter().any(|own| own == name)
+    }
+
+    /// Returns its name, followed by its message in brackets if it has one.
+    pub fn summary(&self) -> String {
+        if self.message.is_empty() {
+            return self.name.clone();
+        }
+        let message = text::one_line(&text::clip(&self.message, 200));
+        format!("{} ({message})", self.name)
     }
 }
 
-/// `Entry` for `java.util.Map$Entry`.
-pub fn simple_name(class: &str) -> &str {
-    class.rsplit(['.', '$']).next().unwrap_or(class)
-}
-
+/// One line of a stack trace.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Frame {
     pub file: String,
@@ -187,49 +212,6 @@ pub enum Value {
     Text(String),
     /// An array or a collection.
     List(Vec<Value>),
-    /// Any other object, by its `toString`.
+    /// Any other object, as the text that it gives for itself.
     Object(String),
-}
-
-/// Shows a value as Java would write it.
-impl fmt::Display for Value {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Void => f.write_str("nothing"),
-            Self::Null => f.write_str("null"),
-            Self::Bool(value) => value.fmt(f),
-            Self::Int(value) => value.fmt(f),
-            Self::Float(value) => write!(f, "{value:?}"),
-            Self::Char(value) => write!(f, "{value:?}"),
-            Self::Text(value) => write!(f, "{value:?}"),
-            Self::Object(text) => f.write_str(text),
-            Self::List(items) => {
-                let items: Vec<String> = items.iter().map(Self::to_string).collect();
-                write!(f, "[{}]", items.join(", "))
-            }
-        }
-    }
-}
-
-/// The outcome of compiling.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub enum Build {
-    Built(Artifacts),
-    Failed(Vec<CompileError>),
-    /// The compiler ran into a limit on this source.
-    Stopped(Limit),
-}
-
-/// The files that a build made, by relative path.
-pub type Artifacts = BTreeMap<String, serde_bytes::ByteBuf>;
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct CompileError {
-    /// The name under which the file was compiled; empty if the error has no place.
-    pub file: String,
-    /// From 1; 0 if unknown.
-    pub line: usize,
-    /// In characters from 1; 0 if unknown.
-    pub column: usize,
-    pub message: String,
 }

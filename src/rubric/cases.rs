@@ -10,13 +10,15 @@ use super::file::{
 };
 use super::load::Loader;
 use super::reading::{Problems, Spot};
-use super::{Behaviour, CallStyle, Case, ExitRule, Expect, Generator, RunStyle, Style};
+use super::{
+    Behaviour, CallStyle, Case, ExitRule, Expect, Generator, InstructorProgram, RunStyle, Style,
+};
 use crate::compare::answer::{Comparison, Mode};
-use crate::model::language::Language;
+use crate::languages::features::Calls;
+use crate::languages::{self, Language};
 use crate::model::observation::Value;
 use crate::model::script::Script;
 use crate::support::{files, text};
-use crate::syntax::SourceFile;
 
 /// Rewrites the short forms: a case that is only text, and a generator that is not in a list.
 pub(super) fn spell_out(check: &mut DeTable<'_>, kind: KindName) {
@@ -43,7 +45,12 @@ pub(super) fn spell_out(check: &mut DeTable<'_>, kind: KindName) {
 }
 
 /// Reads what a generator printed: on each line a case's table, or just its input or call.
-pub fn parse_generated(printed: &str, style: &Style, rubric: &Path) -> Result<Vec<Case>, String> {
+pub fn parse_generated(
+    printed: &str,
+    style: &Style,
+    rubric: &Path,
+    language: &Language,
+) -> Result<Vec<Case>, String> {
     let mut cases = Vec::new();
     for (index, line) in printed
         .lines()
@@ -78,7 +85,8 @@ pub fn parse_generated(printed: &str, style: &Style, rubric: &Path) -> Result<Ve
                 ..CaseFile::default()
             },
         };
-        cases.push(Loader::new(rubric, line, nowhere, &mut problems).case(file, style, nowhere));
+        let mut loader = Loader::new(rubric, line, nowhere, language.clone(), &mut problems);
+        cases.push(loader.case(file, style, nowhere));
         if let Some((_, problem, help)) = problems.located(line).next() {
             return Err(format!("on its line {}, {problem} ({help})", index + 1));
         }
@@ -106,10 +114,11 @@ impl Loader<'_> {
                 "add `output_file`, or remove `silent`",
             );
         }
-        if keys.echo.is_some() && self.language != Language::Java {
+        if keys.echo.is_some() && !self.language.features().records_typing {
+            let able = languages::titles_where(|language| language.features.records_typing);
             self.problems.add(
                 at.key("echo"),
-                "typing can be echoed only for Java",
+                format!("typing can be echoed only for {able}"),
                 "remove `echo`; `compare = \"tokens\"` ignores how lines are broken",
             );
         }
@@ -127,11 +136,16 @@ impl Loader<'_> {
         })
     }
 
-    pub(super) fn call_style(&mut self, keys: CallKeys, at: Spot<'_>) -> Style {
+    pub(super) fn call_style(
+        &mut self,
+        syntax: &'static Calls,
+        keys: CallKeys,
+        at: Spot<'_>,
+    ) -> Style {
         let mut setup = keys.setup.unwrap_or_default();
-        if let Err(cause) = Script::parse(&setup) {
-            self.bad_script(&cause, at.key("setup"));
-            "new Object()".clone_into(&mut setup);
+        if let Err(cause) = (syntax.parse)(&[&setup]) {
+            self.bad_script(syntax, &cause, at.key("setup"));
+            syntax.placeholder_setup.clone_into(&mut setup);
         }
         let first = keys.index_from.first().copied().unwrap_or(0);
         let index_shifts = std::iter::once(0)
@@ -143,6 +157,7 @@ impl Loader<'_> {
             )
             .collect();
         Style::Call(CallStyle {
+            syntax,
             setup,
             call: keys.call,
             prints: keys.prints,
@@ -176,7 +191,7 @@ impl Loader<'_> {
             .as_ref()
             .and_then(|name| self.text(name, at.key("case_file")))
         {
-            match parse_generated(&lines, &style, &self.folder) {
+            match parse_generated(&lines, &style, &self.folder, &self.language) {
                 Ok(listed) => cases.extend(listed),
                 Err(cause) => self.problems.add(
                     at.key("case_file"),
@@ -337,25 +352,16 @@ impl Loader<'_> {
             .and_then(|name| self.text(name, at.key("input_from")));
         let script = match style {
             Style::Call(style) => self.script(
+                style.syntax,
                 file.setup.as_ref().unwrap_or(&style.setup),
                 file.call.as_ref().or(style.call.as_ref()),
                 at,
             ),
             Style::Run(_) => Script::default(),
         };
-        let expects_text = !matches!(style, Style::Call(CallStyle { prints: false, .. }));
-        let expect = file.expect.and_then(|written| match (written, expects_text) {
-            (toml::Value::String(text), true) => Some(Expect::Text(text)),
-            (_, true) => {
-                self.problems.add(at.key("expect"), "output is text", "put the expected output in quotes, as in \"3\\n\"");
-                None
-            }
-            (written, false) => value(&written).map(Expect::Value).or_else(|| {
-                let help = "write a number, text, true, false, a list of those, { java = \"null\" } or { java = \"void\" }";
-                self.problems.add(at.key("expect"), format!("{written} is not a value that a method can return"), help);
-                None
-            }),
-        });
+        let expect = file
+            .expect
+            .and_then(|written| self.expected(written, style, at.key("expect")));
         Case {
             name: file.name,
             input: file.input.or(from_file).unwrap_or_default(),
@@ -368,7 +374,44 @@ impl Loader<'_> {
         }
     }
 
-    fn script(&mut self, setup: &str, call: Option<&String>, at: Spot<'_>) -> Script {
+    fn expected(&mut self, written: toml::Value, style: &Style, at: Spot<'_>) -> Option<Expect> {
+        let syntax = match (style, &written) {
+            (Style::Call(call), _) if !call.prints => call.syntax,
+            (_, toml::Value::String(text)) => return Some(Expect::Text(text.clone())),
+            _ => {
+                let help = "put the expected output in quotes, as in \"3\\n\"";
+                self.problems.add(at, "output is text", help);
+                return None;
+            }
+        };
+        let language = self.language.definition.name;
+        let value = value(&written, language, syntax);
+        if value.is_none() {
+            let usual = ["a number", "text", "true", "false", "a list of those"].map(str::to_owned);
+            let special = syntax
+                .special_values
+                .iter()
+                .map(|(word, _)| format!("{{ {language} = \"{word}\" }}"));
+            let help = format!(
+                "write {}",
+                text::list(usual.into_iter().chain(special), "or")
+            );
+            self.problems.add(
+                at,
+                format!("{written} is not a value that a method can return"),
+                help,
+            );
+        }
+        value.map(Expect::Value)
+    }
+
+    fn script(
+        &mut self,
+        syntax: &Calls,
+        setup: &str,
+        call: Option<&String>,
+        at: Spot<'_>,
+    ) -> Script {
         let Some(call) = call.filter(|call| !call.trim_matches([' ', ';']).is_empty()) else {
             self.problems.add(
                 at,
@@ -377,16 +420,15 @@ impl Loader<'_> {
             );
             return Script::default();
         };
-        Script::parse(&format!("{setup}\n;{call}")).unwrap_or_else(|cause| {
-            self.bad_script(&cause, at);
+        (syntax.parse)(&[setup, call]).unwrap_or_else(|cause| {
+            self.bad_script(syntax, &cause, at);
             Script::default()
         })
     }
 
-    fn bad_script(&mut self, cause: &str, at: Spot<'_>) {
-        let help = "`setup` and `call` are Java statements made of literals, `new`, calls and variables, with `;` between";
-        self.problems
-            .add(at, format!("this Java cannot be read: {cause}"), help);
+    fn bad_script(&mut self, syntax: &Calls, cause: &str, at: Spot<'_>) {
+        let problem = format!("this {} cannot be read: {cause}", self.language.title());
+        self.problems.add(at, problem, syntax.syntax_help);
     }
 
     /// NAME.in with NAME.ans, here and, as hidden cases, in the subfolder `hidden`.
@@ -447,11 +489,12 @@ impl Loader<'_> {
     }
 
     fn generator(&mut self, file: GeneratorFile, at: Spot<'_>) -> Option<Generator> {
+        let example = format!("\"Cases.{}\"", self.language.main_extension());
         self.problems
-            .missing(at, "program", "this generator", "\"Cases.java\"");
-        let source = self.program(&file.program?, at.key("program"))?;
+            .missing(at, "program", "this generator", &example);
+        let program = self.program(&file.program?, at.key("program"))?;
         Some(Generator {
-            source,
+            program,
             args: std::iter::once(file.seed.unwrap_or(1).to_string())
                 .chain(file.args)
                 .collect(),
@@ -460,21 +503,23 @@ impl Loader<'_> {
     }
 
     /// One of the instructor's own programs.
-    fn program(&mut self, name: &str, at: Spot<'_>) -> Option<SourceFile> {
-        let language =
-            Language::of_file(name).or((self.language == Language::Other).then_some(self.language));
-        if language.is_none() {
-            self.problems.add(
-                at,
-                format!("the language of `{name}` is not known"),
-                "write it in Java, Rust, Python or C",
-            );
+    fn program(&mut self, name: &str, at: Spot<'_>) -> Option<InstructorProgram> {
+        let own = self.language.definition;
+        let definition = match languages::of_file(name) {
+            None if !own.is_built_in() => Some(own),
+            by_ending => by_ending,
+        };
+        if definition.is_none() {
+            let help = format!("write it in {}", languages::built_in_titles());
+            self.problems
+                .add(at, format!("the language of `{name}` is not known"), help);
         }
-        Some(SourceFile::parse(
-            files::name(Path::new(name)),
-            self.text(name, at)?,
-            language?,
-        ))
+        let text = self.text(name, at)?;
+        let language = self.language.for_instructor_program(definition?);
+        Some(InstructorProgram {
+            source: language.parse(files::name(Path::new(name)), text),
+            language,
+        })
     }
 
     fn text(&mut self, name: &str, at: Spot<'_>) -> Option<String> {
@@ -499,18 +544,26 @@ fn exit_rule(written: ExitFile) -> ExitRule {
     }
 }
 
-fn value(written: &toml::Value) -> Option<Value> {
+fn value(written: &toml::Value, language: &str, syntax: &Calls) -> Option<Value> {
     Some(match written {
         toml::Value::Boolean(truth) => Value::Bool(*truth),
         toml::Value::Integer(number) => Value::Int(*number),
         toml::Value::Float(number) => Value::Float(*number),
         toml::Value::String(text) => Value::Text(text.clone()),
-        toml::Value::Array(items) => Value::List(items.iter().map(value).collect::<Option<_>>()?),
-        toml::Value::Table(table) if table.len() == 1 => match table.get("java")?.as_str()? {
-            "null" => Value::Null,
-            "void" => Value::Void,
-            _ => return None,
-        },
+        toml::Value::Array(items) => Value::List(
+            items
+                .iter()
+                .map(|item| value(item, language, syntax))
+                .collect::<Option<_>>()?,
+        ),
+        toml::Value::Table(table) if table.len() == 1 => {
+            let word = table.get(language)?.as_str()?;
+            let (_, special) = syntax
+                .special_values
+                .iter()
+                .find(|(known, _)| *known == word)?;
+            special.clone()
+        }
         _ => return None,
     })
 }

@@ -10,18 +10,15 @@ use super::file::{
 use super::load::{Loader, ids};
 use super::reading::{Groups, Spot, line_at};
 use super::{Check, Criterion, Declaration, Drawing, Formula, Kind, Style, Worth, cases};
-use crate::model::language::Language;
+use crate::languages::features::{Declarations, TraceFormula, Windows};
 use crate::support::text;
 use crate::syntax::constructs::Construct;
 use crate::syntax::header::HeaderItem;
-use crate::syntax::outline::Member;
 
 /// A check's own keys, which `like` does not copy.
 const NOT_INHERITED: &[&str] = &["id", "title", "points", "needs", "hint", "like"];
 
 const DRAWING_TOLERANCE: f64 = 0.12;
-/// Added to a drawing's limit on CPU time, since starting Swing is none of the student's doing.
-const SWING_START: std::time::Duration = std::time::Duration::from_secs(8);
 
 /// The keys that depend on a check's kind.
 enum KindKeys {
@@ -34,8 +31,10 @@ enum KindKeys {
     Formula(ClassKey, FormulaKeys),
     Draw(DrawKeys),
     Header(HeaderKeys),
-    /// It has no keys of its own.
-    Bare(Kind),
+    Filenames,
+    Indentation,
+    Identifiers,
+    Comments,
 }
 
 impl<'a> Loader<'a> {
@@ -188,10 +187,10 @@ impl<'a> Loader<'a> {
             KindName::Formula => KindKeys::Formula(groups.take(problems), groups.take(problems)),
             KindName::Draw => KindKeys::Draw(groups.take(problems)),
             KindName::Header => KindKeys::Header(groups.take(problems)),
-            KindName::Filenames => KindKeys::Bare(Kind::Filenames),
-            KindName::Indentation => KindKeys::Bare(Kind::Indentation),
-            KindName::Identifiers => KindKeys::Bare(Kind::Identifiers),
-            KindName::Comments => KindKeys::Bare(Kind::Comments),
+            KindName::Filenames => KindKeys::Filenames,
+            KindName::Indentation => KindKeys::Indentation,
+            KindName::Identifiers => KindKeys::Identifiers,
+            KindName::Comments => KindKeys::Comments,
         };
         groups.finish(&format!("a `{}` check", name_of(kind)), problems);
         keys
@@ -203,32 +202,49 @@ impl<'a> Loader<'a> {
             self.problems.missing(at, "kind", "this check", "\"run\"");
         }
         let name = common.kind?;
-        let is_for_any = matches!(
-            name,
-            KindName::Run | KindName::Compiles | KindName::Filenames
-        );
-        let reads_tree = matches!(name, KindName::Forbid | KindName::Require)
-            && self.language.grammar().is_some();
-        if self.language != Language::Java && !is_for_any && !reads_tree {
+        let keys = self.kind_keys(name, groups);
+        let Some(kind) = self.kind(keys, at) else {
             let problem = format!(
                 "a `{}` check cannot be used with `language = \"{}\"`",
                 name_of(name),
-                self.language
+                self.language.definition.name
             );
             self.problems
                 .add(at.key("kind"), problem, "use a `run` check");
-        }
-        let kind = match self.kind_keys(name, groups) {
+            return None;
+        };
+        Some(Check {
+            title: common
+                .title
+                .unwrap_or_else(|| default_title(&kind, self.language.title())),
+            worth: Worth::EqualPart,
+            partial: false,
+            needs: Vec::new(),
+            hint: common.hint,
+            line: line_at(self.source, at.offset),
+            kind,
+        })
+    }
+
+    /// Returns `None` if the language lacks the feature that this kind of check needs.
+    fn kind(&mut self, keys: KindKeys, at: Spot<'_>) -> Option<Kind> {
+        let features = self.language.features();
+        Some(match keys {
             KindKeys::Run(keys, run) => {
                 let style = self.run_style(run, at);
                 Kind::Behaviour(self.behaviour(keys, style, at))
             }
             KindKeys::Call(keys, call) => {
-                let style = self.call_style(call, at);
+                let style = self.call_style(features.calls?, call, at);
                 Kind::Behaviour(self.behaviour(keys, style, at))
             }
             KindKeys::Compiles(key) => Kind::Compiles { class: key.class },
-            KindKeys::Declare(key, keys) => Kind::Declare(self.declaration(key, keys, at)),
+            KindKeys::Declare(key, keys) => {
+                Kind::Declare(self.declaration(features.declarations?, key, keys, at))
+            }
+            KindKeys::Forbid(_) | KindKeys::Require(_) if !self.language.has_grammar() => {
+                return None;
+            }
             KindKeys::Forbid(keys) => {
                 if !at.has("flag") {
                     self.problems
@@ -247,23 +263,22 @@ impl<'a> Loader<'a> {
                     within: keys.method,
                 }
             }
-            KindKeys::Formula(key, keys) => Kind::Formula(self.formula(key, keys, at)),
-            KindKeys::Draw(keys) => Kind::Draw(self.drawing(keys, at)),
-            KindKeys::Header(keys) => Kind::Header(self.header(keys, at)),
-            KindKeys::Bare(kind) => kind,
-        };
-        Some(Check {
-            title: common.title.unwrap_or_else(|| default_title(&kind)),
-            worth: Worth::EqualPart,
-            partial: false,
-            needs: Vec::new(),
-            hint: common.hint,
-            line: line_at(self.source, at.offset),
-            kind,
+            KindKeys::Formula(key, keys) => {
+                Kind::Formula(self.formula(features.trace_formula?, key, keys, at))
+            }
+            KindKeys::Draw(keys) => Kind::Draw(self.drawing(features.windows?, keys, at)),
+            KindKeys::Header(keys) => Kind::Header {
+                read: features.read_comments?,
+                items: self.header(keys, at),
+            },
+            KindKeys::Filenames => Kind::Filenames,
+            KindKeys::Indentation => Kind::Indentation(features.read_indentation?),
+            KindKeys::Identifiers => Kind::Identifiers(features.read_identifiers?),
+            KindKeys::Comments => Kind::Comments(features.read_comments?),
         })
     }
 
-    fn drawing(&mut self, keys: DrawKeys, at: Spot<'_>) -> Drawing {
+    fn drawing(&mut self, windows: &'static Windows, keys: DrawKeys, at: Spot<'_>) -> Drawing {
         let mut resize = Vec::new();
         for (index, written) in keys.resize.0.iter().enumerate() {
             match written.parse() {
@@ -286,8 +301,9 @@ impl<'a> Loader<'a> {
                 .add(at.key("tolerance"), "`tolerance` is out of range", help);
         }
         let mut limits = self.limits(&keys.limits, at.key("limits"));
-        limits.cpu += SWING_START;
+        limits.cpu += windows.start_up_cpu;
         Drawing {
+            windows,
             resize,
             tolerance: keys.tolerance.unwrap_or(DRAWING_TOLERANCE),
             limits,
@@ -313,7 +329,13 @@ impl<'a> Loader<'a> {
         items
     }
 
-    fn declaration(&mut self, key: ClassKey, keys: DeclareKeys, at: Spot<'_>) -> Declaration {
+    fn declaration(
+        &mut self,
+        syntax: &'static Declarations,
+        key: ClassKey,
+        keys: DeclareKeys,
+        at: Spot<'_>,
+    ) -> Declaration {
         if !at.has("members") || at.has("extends") {
             self.problems
                 .missing(at, "class", "this check", "\"Account\"");
@@ -327,16 +349,20 @@ impl<'a> Loader<'a> {
         }
         let mut members = Vec::new();
         for (index, signature) in keys.members.0.iter().enumerate() {
-            match Member::from_signature(signature) {
+            match (syntax.parse_signature)(signature) {
                 Some(member) => members.push(member),
                 None => self.problems.add(
                     at.key("members").item(index),
-                    format!("`{signature}` is not a Java declaration"),
-                    "write it as in the source but without a body, such as \"private int size\" or \"public void add(int)\"",
+                    format!(
+                        "`{signature}` is not a {} declaration",
+                        self.language.title()
+                    ),
+                    syntax.syntax_help,
                 ),
             }
         }
         Declaration {
+            syntax,
             class: key.class,
             not_in: keys.not_in,
             parents: keys.extends.0,
@@ -368,7 +394,13 @@ impl<'a> Loader<'a> {
         written.0.iter().enumerate().filter_map(parse).collect()
     }
 
-    fn formula(&mut self, key: ClassKey, keys: FormulaKeys, at: Spot<'_>) -> Formula {
+    fn formula(
+        &mut self,
+        trace: TraceFormula,
+        key: ClassKey,
+        keys: FormulaKeys,
+        at: Spot<'_>,
+    ) -> Formula {
         for (name, example) in [
             ("class", "\"Clock\""),
             ("method", "\"minutesOf\""),
@@ -409,6 +441,7 @@ impl<'a> Loader<'a> {
                 .collect()
         };
         Formula {
+            trace,
             class: key.class.unwrap_or_default(),
             method: keys.method.unwrap_or_default(),
             operators: keys.operators.0,
@@ -432,7 +465,7 @@ fn name_of(kind: KindName) -> String {
     format!("{kind:?}").to_lowercase()
 }
 
-fn default_title(kind: &Kind) -> String {
+fn default_title(kind: &Kind, language: &str) -> String {
     let all = |constructs: &[Construct], conjunction| {
         text::list(constructs.iter().map(Construct::to_string), conjunction)
     };
@@ -484,10 +517,10 @@ fn default_title(kind: &Kind) -> String {
         Kind::Draw(drawing) if drawing.resize.is_empty() => "The drawing is right".to_owned(),
         Kind::Draw(_) => "The drawing stays right when the window is resized".to_owned(),
         Kind::Filenames => "Each program is named exactly".to_owned(),
-        Kind::Header(_) => "Each file has a header".to_owned(),
-        Kind::Indentation => "Indentation follows nesting".to_owned(),
-        Kind::Identifiers => "Names follow Java's conventions".to_owned(),
-        Kind::Comments => "Each file has a comment beyond its header".to_owned(),
+        Kind::Header { .. } => "Each file has a header".to_owned(),
+        Kind::Indentation(_) => "Indentation follows nesting".to_owned(),
+        Kind::Identifiers(_) => format!("Names follow {language}'s conventions"),
+        Kind::Comments(_) => "Each file has a comment beyond its header".to_owned(),
         Kind::Formula(formula) => {
             format!(
                 "`{}` calculates with {}",

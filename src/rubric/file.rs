@@ -5,6 +5,7 @@
 //! that are required.
 
 mod checks;
+mod language_name;
 mod many;
 
 use std::collections::BTreeMap;
@@ -14,9 +15,10 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::units::{Bytes, Time};
-use crate::model::language::Language;
+
 use crate::model::points::Points;
 pub use checks::*;
+use language_name::LanguageName;
 pub use many::Many;
 
 pub const VERSION: u32 = 1;
@@ -29,7 +31,7 @@ pub struct RubricFile {
     pub version: Option<u32>,
     /// The assignment's name in reports.
     pub title: Option<String>,
-    pub language: Option<Language>,
+    pub language: Option<LanguageName>,
     /// How to build and run a language that is not built in, or one that is, differently.
     pub toolchain: Option<ToolchainFile>,
     /// The Java release to compile for, whichever JDK is installed. 17 if not given.

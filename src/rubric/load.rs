@@ -7,15 +7,14 @@ use std::time::Duration;
 use super::file::{CapFile, CriterionFile, DismissFile, LimitsFile, RubricFile, VERSION};
 use super::reading::{Problems, Spot, line_at, suggest};
 use super::{Criterion, Dismissal, Rubric, Worth};
-use crate::model::language::Language;
-use crate::model::observation::Artifacts;
+use crate::languages::{self, Language};
+
 use crate::model::points::Points;
 use crate::model::results::Cap;
 use crate::support::digest::Digest;
 use crate::support::error::Error;
 use crate::support::limits::{Limits, MEGABYTE};
 use crate::support::{files, text};
-use crate::syntax::SourceFile;
 
 impl Rubric {
     pub fn load(path: &Path) -> Result<Self, Error> {
@@ -26,9 +25,11 @@ impl Rubric {
     pub fn parse(path: &Path, source: &str, packed: Option<Packed<'_>>) -> Result<Self, Error> {
         let mut problems = Problems::default();
         let rubric = problems.parse(source).map(|document| {
+            // A rubric that names no language is checked as the first, to find its other mistakes.
+            let language = Language::with_defaults(languages::ALL[0]);
             let mut loader = Loader {
                 packed,
-                ..Loader::new(path, source, Spot::of(&document), &mut problems)
+                ..Loader::new(path, source, Spot::of(&document), language, &mut problems)
             };
             loader.rubric(path)
         });
@@ -72,14 +73,20 @@ pub(super) struct Loader<'a> {
 }
 
 impl<'a> Loader<'a> {
-    pub fn new(path: &Path, source: &'a str, root: Spot<'a>, problems: &'a mut Problems) -> Self {
+    pub fn new(
+        path: &Path,
+        source: &'a str,
+        root: Spot<'a>,
+        language: Language,
+        problems: &'a mut Problems,
+    ) -> Self {
         let folder = path.with_extension("");
         Self {
             packed: None,
             problems,
             source,
             root,
-            language: Language::Java,
+            language,
             limits: Limits::default(),
             folder,
             read: BTreeMap::new(),
@@ -116,15 +123,7 @@ impl<'a> Loader<'a> {
                 "add a [[criterion]] with an `id`, `points` and a [[criterion.check]]",
             );
         }
-        if file.release.is_some_and(|release| release < 8) {
-            self.problems.add(
-                root.key("release"),
-                "`release` is too old",
-                "write 8 or later, such as 17",
-            );
-        }
-        self.language = file.language.unwrap_or(Language::Java);
-        let toolchain = self.toolchain(file.toolchain, root.key("toolchain"));
+        let supplied = self.language_and_supplied(&file);
         self.limits = self.limits(&file.limits, root.key("limits"));
         self.check_defaults(file.defaults.keys().copied());
 
@@ -150,7 +149,7 @@ impl<'a> Loader<'a> {
         let deadline = file
             .late
             .and_then(|late| late.check(max, root.key("late"), self.problems));
-        let (supplied, jars) = self.supplied(&file.supplied);
+
         let name = path
             .file_stem()
             .unwrap_or_default()
@@ -160,15 +159,14 @@ impl<'a> Loader<'a> {
             path: path.to_owned(),
             digest: Digest::of(&(self.source, &self.read)),
             title: file.title.unwrap_or_else(|| name.clone()),
-            language: self.language,
-            toolchain,
+            language: self.language.clone(),
             dismissals: file
                 .dismiss
                 .into_iter()
                 .enumerate()
                 .map(|(index, file)| self.dismissal(file, root.key("dismiss").item(index)))
                 .collect(),
-            release: file.release.unwrap_or(17),
+
             build_limits: Limits::for_tools(
                 file.limits
                     .build
@@ -184,7 +182,6 @@ impl<'a> Loader<'a> {
                 .map(|(name, others)| (name, others.0))
                 .collect(),
             supplied,
-            jars,
             reference: reference_folder(path, &name),
             name,
         }
@@ -387,26 +384,6 @@ impl<'a> Loader<'a> {
             if_nothing_from: named.clone(),
             reason: file.reason.unwrap_or(reason),
         })
-    }
-
-    fn supplied(&mut self, names: &[String]) -> (Vec<SourceFile>, Artifacts) {
-        let (mut sources, mut jars) = (Vec::new(), Artifacts::new());
-        for (index, name) in names.iter().enumerate() {
-            let Some(bytes) = self.bytes(name, self.root.key("supplied").item(index)) else {
-                continue;
-            };
-            let name = files::name(Path::new(name));
-            if name.ends_with(".jar") {
-                jars.insert(name, bytes.into());
-            } else {
-                sources.push(SourceFile::parse(
-                    name,
-                    text::decode(&bytes).0,
-                    self.language,
-                ));
-            }
-        }
-        (sources, jars)
     }
 
     /// The position of each of `names` among `known`.

@@ -4,7 +4,7 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use crate::model::observation::{Collected, Ending, Observation, Request};
+use crate::model::observation::CollectedFile;
 use crate::support::error::{Fault, OrFault};
 use crate::support::files;
 use crate::support::limits::{DISK_BYTES, DISK_ENTRIES};
@@ -61,31 +61,6 @@ impl Folder {
         })
     }
 
-    /// Puts a case's input files in the working folder.
-    pub fn furnish(&self, request: &Request) -> io::Result<()> {
-        request
-            .files
-            .iter()
-            .try_for_each(|(name, text)| self.place(name, text.as_bytes()))
-    }
-
-    /// Adds to `seen` what the case left in the working folder.
-    pub fn gather(&self, request: &Request, seen: &mut Observation) -> Result<(), Fault> {
-        if let Some(wanted) = &request.collect {
-            seen.collected = self.collect(wanted, request.limits.output_bytes);
-            seen.other_files = self.names();
-            seen.other_files
-                .retain(|name| name != wanted && !request.files.contains_key(name));
-            seen.other_files.truncate(8);
-        }
-        let may_have_written = request.collect.is_some() || matches!(seen.ending, Ending::Threw(_));
-        if may_have_written && !self.is_overfull() {
-            self.ensure_disk_had_room()
-        } else {
-            Ok(())
-        }
-    }
-
     /// Puts a file in the working folder.
     pub fn place(&self, name: &str, content: &[u8]) -> io::Result<()> {
         create(&self.work.path.join(name), content)
@@ -110,7 +85,7 @@ impl Folder {
     }
 
     /// Reads a file of the working folder, without following a link or blocking on a pipe.
-    pub fn collect(&self, name: &str, most_bytes: u64) -> Collected {
+    pub fn collect(&self, name: &str, max_bytes: u64) -> CollectedFile {
         let mut options = OpenOptions::new();
         options.read(true);
         #[cfg(unix)]
@@ -122,18 +97,18 @@ impl Folder {
         );
         let path = self.work.path.join(name);
         match path.symlink_metadata() {
-            Err(_) => return Collected::Absent,
-            Ok(about) if !about.is_file() => return Collected::Irregular,
+            Err(_) => return CollectedFile::Absent,
+            Ok(about) if !about.is_file() => return CollectedFile::Irregular,
             Ok(_) => {}
         }
         let mut content = Vec::new();
         match options
             .open(&path)
-            .and_then(|file| file.take(most_bytes + 1).read_to_end(&mut content))
+            .and_then(|file| file.take(max_bytes + 1).read_to_end(&mut content))
         {
-            Err(_) => Collected::Irregular,
-            Ok(length) if length as u64 > most_bytes => Collected::TooLarge,
-            Ok(_) => Collected::File(content),
+            Err(_) => CollectedFile::Irregular,
+            Ok(length) if length as u64 > max_bytes => CollectedFile::TooLarge,
+            Ok(_) => CollectedFile::File(content),
         }
     }
 
@@ -187,11 +162,15 @@ impl Folder {
         false
     }
 
-    /// Fails if the real disk is full, since the program could not then write its answer.
-    fn ensure_disk_had_room(&self) -> Result<(), Fault> {
+    /// Fails if the real disk is full, since the program could not then write its answer. A program
+    /// that went past its own share has only itself to blame.
+    pub fn ensure_disk_had_room(&self) -> Result<(), Fault> {
         let Some(root) = &self.on_disk else {
             return Ok(());
         };
+        if self.is_overfull() {
+            return Ok(());
+        }
         tempfile::tempfile_in(files::parent(root))
             .and_then(|mut probe| probe.write_all(&[0; 64 * 1024]))
             .or_fault("write to the temporary folder; free some space, or point TMPDIR elsewhere")

@@ -1,73 +1,68 @@
-//! A submission as its rubric sees it: which file is which program or class, and what must be
-//! compiled with what. It reads source only.
+//! A submission as a project: which file is which program or class, and what must be compiled with
+//! what. It only reads source, and builds nothing.
 
 mod entry;
-mod unit;
+mod file_set;
+mod programs;
 
 use std::collections::BTreeSet;
 
-use crate::rubric::Rubric;
+use crate::languages::{BuildStyle, Language};
+use crate::rubric::Expectations;
 use crate::support::files::plain_stem;
 use crate::syntax::SourceFile;
 use crate::syntax::outline::Class;
-pub use unit::{Sources, Unit};
+pub use entry::ChosenEntry;
+pub use file_set::{FileSet, PackageLines};
 
 pub struct Project<'a> {
-    pub rubric: &'a Rubric,
-    /// The student's files, then the course's.
+    pub language: &'a Language,
+    pub expectations: Expectations<'a>,
+    /// The student's files, followed by the course's. Other types refer to them by index.
     files: Vec<SourceFile>,
-    own: usize,
-    /// For each file, the other files that it names.
-    uses: Vec<BTreeSet<usize>>,
+    /// How many of the files are the student's.
+    own_count: usize,
+    /// For each file, the files that it needs.
+    dependencies: Vec<BTreeSet<usize>>,
 }
 
-/// A class, and the file that declares it.
+/// A class, with the file that declares it.
 #[derive(Clone, Copy)]
-pub struct Declared<'a> {
-    pub index: usize,
+pub struct DeclaredClass<'a> {
+    pub file_index: usize,
     pub file: &'a SourceFile,
     pub class: &'a Class,
 }
 
-impl Declared<'_> {
-    /// Its name for the JVM.
-    pub fn binary_name(&self, flattened: bool) -> String {
-        match self.file.outline.package.as_ref().filter(|_| !flattened) {
-            Some(package) => format!("{package}.{}", self.class.nested_name),
-            None => self.class.nested_name.clone(),
-        }
-    }
-}
-
 impl<'a> Project<'a> {
-    pub fn new(mut files: Vec<SourceFile>, rubric: &'a Rubric) -> Self {
-        let own = files.len();
-        let package = shared_package(&files, &rubric.supplied);
-        files.extend(rubric.supplied.iter().map(|supplied| match &package {
-            // On the first line, so that the others keep their numbers.
-            Some(package) if supplied.outline.package.is_none() => SourceFile::parse(
-                supplied.path.clone(),
-                format!("package {package}; {}", supplied.text),
-                supplied.language,
-            ),
-            _ => supplied.clone(),
-        }));
-        let mut project = Self {
-            rubric,
-            files,
-            own,
-            uses: Vec::new(),
+    pub fn new(
+        mut files: Vec<SourceFile>,
+        language: &'a Language,
+        expectations: Expectations<'a>,
+    ) -> Self {
+        let own_count = files.len();
+        let supplied = match language.features().packages {
+            Some(packages) => (packages.join_supplied)(&files, expectations.supplied),
+            None => expectations.supplied.to_vec(),
         };
-        project.uses = project
+        files.extend(supplied);
+        let mut project = Self {
+            language,
+            expectations,
+            files,
+            own_count,
+            dependencies: Vec::new(),
+        };
+        project.dependencies = project
             .files
             .iter()
-            .map(|file| project.files_named_in(file))
+            .map(|file| project.dependencies_of(file))
             .collect();
         project
     }
 
     pub fn own_files(&self) -> &[SourceFile] {
-        &self.files[..self.own]
+        &self.files[..self.own_count]
     }
 
     pub fn file(&self, index: usize) -> &SourceFile {
@@ -75,114 +70,126 @@ impl<'a> Project<'a> {
     }
 
     pub fn is_supplied(&self, index: usize) -> bool {
-        index >= self.own
+        index >= self.own_count
     }
 
-    pub fn classes(&self) -> impl Iterator<Item = Declared<'_>> {
-        self.files.iter().enumerate().flat_map(|(index, file)| {
-            file.outline
-                .classes
-                .iter()
-                .map(move |class| Declared { index, file, class })
-        })
+    /// Returns whether the language's builds start from an entry point.
+    pub fn builds_from_entry_point(&self) -> bool {
+        matches!(
+            self.language.definition.build_style,
+            BuildStyle::FromEntryPoint
+        )
     }
 
-    /// The class of that name or, failing that, of that name in other letter case.
-    pub fn class(&self, name: &str) -> Option<Declared<'_>> {
+    pub fn classes(&self) -> impl Iterator<Item = DeclaredClass<'_>> {
+        self.files
+            .iter()
+            .enumerate()
+            .flat_map(|(file_index, file)| {
+                let classes = file.outline.classes.iter();
+                classes.map(move |class| DeclaredClass {
+                    file_index,
+                    file,
+                    class,
+                })
+            })
+    }
+
+    /// Returns the class of that name or, failing that, of that name in other letter case.
+    pub fn class(&self, name: &str) -> Option<DeclaredClass<'_>> {
         let candidates = self
             .classes()
             .filter(|found| found.class.name.eq_ignore_ascii_case(name));
         candidates.min_by_key(|found| {
+            let is_in_other_case = found.class.name != name;
+            let is_in_other_file = plain_stem(found.file.name()) != name;
             (
-                found.class.name != name,
+                is_in_other_case,
                 !found.class.is_top_level(),
-                plain_stem(found.file.name()) != name,
+                is_in_other_file,
             )
         })
     }
 
-    /// The student's files that a criterion is about: all of them, or those of its one program.
-    pub fn scope(&self, program: Option<&str>) -> Vec<&SourceFile> {
-        let Some(program) = program else {
-            return self.own_files().iter().collect();
-        };
-        let unit = self.unit(self.program_file(program));
-        unit.files()
-            .filter(|index| !self.is_supplied(*index))
-            .map(|index| &self.files[index])
-            .collect()
-    }
-
-    /// `roots` and every file that they need.
-    pub fn unit(&self, roots: impl IntoIterator<Item = usize>) -> Unit {
-        let (mut files, mut pending) = (BTreeSet::new(), Vec::from_iter(roots));
-        while let Some(next) = pending.pop() {
-            if files.insert(next) {
-                pending.extend(&self.uses[next]);
-            }
+    /// Returns the file that holds the class or is the module of that name, in any letter case.
+    pub fn file_declaring(&self, name: &str) -> Option<usize> {
+        if let Some(found) = self.class(name) {
+            return Some(found.file_index);
         }
-        Unit(files)
+        let modules = self.files.iter().map(|file| file.outline.module.as_deref());
+        modules
+            .enumerate()
+            .filter(|(_, module)| module.is_some_and(|module| module.eq_ignore_ascii_case(name)))
+            .min_by_key(|(_, module)| *module != Some(name))
+            .map(|(index, _)| index)
     }
 
-    pub fn whole(&self) -> Unit {
-        Unit((0..self.files.len()).collect())
+    /// Returns the student's files that a criterion is about: all, or those of its one `program`.
+    pub fn files_in_scope(&self, program: Option<&str>) -> Vec<&SourceFile> {
+        let in_scope = self.everything_for(program);
+        let own = in_scope.indexes().filter(|index| !self.is_supplied(*index));
+        own.map(|index| &self.files[index]).collect()
     }
 
-    fn files_named_in(&self, file: &SourceFile) -> BTreeSet<usize> {
+    fn dependencies_of(&self, file: &SourceFile) -> BTreeSet<usize> {
         if self.files.len() == 1 {
             return BTreeSet::new();
         }
-        let folder = |file: &SourceFile| {
-            file.path
-                .rsplit_once('/')
-                .map(|(folder, _)| folder.to_owned())
-        };
-        let declaring = |name: &String| {
-            let candidates = self
-                .classes()
-                .filter(|found| found.class.is_top_level() && found.class.name == *name);
-            let best = candidates.min_by_key(|found| {
+        let mut names = file.syntax().names_used(file);
+        names.retain(|name| {
+            let is_own_class = file.outline.classes.iter().any(|class| class.name == *name);
+            !is_own_class && file.outline.module.as_ref() != Some(name)
+        });
+        let named = names
+            .iter()
+            .filter_map(|name| self.file_exporting(name, file));
+        let linked = (0..self.files.len()).filter(|index| self.joins_every_build(*index));
+        named.chain(linked).collect()
+    }
+
+    /// Returns the file that `user` most likely means by `name`.
+    fn file_exporting(&self, name: &str, user: &SourceFile) -> Option<usize> {
+        let exporter = self
+            .files
+            .iter()
+            .enumerate()
+            .filter(|(_, file)| {
+                file.outline
+                    .exported_names()
+                    .any(|exported| exported == name)
+            })
+            .min_by_key(|(_, file)| {
                 (
-                    folder(found.file) != folder(file),
-                    plain_stem(found.file.name()) != name,
+                    file.folder() != user.folder(),
+                    plain_stem(file.name()) != name,
                 )
             });
-            // A file may be too broken to show its class, and its errors are the ones to report.
-            let by_name = || {
-                self.files.iter().position(|other| {
-                    other.outline.classes.is_empty() && plain_stem(other.name()) == name
-                })
-            };
-            best.map(|found| found.index).or_else(by_name)
-        };
-        // What a compiler or linker takes in cannot be told from the source, so all that is no program is.
-        let is_library =
-            |index: &usize| self.rubric.toolchain.is_some() && !self.has_main(&self.files[*index]);
-        let takes_all =
-            self.rubric.language.grammar().is_none() && self.rubric.programs().is_empty();
-        let linked = (0..self.files.len()).filter(|index| takes_all || is_library(index));
-        file.possible_classes()
-            .iter()
-            .filter_map(declaring)
-            .chain(linked)
-            .collect()
+        if let Some((index, _)) = exporter {
+            return Some(index);
+        }
+        // A file may be too broken to show its class, and then its errors are the ones to report.
+        self.files.iter().position(|file| {
+            file.outline.exported_names().next().is_none() && plain_stem(file.name()) == name
+        })
+    }
+
+    /// What a compiler includes or links cannot always be told from the source, so such a build gets
+    /// every file that is not a program itself.
+    fn joins_every_build(&self, index: usize) -> bool {
+        // Where files are not parsed, any of them could be a program, and only the rubric can tell.
+        let is_one_unparsed_program =
+            !self.language.has_grammar() && self.expectations.programs.is_empty();
+        is_one_unparsed_program
+            || self.builds_from_entry_point() && !may_be_program(&self.files[index])
     }
 }
 
-/// The package for the course's files to join: that of the student's file which uses them or which
-/// they use.
-fn shared_package(own: &[SourceFile], supplied: &[SourceFile]) -> Option<String> {
-    own.iter().find(|file| file.outline.package.is_some())?;
-    let names = |user: &SourceFile, used: &SourceFile| {
-        used.outline
-            .classes
-            .iter()
-            .any(|class| user.mentions(&class.name))
-    };
-    let partner = own.iter().find(|file| {
-        supplied
-            .iter()
-            .any(|course| names(course, file) || names(file, course))
-    });
-    partner?.outline.package.clone()
+/// A class that extends another counts too, since it may be a window that is shown without a `main`.
+fn may_be_program(file: &SourceFile) -> bool {
+    let has_subclass = file
+        .outline
+        .classes
+        .iter()
+        .any(|class| !class.parents.is_empty());
+    has_subclass || !file.outline.entry_points.is_empty()
 }

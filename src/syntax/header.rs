@@ -1,11 +1,8 @@
-//! A file's comments: the header above its class, what that says, and the comments beyond it.
+//! Finds what a rubric asks a file's header to say, such as the author's name.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
-
-use super::SourceFile;
-use crate::languages::java::tokens::{self, Kind};
 
 /// Two to five words, of which the first and the last have a capital.
 const FULL_NAME: &str = r"\p{Lu}[\p{L}'’.-]*(?: [\p{L}'’.-]+){0,3} (?:\p{Ll}+['’-])?\p{Lu}[\p{L}'’.-]+|\p{Lo}{2,}(?: \p{Lo}+)*";
@@ -143,50 +140,6 @@ fn is_personal(value: &str) -> bool {
         .to_lowercase()
         .split([' ', '.'])
         .any(|word| NOT_PERSONAL.contains(&word))
-}
-
-/// A block comment, or line comments on neighbouring lines.
-pub struct Comment {
-    pub text: String,
-    pub is_above_class: bool,
-}
-
-impl Comment {
-    /// Whether it says something, and is neither disabled code nor what an editor put there.
-    pub fn is_prose(&self) -> bool {
-        self.text
-            .lines()
-            .map(|line| line.trim_matches(['/', '*', ' ', '\t']))
-            .any(|line| {
-                let is_code = line.ends_with([';', '{', '}']) && line.contains(['(', '=']);
-                line.contains(char::is_alphabetic) && !is_code && !line.contains("Auto-generated")
-            })
-    }
-}
-
-pub fn comments(file: &SourceFile) -> Vec<Comment> {
-    let mut comments: Vec<Comment> = Vec::new();
-    let (mut is_above_class, mut continues_at) = (true, 0);
-    for token in tokens::all(&file.text) {
-        if token.kind != Kind::Comment {
-            is_above_class &= token.text != "{";
-            continues_at = 0;
-            continue;
-        }
-        let is_line = token.text.starts_with("//");
-        match comments
-            .last_mut()
-            .filter(|_| is_line && token.line == continues_at)
-        {
-            Some(comment) => comment.text.extend(["\n", token.text]),
-            None => comments.push(Comment {
-                text: token.text.to_owned(),
-                is_above_class,
-            }),
-        }
-        continues_at = if is_line { token.line + 1 } else { 0 };
-    }
-    comments
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! What a language reports about the style of a file.
+//! What a language reports about the style of a file: its indentation, names and comments.
 
 pub struct Indentation {
     /// How many lines start a statement or close a block.
@@ -6,18 +6,29 @@ pub struct Indentation {
     pub lapses: Vec<Lapse>,
 }
 
+/// A line whose indentation does not follow the nesting.
 pub struct Lapse {
     pub line: usize,
-    /// In columns.
+    /// The indentation that the line has, in columns.
     pub found: usize,
+    /// The indentation that it should have, in columns.
     pub wanted: usize,
 }
 
+/// A name that a file declares.
 pub struct Identifier<'a> {
     pub name: &'a str,
-    /// `class`, `method` or `variable`.
+    /// What feedback calls the thing that it names: `class`, `method` or `variable`.
     pub role: &'static str,
     pub line: usize,
-    /// The conventional spelling, if this is not it.
+    /// The conventional spelling, if the name is not spelled so.
     pub better: Option<String>,
+}
+
+/// A block comment, or line comments on neighbouring lines.
+pub struct Comment {
+    pub text: String,
+    pub is_above_class: bool,
+    /// Whether it says something, and is neither disabled code nor text that an editor put there.
+    pub is_prose: bool,
 }

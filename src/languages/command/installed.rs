@@ -1,4 +1,4 @@
-//! Finding a toolchain's programs on this machine.
+//! Finds the programs that a rubric's commands name on this machine.
 
 use std::collections::BTreeMap;
 use std::io::{Read, Seek};
@@ -8,12 +8,14 @@ use std::time::Duration;
 
 use wait_timeout::ChildExt;
 
-use super::{Toolchain, recipe};
+use super::{CommandLines, Recipe};
+use crate::languages::toolchain::Installation;
+use crate::languages::{self, Language};
 use crate::support::error::Fault;
-use crate::support::files;
+use crate::support::{files, text};
 
 /// What compilers and linkers read, beside the system's libraries.
-const HEADERS: &[&str] = &[
+const SYSTEM_PATHS: &[&str] = &[
     "/usr/include",
     "/usr/local/include",
     "/usr/local/lib",
@@ -21,152 +23,203 @@ const HEADERS: &[&str] = &[
     "/etc/ld.so.conf.d",
 ];
 
-pub struct Installed {
-    pub(super) toolchain: Toolchain,
-    /// By their names in the commands.
-    pub(super) programs: BTreeMap<String, PathBuf>,
-    pub(super) readable: Vec<PathBuf>,
-    /// As the tool gives it, such as `Python 3.12.3`.
-    pub version: String,
+/// The parts of an installation's prefix that its tools need. The whole prefix is never opened,
+/// since it may be /usr or the user's home, with the course inside it.
+const PREFIX_PARTS: &[&str] = &["bin", "lib", "lib64", "libexec", "include"];
+
+/// Most compilers leave linking to this program.
+const SYSTEM_LINKER: &str = "cc";
+
+pub struct InstalledTools {
+    pub(super) commands: CommandLines,
+    /// The real programs, by their names in the commands.
+    pub programs: BTreeMap<String, PathBuf>,
+    /// What the programs may read in the sandbox.
+    pub readable: Vec<PathBuf>,
+    /// The PATH for the commands, on which compilers find their own assemblers and linkers.
+    pub search_path: Option<String>,
+    version: String,
 }
 
-impl Installed {
-    pub fn find(toolchain: &Toolchain) -> Result<Self, Fault> {
-        let mut readable: Vec<PathBuf> = HEADERS
-            .iter()
-            .map(PathBuf::from)
-            .chain(toolchain.readable.iter().map(PathBuf::from))
-            .collect();
+impl InstalledTools {
+    pub fn find(language: &Language, known_recipes: &[&Recipe]) -> Result<Self, Fault> {
+        let own_recipe = language.features().recipe;
+        let recipe_for = |name: &str| own_recipe.filter(|recipe| recipe.tool_names[0] == name);
+        let commands = CommandLines::new(&language.settings, own_recipe);
+
+        let mut readable: Vec<PathBuf> = SYSTEM_PATHS.iter().map(PathBuf::from).collect();
+        if let Some(written) = &language.settings.commands {
+            readable.extend(written.readable.iter().map(PathBuf::from));
+        }
         let mut programs = BTreeMap::new();
-        let names = [&toolchain.build, &toolchain.run]
+        for name in [commands.build.first(), commands.run.first()]
             .into_iter()
-            .filter_map(|command| command.first());
-        for name in names.filter(|name| !name.starts_with('{')) {
-            if !programs.contains_key(name) {
-                programs.insert(name.clone(), locate(name, toolchain, &mut readable)?);
+            .flatten()
+        {
+            // A name such as `{out}/program.exe` is what the build makes.
+            if !name.starts_with('{') && !programs.contains_key(name) {
+                let tool = locate(name, recipe_for(name), known_recipes)?;
+                readable.extend(tool.folders);
+                programs.insert(name.clone(), tool.program);
             }
         }
-        let version = programs.iter().next().map(|(name, path)| {
+        let linker = files::on_path(SYSTEM_LINKER).next();
+        if let Some(real) = linker.as_deref().and_then(|path| files::resolve(path).ok()) {
+            readable.extend(install_folders(&real));
+        }
+        let version = match programs.first_key_value() {
             // Only a tool that we know is ever run outside the sandbox, whatever a rubric names.
-            let is_known = recipe(toolchain.language).is_some_and(|recipe| recipe.tools[0] == name);
-            let said = is_known
-                .then(|| ask(path, &["--version"]))
-                .flatten()
-                .and_then(|said| Some(crate::support::text::clip(said.lines().next()?.trim(), 60)));
-            said.filter(|said| !said.is_empty()).unwrap_or(name.clone())
-        });
-        // A Rust program is linked by the C compiler.
-        readable.extend(
-            files::on_path("cc")
-                .next()
-                .and_then(|linker| files::resolve(&linker).ok())
-                .iter()
-                .flat_map(|linker| install_folders(linker)),
-        );
+            Some((name, path)) if recipe_for(name).is_some() => {
+                version_of(path).unwrap_or(name.clone())
+            }
+            Some((name, _)) => name.clone(),
+            None => "no toolchain".to_owned(),
+        };
+        let search_path = search_path_for(programs.values().chain(&linker));
         Ok(Self {
-            toolchain: toolchain.clone(),
+            commands,
             programs,
             readable,
-            version: version.unwrap_or("no toolchain".to_owned()),
+            search_path,
+            version,
         })
     }
 
-    /// Differs between any two installs, and after an upgrade in place.
-    pub fn identity(&self) -> String {
-        let stamps: Vec<String> = self
-            .programs
-            .values()
-            .map(|path| format!("{} {}", path.display(), files::stamp(path)))
-            .collect();
-        format!("{:?} {} {stamps:?}", self.toolchain, self.version)
-    }
-
-    pub fn path(&self) -> Option<&Path> {
-        self.programs.values().next().map(PathBuf::as_path)
+    pub fn installation(&self) -> Installation {
+        let stamp = |path: &PathBuf| format!("{} {}", path.display(), files::stamp(path));
+        let stamps: Vec<String> = self.programs.values().map(stamp).collect();
+        Installation {
+            version: self.version.clone(),
+            location: self.programs.values().next().cloned().unwrap_or_default(),
+            identity: format!("{} {stamps:?}", self.version),
+        }
     }
 }
 
-/// The real program behind `name`. The folders that it needs are added to `readable`.
+struct LocatedTool {
+    program: PathBuf,
+    /// The folders that the program needs.
+    folders: Vec<PathBuf>,
+}
+
+/// Finds the real program behind `name`. `recipe` is there if `name` is that recipe's tool.
 fn locate(
     name: &str,
-    toolchain: &Toolchain,
-    readable: &mut Vec<PathBuf>,
-) -> Result<PathBuf, Fault> {
-    let recipe = recipe(toolchain.language).filter(|recipe| recipe.tools[0] == name);
-    let own_name = [name];
-    let in_home = dirs::home_dir().map(|home| home.join(".cargo/bin").join(name));
-    let candidates = recipe
-        .map_or(&own_name[..], |recipe| recipe.tools)
-        .iter()
-        .flat_map(|tool| files::on_path(tool));
-    for candidate in candidates.chain(in_home.filter(|path| path.is_file())) {
-        let mut program = candidate.clone();
-        if let Some(recipe) = recipe.filter(|recipe| !recipe.locate.is_empty()) {
-            let Some(said) = ask(&candidate, recipe.locate) else {
-                continue;
-            };
-            for path in said.lines().map(PathBuf::from) {
-                let inside = path
-                    .join("bin")
-                    .join(format!("{name}{}", std::env::consts::EXE_SUFFIX));
-                program = [path.clone(), inside]
-                    .into_iter()
-                    .find(|path| path.is_file())
-                    .unwrap_or(program);
-                readable.extend(path.is_dir().then(|| parts_of(&path)).into_iter().flatten());
-            }
-        }
-        readable.extend(
-            [Some(program.clone()), files::resolve(&program).ok()]
-                .iter()
-                .flatten()
-                .flat_map(|path| install_folders(path)),
-        );
-        return Ok(program);
+    recipe: Option<&Recipe>,
+    known_recipes: &[&Recipe],
+) -> Result<LocatedTool, Fault> {
+    let only_name = [name];
+    let names = recipe.map_or(&only_name[..], |recipe| recipe.tool_names);
+    let mut candidates: Vec<PathBuf> = names.iter().flat_map(|name| files::on_path(name)).collect();
+    if let Some(home) = dirs::home_dir() {
+        let folders = known_recipes.iter().flat_map(|recipe| recipe.home_folders);
+        let in_home = folders.map(|folder| home.join(folder).join(name));
+        candidates.extend(in_home.filter(|path| path.is_file()));
     }
-    let help = recipe.map_or(
-        "Install it, or give its whole path in the rubric's [toolchain]",
-        |recipe| recipe.install,
-    );
-    Err(Fault(format!("`{name}` was not found on PATH. {help}")))
+    let locate_args = recipe.map_or(&[][..], |recipe| recipe.locate_args);
+    let found = candidates
+        .into_iter()
+        .find_map(|candidate| follow_shim(candidate, name, locate_args));
+    let Some(mut tool) = found else {
+        let help = match recipe {
+            Some(recipe) => recipe.how_to_install,
+            None => "Install it, or give its whole path in the rubric's [toolchain]",
+        };
+        return Err(Fault(format!("`{name}` was not found on PATH. {help}")));
+    };
+    tool.folders.extend(install_folders(&tool.program));
+    if let Ok(real) = files::resolve(&tool.program) {
+        tool.folders.extend(install_folders(&real));
+    }
+    Ok(tool)
 }
 
-/// What a program in `PREFIX/bin` needs, or else the program alone.
+/// Asks `candidate` where it really is. Returns `None` if it does not work.
+fn follow_shim(candidate: PathBuf, name: &str, locate_args: &[&str]) -> Option<LocatedTool> {
+    let mut tool = LocatedTool {
+        program: candidate,
+        folders: Vec::new(),
+    };
+    if locate_args.is_empty() {
+        return Some(tool);
+    }
+    let file_name = format!("{name}{}", std::env::consts::EXE_SUFFIX);
+    for path in output_of(&tool.program, locate_args)?
+        .lines()
+        .map(PathBuf::from)
+    {
+        let in_prefix = path.join("bin").join(&file_name);
+        if path.is_dir() {
+            tool.folders.extend(parts_of_prefix(&path));
+        }
+        if path.is_file() {
+            tool.program = path;
+        } else if in_prefix.is_file() {
+            tool.program = in_prefix;
+        }
+    }
+    Some(tool)
+}
+
+/// Returns what a program in `PREFIX/bin` needs, or else the program alone.
 fn install_folders(program: &Path) -> Vec<PathBuf> {
     let folder = files::parent(program);
     if files::name(folder) == "bin" {
-        parts_of(files::parent(folder))
+        parts_of_prefix(files::parent(folder))
     } else {
         vec![program.to_owned()]
     }
 }
 
-/// Never a whole prefix, which may be /usr or the user's home, with the course inside it.
-fn parts_of(prefix: &Path) -> Vec<PathBuf> {
-    ["bin", "lib", "lib64", "libexec", "include", "pyvenv.cfg"]
+fn parts_of_prefix(prefix: &Path) -> Vec<PathBuf> {
+    let recipes = languages::built_in().filter_map(|language| language.features.recipe);
+    let files = recipes.flat_map(|recipe| recipe.prefix_files);
+    PREFIX_PARTS
         .iter()
+        .chain(files)
         .map(|part| prefix.join(part))
         .collect()
 }
 
-/// What a tool prints. It runs outside the sandbox, in a folder that no submission can have settings in.
-fn ask(tool: &Path, args: &[&str]) -> Option<String> {
+/// Returns `None` on Windows, where programs keep the user's own PATH.
+fn search_path_for<'a>(programs: impl Iterator<Item = &'a PathBuf>) -> Option<String> {
+    if !cfg!(unix) {
+        return None;
+    }
+    let mut folders: Vec<&Path> = programs.map(|path| files::parent(path)).collect();
+    folders.extend(["/usr/bin", "/bin"].map(Path::new));
+    let joined = std::env::join_paths(folders).ok()?;
+    Some(joined.to_string_lossy().into_owned())
+}
+
+fn version_of(tool: &Path) -> Option<String> {
+    let output = output_of(tool, &["--version"])?;
+    let first_line = output.lines().next()?.trim();
+    if first_line.is_empty() {
+        None
+    } else {
+        Some(text::clip(first_line, 60))
+    }
+}
+
+/// Returns what a tool prints. It runs outside the sandbox, in a folder where no submission can have
+/// left settings for it.
+fn output_of(tool: &Path, args: &[&str]) -> Option<String> {
     let mut output = tempfile::tempfile().ok()?;
-    let mut command = Command::new(tool);
-    command
+    let mut child = Command::new(tool)
         .args(args)
         .current_dir(files::parent(tool))
         .stdin(Stdio::null())
-        .stderr(Stdio::null());
-    let mut child = command.stdout(output.try_clone().ok()?).spawn().ok()?;
+        .stdout(output.try_clone().ok()?)
+        .stderr(Stdio::null())
+        .spawn()
+        .ok()?;
     let Some(status) = child.wait_timeout(Duration::from_secs(30)).ok()? else {
         let _ = child.kill().and_then(|()| child.wait());
         return None;
     };
-    let mut said = String::new();
-    output
-        .rewind()
-        .and_then(|()| output.read_to_string(&mut said))
-        .ok()?;
-    status.success().then_some(said)
+    let mut printed = String::new();
+    output.rewind().ok()?;
+    output.read_to_string(&mut printed).ok()?;
+    status.success().then_some(printed)
 }

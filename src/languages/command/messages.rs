@@ -1,17 +1,28 @@
-//! Reads the errors that compilers and crashing programs write.
+//! Reads the errors that a failed build wrote.
 
-use std::collections::BTreeMap;
-use std::sync::LazyLock;
+use regex::{Captures, Regex};
 
-use regex::Regex;
-
-use crate::model::observation::{CompileError, Frame, Thrown};
+use super::Recipe;
+use crate::model::build::{CompileError, Sources};
+use crate::model::observation::Frame;
 use crate::sandbox::CODE;
 use crate::support::error::Fault;
 use crate::support::text;
 
+/// Most compilers write `file:line:column: error: message`, or part of that.
+const USUAL_ERROR_PATTERN: &str = concat!(
+    r"(?m)^(?<file>[^:\n]+):(?<line>\d+):(?:(?<column>\d+):)? *",
+    r"(?:(?:fatal )?error(?:\[\w+\])?: )?(?<message>.+)$",
+);
+
+/// The starts of messages that have a place but are no errors.
+const REMARKS: &[&str] = &["note:", "warning", "help:"];
+
+/// A linker's errors have no place, yet the source is to blame for these.
+const LINKER_ERRORS: &[&str] = &["undefined reference", "multiple definition"];
+
 /// Signs that the toolchain or the machine is at fault, in a message that points at no source line.
-const OUR_FAULTS: &[&str] = &[
+const FAILURE_SIGNS: &[&str] = &[
     "No space left",
     "Permission denied",
     "Operation not permitted",
@@ -19,76 +30,33 @@ const OUR_FAULTS: &[&str] = &[
     "cannot execute",
     "cannot find",
     "error while loading",
-    "Fatal Python error",
     "internal compiler error",
     "not found",
     "No such file",
     "Resource temporarily unavailable",
 ];
 
-fn pattern(written: &str) -> Regex {
-    Regex::new(written).expect("the pattern is fixed")
-}
-
-/// What a failed build said. It is a fault if the source cannot be to blame.
+/// Returns the errors in the `output` of a failed build. It is a fault if the source cannot be to blame.
 pub fn compile_errors(
-    said: &str,
-    sources: &BTreeMap<String, String>,
+    output: &str,
+    sources: &Sources,
+    recipes: &[&Recipe],
 ) -> Result<Vec<CompileError>, Fault> {
-    static LOCATED: LazyLock<[Regex; 3]> = LazyLock::new(|| {
-        [
-            r"(?m)^(?<file>[^:\n]+):(?<line>\d+):(?:(?<column>\d+):)? *(?:(?:fatal )?error(?:\[\w+\])?: )?(?<message>.+)$",
-            r#"File "(?<file>[^"]+)", line (?<line>\d+)\n(?:[ \t].*\n)*(?<message>\w+: .+)"#,
-            r"(?<message>\w+Error: .+) \((?<file>[^(),]+), line (?<line>\d+)\)",
-        ]
-        .map(pattern)
-    });
-    let said = said.replace(&format!("{CODE}/"), "");
-    let mut errors = Vec::new();
-    for found in LOCATED
-        .iter()
-        .flat_map(|located| located.captures_iter(&said))
-    {
-        let number = |name: &str| {
-            found
-                .name(name)
-                .and_then(|digits| digits.as_str().parse().ok())
-                .unwrap_or(0)
-        };
-        let (file, message) = (
-            found["file"].trim_start_matches("./").to_owned(),
-            found["message"].to_owned(),
-        );
-        if sources.contains_key(&file)
-            && !["note:", "warning", "help:"]
-                .iter()
-                .any(|aside| message.starts_with(aside))
-        {
-            errors.push(CompileError {
-                file,
-                line: number("line"),
-                column: number("column"),
-                message,
-            });
-        }
-    }
+    let output = output.replace(&format!("{CODE}/"), "");
+    let errors = located_errors(&output, sources, recipes);
     if !errors.is_empty() {
         return Ok(errors);
     }
-    let unlinked = said.lines().find_map(|line| {
-        line.find("undefined reference")
-            .or(line.find("multiple definition"))
-            .map(|at| &line[at..])
-    });
-    if unlinked.is_none()
-        && (said.trim().is_empty() || OUR_FAULTS.iter().any(|sign| said.contains(sign)))
-    {
-        return Err(Fault(format!(
-            "the build failed for a reason outside the source: {}",
-            text::excerpt(said.trim(), 3)
-        )));
-    }
-    let message = unlinked.map_or_else(|| text::excerpt(said.trim(), 8), str::to_owned);
+    let message = match output.lines().find_map(linker_error) {
+        Some(message) => message.to_owned(),
+        None if is_tool_failure(&output, recipes) => {
+            let start = text::excerpt(output.trim(), 3);
+            return Err(Fault(format!(
+                "the build failed for a reason outside the source: {start}"
+            )));
+        }
+        None => text::excerpt(output.trim(), 8),
+    };
     Ok(vec![CompileError {
         file: String::new(),
         line: 0,
@@ -97,43 +65,51 @@ pub fn compile_errors(
     }])
 }
 
-/// A Python traceback or a Rust panic at the end of `stderr`, and where it starts.
-pub fn crash(stderr: &str) -> Option<(usize, Thrown)> {
-    static PANIC: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"\n?thread 'main'.* panicked at (.+):(\d+):\d+:\n(.*)"));
-    static FRAME: LazyLock<Regex> = LazyLock::new(|| pattern(r#"File "([^"]+)", line (\d+)"#));
-    let frame = |found: &regex::Captures<'_>| Frame {
-        file: found[1]
-            .rsplit(['/', '\\'])
-            .next()
-            .unwrap_or_default()
-            .to_owned(),
-        line: found[2].parse().unwrap_or(0),
-        method: String::new(),
-    };
-    if let Some(found) = PANIC.captures(stderr) {
-        let thrown = Thrown {
-            classes: vec!["a panic".to_owned()],
-            message: found[3].to_owned(),
-            frames: vec![frame(&found)],
-        };
-        return Some((found.get_match().start(), thrown));
+fn located_errors(output: &str, sources: &Sources, recipes: &[&Recipe]) -> Vec<CompileError> {
+    let own_patterns = recipes.iter().flat_map(|recipe| recipe.error_patterns);
+    let mut errors = Vec::new();
+    for pattern in [&USUAL_ERROR_PATTERN].into_iter().chain(own_patterns) {
+        let pattern = Regex::new(pattern).expect("the pattern is fixed");
+        errors.extend(pattern.captures_iter(output).map(|found| error_in(&found)));
     }
-    let start = stderr.find("Traceback (most recent call last):")?;
-    let last = stderr.lines().rfind(|line| !line.is_empty())?;
-    let (class, message) = last.split_once(": ").unwrap_or((last, ""));
-    let mut frames: Vec<Frame> = FRAME
-        .captures_iter(&stderr[start..])
-        .map(|found| frame(&found))
-        .collect();
-    frames.reverse();
-    frames.truncate(8);
-    Some((
-        start,
-        Thrown {
-            classes: vec![text::clip(class, 80)],
-            message: message.to_owned(),
-            frames,
-        },
-    ))
+    errors.retain(|error| {
+        let is_remark = REMARKS.iter().any(|start| error.message.starts_with(start));
+        sources.contains_key(&error.file) && !is_remark
+    });
+    errors
+}
+
+fn error_in(found: &Captures<'_>) -> CompileError {
+    CompileError {
+        file: found["file"].trim_start_matches("./").to_owned(),
+        line: number_in(found, "line"),
+        column: number_in(found, "column"),
+        message: found["message"].to_owned(),
+    }
+}
+
+/// Returns the stack frame in a match that has the groups `file` and `line`.
+pub fn frame_in(found: &Captures<'_>) -> Frame {
+    let file_name = found["file"].rsplit(['/', '\\']).next();
+    Frame {
+        file: file_name.unwrap_or_default().to_owned(),
+        line: number_in(found, "line"),
+        method: String::new(),
+    }
+}
+
+fn number_in(found: &Captures<'_>, group: &str) -> usize {
+    let digits = found.name(group).map_or("", |digits| digits.as_str());
+    digits.parse().unwrap_or(0)
+}
+
+fn linker_error(line: &str) -> Option<&str> {
+    let start = LINKER_ERRORS.iter().find_map(|sign| line.find(sign))?;
+    Some(&line[start..])
+}
+
+fn is_tool_failure(output: &str, recipes: &[&Recipe]) -> bool {
+    let own_signs = recipes.iter().flat_map(|recipe| recipe.failure_signs);
+    let mut signs = FAILURE_SIGNS.iter().chain(own_signs);
+    output.trim().is_empty() || signs.any(|sign| output.contains(sign))
 }

@@ -2,8 +2,9 @@
 //! every later method, so this goes by no braces: it finds where declarations start, and has the
 //! grammar read each by itself.
 
+use super::outline::members_in;
 use super::tokens::{self, Kind, Token};
-use crate::syntax::outline::{Class, Member, MemberKind, Outline, members_in};
+use crate::syntax::outline::{Class, Member, MemberKind, Outline};
 
 const ACCESS: &[&str] = &["public", "protected", "private"];
 const MODIFIERS: &[&str] = &[
@@ -169,7 +170,7 @@ fn members(rest: &[Token<'_>], class: &Class) -> Option<(usize, Vec<Member>)> {
 
 #[cfg(test)]
 mod tests {
-    use crate::syntax::outline::tests::declared;
+    use crate::languages::java::outline::tests::declared;
 
     const WHOLE: &str = "package p;
 public class A {

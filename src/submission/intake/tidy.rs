@@ -3,42 +3,41 @@
 use std::cmp::Reverse;
 
 use super::{Gathered, Origin, Refusal};
+use crate::languages;
 use crate::rubric::Rubric;
 use crate::support::digest::Digest;
 use crate::support::files::{plain_stem, without_suffix};
 use crate::support::text;
 use crate::syntax::SourceFile;
 
-/// Words that mark a file or folder as one that the student set aside.
-const SET_ASIDE: &[&str] = &[
+/// The words that show that the student set a file or a folder aside.
+const SET_ASIDE_WORDS: &[&str] = &[
     "backup", "backups", "bak", "copy", "old", "original", "starter", "template",
 ];
+
+const MAX_PATHS_LISTED: usize = 6;
 
 pub struct Submission {
     /// The student's own source files, in the order of their paths.
     pub files: Vec<SourceFile>,
     /// What was forgiven or passed over, for the student and the instructor.
     pub notes: Vec<String>,
-    /// Choices that the instructor should look at.
+    /// The choices that the instructor should look at.
     pub flags: Vec<String>,
-    /// Of the sources' text, so it changes only when the work does.
+    /// The hash of the sources' text, which changes only when the work does.
     pub digest: Digest,
 }
 
 impl Submission {
     pub fn read(origin: &Origin, rubric: &Rubric) -> Result<Self, Refusal> {
-        Ok(Self::from_gathered(
-            origin.gather(&|path| is_source(path, rubric))?,
-            rubric,
-        ))
+        let gathered = origin.gather(&|path| is_source(path, rubric))?;
+        Ok(Self::from_gathered(gathered, rubric))
     }
 
-    /// Changes whenever a source file does, or its name.
+    /// Returns a hash that changes whenever a source file does, or its name.
     pub fn fingerprint(origin: &Origin, rubric: &Rubric) -> Option<Digest> {
-        origin
-            .gather(&|path| is_source(path, rubric))
-            .ok()
-            .map(|gathered| Digest::of(&gathered.sources))
+        let gathered = origin.gather(&|path| is_source(path, rubric)).ok()?;
+        Some(Digest::of(&gathered.sources))
     }
 
     pub fn from_gathered(gathered: Gathered, rubric: &Rubric) -> Self {
@@ -53,11 +52,12 @@ impl Submission {
             if text.trim().is_empty() {
                 notes.push(format!("Ignored {path}, which is empty."));
                 continue;
-            } else if encoding != encoding_rs::UTF_8 {
+            }
+            if encoding != encoding_rs::UTF_8 {
                 notes.push(format!("Read {path} as {}.", encoding.name()));
             }
-            let file = SourceFile::parse(path, text, rubric.language);
-            files.extend(without_supplied(file, rubric, &mut notes));
+            let file = rubric.language.parse(path, text);
+            files.extend(without_supplied(file, &rubric.supplied, &mut notes));
         }
         let mut texts: Vec<&str> = files.iter().map(|file| file.text.as_str()).collect();
         texts.sort_unstable();
@@ -67,47 +67,29 @@ impl Submission {
             notes,
             flags: Vec::new(),
         };
-        submission.drop_duplicates(rubric);
-        for file in &submission.files {
-            if let Some(name) = compiled_name(file).filter(|name| name != file.name()) {
-                submission
-                    .notes
-                    .push(format!("Took {} as {name}.", file.path));
-            }
-        }
+        submission.drop_other_versions(&rubric.programs());
+        submission.note_renamed_files();
         submission.note_passed_over(&gathered.others, &gathered.links);
         submission
     }
 
-    /// Keeps one of the files that declare the same class, unless they are different programs.
-    fn drop_duplicates(&mut self, rubric: &Rubric) {
-        let programs = rubric.programs();
-        let role = |file: &SourceFile| {
-            let names: Vec<String> = file
-                .path
-                .split('/')
-                .flat_map(|part| [plain_stem(part), part.split('.').next().unwrap_or(part)])
-                .map(str::to_lowercase)
-                .collect();
-            (
-                main_class(file).to_owned(),
-                programs
-                    .iter()
-                    .position(|program| names.contains(&program.to_lowercase())),
-            )
-        };
+    /// Keeps one of the files that declare the same thing, unless they are different programs.
+    fn drop_other_versions(&mut self, programs: &[&str]) {
         let mut by_preference = std::mem::take(&mut self.files);
-        by_preference.sort_by_cached_key(preference);
+        by_preference.sort_by_cached_key(Preference::of);
         for file in by_preference {
-            let (class, program) = role(&file);
-            let Some(kept) = self.files.iter().find(|kept| {
-                main_class(kept) == class && (program.is_none() || role(kept).1 == program)
-            }) else {
+            let name = main_name(&file);
+            let program = program_in_path(&file, programs);
+            let preferred = self.files.iter().find(|kept| {
+                main_name(kept) == name
+                    && (program.is_none() || program_in_path(kept, programs) == program)
+            });
+            let Some(kept) = preferred else {
                 self.files.push(file);
                 continue;
             };
             let note = format!(
-                "Graded {} and not {}, which is another version of {class}.",
+                "Graded {} and not {}, which is another version of {name}.",
                 kept.path, file.path
             );
             if kept.text != file.text {
@@ -118,151 +100,173 @@ impl Submission {
         self.files.sort_by(|a, b| a.path.cmp(&b.path));
     }
 
+    /// Tells the student of each file that had to take the name of its public class.
+    fn note_renamed_files(&mut self) {
+        for file in &self.files {
+            let build_name = &file.outline.build_name;
+            if file.outline.public_class().is_some() && build_name != file.name() {
+                self.notes
+                    .push(format!("Took {} as {build_name}.", file.path));
+            }
+        }
+    }
+
     fn note_passed_over(&mut self, others: &[String], links: &[String]) {
-        let some = |paths: &[String]| {
-            let more = (paths.len() > 6).then(|| format!("{} more", paths.len() - 5));
-            text::list(
-                paths
-                    .iter()
-                    .take(if more.is_some() { 5 } else { 6 })
-                    .cloned()
-                    .chain(more),
-                "and",
-            )
-        };
         if !others.is_empty() {
             self.notes.push(format!(
                 "Ignored {}: only source files are used.",
-                some(others)
+                short_list(others)
             ));
         }
         if !links.is_empty() {
             self.notes.push(format!(
                 "Ignored {}: links and special files are not followed.",
-                some(links)
+                short_list(links)
             ));
         }
-        if self.files.is_empty() && !(others.is_empty() && links.is_empty()) {
+        let passed_over = [others, links].concat();
+        if self.files.is_empty() && !passed_over.is_empty() {
             self.flags.push(format!(
                 "There is no source file, only {}.",
-                some(&[others, links].concat())
+                short_list(&passed_over)
             ));
         }
     }
+}
+
+fn short_list(paths: &[String]) -> String {
+    if paths.len() <= MAX_PATHS_LISTED {
+        return text::list(paths, "and");
+    }
+    let (listed, rest) = paths.split_at(MAX_PATHS_LISTED - 1);
+    let more = format!("{} more", rest.len());
+    text::list(listed.iter().chain([&more]), "and")
 }
 
 fn is_source(path: &str, rubric: &Rubric) -> bool {
     let name = path.rsplit('/').next().unwrap_or_default().to_lowercase();
     // Notepad adds .txt to a name that is not in quotes, and an LMS may put its suffix in between.
-    let name = name
-        .strip_suffix(".txt")
-        .map_or(name.as_str(), |rest| without_suffix(rest).0);
-    rubric
-        .extensions()
-        .iter()
-        .any(|extension| name.ends_with(&format!(".{}", extension.to_lowercase())))
-        && !matches!(
-            name,
-            "module-info.java" | "package-info.java" | "build.rs" | "__init__.py"
-        )
+    let name = match name.strip_suffix(".txt") {
+        Some(rest) => without_suffix(rest).0,
+        None => &name,
+    };
+    let has_extension =
+        |extension: &String| name.ends_with(&format!(".{}", extension.to_lowercase()));
+    rubric.language.extensions().iter().any(has_extension) && !languages::is_project_file(name)
 }
 
-/// The class that a file is there for.
-fn main_class(file: &SourceFile) -> &str {
+/// Returns the name of the module or the class that a file is there for.
+fn main_name(file: &SourceFile) -> &str {
+    if let Some(module) = &file.outline.module {
+        return module;
+    }
     let stem = plain_stem(file.name());
-    let top_level = file
+    let main_class = file
         .outline
-        .classes
+        .top_level_classes()
+        .min_by_key(|class| (!class.is_public, class.name != stem));
+    main_class.map_or(stem, |class| &class.name)
+}
+
+/// Returns the first of `programs` that the file, or one of its folders, is named after.
+fn program_in_path(file: &SourceFile, programs: &[&str]) -> Option<usize> {
+    let mut names = Vec::new();
+    for part in file.path.split('/') {
+        let stem_with_suffix = part.split('.').next().unwrap_or(part);
+        names.extend([plain_stem(part), stem_with_suffix].map(str::to_lowercase));
+    }
+    programs
         .iter()
-        .filter(|class| class.is_top_level());
-    top_level
-        .min_by_key(|class| (!class.is_public, class.name != stem))
-        .map_or(stem, |class| &class.name)
+        .position(|program| names.contains(&program.to_lowercase()))
 }
 
-/// The name that the compiler must know the file by, if it has to have one.
-fn compiled_name(file: &SourceFile) -> Option<String> {
-    file.outline
-        .classes
-        .iter()
-        .find(|class| class.is_top_level() && class.is_public)
-        .map(|class| format!("{}.java", class.name))
+/// The least of these belongs to the version that the student most likely meant. Earlier fields
+/// count first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Preference {
+    declares_nothing: bool,
+    is_set_aside: bool,
+    is_misnamed: bool,
+    folder_depth: usize,
+    /// An LMS or a browser numbers each new upload, so the highest number is the latest.
+    upload_number: Reverse<u32>,
+    path: String,
 }
 
-/// Least for the version that the student most likely meant: rightly named, not set aside, near the
-/// top, and uploaded last.
-fn preference(file: &SourceFile) -> impl Ord + use<> {
-    let set_aside = file
-        .path
-        .to_lowercase()
-        .split(|c: char| !c.is_alphabetic())
-        .any(|word| SET_ASIDE.contains(&word));
-    let copies = without_suffix(file.name().split('.').next().unwrap_or_default()).1;
-    let misnamed = plain_stem(file.name()) != main_class(file);
-    (
-        file.outline.classes.is_empty(),
-        set_aside,
-        misnamed,
-        file.path.matches('/').count(),
-        Reverse(copies),
-        file.path.clone(),
-    )
+impl Preference {
+    fn of(file: &SourceFile) -> Self {
+        let path = file.path.to_lowercase();
+        let mut words = path.split(|character: char| !character.is_alphabetic());
+        let (_, upload_number) = without_suffix(file.name().split('.').next().unwrap_or_default());
+        Self {
+            declares_nothing: file.outline.exported_names().next().is_none(),
+            is_set_aside: words.any(|word| SET_ASIDE_WORDS.contains(&word)),
+            is_misnamed: plain_stem(file.name()) != main_name(file),
+            folder_depth: file.path.matches('/').count(),
+            upload_number: Reverse(upload_number),
+            path: file.path.clone(),
+        }
+    }
 }
 
-/// Removes the student's copies of the course's classes. What else the file declares stays.
+/// Removes the student's copies of the course's files and classes. Whatever else `file` declares stays.
 fn without_supplied(
     file: SourceFile,
-    rubric: &Rubric,
+    supplied: &[SourceFile],
     notes: &mut Vec<String>,
 ) -> Option<SourceFile> {
-    let supplied: Vec<&str> = rubric.supplied.iter().map(main_class).collect();
+    let supplied_names: Vec<&str> = supplied.iter().map(main_name).collect();
     let (copies, others): (Vec<_>, Vec<_>) = file
         .outline
-        .classes
-        .iter()
-        .filter(|class| class.is_top_level())
-        .partition(|class| supplied.contains(&class.name.as_str()));
-    if copies.is_empty() && (!others.is_empty() || !supplied.contains(&main_class(&file))) {
-        return Some(file);
-    }
+        .top_level_classes()
+        .partition(|class| supplied_names.contains(&class.name.as_str()));
+    let replaced = match copies.first() {
+        Some(copy) => &copy.name,
+        None if others.is_empty() && supplied_names.contains(&main_name(&file)) => main_name(&file),
+        None => return Some(file),
+    };
     notes.push(format!(
-        "Used the course's {} in place of the one in {}.",
-        copies.first().map_or(main_class(&file), |copy| &copy.name),
+        "Used the course's {replaced} in place of the one in {}.",
         file.path
     ));
-    let is_course_helper = |name: &str| {
-        rubric.supplied.iter().any(|source| {
-            source
-                .outline
-                .classes
-                .iter()
-                .any(|class| class.name == name)
-        })
+    let is_supplied_class = |name: &str| {
+        let mut classes = supplied.iter().flat_map(|course| &course.outline.classes);
+        classes.any(|class| class.name == name)
     };
-    if others.iter().all(|class| is_course_helper(&class.name)) {
+    if others.iter().all(|class| is_supplied_class(&class.name)) {
         return None;
     }
+    // Each copy leaves its line breaks behind, so that the other lines keep their numbers.
     let mut text = file.text.clone();
     for copy in copies.iter().rev() {
-        text.replace_range(
-            copy.span.clone(),
-            &"\n".repeat(file.text[copy.span.clone()].matches('\n').count()),
-        );
+        let line_breaks = file.text[copy.span.clone()].matches('\n').count();
+        text.replace_range(copy.span.clone(), &"\n".repeat(line_breaks));
     }
-    Some(SourceFile::parse(file.path.clone(), text, file.language))
+    Some(file.with_text(text))
 }
 
 #[cfg(test)]
 mod tests {
+    use proptest::collection::vec;
     use proptest::prelude::*;
+    use proptest::sample::select;
 
     use super::*;
+
+    fn source_like_bytes() -> impl Strategy<Value = Vec<u8>> {
+        let punctuation = select(b"class A{}();\"/*\n".to_vec());
+        vec(prop_oneof![any::<u8>(), punctuation], 0..200)
+    }
 
     proptest! {
         #![proptest_config(crate::seeded())]
 
         #[test]
-        fn added_suffixes_come_off(name in "[A-Z][A-Za-z0-9_]{0,8}", suffix in r"(-[1-9]| \([1-9]\)|\([1-9]\)| [1-9]){0,3}", ending in r"\.java|\.JAVA|\.java\.txt") {
+        fn added_suffixes_come_off(
+            name in "[A-Z][A-Za-z0-9_]{0,8}",
+            suffix in r"(-[1-9]| \([1-9]\)|\([1-9]\)| [1-9]){0,3}",
+            ending in r"\.java|\.JAVA|\.java\.txt",
+        ) {
             let saved = format!("{name}{suffix}{ending}");
             prop_assert_eq!(plain_stem(&saved), name);
         }
@@ -273,8 +277,11 @@ mod tests {
         }
 
         #[test]
-        fn any_bytes_can_be_taken_in(bytes in prop::collection::vec(prop_oneof![any::<u8>(), prop::sample::select(b"class A{}();\"/*\n".to_vec())], 0..200)) {
-            let file = crate::languages::java::test_file(&text::decode(&bytes).0);
+        fn any_bytes_can_be_taken_in(
+            bytes in source_like_bytes(),
+            path in select(vec!["A.java", "a.py", "a.c", "a.rs"]),
+        ) {
+            let file = languages::test_file(path, &text::decode(&bytes).0);
             prop_assert!(!file.text.contains('\r'));
             prop_assert!(file.outline.classes.iter().all(|class| file.line(class.line).is_some()));
         }

@@ -1,126 +1,127 @@
-//! The warm compilers that a run's workers share.
+//! The warm compilers that all the submissions of a run share. No student's code runs in them.
 
-use std::collections::BTreeMap;
-use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::Duration;
 
+use parking_lot::{Condvar, Mutex};
+
 use super::Runtime;
-use super::jvm::{End, Jvm};
+use super::jvm::{Jvm, JvmEnd, JvmEvent};
 use super::protocol::{self, Record};
 use super::runtime::Role;
-use crate::model::observation::{Artifacts, Build};
-use crate::sandbox::Sandbox;
+use crate::languages::java::release;
+use crate::languages::toolchain::{BuildJob, Machine};
+use crate::model::build::{Artifacts, Build};
 use crate::support::digest::Digest;
 use crate::support::error::{Fault, OrFault};
-use crate::support::limits::{Limit, Limits};
+use crate::support::limits::Limit;
+use crate::support::parallel;
 
 /// How long a worker waits for a busy compiler before it starts another. A compile takes a small
 /// part of a submission's time and a new compiler is slow until warm, so sharing pays, but source
 /// that hangs one must not hold up the class.
-const PATIENCE: Duration = Duration::from_millis(1500);
+const MAX_WAIT: Duration = Duration::from_millis(1500);
 
-pub struct Compilers {
-    pool: Mutex<Pool>,
+/// How many workers share a compiler, as long as none has to wait too long.
+const WORKERS_PER_COMPILER: usize = 3;
+
+#[derive(Default)]
+pub struct CompilerPool {
+    state: Mutex<PoolState>,
+    /// This is notified whenever a lease ends.
     returned: Condvar,
-    /// How many to start without waiting first.
-    usual: usize,
 }
 
 #[derive(Default)]
-struct Pool {
+struct PoolState {
     idle: Vec<Jvm>,
     busy: usize,
 }
 
-impl Compilers {
-    pub fn new(jobs: usize) -> Self {
-        let cores = crate::support::parallel::cores();
-        Self {
-            pool: Mutex::default(),
-            returned: Condvar::new(),
-            usual: jobs.min(cores).div_ceil(3),
-        }
-    }
-
+impl CompilerPool {
     pub fn compile(
         &self,
-        (sandbox, runtime): (&Sandbox, &Runtime),
-        release: u32,
-        files: &BTreeMap<String, String>,
-        jars: &Artifacts,
-        limits: Limits,
+        machine: &Machine,
+        runtime: &Runtime,
+        job: &BuildJob<'_>,
     ) -> Result<Build, Fault> {
-        let mut lease = self.lease();
+        let mut lease = self.lease(machine.jobs);
         let mut jvm = match lease.jvm.take() {
             Some(jvm) => jvm,
-            None => Jvm::start_service(
-                sandbox,
-                &runtime.launch(
-                    Role::Compiler,
-                    limits.memory_bytes,
-                    &[],
-                    &["grader.Compiler".to_owned()],
-                ),
-            )?,
+            None => {
+                let main = ["grader.Compiler".to_owned()];
+                let launch = runtime.launch(Role::Compiler, job.limits.memory_bytes, &[], &main);
+                Jvm::start_service(&machine.sandbox, &launch)?
+            }
         };
         jvm.wait_until_ready()?;
-        let mut class_path = Vec::new();
-        for jar in jars.values() {
-            let name = format!("{}.jar", Digest::of_bytes(jar).short());
-            if !jvm.process.folder().names().contains(&name) {
-                jvm.process
-                    .folder()
-                    .place(&name, jar)
-                    .or_fault("give the compiler a library")?;
-            }
-            class_path.push(name);
-        }
-        jvm.process.watch(limits);
-        jvm.process
-            .send(protocol::compile(release, &class_path, files));
+        let settings = &job.language.settings;
+        let class_path = place_jars(&jvm, &settings.libraries)?;
+        jvm.process.watch(job.limits);
+        jvm.process.send(protocol::compile(
+            release(settings),
+            &class_path,
+            &job.sources,
+        ));
         loop {
-            return match jvm.next_record()? {
-                Ok(Record::Output(_)) => continue,
-                Ok(Record::Compiled(build)) => {
+            match jvm.next_event()? {
+                JvmEvent::Record(Record::Output(_)) => {}
+                JvmEvent::Record(Record::Compiled(build)) => {
                     lease.jvm = Some(jvm);
-                    Ok(build)
+                    return Ok(build);
                 }
-                Err(End::Stopped(Limit::Cpu)) => Ok(Build::Stopped(Limit::Cpu)),
-                Ok(Record::Fault(cause)) => Err(Fault(format!("the compiler crashed: {cause}"))),
-                other => Err(jvm.failure("the compiler crashed", other.err())),
-            };
+                JvmEvent::Record(Record::Fault(cause)) => {
+                    return Err(Fault(format!("the compiler crashed: {cause}")));
+                }
+                JvmEvent::Ended(JvmEnd::Stopped(Limit::Cpu)) => {
+                    return Ok(Build::Stopped(Limit::Cpu));
+                }
+                other => return Err(jvm.failure("the compiler crashed", other.end())),
+            }
         }
     }
 
-    fn lease(&self) -> Lease<'_> {
-        let pool = self.pool.lock().unwrap_or_else(PoisonError::into_inner);
-        let waited = self.returned.wait_timeout_while(pool, PATIENCE, |pool| {
-            pool.idle.is_empty() && pool.busy >= self.usual
-        });
-        let mut pool = waited.unwrap_or_else(PoisonError::into_inner).0;
-        pool.busy += 1;
+    fn lease(&self, jobs: usize) -> Lease<'_> {
+        let usual_count = jobs.min(parallel::cores()).div_ceil(WORKERS_PER_COMPILER);
+        let all_are_busy =
+            |state: &mut PoolState| state.idle.is_empty() && state.busy >= usual_count;
+        let mut state = self.state.lock();
+        self.returned
+            .wait_while_for(&mut state, all_are_busy, MAX_WAIT);
+        state.busy += 1;
         Lease {
-            compilers: self,
-            jvm: pool.idle.pop(),
+            pool: self,
+            jvm: state.idle.pop(),
         }
     }
 }
 
+/// Puts the jars in the compiler's folder, named after their content, and returns those names.
+fn place_jars(jvm: &Jvm, jars: &Artifacts) -> Result<Vec<String>, Fault> {
+    let folder = jvm.process.folder();
+    let mut names = Vec::new();
+    for jar in jars.values() {
+        let name = format!("{}.jar", Digest::of_bytes(jar).short());
+        if !folder.names().contains(&name) {
+            folder
+                .place(&name, jar)
+                .or_fault("give the compiler a library")?;
+        }
+        names.push(name);
+    }
+    Ok(names)
+}
+
 /// A turn at a compiler. One that hung or crashed is not put back, so the next turn starts another.
 struct Lease<'a> {
-    compilers: &'a Compilers,
+    pool: &'a CompilerPool,
     jvm: Option<Jvm>,
 }
 
 impl Drop for Lease<'_> {
     fn drop(&mut self) {
-        let mut pool = self
-            .compilers
-            .pool
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        pool.busy -= 1;
-        pool.idle.extend(self.jvm.take());
-        self.compilers.returned.notify_one();
+        let mut state = self.pool.state.lock();
+        state.busy -= 1;
+        state.idle.extend(self.jvm.take());
+        self.pool.returned.notify_one();
     }
 }

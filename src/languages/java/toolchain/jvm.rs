@@ -8,35 +8,52 @@ use crate::support::error::Fault;
 use crate::support::limits::{Limit, Limits};
 use crate::support::text;
 
+const START_UP_CPU: Duration = Duration::from_secs(30);
+const MAX_DIAGNOSTIC_BYTES: usize = 2048;
+
 pub struct Jvm {
     pub process: Process,
     reader: Reader,
-    ready: bool,
-    /// The start of the real stderr, where the JVM says why it failed.
-    complaints: Vec<u8>,
-    end: Option<End>,
+    is_ready: bool,
+    /// The start of what the JVM itself printed, where it says why it failed.
+    diagnostics: Vec<u8>,
+    end: Option<JvmEnd>,
+}
+
+pub enum JvmEvent {
+    Record(Record),
+    /// The process has ended, and all its records have been read.
+    Ended(JvmEnd),
 }
 
 #[derive(Clone, Copy)]
-pub enum End {
+pub enum JvmEnd {
     Exited(Exit),
     Stopped(Limit),
 }
 
+impl JvmEvent {
+    pub fn end(&self) -> Option<JvmEnd> {
+        match self {
+            Self::Record(_) => None,
+            Self::Ended(end) => Some(*end),
+        }
+    }
+}
+
 impl Jvm {
-    /// Returns at once; [`Self::wait_until_ready`] sees the start through.
+    /// Starts a JVM and returns at once. [`Self::wait_until_ready`] waits for it to boot.
     pub fn start(
         sandbox: &Sandbox,
         launch: &Launch,
         marker: Marker,
-        furnish: Furnish<'_>,
+        fill_folder: Furnish<'_>,
     ) -> Result<Self, Fault> {
-        let process = sandbox.start(launch, furnish)?;
         Ok(Self {
-            process,
+            process: sandbox.start(launch, fill_folder)?,
             reader: Reader::new(marker),
-            ready: false,
-            complaints: Vec::new(),
+            is_ready: false,
+            diagnostics: Vec::new(),
             end: None,
         })
     }
@@ -51,62 +68,58 @@ impl Jvm {
 
     /// No code of the student's has run before this, so any failure is ours or the machine's.
     pub fn wait_until_ready(&mut self) -> Result<(), Fault> {
-        if !self.ready {
-            self.process
-                .watch(Limits::for_tools(Duration::from_secs(30)));
+        if !self.is_ready {
+            self.process.watch(Limits::for_tools(START_UP_CPU));
         }
-        while !self.ready {
-            match self.next_record()? {
-                Ok(Record::Ready) => self.ready = true,
-                Ok(Record::Output(said)) => self.note(&said),
-                Ok(_) => return Err(self.failure("the JVM could not start", None)),
-                Err(end) => return Err(self.failure("the JVM could not start", Some(end))),
+        while !self.is_ready {
+            match self.next_event()? {
+                JvmEvent::Record(Record::Ready) => self.is_ready = true,
+                JvmEvent::Record(Record::Output(bytes)) => self.add_diagnostics(&bytes),
+                other => return Err(self.failure("the JVM could not start", other.end())),
             }
         }
         Ok(())
     }
 
-    /// The next record, or how the process ended.
-    pub fn next_record(&mut self) -> Result<Result<Record, End>, Fault> {
+    pub fn next_event(&mut self) -> Result<JvmEvent, Fault> {
         loop {
             if let Some(record) = self.reader.next_record() {
-                return Ok(Ok(record));
-            } else if let Some(end) = self.end {
+                return Ok(JvmEvent::Record(record));
+            }
+            if let Some(end) = self.end {
                 let rest = self.reader.rest();
-                return Ok(if rest.is_empty() {
-                    Err(end)
-                } else {
-                    Ok(Record::Output(rest))
-                });
+                if rest.is_empty() {
+                    return Ok(JvmEvent::Ended(end));
+                }
+                return Ok(JvmEvent::Record(Record::Output(rest)));
             }
             match self.process.next_event()? {
                 Event::Stdout(bytes) => self.reader.feed(&bytes),
-                Event::Stderr(bytes) => self.note(&bytes),
-                Event::Exited(exit) => self.end = Some(End::Exited(exit)),
-                Event::Stopped(limit) => self.end = Some(End::Stopped(limit)),
+                Event::Stderr(bytes) => self.add_diagnostics(&bytes),
+                Event::Exited(exit) => self.end = Some(JvmEnd::Exited(exit)),
+                Event::Stopped(limit) => self.end = Some(JvmEnd::Stopped(limit)),
             }
         }
     }
 
-    pub fn failure(&self, what: &str, end: Option<End>) -> Fault {
+    /// Returns a fault that says `what` went wrong, how the JVM ended and what it printed.
+    pub fn failure(&self, what: &str, end: Option<JvmEnd>) -> Fault {
         let how = match end {
-            Some(End::Exited(Exit::Code(status))) => format!(" (exit status {status})"),
-            Some(End::Exited(Exit::Signal(signal))) => format!(" (signal {signal})"),
-            Some(End::Stopped(limit)) => format!(" (stopped at a limit: {limit:?})"),
+            Some(JvmEnd::Exited(Exit::Code(status))) => format!(" (exit status {status})"),
+            Some(JvmEnd::Exited(Exit::Signal(signal))) => format!(" (signal {signal})"),
+            Some(JvmEnd::Stopped(limit)) => format!(" (stopped at a limit: {limit:?})"),
             None => String::new(),
         };
-        let said = text::excerpt(text::from_output(&self.complaints).trim(), 4).replace('\n', "; ");
-        Fault(if said.is_empty() {
-            format!("{what}{how}")
+        let printed = text::excerpt(text::from_output(&self.diagnostics).trim(), 4);
+        if printed.is_empty() {
+            Fault(format!("{what}{how}"))
         } else {
-            format!("{what}{how}: {said}")
-        })
+            Fault(format!("{what}{how}: {}", printed.replace('\n', "; ")))
+        }
     }
 
-    fn note(&mut self, said: &[u8]) {
-        self.complaints.extend(
-            said.iter()
-                .take(2048_usize.saturating_sub(self.complaints.len())),
-        );
+    fn add_diagnostics(&mut self, bytes: &[u8]) {
+        let room = MAX_DIAGNOSTIC_BYTES.saturating_sub(self.diagnostics.len());
+        self.diagnostics.extend(bytes.iter().take(room));
     }
 }

@@ -7,9 +7,9 @@
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
 
-use crate::model::observation::{
-    Action, Build, CompileError, Ending, Frame, Request, Thrown, Value,
-};
+use crate::languages::java::simple_name;
+use crate::model::build::{Build, CompileError};
+use crate::model::observation::{Action, Ending, Frame, Missing, NoWindow, Request, Thrown, Value};
 use crate::model::picture::{Picture, Size};
 use crate::model::script::{Expression, Script};
 
@@ -168,7 +168,7 @@ impl Writer {
             Expression::Char(value) => return self.tag(b'c').number(u32::from(*value).into()),
             Expression::Text(value) => return self.tag(b's').text(value),
             Expression::Variable(name) => return self.tag(b'$').text(name),
-            Expression::Subject => return self.tag(b'@'),
+            Expression::LatestObject => return self.tag(b'@'),
             Expression::Class(name) => return self.tag(b'C').text(&class(name)),
             Expression::Constant { class: owner, name } => {
                 return self
@@ -317,10 +317,8 @@ impl<'a> Body<'a> {
             }
             b'X' => Record::Ended(Ending::Exited(self.number()?.try_into().ok()?)),
             b'V' => Record::Ended(Ending::Returned(self.value(0)?)),
-            b'M' => Record::Ended(Ending::Missing {
-                class: self.text()?,
-                member: self.text()?,
-            }),
+            b'M' => Record::Ended(Ending::Missing(self.missing()?)),
+            b'W' => Record::Ended(Ending::NoWindow(self.no_window()?)),
             b'T' => Record::Ended(Ending::Threw(self.thrown()?)),
             b'Z' => Record::Done {
                 reusable: self.number()? != 0,
@@ -341,9 +339,39 @@ impl<'a> Body<'a> {
         })
     }
 
+    fn missing(&mut self) -> Option<Missing> {
+        let class = simple_name(&self.text()?).to_owned();
+        Some(match self.text()? {
+            name if name.is_empty() => Missing::Class(class),
+            name if name == "<init>" => Missing::Constructor { class },
+            name => Missing::Member { class, name },
+        })
+    }
+
+    fn no_window(&mut self) -> Option<NoWindow> {
+        match self.number()? {
+            0 => Some(NoWindow::NeverMade),
+            1 => Some(NoWindow::NeverShown),
+            2 => Some(NoWindow::NeedsArguments(
+                simple_name(&self.text()?).to_owned(),
+            )),
+            _ => None,
+        }
+    }
+
     fn thrown(&mut self) -> Option<Thrown> {
+        // The exception's class comes first, and then each superclass.
+        let full_names: Vec<String> = self.many(Self::text)?;
+        let simple_names: Vec<String> = full_names
+            .iter()
+            .map(|class| simple_name(class).to_owned())
+            .collect();
         Some(Thrown {
-            classes: self.many(Self::text)?,
+            name: simple_names
+                .first()
+                .map_or("an exception", String::as_str)
+                .to_owned(),
+            type_names: [full_names, simple_names].concat(),
             message: self.text()?,
             frames: self.many(|body| {
                 Some(Frame {
@@ -465,7 +493,7 @@ mod tests {
         }
 
         #[test]
-        fn any_body_is_one_record_or_garbled(kind in prop::sample::select(b"RKSEXVMTZBFP!?".to_vec()), body in vec(prop_oneof![Just(0), Just(b'['), any::<u8>()], 0..64)) {
+        fn any_body_is_one_record_or_garbled(kind in prop::sample::select(b"RKSEXVMWTZBFP!?".to_vec()), body in vec(prop_oneof![Just(0), Just(b'['), any::<u8>()], 0..64)) {
             let (output, records) = read(&framed(kind, &body), 7);
             prop_assert_eq!((output.len(), records.len()), (0, 1));
         }

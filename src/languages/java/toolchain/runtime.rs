@@ -13,8 +13,8 @@ use wait_timeout::ChildExt;
 
 use super::Jdk;
 use super::protocol::{self, Marker};
+use crate::languages::java::calls::parse_script;
 use crate::model::observation::{Action, Request};
-use crate::model::script::Script;
 use crate::sandbox::{Launch, TMP};
 use crate::support::digest::Digest;
 use crate::support::error::{Fault, OrFault};
@@ -260,7 +260,7 @@ fn host_rehearsal(work: &Path) -> Vec<u8> {
         args: Vec::new(),
     };
     let script =
-        Script::parse("new Rehearsal(new int[][] {{1}}); row(0); row(1)").unwrap_or_default();
+        parse_script("new Rehearsal(new int[][] {{1}}); row(0); row(1)").unwrap_or_default();
     let classes = BTreeMap::from([("Rehearsal".to_owned(), class.to_owned())]);
     let mut input = Marker::random().bytes().to_vec();
     input.extend(protocol::load(&[(class.to_owned(), code)]));

@@ -52,13 +52,13 @@ final class Drawing extends Task {
                 try {
                     Desktop.open(type.getDeclaredConstructor());
                 } catch (NoSuchMethodException e) {
-                    return new Message('M').text(name).text("<init>");
+                    return new Message('W').number(2).text(name);
                 }
             }
         }
         Window window = Desktop.shownWindow();
         if (window == null) {
-            return new Message('M').text("").text(Desktop.hasWindow() ? "setVisible" : "");
+            return new Message('W').number(Desktop.hasWindow() ? 1 : 0);
         }
         channel.send(picture(Desktop.photograph(window, null)));
         for (Dimension size : sizes) {

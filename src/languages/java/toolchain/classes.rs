@@ -1,8 +1,12 @@
 //! Compiled classes made ready to run, and the decision whether their cases may share a JVM.
 
+use std::sync::Arc;
+
 use super::classfile::ClassFile;
 use super::protocol;
-use crate::model::observation::Artifacts;
+use crate::languages::Settings;
+use crate::languages::toolchain::Program;
+use crate::model::build::Artifacts;
 use crate::support::digest::Digest;
 use crate::support::error::Fault;
 
@@ -95,47 +99,54 @@ const NEED_A_DISPLAY: &[(&str, &str)] = &[
     ("javax/swing", "JFrame"),
 ];
 
-pub struct Program {
-    pub id: Digest,
-    /// By binary name.
+/// Strings that name the real streams, a path outside the folder, or the JVM's own command.
+const UNRESETTABLE_STRING_STARTS: &[&str] = &["/dev/", "/proc/", "../", "sun.java.command"];
+
+const JDK_PACKAGE_STARTS: &[&str] = &["java/", "javax/", "jdk/", "sun/", "com/sun/"];
+
+pub struct CompiledClasses {
+    /// The key of the program that they are.
+    pub key: Digest,
+    /// Each class with its binary name, such as `shapes.Outer$Inner`.
     classes: Vec<(String, ClassFile)>,
-    /// The course's libraries, by file name.
-    pub jars: Artifacts,
-    /// The message that loads it into a shared JVM, unless each case needs a JVM of its own.
-    pub shared_load: Option<Vec<u8>>,
+    settings: Arc<Settings>,
+    /// The message that loads them into a shared JVM. It is `None` if each case needs its own JVM.
+    pub load_message: Option<Vec<u8>>,
 }
 
-impl Program {
-    pub fn new(id: Digest, artifacts: &Artifacts, jars: Artifacts) -> Result<Self, Fault> {
+impl CompiledClasses {
+    pub fn new(program: &Program) -> Result<Self, Fault> {
         let mut classes = Vec::new();
-        for (path, bytes) in artifacts {
+        for (path, bytes) in program.artifacts.iter() {
             let mut class = ClassFile::parse(bytes)
                 .ok_or_else(|| Fault(format!("could not read the compiled {path}")))?;
             class.redirect("java/lang/System", "console", "grader/Console");
             class.rename("java/io/Console", "grader/Console");
             classes.push((path.trim_end_matches(".class").replace('/', "."), class));
         }
-        let shared_load =
-            (jars.is_empty() && classes.iter().all(|(_, class)| is_resettable(class))).then(|| {
-                let shared = classes.iter().cloned().map(|(name, mut class)| {
-                    class.redirect("java/lang/System", "exit", "grader/Host");
-                    (name, class.to_bytes())
-                });
-                protocol::load(&shared.collect::<Vec<_>>())
-            });
+        let settings = program.language.settings.clone();
+        let can_share =
+            settings.libraries.is_empty() && classes.iter().all(|(_, class)| is_resettable(class));
+        let load_message = can_share.then(|| load_message(&classes));
         Ok(Self {
-            id,
+            key: program.key,
             classes,
-            jars,
-            shared_load,
+            settings,
+            load_message,
         })
     }
 
-    pub fn class_names(&self) -> Vec<String> {
+    pub fn names(&self) -> Vec<String> {
         self.classes.iter().map(|(name, _)| name.clone()).collect()
     }
 
-    /// Each class file's path and content. One that `draws` uses the stand-ins for a desktop.
+    /// Returns the course's libraries, by file name.
+    pub fn jars(&self) -> &Artifacts {
+        &self.settings.libraries
+    }
+
+    /// Returns each class file's path and content. A program that `draws` gets the stand-ins for a
+    /// desktop.
     pub fn files(&self, draws: bool) -> impl Iterator<Item = (String, Vec<u8>)> {
         self.classes.iter().cloned().map(move |(name, mut class)| {
             if draws {
@@ -147,6 +158,16 @@ impl Program {
             )
         })
     }
+}
+
+/// In a shared JVM, `System.exit` must end only the case, so it is sent to the host.
+fn load_message(classes: &[(String, ClassFile)]) -> Vec<u8> {
+    let mut redirected = Vec::new();
+    for (name, mut class) in classes.iter().cloned() {
+        class.redirect("java/lang/System", "exit", "grader/Host");
+        redirected.push((name, class.to_bytes()));
+    }
+    protocol::load(&redirected)
 }
 
 fn use_stand_ins(class: &mut ClassFile) {
@@ -164,24 +185,31 @@ fn use_stand_ins(class: &mut ClassFile) {
     }
 }
 
+/// Returns whether a new class loader is enough to undo all that `class` can do.
 fn is_resettable(class: &ClassFile) -> bool {
-    let is_harmless = |(owner, name): (&str, &str)| {
-        let package = owner.rsplit_once('/').map_or("", |(package, _)| package);
-        let of_the_jdk = ["java/", "javax/", "jdk/", "sun/", "com/sun/"]
+    class
+        .members()
+        .all(|(owner, name)| is_resettable_member(owner, name))
+        && !class.texts().any(is_unresettable_text)
+}
+
+fn is_resettable_member(owner: &str, name: &str) -> bool {
+    let is_in_jdk = JDK_PACKAGE_STARTS
+        .iter()
+        .any(|start| owner.starts_with(start));
+    if !is_in_jdk || RESETTABLE_MEMBERS.contains(&(owner, name)) {
+        return true;
+    }
+    let package = owner.rsplit_once('/').map_or("", |(package, _)| package);
+    RESETTABLE_PACKAGES.contains(&package)
+        && !UNRESETTABLE_CLASSES.contains(&owner)
+        && !UNRESETTABLE_METHODS.contains(&name)
+}
+
+fn is_unresettable_text(text: &str) -> bool {
+    // A finaliser runs on another thread.
+    text == "finalize"
+        || UNRESETTABLE_STRING_STARTS
             .iter()
-            .any(|prefix| owner.starts_with(prefix));
-        !of_the_jdk
-            || RESETTABLE_MEMBERS.contains(&(owner, name))
-            || RESETTABLE_PACKAGES.contains(&package)
-                && !UNRESETTABLE_CLASSES.contains(&owner)
-                && !UNRESETTABLE_METHODS.contains(&name)
-    };
-    // A finaliser runs on another thread, and a path can name the real streams or leave the folder.
-    let is_telling = |text: &str| {
-        text == "finalize"
-            || ["/dev/", "/proc/", "../", "sun.java.command"]
-                .iter()
-                .any(|start| text.starts_with(start))
-    };
-    class.members().all(is_harmless) && !class.texts().any(is_telling)
+            .any(|start| text.starts_with(start))
 }

@@ -1,0 +1,131 @@
+//! The built code that a check runs, and the requests that are made of it.
+
+use std::collections::BTreeMap;
+
+use crate::languages::toolchain::Program;
+use crate::model::observation::{Action, Request};
+use crate::model::picture::Size;
+use crate::model::results::Finding;
+use crate::rubric::{Behaviour, Case, Echo, Spellings, Style};
+use crate::submission::project::{FileSet, PackageLines};
+use crate::support::limits::Limits;
+
+/// The outcome of looking for the code that a check needs, and building it.
+pub enum Target<T> {
+    Ready(T),
+    /// It was not handed in.
+    Absent(Box<Finding>),
+    DoesNotCompile,
+}
+
+impl<T> Target<T> {
+    pub fn absent(finding: Finding) -> Self {
+        Self::Absent(Box::new(finding))
+    }
+
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Target<U> {
+        match self {
+            Self::Ready(ready) => Target::Ready(change(ready)),
+            Self::Absent(finding) => Target::Absent(finding),
+            Self::DoesNotCompile => Target::DoesNotCompile,
+        }
+    }
+}
+
+/// Some files of a project, compiled.
+#[derive(Clone)]
+pub struct BuiltCode {
+    pub program: Program,
+    pub files: FileSet,
+    pub package_lines: PackageLines,
+}
+
+/// A program, with the full name of its entry point.
+pub struct EntryTarget {
+    pub code: BuiltCode,
+    pub entry: String,
+}
+
+/// The code for a `run` or a `call` check.
+pub struct CaseTarget {
+    pub code: BuiltCode,
+    pub start: CaseStart,
+}
+
+pub enum CaseStart {
+    /// Each case runs the entry point of this full name.
+    Entry(String),
+    /// Each case is a script. This has the full name of each class that the scripts name.
+    Classes(BTreeMap<String, String>),
+}
+
+impl CaseTarget {
+    /// Returns all that the sandbox is told of a case. The answer is not part of it.
+    pub fn request(
+        &self,
+        behaviour: &Behaviour,
+        case: &Case,
+        index_shift: i32,
+        spellings: &Spellings,
+    ) -> Request {
+        let action = match &self.start {
+            CaseStart::Entry(entry) => Action::Run {
+                entry: entry.clone(),
+                args: behaviour.args_for(case).to_vec(),
+            },
+            CaseStart::Classes(full_names) => {
+                let classes = case.script.classes();
+                let methods = case.script.methods();
+                Action::Call {
+                    script: behaviour.shifted_script(case, index_shift),
+                    classes: only_keys(full_names, |name| classes.contains(&name)),
+                    spellings: only_keys(spellings, |name| methods.contains(name)),
+                }
+            }
+        };
+        let mut request = Request::new(action, behaviour.limits);
+        request.keyboard = behaviour.keyboard;
+        request.files.clone_from(&case.files);
+        match behaviour.input_file() {
+            Some(name) => drop(request.files.insert(name.to_owned(), case.input.clone())),
+            None => request.stdin.clone_from(&case.input),
+        }
+        if let Style::Run(run) = &behaviour.style {
+            request.record_typing = run.echo != Echo::None;
+            request.output_file.clone_from(&run.output_file);
+        }
+        request
+    }
+}
+
+/// A request holds only what its own case needs, so that a change to another case does not put it
+/// out of the cache.
+fn only_keys<V: Clone>(
+    map: &BTreeMap<String, V>,
+    is_needed: impl Fn(&str) -> bool,
+) -> BTreeMap<String, V> {
+    let needed = map.iter().filter(|(key, _)| is_needed(key));
+    needed
+        .map(|(key, value)| (key.clone(), value.clone()))
+        .collect()
+}
+
+/// The code for a `draw` check.
+pub struct WindowTarget {
+    pub code: BuiltCode,
+    /// The full name of the entry point, if there is one.
+    pub entry: Option<String>,
+    /// The full names of the classes to show if the program opens no window, likeliest first.
+    pub candidates: Vec<String>,
+}
+
+impl WindowTarget {
+    pub fn request(&self, sizes: &[Size], limits: Limits) -> Request {
+        let action = Action::Draw {
+            entry: self.entry.clone(),
+            candidates: self.candidates.clone(),
+            sizes: sizes.to_vec(),
+        };
+        Request::new(action, limits)
+    }
+}

@@ -1,0 +1,123 @@
+//! What only some languages can do. A rubric may use a kind of check only if its language has the
+//! feature that the check needs, and the loaded check then holds that feature.
+
+use std::time::Duration;
+
+use super::command::Recipe;
+use crate::model::observation::{Thrown, Value};
+use crate::model::script::{Script, Statement};
+use crate::syntax::SourceFile;
+use crate::syntax::formula::Trace;
+use crate::syntax::outline::{Class, Member};
+use crate::syntax::style::{Comment, Identifier, Indentation};
+
+pub struct Features {
+    /// This is for `call` checks. The language's toolchain must be able to run scripts too.
+    pub calls: Option<&'static Calls>,
+    /// This is for `declare` checks.
+    pub declarations: Option<&'static Declarations>,
+    /// This is for `draw` checks. The language's toolchain must be able to take pictures too.
+    pub windows: Option<&'static Windows>,
+    /// This is for `formula` checks.
+    pub trace_formula: Option<TraceFormula>,
+    /// This is for `header` and `comments` checks.
+    pub read_comments: Option<ReadComments>,
+    /// This is for `indentation` checks.
+    pub read_indentation: Option<ReadIndentation>,
+    /// This is for `identifiers` checks.
+    pub read_identifiers: Option<ReadIdentifiers>,
+    /// Whether the toolchain records where each line of input was read, which `echo` needs.
+    pub records_typing: bool,
+    pub packages: Option<&'static Packages>,
+    /// The program with which `grader doctor` tests the sandbox.
+    pub self_test: Option<SelfTestProgram>,
+    /// The commands that build and run the language, which a described toolchain may use as well.
+    pub recipe: Option<&'static Recipe>,
+}
+
+impl Features {
+    pub const NONE: Self = Self {
+        calls: None,
+        declarations: None,
+        windows: None,
+        trace_formula: None,
+        read_comments: None,
+        read_indentation: None,
+        read_identifiers: None,
+        records_typing: false,
+        packages: None,
+        self_test: None,
+        recipe: None,
+    };
+}
+
+/// Follows the first parameter of a method to its result. The arguments are the files, the class,
+/// the method's accepted names and the parameter's valid values. It returns `None` if there is no
+/// such method.
+pub type TraceFormula = fn(&[&SourceFile], &str, &[&str], &[i64]) -> Option<Trace>;
+pub type ReadComments = fn(&SourceFile) -> Vec<Comment>;
+pub type ReadIndentation = fn(&str) -> Indentation;
+pub type ReadIdentifiers = fn(&SourceFile) -> Vec<Identifier<'_>>;
+
+/// How a language writes calls and values.
+pub struct Calls {
+    /// Reads pieces of source, each of which holds whole statements, as one script.
+    pub parse: fn(&[&str]) -> Result<Script, String>,
+    /// Tells a rubric's author what `parse` accepts.
+    pub syntax_help: &'static str,
+    /// A set-up that stands in for one that cannot be read, so that its calls can still be checked.
+    pub placeholder_setup: &'static str,
+    /// Adds a number to each whole-number argument of the call under test.
+    pub shift_indexes: fn(&Script, i32) -> Script,
+    /// The values that TOML cannot write. A rubric writes one as `{ LANGUAGE = "word" }`.
+    pub special_values: &'static [(&'static str, Value)],
+    pub show_value: fn(&Value) -> String,
+    /// Shows the statements before the call under test, as a student would type them.
+    pub show_setup: fn(&[Statement]) -> String,
+    /// Returns whether the reference can have thrown this on purpose, so that it is an answer.
+    pub is_deliberate: fn(&Thrown) -> bool,
+    /// Returns a call on this class for a first rubric to show, if the class has a suitable method.
+    pub example: fn(&Class) -> Option<CallExample>,
+}
+
+/// A `setup` and a `call`, with dots where the arguments go.
+pub struct CallExample {
+    pub setup: String,
+    pub call: String,
+}
+
+/// How a language writes and compares declarations.
+pub struct Declarations {
+    /// Reads a declaration without its body.
+    pub parse_signature: fn(&str) -> Option<Member>,
+    /// Tells a rubric's author what `parse_signature` accepts.
+    pub syntax_help: &'static str,
+    /// Returns what the `found` member must do to be the `wanted` one, such as "be `static`".
+    pub required_changes: fn(wanted: &Member, found: &Member) -> Vec<String>,
+    /// Returns whether a parent that a class names is the `wanted` one.
+    pub is_same_parent: fn(wanted: &str, found: &str) -> bool,
+}
+
+/// How a language's programs open windows.
+pub struct Windows {
+    /// The CPU time that starting the window toolkit takes, which is not charged to the student.
+    pub start_up_cpu: Duration,
+    /// Returns whether this was thrown because the grader has no screen, and not by a mistake.
+    pub needs_a_screen: fn(&Thrown) -> bool,
+}
+
+/// How a language's files declare the package that they are in.
+pub struct Packages {
+    /// Returns the `supplied` files, moved into the student's package if the two use each other.
+    pub join_supplied: fn(own: &[SourceFile], supplied: &[SourceFile]) -> Vec<SourceFile>,
+    /// Returns the text of a file without its package, and without imports from these packages.
+    /// Every other character keeps its line and column.
+    pub remove: fn(&str, &[&str]) -> String,
+}
+
+/// A program that takes an action and a target as its arguments, tries the action, and prints `done`
+/// or `refused`. The actions are `run`, `read FILE`, `write FILE`, `connect PORT` and `loop`.
+pub struct SelfTestProgram {
+    pub file_name: &'static str,
+    pub source: &'static str,
+}

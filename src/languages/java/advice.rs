@@ -1,0 +1,131 @@
+//! Feedback in Java's own terms.
+
+mod compile_errors;
+mod exceptions;
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::languages::advice::{Advice, NearMiss, NoEntryPoint, Symptom};
+use crate::model::observation::Thrown;
+use crate::syntax::SourceFile;
+
+/// What takes the place of the number in `Name@1b6d3586`, which differs from run to run.
+const MASKED_ADDRESS: &str = "@…";
+
+pub struct JavaAdvice;
+
+impl Advice for JavaAdvice {
+    fn advise(&self, symptom: &Symptom<'_>) -> Option<String> {
+        let advice = match symptom {
+            Symptom::CompileError(error) => return compile_errors::advise(error),
+            Symptom::Crash(thrown) => exceptions::usual_cause(thrown)?,
+            Symptom::CrashOnInput {
+                thrown,
+                input_file,
+                files,
+            } => {
+                return exceptions::cause_in_input(thrown, *input_file, files);
+            }
+            Symptom::WrongText { expected, actual } => {
+                if !actual.contains(MASKED_ADDRESS) || expected.contains('@') {
+                    return None;
+                }
+                "Text such as Name@… is how Java shows an array, or an object with no \
+                 `public String toString()` of its own."
+            }
+            Symptom::DigitsForLetters => {
+                "Those look like character codes. Arithmetic on a char gives an int: cast it back \
+                 with (char)."
+            }
+            Symptom::EmptyOutputFile => {
+                "The writer was probably never closed. Call close() on it when you are done, or \
+                 what you wrote is lost."
+            }
+            Symptom::DroppedFraction => {
+                "Dividing one int by another drops the fraction. Make one of them a double."
+            }
+            Symptom::ReturnedNothing => {
+                "The method is `void`. It must return its result, not print it."
+            }
+            Symptom::ExitInCall => {
+                "A method hands back its result with `return`. It should not call System.exit."
+            }
+            Symptom::MethodForConstructor(method) => {
+                return Some(format!(
+                    "`{method}` is a method. A constructor has exactly its class's name and no \
+                     return type."
+                ));
+            }
+            Symptom::WindowNeverShown => "Call setVisible(true) on it.",
+            Symptom::ExitBeforeWindow => "Leave the window open: do not call System.exit.",
+            Symptom::BlankWindow => {
+                "Check that the component is added to the window, and that `paint` or \
+                 `paintComponent` is spelled exactly so."
+            }
+            Symptom::WrongAfterResize => {
+                "Work out every position and size from getWidth() and getHeight(), each time you \
+                 paint."
+            }
+        };
+        Some(advice.to_owned())
+    }
+
+    fn describe_crash(&self, thrown: &Thrown) -> String {
+        // The message of this error says where memory happened to run out, which can vary.
+        if thrown.is("OutOfMemoryError") {
+            format!("threw {}", thrown.name)
+        } else {
+            format!("threw {}", thrown.summary())
+        }
+    }
+
+    fn describe_no_entry_point<'a>(&self, files: &[&'a SourceFile]) -> NoEntryPoint<'a> {
+        NoEntryPoint {
+            message: "There is no `public static void main(String[] args)` to run.",
+            near_miss: files.iter().find_map(|file| misdeclared_main(file)),
+        }
+    }
+
+    fn tidy_compile_error(&self, message: String) -> String {
+        compile_errors::tidy(message)
+    }
+
+    fn mask_addresses(&self, output: &str) -> String {
+        static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"([0-9A-Za-z_;])@[0-9a-f]{5,8}").expect("the pattern is fixed")
+        });
+        // Most output has no address, and is spared the making of the pattern.
+        if !output.contains('@') {
+            return output.to_owned();
+        }
+        ADDRESS
+            .replace_all(output, format!("${{1}}{MASKED_ADDRESS}"))
+            .into_owned()
+    }
+
+    /// A frame is written as a tab and `at package.Class.method(File.java:12)`.
+    fn is_foreign_frame(&self, line: &str, is_submitted: &dyn Fn(&str) -> bool) -> bool {
+        let Some(frame) = line.strip_prefix("\tat ") else {
+            return line.starts_with("\t... ");
+        };
+        let Some((method, location)) = frame.rsplit_once('(') else {
+            return true;
+        };
+        let file = location.split(':').next().unwrap_or_default();
+        method.starts_with("grader.") || method.starts_with("java") || !is_submitted(file)
+    }
+}
+
+fn misdeclared_main(file: &SourceFile) -> Option<NearMiss<'_>> {
+    let mut members = file.outline.classes.iter().flat_map(|class| &class.members);
+    let main = members.find(|member| member.name.eq_ignore_ascii_case("main"))?;
+    Some(NearMiss {
+        file,
+        line: main.line,
+        advice: format!(
+            "`{main}` is close, but Java starts only a `main` that is declared just so."
+        ),
+    })
+}

@@ -1,0 +1,125 @@
+//! How Java's calls and values are written in rubrics and in feedback.
+
+mod parser;
+
+use super::tokens;
+use crate::languages::features::{CallExample, Calls};
+use crate::model::observation::{Thrown, Value};
+use crate::model::script::{Expression, Script, Statement};
+use crate::syntax::outline::{Class, MemberKind, Visibility};
+pub use parser::parse_script;
+
+pub static CALLS: Calls = Calls {
+    // The line break ends any line comment before the semicolon.
+    parse: |pieces| parse_script(&pieces.join("\n;")),
+    syntax_help: "`setup` and `call` are Java statements made of literals, `new`, calls and \
+                  variables, with `;` between",
+    placeholder_setup: "new Object()",
+    shift_indexes,
+    special_values: &[("null", Value::Null), ("void", Value::Void)],
+    show_value,
+    show_setup,
+    is_deliberate,
+    example,
+};
+
+/// Java raises these by itself, so in the reference they are bugs and not answers.
+const ACCIDENTAL_EXCEPTIONS: &[&str] = &[
+    "NullPointerException",
+    "ArrayIndexOutOfBoundsException",
+    "StringIndexOutOfBoundsException",
+    "ClassCastException",
+];
+
+fn is_deliberate(thrown: &Thrown) -> bool {
+    thrown.is("Exception") && !ACCIDENTAL_EXCEPTIONS.contains(&thrown.name.as_str())
+}
+
+fn shift_indexes(script: &Script, offset: i32) -> Script {
+    let mut shifted = script.clone();
+    if offset != 0
+        && let Some(statement) = shifted.statements.last_mut()
+        && let Expression::Call { args, .. } = &mut statement.expression
+    {
+        let (start, mut written_args) = split_last_arguments(&statement.text);
+        for (argument, written) in args.iter_mut().zip(&mut written_args) {
+            if let Expression::Int(index) = argument {
+                *index = index.saturating_add(offset);
+                *written = index.to_string();
+            }
+        }
+        statement.text = format!("{start}({})", written_args.join(", "));
+    }
+    shifted
+}
+
+/// Splits a statement that ends in a call into the text before that call's bracket, and its arguments.
+fn split_last_arguments(statement: &str) -> (&str, Vec<String>) {
+    let mut arguments = Vec::new();
+    let mut depth = 0;
+    let mut end = statement.len() - 1;
+    for token in tokens::code(statement).iter().rev() {
+        match token.text {
+            ")" | "}" => depth += 1,
+            "(" | "{" => depth -= 1,
+            _ => {}
+        }
+        if depth == 0 || depth == 1 && token.text == "," {
+            arguments.insert(0, statement[token.end()..end].trim().to_owned());
+            end = token.start;
+        }
+        if depth == 0 {
+            break;
+        }
+    }
+    (&statement[..end], arguments)
+}
+
+fn show_value(value: &Value) -> String {
+    match value {
+        Value::Void => "nothing".to_owned(),
+        Value::Null => "null".to_owned(),
+        Value::Bool(truth) => truth.to_string(),
+        Value::Int(number) => number.to_string(),
+        Value::Float(number) => format!("{number:?}"),
+        Value::Char(letter) => format!("{letter:?}"),
+        Value::Text(text) => format!("{text:?}"),
+        Value::Object(text) => text.clone(),
+        Value::List(items) => {
+            let items: Vec<String> = items.iter().map(show_value).collect();
+            format!("[{}]", items.join(", "))
+        }
+    }
+}
+
+/// Each statement gets a line, and so does each row of a two-dimensional array.
+fn show_setup(statements: &[Statement]) -> String {
+    let show = |statement: &Statement| format!("{};", statement.text.replace("}, {", "},\n    {"));
+    let lines: Vec<String> = statements.iter().map(show).collect();
+    lines.join("\n")
+}
+
+fn example(class: &Class) -> Option<CallExample> {
+    let method = class.members.iter().find(|member| {
+        member.kind == MemberKind::Method
+            && member.visibility != Visibility::Private
+            && member.name != "main"
+            && member.type_name != "void"
+    })?;
+    Some(CallExample {
+        setup: format!("new {}(...)", class.name),
+        call: format!("{}(...)", method.name),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shifting_moves_only_the_last_calls_own_indexes() {
+        let script = parse_script("new Grid(3); at(0, new int[] {5, 6}, \"a,b\", 2)").unwrap();
+        let expected = parse_script("new Grid(3); at(1, new int[] {5, 6}, \"a,b\", 3)").unwrap();
+        assert_eq!(shift_indexes(&script, 1), expected);
+    }
+}

@@ -1,0 +1,295 @@
+//! Builds and runs one submission. Its cases share a JVM where that gives the same results, and
+//! otherwise each gets a process of its own.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+
+use super::JavaToolchain;
+use super::classes::CompiledClasses;
+use super::jvm::{Jvm, JvmEnd, JvmEvent};
+use super::protocol::{self, Marker, Record};
+use super::runtime::Role;
+use crate::languages::toolchain::{Batch, BuildJob, Machine, Secrecy, Worker};
+use crate::languages::working_folder;
+use crate::model::build::Build;
+use crate::model::observation::{Action, Ending, Observation, Request};
+use crate::sandbox::{CODE, Folder};
+use crate::support::digest::Digest;
+use crate::support::error::{Fault, OrFault};
+use crate::support::limits::{Limit, Limits};
+
+/// A program can forge records, so no more of these are kept than any script could need.
+const MAX_STATEMENT_RECORDS: usize = 1 << 16;
+
+pub struct JavaWorker<'a> {
+    /// The classes of each program that has been run, by the program's key.
+    classes: BTreeMap<Digest, CompiledClasses>,
+    runner: CaseRunner<'a>,
+}
+
+impl<'a> JavaWorker<'a> {
+    pub fn new(toolchain: &'a JavaToolchain, machine: &'a Machine) -> Self {
+        Self {
+            classes: BTreeMap::new(),
+            runner: CaseRunner {
+                toolchain,
+                machine,
+                shared: None,
+            },
+        }
+    }
+}
+
+impl Worker for JavaWorker<'_> {
+    fn warm_up(&mut self, limits: &Limits) {
+        let runner = &mut self.runner;
+        if runner.shared.is_none() && !runner.machine.process_per_case {
+            // If the JVM cannot start, the first case will try again and say why.
+            runner.shared = runner.start_shared_jvm(limits.memory_bytes).ok();
+        }
+    }
+
+    fn build(&mut self, job: &BuildJob<'_>) -> Result<Build, Fault> {
+        let CaseRunner {
+            toolchain, machine, ..
+        } = self.runner;
+        toolchain
+            .compilers
+            .compile(machine, toolchain.runtime(machine)?, job)
+    }
+
+    fn run(&mut self, batch: &Batch<'_>, observations: &mut Vec<Observation>) -> Result<(), Fault> {
+        let classes = match self.classes.entry(batch.program.key) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(slot) => slot.insert(CompiledClasses::new(batch.program)?),
+        };
+        batch.run_one_by_one(observations, |request| {
+            self.runner.run(classes, request, batch.secrecy)
+        })
+    }
+}
+
+struct CaseRunner<'a> {
+    toolchain: &'a JavaToolchain,
+    machine: &'a Machine,
+    shared: Option<SharedJvm>,
+}
+
+/// A JVM that runs one case after another, each with a new class loader.
+struct SharedJvm {
+    jvm: Jvm,
+    heap_bytes: u64,
+    /// The key of the program whose classes it has.
+    loaded: Option<Digest>,
+    /// No reset is complete, so a JVM that has run a hidden case may run no public one.
+    has_run_hidden_case: bool,
+}
+
+impl SharedJvm {
+    fn can_run(&self, request: &Request, secrecy: Secrecy) -> bool {
+        self.heap_bytes == request.limits.memory_bytes
+            && (secrecy == Secrecy::Hidden || !self.has_run_hidden_case)
+    }
+}
+
+impl CaseRunner<'_> {
+    fn run(
+        &mut self,
+        classes: &CompiledClasses,
+        request: &Request,
+        secrecy: Secrecy,
+    ) -> Result<Observation, Fault> {
+        let draws = matches!(request.action, Action::Draw { .. });
+        if let Some(load_message) = &classes.load_message
+            && !self.machine.process_per_case
+            && !draws
+            && let Some(observation) =
+                self.run_in_shared_jvm(classes.key, load_message, request, secrecy)?
+        {
+            return Ok(observation);
+        }
+        self.run_in_own_jvm(classes, request)
+    }
+
+    fn start_shared_jvm(&self, heap_bytes: u64) -> Result<SharedJvm, Fault> {
+        let runtime = self.toolchain.runtime(self.machine)?;
+        let launch = runtime.launch(Role::Host, heap_bytes, &[], &["grader.Host".to_owned()]);
+        Ok(SharedJvm {
+            jvm: Jvm::start_service(&self.machine.sandbox, &launch)?,
+            heap_bytes,
+            loaded: None,
+            has_run_hidden_case: false,
+        })
+    }
+
+    /// Returns `None` if the JVM failed in a way that may come from its being shared.
+    fn run_in_shared_jvm(
+        &mut self,
+        program_key: Digest,
+        load_message: &[u8],
+        request: &Request,
+        secrecy: Secrecy,
+    ) -> Result<Option<Observation>, Fault> {
+        let usable = self
+            .shared
+            .take()
+            .filter(|shared| shared.can_run(request, secrecy));
+        let mut shared = match usable {
+            Some(shared) => shared,
+            None => self.start_shared_jvm(request.limits.memory_bytes)?,
+        };
+        shared.has_run_hidden_case |= secrecy == Secrecy::Hidden;
+        let jvm = &mut shared.jvm;
+        jvm.wait_until_ready()?;
+        if shared.loaded != Some(program_key) {
+            jvm.process.send(load_message.to_vec());
+            shared.loaded = Some(program_key);
+        }
+        working_folder::place_inputs(jvm.process.folder(), request)
+            .or_fault("place the input files")?;
+        jvm.process.send(protocol::host_case(request));
+        let Some(finished) = observe(jvm, request, JvmUse::Shared)? else {
+            return Ok(None);
+        };
+        if finished.is_jvm_reusable && jvm.process.folder().clear().is_ok() {
+            self.shared = Some(shared);
+        }
+        Ok(Some(finished.observation))
+    }
+
+    /// Runs the case in a fresh process. This path defines what the shared JVM must agree with.
+    fn run_in_own_jvm(
+        &self,
+        classes: &CompiledClasses,
+        request: &Request,
+    ) -> Result<Observation, Fault> {
+        let runtime = self.toolchain.runtime(self.machine)?;
+        let mut start = vec![format!("-javaagent:{}={CODE}/request", runtime.jar())];
+        match &request.action {
+            Action::Run { entry, args } => {
+                start.push(entry.clone());
+                start.extend_from_slice(args);
+            }
+            Action::Draw {
+                entry: Some(entry), ..
+            } => start.push(entry.clone()),
+            Action::Call { .. } | Action::Draw { .. } => start.push("grader.Plain".to_owned()),
+        }
+        let draws = matches!(request.action, Action::Draw { .. });
+        let role = if draws { Role::Drawing } else { Role::Plain };
+        let mut class_path = vec![format!("{CODE}/classes")];
+        class_path.extend(classes.jars().keys().map(|jar| format!("{CODE}/{jar}")));
+        let launch = runtime.launch(role, request.limits.memory_bytes, &class_path, &start);
+
+        let marker = Marker::random();
+        let fill_folder = |folder: &Folder| {
+            folder.place_code(
+                "request",
+                &protocol::plain_case(marker, &classes.names(), request),
+            )?;
+            for (path, code) in classes.files(draws) {
+                folder.place_code(&format!("classes/{path}"), &code)?;
+            }
+            for (name, jar) in classes.jars() {
+                folder.place_code(name, jar)?;
+            }
+            working_folder::place_inputs(folder, request)
+        };
+        let mut jvm = Jvm::start(&self.machine.sandbox, &launch, marker, &fill_folder)?;
+        jvm.process.send(request.stdin.clone().into_bytes());
+        jvm.process.close_input();
+        jvm.wait_until_ready()?;
+        match observe(&mut jvm, request, JvmUse::OneCase)? {
+            Some(finished) => Ok(finished.observation),
+            None => Err(jvm.failure("the JVM's report could not be read", None)),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum JvmUse {
+    Shared,
+    OneCase,
+}
+
+struct FinishedCase {
+    observation: Observation,
+    /// If this is false, the JVM has been killed.
+    is_jvm_reusable: bool,
+}
+
+/// Reads the JVM's records until the case ends. Returns `None` if they make no sense.
+fn observe(
+    jvm: &mut Jvm,
+    request: &Request,
+    jvm_use: JvmUse,
+) -> Result<Option<FinishedCase>, Fault> {
+    let is_shared = jvm_use == JvmUse::Shared;
+    jvm.process.watch(request.limits);
+    let mut observation = Observation::new(Ending::Exited(0));
+    let mut reported_ending = None;
+    let mut is_jvm_reusable = false;
+    observation.ending = loop {
+        match jvm.next_event()? {
+            JvmEvent::Record(Record::Output(bytes)) => {
+                if !observation.add_output(&bytes, &request.limits) {
+                    break Ending::Stopped(Limit::Output);
+                }
+            }
+            JvmEvent::Record(Record::Ended(ending)) => {
+                reported_ending.get_or_insert(ending);
+            }
+            JvmEvent::Record(Record::Done { reusable }) if is_shared => {
+                let Some(ending) = reported_ending else {
+                    return Ok(None);
+                };
+                let is_damaged =
+                    matches!(&ending, Ending::Threw(thrown) if thrown.is("VirtualMachineError"));
+                is_jvm_reusable = reusable && !is_damaged;
+                break ending;
+            }
+            JvmEvent::Record(Record::Fault(cause)) if !is_shared => {
+                return Err(Fault(format!("the Java host failed: {cause}")));
+            }
+            JvmEvent::Record(record) => {
+                if !add_detail(&mut observation, record, request) {
+                    return Ok(None);
+                }
+            }
+            JvmEvent::Ended(JvmEnd::Stopped(limit)) => break Ending::Stopped(limit),
+            JvmEvent::Ended(JvmEnd::Exited(_)) if is_shared => return Ok(None),
+            JvmEvent::Ended(JvmEnd::Exited(exit)) => break reported_ending.unwrap_or(exit.into()),
+        }
+    };
+    if !is_jvm_reusable {
+        jvm.process.kill();
+    }
+    working_folder::collect_outputs(jvm.process.folder(), request, &mut observation)?;
+    Ok(Some(FinishedCase {
+        observation,
+        is_jvm_reusable,
+    }))
+}
+
+/// Adds a record that does not end the case. Returns false if the request cannot have caused it.
+fn add_detail(observation: &mut Observation, record: Record, request: &Request) -> bool {
+    let pictures_wanted = match &request.action {
+        Action::Draw { sizes, .. } => 1 + sizes.len(),
+        _ => 0,
+    };
+    let printed_so_far = observation.stdout.len();
+    match record {
+        Record::Typed if observation.typed_at.len() <= request.stdin.len() => {
+            observation.typed_at.push(printed_so_far)
+        }
+        Record::Statement if observation.statements_at.len() < MAX_STATEMENT_RECORDS => {
+            observation.statements_at.push(printed_so_far);
+        }
+        Record::Picture(picture) if observation.pictures.len() < pictures_wanted => {
+            observation.pictures.push(picture)
+        }
+        Record::Stderr(bytes) => observation.add_stderr(&bytes),
+        _ => return false,
+    }
+    true
+}

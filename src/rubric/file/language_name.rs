@@ -1,0 +1,51 @@
+//! The value of the key `language`, whose choices come from the list of languages.
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::de::{Deserialize, Deserializer, Error};
+
+use crate::languages::{self, Definition};
+
+#[derive(Clone, Copy)]
+pub struct LanguageName(pub &'static Definition);
+
+impl<'de> Deserialize<'de> for LanguageName {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        static NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| {
+            languages::ALL
+                .iter()
+                .map(|language| language.name)
+                .collect()
+        });
+        let name = String::deserialize(deserializer)?;
+        languages::named(&name)
+            .map(Self)
+            .ok_or_else(|| D::Error::unknown_variant(&name, &NAMES))
+    }
+}
+
+impl JsonSchema for LanguageName {
+    fn schema_name() -> Cow<'static, str> {
+        "Language".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        let built_in: Vec<&str> = languages::built_in()
+            .map(|language| language.name)
+            .collect();
+        let mut choices = vec![json_schema!({ "type": "string", "enum": built_in })];
+        for described in languages::ALL
+            .iter()
+            .filter(|language| !language.is_built_in())
+        {
+            choices.push(json_schema!({
+                "type": "string",
+                "const": described.name,
+                "description": "Built and run by the commands in `[toolchain]`.",
+            }));
+        }
+        json_schema!({ "oneOf": choices })
+    }
+}
