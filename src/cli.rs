@@ -103,7 +103,11 @@ fn complain(error: &Error) -> u8 {
         "{BAD}error:{BAD:#} {}",
         text::printable(&error.to_string())
     ));
-    error.exit_status()
+    if matches!(error, Error::Fault(_)) {
+        3
+    } else {
+        2
+    }
 }
 
 fn notice(message: &str) {

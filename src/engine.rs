@@ -7,13 +7,15 @@ mod class;
 mod context;
 mod grade;
 mod instructor_program;
+pub mod mutants;
 mod prepare;
 mod runner;
+pub mod self_test;
 mod target;
 pub mod verify;
 
 pub use cache::{observations_folder, root as cache_folder};
-pub use class::{Work, grade_all};
+pub use class::{GradingJob, grade_all, grade_one};
 pub use context::{EngineSettings, GradingContext};
-pub use grade::Fate;
-pub use prepare::{Unprepared, prepare};
+pub use grade::GradeOptions;
+pub use prepare::{PreparationFailure, prepare};

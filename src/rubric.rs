@@ -1,232 +1,173 @@
-//! A checked rubric. Past [`Rubric::load`] it is known to be sound, and nobody checks it again.
-//! It knows nothing of submissions or of how anything is run.
+//! A rubric, in two stages.
+//!
+//! A [`Rubric`] is what the instructor wrote, checked and known to be sound. Some of its cases may
+//! still have to be generated, and some answers taken from the reference. The engine does that, and
+//! makes a [`PreparedRubric`], in which every case is there with its answer. Only a prepared rubric
+//! can be graded with.
 
+mod behaviour;
 mod cases;
 mod checks;
+mod drawing;
+mod expectations;
 mod file;
 mod language;
 mod late;
 mod load;
+mod prepared;
 mod reading;
+mod source_check;
 mod units;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use crate::compare::answer::Comparison;
-use crate::compare::picture::Model;
 use crate::languages::Language;
-use crate::languages::features::{
-    Calls, Declarations, ReadComments, ReadIdentifiers, ReadIndentation, TraceFormula, Windows,
-};
-use crate::model::observation::Value;
 use crate::model::picture::Size;
 use crate::model::points::Points;
 use crate::model::results::{Cap, Deadline};
-use crate::model::script::Script;
 use crate::support::digest::Digest;
 use crate::support::error::Error;
 use crate::support::limits::Limits;
 use crate::syntax::SourceFile;
-use crate::syntax::constructs::Construct;
-use crate::syntax::header::HeaderItem;
-use crate::syntax::outline::Member;
+pub use behaviour::{
+    Answer, Behaviour, CallRules, Case, ExitRule, Generator, InstructorProgram, Invocation,
+    RunRules, WrittenBehaviour, WrittenCase,
+};
 pub use cases::parse_generated;
+pub use drawing::{Drawing, WrittenDrawing};
+pub use expectations::Expectations;
 pub use file::Echo;
+pub use load::named_file_path;
+pub use prepared::{
+    BuiltProgram, PreparedBehaviour, PreparedCase, PreparedCheck, PreparedDrawing, PreparedKind,
+    PreparedRubric,
+};
+pub use source_check::{Declaration, Formula, SourceCheck};
 
 #[derive(Clone)]
 pub struct Rubric {
-    /// The assignment's name: the file's, without `.toml`.
+    /// The assignment's name, which is the file's name without `.toml`.
     pub name: String,
     pub path: PathBuf,
-    /// Of the file and of every file that it names.
+    /// The hash of the rubric file and of every file that it names.
     pub digest: Digest,
     pub title: String,
     pub language: Language,
     pub build_limits: Limits,
-    /// Each after those that it needs.
+    /// Each criterion comes after those that it needs.
     pub criteria: Vec<Criterion>,
     pub caps: Vec<Cap>,
     pub deadline: Option<Deadline>,
-    /// Other accepted names for a member.
     pub spellings: Spellings,
     /// The course's own sources, which join every submission.
     pub supplied: Vec<SourceFile>,
-
-    /// Mutants of the reference that rightly keep full marks.
+    /// The mutants of the reference that rightly keep full marks.
     pub dismissals: Vec<Dismissal>,
-    /// There if only some criteria are to be graded.
-    pub focus: Option<Focus>,
-    /// Where the reference solution is, or would be.
+    /// The folder where the reference solution is, or would be.
     pub reference: PathBuf,
 }
 
+/// The other accepted names for each member.
+pub type Spellings = BTreeMap<String, Vec<String>>;
+
 impl Rubric {
-    /// Extra credit is not part of the maximum.
     pub fn max(&self) -> Points {
-        self.criteria
-            .iter()
-            .filter(|criterion| !criterion.extra)
-            .map(|criterion| criterion.points)
-            .sum()
+        max_of(&self.criteria)
     }
 
-    pub fn expectations(&self) -> Expectations<'_> {
-        let mut expectations = Expectations {
-            supplied: &self.supplied,
-            programs: self.programs(),
-            ..Expectations::default()
-        };
-        for (_, check) in self.checks() {
-            let Kind::Behaviour(behaviour) = &check.kind else {
-                continue;
-            };
-            if let Some(first) = behaviour.cases.first() {
-                expectations.called_methods.extend(first.script.methods());
-            }
-            for case in behaviour.cases.iter().filter(|case| !case.hidden) {
-                if let (Style::Run(_), Some(Expect::Text(text))) = (&behaviour.style, &case.expect)
-                {
-                    expectations.public_outputs.push(text);
-                }
-            }
-        }
-        expectations
-    }
-
-    /// The criteria with these `ids`, and those that they need.
-    pub fn focus_on(&self, ids: &[String], every_case: bool) -> Result<Focus, Error> {
-        let mut criteria = Vec::new();
-        for id in ids {
-            let index = self
-                .criteria
-                .iter()
-                .position(|criterion| criterion.id.eq_ignore_ascii_case(id));
-            let help = || {
-                reading::suggest(
-                    id,
-                    self.criteria.iter().map(|criterion| criterion.id.as_str()),
-                )
-            };
-            criteria.push(index.ok_or_else(|| {
-                Error::input(format!("{} has no criterion `{id}`", self.name), help())
-            })?);
-        }
-        for index in (0..self.criteria.len()).rev() {
-            if criteria.contains(&index) {
-                criteria.extend(&self.criteria[index].needs);
-            }
-        }
-        Ok(Focus {
-            ids: criteria
-                .into_iter()
-                .map(|index| self.criteria[index].id.clone())
-                .collect(),
-            every_case,
-        })
-    }
-
-    /// The programs and classes that it looks for.
-    pub fn names(&self) -> BTreeSet<&str> {
-        let classes = self.checks().flat_map(|(_, check)| match &check.kind {
-            Kind::Declare(Declaration { class, .. }) | Kind::Compiles { class } => {
-                Vec::from_iter(class.as_deref())
-            }
-            Kind::Behaviour(behaviour) => behaviour
-                .cases
-                .iter()
-                .flat_map(|case| case.script.classes())
-                .collect(),
-            _ => Vec::new(),
-        });
-        classes.chain(self.programs()).collect()
-    }
-
+    /// Returns every check in the rubric's order, each with its criterion.
     pub fn checks(&self) -> impl Iterator<Item = (&Criterion, &Check)> {
         self.criteria
             .iter()
             .flat_map(|criterion| criterion.checks.iter().map(move |check| (criterion, check)))
     }
 
-    /// The separate programs that the criteria name.
-    pub fn programs(&self) -> Vec<&str> {
-        let mut programs = Vec::new();
-        for program in self
-            .criteria
-            .iter()
-            .filter_map(|criterion| criterion.program.as_deref())
-        {
-            if !programs.contains(&program) {
-                programs.push(program);
+    /// Returns the ids of the criteria that a user named, and of all those that they need.
+    pub fn criteria_needed_for(&self, names: &[String]) -> Result<BTreeSet<String>, Error> {
+        let ids = self.criteria.iter().map(|criterion| criterion.id.as_str());
+        let mut pending = Vec::new();
+        for name in names {
+            let Some(index) = ids.clone().position(|id| id.eq_ignore_ascii_case(name)) else {
+                let problem = format!("{} has no criterion `{name}`", self.name);
+                return Err(Error::input(problem, reading::suggest(name, ids)));
+            };
+            pending.push(index);
+        }
+        let mut needed = BTreeSet::new();
+        while let Some(index) = pending.pop() {
+            let criterion = &self.criteria[index];
+            if needed.insert(criterion.id.clone()) {
+                pending.extend(&criterion.needs);
             }
         }
-        programs
+        Ok(needed)
     }
 
-    /// Every size that a check resizes `program` to. One run serves them all.
+    /// Returns the names of all the programs and classes that the rubric looks for.
+    pub fn names_looked_for(&self) -> BTreeSet<&str> {
+        let mut names = BTreeSet::from_iter(self.programs());
+        for (_, check) in self.checks() {
+            match &check.kind {
+                CheckKind::Compiles { class }
+                | CheckKind::Source(SourceCheck::Declare(Declaration { class, .. })) => {
+                    names.extend(class.as_deref());
+                }
+                CheckKind::Behaviour(behaviour) => names.extend(behaviour.classes()),
+                CheckKind::Draw(_) | CheckKind::Source(_) => {}
+            }
+        }
+        names
+    }
+
+    /// Returns the separate programs that the criteria name.
+    pub fn programs(&self) -> Vec<&str> {
+        let criteria = self.criteria.iter();
+        distinct(criteria.filter_map(|criterion| criterion.program.as_deref()))
+    }
+
+    /// Returns every size that some check resizes `program` to, so that one run can serve them all.
     pub fn sizes_for(&self, program: Option<&str>) -> Vec<Size> {
         let mut sizes = Vec::new();
-        for (_, check) in self
-            .checks()
-            .filter(|(criterion, _)| criterion.program.as_deref() == program)
-        {
-            if let Kind::Draw(drawing) = &check.kind {
-                let new: Vec<Size> = drawing
-                    .resize
-                    .iter()
-                    .copied()
-                    .filter(|size| !sizes.contains(size))
-                    .collect();
-                sizes.extend(new);
+        for (criterion, check) in self.checks() {
+            if let CheckKind::Draw(drawing) = &check.kind
+                && criterion.program.as_deref() == program
+            {
+                sizes.extend(&drawing.rules.resize);
             }
         }
-        sizes
+        distinct(sizes)
     }
 
-    /// `name` and its other accepted spellings.
+    /// Returns a line of the rubric file as `path:line`, for a message.
+    pub fn location_of(&self, line: usize) -> String {
+        format!("{}:{line}", self.path.display())
+    }
+
+    /// Returns `name` and its other accepted spellings.
     pub fn names_for<'a>(&'a self, name: &'a str) -> Vec<&'a str> {
+        let others = self.spellings.get(name).into_iter().flatten();
         std::iter::once(name)
-            .chain(
-                self.spellings
-                    .get(name)
-                    .into_iter()
-                    .flatten()
-                    .map(String::as_str),
-            )
+            .chain(others.map(String::as_str))
             .collect()
     }
 }
 
-/// The other accepted names for each member.
-pub type Spellings = BTreeMap<String, Vec<String>>;
-
-/// What a rubric looks for in a submission, as far as that helps to tell its files apart.
-#[derive(Default)]
-pub struct Expectations<'a> {
-    /// The course's own sources, which join every submission.
-    pub supplied: &'a [SourceFile],
-    /// The separate programs that the criteria name.
-    pub programs: Vec<&'a str>,
-    /// The methods that the checks call.
-    pub called_methods: BTreeSet<&'a str>,
-    /// What the program should print. Hidden cases are left out, so that a student's own check
-    /// chooses the same entry point as the staff's.
-    pub public_outputs: Vec<&'a str>,
+/// Returns what `criteria` are worth together. Extra credit is no part of a maximum.
+pub fn max_of<'a>(criteria: impl IntoIterator<Item = &'a Criterion>) -> Points {
+    let required = criteria.into_iter().filter(|criterion| !criterion.extra);
+    required.map(|criterion| criterion.points).sum()
 }
 
-/// A generator or a checker, which may be in another language than the submissions.
-#[derive(Clone)]
-pub struct InstructorProgram {
-    pub source: SourceFile,
-    pub language: Language,
-}
-
-#[derive(Clone)]
-pub struct Focus {
-    pub ids: Vec<String>,
-    /// Report each case in full, hidden or not. It is for the staff alone.
-    pub every_case: bool,
+/// Keeps the first of each item, in order.
+fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut kept = Vec::new();
+    for item in items {
+        if !kept.contains(&item) {
+            kept.push(item);
+        }
+    }
+    kept
 }
 
 #[derive(Clone)]
@@ -234,10 +175,11 @@ pub struct Criterion {
     pub id: String,
     pub title: String,
     pub points: Points,
+    /// Whether it is extra credit.
     pub extra: bool,
-    /// Marked by a person. It has no checks.
+    /// Whether a person marks it. It then has no checks.
     pub manual: bool,
-    /// Indexes of the criteria that must have full marks first.
+    /// The indexes of the criteria that must have full marks first.
     pub needs: Vec<usize>,
     pub hint: Option<String>,
     /// The one program that its checks look at, where an assignment has several.
@@ -249,223 +191,45 @@ pub struct Criterion {
 pub struct Check {
     pub title: String,
     pub worth: Worth,
-    /// Whether it earns its share of passed cases or members, and not all or nothing.
+    /// Whether it earns its share of passed cases or members. Otherwise it is all or nothing.
     pub partial: bool,
-    /// Indexes of the criterion's checks that must pass first.
+    /// The indexes of the criterion's checks that must pass first.
     pub needs: Vec<usize>,
     pub hint: Option<String>,
     /// Its line in the rubric file.
     pub line: usize,
-    pub kind: Kind,
+    pub kind: CheckKind,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Worth {
     Stated(Points),
-    /// An equal part of what the criterion's other checks leave.
+    /// The check is worth an equal part of what the criterion's other checks leave.
     EqualPart,
-    /// It earns nothing, and failing it takes this much from the criterion.
+    /// The check earns nothing, and failing it takes this much from the criterion.
     Penalty(Points),
 }
 
 #[derive(Clone)]
-pub enum Kind {
-    Behaviour(Behaviour),
+pub enum CheckKind {
+    /// A `run` or a `call` check.
+    Behaviour(WrittenBehaviour),
+    Draw(WrittenDrawing),
     Compiles {
         class: Option<String>,
     },
-    Declare(Declaration),
-    Forbid {
-        constructs: Vec<Construct>,
-        flag: Vec<Construct>,
-    },
-    Require {
-        constructs: Vec<Construct>,
-        within: Option<String>,
-    },
-    Formula(Formula),
-    Draw(Drawing),
-    Filenames,
-    Header {
-        items: Vec<HeaderItem>,
-        read: ReadComments,
-    },
-    Indentation(ReadIndentation),
-    Identifiers(ReadIdentifiers),
-    Comments(ReadComments),
+    Source(SourceCheck),
 }
 
-#[derive(Clone)]
-pub struct Drawing {
-    pub windows: &'static Windows,
-    pub resize: Vec<Size>,
-    /// How far an edge may be off, as a share of the window.
-    pub tolerance: f64,
-    pub limits: Limits,
-    /// The reference as it opens and then at each size, once the rubric is prepared for grading.
-    pub expected: Vec<Arc<Model>>,
-}
-
-/// A check that runs the student's code on cases.
-#[derive(Clone)]
-pub struct Behaviour {
-    pub style: Style,
-    pub cases: Vec<Case>,
-    /// Emptied into `cases` when the rubric is prepared for grading.
-    pub generators: Vec<Generator>,
-    /// How many hidden cases a pack leaves out.
-    pub withheld: usize,
-    pub comparison: Comparison,
-    pub keyboard: bool,
-    pub limits: Limits,
-}
-
-impl Behaviour {
-    pub fn input_file(&self) -> Option<&str> {
-        match &self.style {
-            Style::Run(run) => run.input_file.as_deref(),
-            Style::Call(_) => None,
-        }
-    }
-
-    /// Returns the command-line arguments of `case`.
-    pub fn args_for<'a>(&'a self, case: &'a Case) -> &'a [String] {
-        match &self.style {
-            Style::Run(run) => case.args.as_ref().unwrap_or(&run.args),
-            Style::Call(_) => &[],
-        }
-    }
-
-    /// Returns the script of `case`, with `index_shift` added to the indexes in its call.
-    pub fn shifted_script(&self, case: &Case, index_shift: i32) -> Script {
-        match &self.style {
-            Style::Run(_) => Script::default(),
-            Style::Call(call) => (call.syntax.shift_indexes)(&case.script, index_shift),
-        }
-    }
-
-    /// Shows a value as the language writes it. Only calls have values.
-    pub fn show_value(&self, value: &Value) -> String {
-        match &self.style {
-            Style::Run(_) => String::new(),
-            Style::Call(call) => (call.syntax.show_value)(value),
-        }
-    }
-
-    /// Returns the classes that its cases name.
-    pub fn classes(&self) -> Vec<&str> {
-        let mut classes = Vec::new();
-        for name in self.cases.iter().flat_map(|case| case.script.classes()) {
-            if !classes.contains(&name) {
-                classes.push(name);
-            }
-        }
-        classes
-    }
-
-    pub fn checker(&self) -> Option<&InstructorProgram> {
-        if let Style::Run(run) = &self.style {
-            run.checker.as_deref()
-        } else {
-            None
-        }
-    }
-}
-
-#[derive(Clone)]
-pub enum Style {
-    Run(RunStyle),
-    Call(CallStyle),
-}
-
-#[derive(Clone)]
-pub struct RunStyle {
-    pub args: Vec<String>,
-    /// Where a case's input goes, if not to stdin.
-    pub input_file: Option<String>,
-    /// Where the answer is read from, if not from stdout.
-    pub output_file: Option<String>,
-    pub silent: bool,
-    pub echo: Echo,
-    pub exit: ExitRule,
-    /// The instructor's program that judges the output, in place of a comparison.
-    pub checker: Option<Arc<InstructorProgram>>,
-}
-
-#[derive(Clone)]
-pub struct CallStyle {
-    pub syntax: &'static Calls,
-    /// What a case that has no `setup` or `call` of its own uses.
-    pub setup: String,
-    pub call: Option<String>,
-    /// Compare what the call prints, not what it returns.
-    pub prints: bool,
-    /// What to add to the call's indexes in each accepted way of counting. The first is 0.
-    pub index_shifts: Vec<i32>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum ExitRule {
-    Status(i32),
-    /// Only the output counts, even if a crash or a hang follows it.
-    Any,
-}
-
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Case {
-    pub name: Option<String>,
-    pub input: String,
-    pub args: Option<Vec<String>>,
-    pub files: BTreeMap<String, String>,
-    pub script: Script,
-    /// The reference fills this in where the rubric does not.
-    pub expect: Option<Expect>,
-    pub exit: Option<ExitRule>,
-    pub hidden: bool,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub enum Expect {
-    Text(String),
-    Value(Value),
-    Throws(String),
-}
-
-/// A program beside the rubric that prints cases.
-#[derive(Clone)]
-pub struct Generator {
-    pub program: InstructorProgram,
-    /// The seed first.
-    pub args: Vec<String>,
-    pub hidden: bool,
-}
-
-#[derive(Clone)]
-pub struct Declaration {
-    pub syntax: &'static Declarations,
-    /// The class to look in, or any class.
-    pub class: Option<String>,
-    pub not_in: Option<String>,
-    pub parents: Vec<String>,
-    pub members: Vec<Member>,
-}
-
-#[derive(Clone)]
-pub struct Formula {
-    pub trace: TraceFormula,
-    pub class: String,
-    pub method: String,
-    pub operators: Vec<String>,
-    /// The values that its parameter may rightly have.
-    pub valid: Vec<i64>,
-}
-
+/// Some mutants of the reference that no case is meant to catch.
 #[derive(Clone)]
 pub struct Dismissal {
+    /// The file that they are in. Without one, they may be in any.
     pub file: Option<String>,
-    /// Part of the line that is changed, and the changes meant; any, if there are none.
+    /// The changed line must hold one of these texts.
     pub code: Vec<String>,
+    /// The change must be one of these, unless there are none.
     pub changes: Vec<String>,
-    /// Its line in the rubric file.
+    /// The dismissal's line in the rubric file.
     pub line: usize,
 }

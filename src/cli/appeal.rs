@@ -8,10 +8,10 @@ use super::print;
 use super::session::{self, Author};
 use crate::course;
 use crate::course::pack;
-use crate::engine::{self, Work};
+use crate::engine::{self, GradeOptions};
 use crate::report::{self, feedback};
 use crate::roster::people::{Directory, Person};
-use crate::rubric::Rubric;
+
 use crate::submission::intake::class::{Class, Student};
 use crate::support::error::Error;
 
@@ -48,7 +48,10 @@ impl Appeal {
             },
         };
         let written = pack::load(&rubric)?;
-        let focus = Some(written.focus_on(&[self.criterion], true)?);
+        let options = GradeOptions {
+            only: Some(written.criteria_needed_for(&[self.criterion])?),
+            report_every_case: true,
+        };
         let class = Class::read(&submissions, Path::new(""), None)?;
         let people: Vec<Person> = class.students.iter().map(Student::person).collect();
         let student = &class.students[Directory::new(&people).named(&self.student)?];
@@ -60,22 +63,11 @@ impl Appeal {
             .session
             .without_cache()
             .open_lab(Author::Strangers, private)?;
-        let rubric = Rubric {
-            focus,
-            ..session::prepare(&context, &written)?
-        };
+        let rubric = session::prepare(&context, &written)?;
         let results = session::results(
             &context,
-            [(&rubric, None)],
-            engine::grade_all(
-                &context,
-                &[Work {
-                    rubric: &rubric,
-                    fault: None,
-                    student,
-                }],
-                &|_| {},
-            ),
+            [(&written, None)],
+            vec![engine::grade_one(&context, &rubric, student, &options)],
         );
         let graded = &results.submissions[0];
         let flags: String = graded
@@ -86,7 +78,7 @@ impl Appeal {
         print(&format!(
             "{}{flags}{}\n",
             feedback::in_full(&graded.sheet),
-            report::provenance(&results, &rubric.name)
+            report::provenance(&results, &written.name)
         ))?;
         Ok(session::exit_status(&results))
     }

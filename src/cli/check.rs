@@ -10,11 +10,11 @@ use super::session::{self, Author};
 use super::{complain, output, print, say};
 use crate::course;
 use crate::course::pack;
-use crate::engine::{self, GradingContext, Work};
+use crate::engine::{self, GradeOptions, GradingContext};
 use crate::model::points::Points;
 use crate::model::results::{Graded, Sheet};
 use crate::report::{self, feedback};
-use crate::rubric::{Kind, Rubric};
+use crate::rubric::{CheckKind, PreparedRubric, Rubric};
 use crate::submission::intake::class::Student;
 use crate::submission::intake::{Origin, Submission};
 use crate::support::error::Error;
@@ -61,28 +61,29 @@ impl Check {
                 text::one_line(&written.path.display().to_string())
             ));
         }
-        let focus = (!self.only.is_empty())
-            .then(|| written.focus_on(&self.only, false))
+        let only = (!self.only.is_empty())
+            .then(|| written.criteria_needed_for(&self.only))
             .transpose()?;
         let context = self
             .session
             .open_lab(Author::User, session::course_paths(&written).into())?;
-        let rubric = Rubric {
-            focus,
-            ..session::prepare(&context, &written)?
+        let rubric = session::prepare(&context, &written)?;
+        let options = GradeOptions {
+            only,
+            report_every_case: false,
         };
         let student = Student::at(files::name(&folder), Origin::Path(self.path.clone()));
         if !self.watch {
-            return self.check(&context, &rubric, &student);
+            return self.check(&context, &rubric, &student, &options);
         }
         // Reading a few small files is cheap, and works on every kind of drive and with every editor.
-        let state = || Submission::fingerprint(&student.origin, &rubric);
+        let state = || Submission::fingerprint(&student.origin, &written);
         loop {
             let checked = state();
             if std::io::stdout().is_terminal() {
                 print("\x1b[2J\x1b[H")?;
             }
-            self.check(&context, &rubric, &student)
+            self.check(&context, &rubric, &student, &options)
                 .unwrap_or_else(|error| complain(&error));
             say("\nWatching for changes. Press Ctrl-C to stop.");
             // An editor may save in several steps, so the files must have stopped changing.
@@ -96,19 +97,12 @@ impl Check {
     fn check(
         &self,
         context: &GradingContext,
-        rubric: &Rubric,
+        prepared: &PreparedRubric,
         student: &Student,
+        options: &GradeOptions,
     ) -> Result<u8, Error> {
-        let graded = engine::grade_all(
-            context,
-            &[Work {
-                rubric,
-                fault: None,
-                student,
-            }],
-            &|_| {},
-        );
-        let mut sheet = graded.into_iter().next().unwrap_or_default().sheet;
+        let rubric = &prepared.written;
+        let mut sheet = engine::grade_one(context, prepared, student, options).sheet;
         sheet
             .notes
             .splice(..0, resting_on_hidden_cases(rubric, &sheet));
@@ -152,7 +146,7 @@ fn resting_on_hidden_cases(rubric: &Rubric, sheet: &Sheet) -> Option<String> {
             .find(|criterion| criterion.id == result.id)?;
         let checks = criterion.checks.iter().zip(&result.checks);
         let hidden = checks
-            .filter(|(check, _)| matches!(&check.kind, Kind::Behaviour(behaviour) if behaviour.withheld > 0));
+            .filter(|(check, _)| matches!(&check.kind, CheckKind::Behaviour(behaviour) if behaviour.withheld > 0));
         Some((
             result.id.clone(),
             hidden.map(|(_, result)| result.max).sum::<Points>(),

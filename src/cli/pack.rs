@@ -8,7 +8,7 @@ use super::print;
 use super::session::{self, Author};
 use crate::course;
 use crate::course::pack;
-use crate::rubric::{Kind, Rubric};
+use crate::rubric::Rubric;
 use crate::support::error::{Error, OrFault};
 use crate::support::{files, text};
 
@@ -34,7 +34,7 @@ impl Pack {
         let path = self.out.map_or(PathBuf::from(&name), |out| {
             if out.is_dir() { out.join(&name) } else { out }
         });
-        if path.exists() && path.extension().is_none_or(|ending| ending != "pack") {
+        if path.exists() && !pack::has_pack_ending(&path) {
             return Err(Error::input(
                 format!("the pack would replace {}", path.display()),
                 "choose a name that ends in .pack",
@@ -44,22 +44,14 @@ impl Pack {
         let rubric = session::prepare(&context, &written)?;
         files::replace(&path, &pack::write(&rubric)?)
             .or_fault(&format!("write {}", path.display()))?;
-        let behaviours = || {
-            rubric.checks().filter_map(|(_, check)| {
-                if let Kind::Behaviour(behaviour) = &check.kind {
-                    Some(behaviour)
-                } else {
-                    None
-                }
-            })
-        };
+        let behaviours = || rubric.behaviours();
         let count = |hidden: bool| {
             behaviours()
                 .flat_map(|check| &check.cases)
-                .filter(|case| case.hidden == hidden)
+                .filter(|case| case.case.hidden == hidden)
                 .count()
         };
-        let checker = if behaviours().any(|check| check.checker().is_some()) {
+        let checker = if behaviours().any(|check| check.checker.is_some()) {
             " Students can read the checker in it."
         } else {
             ""

@@ -167,11 +167,11 @@ impl Run {
                     let class = self.read_class(&pairing, &rubric)?;
                     classes.push((rubric, class));
                 }
-                Err(error) => mistakes.push(error.to_string()),
+                Err(error) => mistakes.push(error),
             }
         }
         if !mistakes.is_empty() {
-            return Err(Error::Listed(mistakes.join("\n\n")));
+            return Err(Error::Several(mistakes));
         } else if classes.iter().all(|(_, class)| class.students.is_empty()) {
             let help = format!(
                 "give each student a folder or an archive there; for a single submission, use `grader check {}`",

@@ -8,10 +8,10 @@ use clap::{Args, ValueEnum};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::notice;
-use crate::engine::{self, EngineSettings, GradingContext, Unprepared, Work};
+use crate::engine::{self, EngineSettings, GradingContext, GradingJob, PreparationFailure};
 use crate::model::results::{Assignment, Graded, Results, Status, VERSION};
 use crate::report::{self, feedback};
-use crate::rubric::Rubric;
+use crate::rubric::{PreparedRubric, Rubric};
 use crate::sandbox::{Level, Sandbox};
 use crate::submission::intake::class::Class;
 use crate::support::error::{Error, Fault};
@@ -130,7 +130,7 @@ pub fn grade(
         "Checking the reference",
         classes.iter().map(|(_, class)| class.students.len()).sum(),
     );
-    let mut prepared: Vec<Result<Rubric, Fault>> = Vec::new();
+    let mut prepared: Vec<Result<PreparedRubric, Fault>> = Vec::new();
     for outcome in parallel::map(jobs, classes, |(rubric, _)| prepare(context, rubric)) {
         prepared.push(match outcome {
             Ok(rubric) => Ok(rubric),
@@ -140,15 +140,17 @@ pub fn grade(
     }
     let mut work = Vec::new();
     for ((written, class), prepared) in classes.iter().zip(&prepared) {
-        work.extend(class.students.iter().map(|student| Work {
-            rubric: prepared.as_ref().unwrap_or(written),
-            fault: prepared.as_ref().err(),
+        work.extend(class.students.iter().map(|student| GradingJob {
+            rubric: written,
+            prepared: prepared.as_ref(),
             student,
         }));
     }
     bar.set_message("Grading");
     bar.reset_eta();
-    let submissions = engine::grade_all(context, &work, &|_| bar.inc(1));
+    let submissions = engine::grade_all(context, &work, &engine::GradeOptions::default(), &|| {
+        bar.inc(1)
+    });
     Ok(results(
         context,
         classes.iter().map(|(rubric, class)| (rubric, Some(class))),
@@ -186,13 +188,13 @@ pub fn results<'a>(
     }
 }
 
-pub fn prepare(context: &GradingContext, rubric: &Rubric) -> Result<Rubric, Error> {
+pub fn prepare(context: &GradingContext, rubric: &Rubric) -> Result<PreparedRubric, Error> {
     let explained = |problem: String, details: String, help: &str| {
         Error::input(format!("{problem}\n\n{}", report::plain(&details)), help)
     };
     engine::prepare(context, rubric).map_err(|failure| match failure {
-        Unprepared::Error(error) => error,
-        Unprepared::Program { problem, findings } => explained(
+        PreparationFailure::Error(error) => error,
+        PreparationFailure::Program { problem, findings } => explained(
             problem,
             findings
                 .iter()
@@ -200,7 +202,7 @@ pub fn prepare(context: &GradingContext, rubric: &Rubric) -> Result<Rubric, Erro
                 .collect(),
             "mend that program or the rubric; nobody was graded",
         ),
-        Unprepared::Reference(mut graded) => {
+        PreparationFailure::ReferenceFallsShort(mut graded) => {
             graded.reveal_hidden();
             graded.sheet.criteria.retain(|criterion| {
                 criterion

@@ -6,16 +6,18 @@ use clap::Args;
 
 use super::print;
 use super::session::{self, Author};
-use crate::engine::verify::{self, Trial};
-use crate::engine::{Fate, GradingContext};
+use crate::engine::GradingContext;
+use crate::engine::mutants::{MutantOutcome, Reference, ReferenceMutant};
+use crate::engine::verify;
 use crate::model::points::Points;
 use crate::model::results::{Finding, Status};
 use crate::report::{BOLD, feedback};
-use crate::rubric::{Check, Rubric};
-use crate::submission::intake::{Origin, Submission};
+use crate::rubric::{Check, PreparedRubric, Rubric};
+
+use crate::course;
+use crate::judge;
 use crate::support::error::Error;
 use crate::support::text;
-use crate::{course, judge};
 
 /// Test a rubric against its reference
 #[derive(Args)]
@@ -108,7 +110,7 @@ impl Verify {
             let finding = |check: &Check| {
                 Finding::new(format!(
                     "{}:{}: {}",
-                    rubric.path.display(),
+                    written.path.display(),
                     check.line,
                     check.title
                 ))
@@ -118,14 +120,14 @@ impl Verify {
         };
         let second = match session::prepare(afresh, written) {
             Ok(again) => about(
-                verify::unsteady(&rubric, &again),
+                verify::nondeterministic_checks(&rubric, &again),
                 "Its cases or answers changed. Look for the clock, or random numbers without the seed.",
             ),
             Err(Error::Input { problem, .. }) => vec![Finding::new(problem)],
             Err(other) => return Err(other),
         };
-        let nothing =
-            verify::score_of_nothing(context, &rubric).filter(|score| *score > Points::ZERO);
+        let nothing = verify::score_of_empty_submission(context, &rubric)
+            .filter(|score| *score > Points::ZERO);
         tests.extend([
             (earns, Vec::new()),
             ("It does the same a second time".to_owned(), second),
@@ -136,7 +138,7 @@ impl Verify {
             (
                 "No check is passed by a constant answer".to_owned(),
                 about(
-                    verify::passed_by_a_constant(context, &rubric)?,
+                    verify::checks_passed_by_a_constant(context, &rubric)?,
                     "Add a case with another answer.",
                 ),
             ),
@@ -150,10 +152,10 @@ impl Verify {
     }
 }
 
-fn mutants(context: &GradingContext, rubric: &Rubric) -> Result<Test, Error> {
-    let reference = Submission::read(&Origin::Path(rubric.reference.clone()), rubric)
-        .map_err(|refusal| Error::input("the reference cannot be read", refusal.0))?;
-    let trials = Trial::all(&reference.files);
+fn mutants(context: &GradingContext, prepared: &PreparedRubric) -> Result<Test, Error> {
+    let rubric = &prepared.written;
+    let reference = Reference::read(rubric)?;
+    let trials = reference.mutants();
     if trials.is_empty() {
         return Ok((
             "Mutants".to_owned(),
@@ -164,27 +166,27 @@ fn mutants(context: &GradingContext, rubric: &Rubric) -> Result<Test, Error> {
         ));
     }
     let bar = session::progress("Grading mutants", trials.len());
-    let fates = verify::fates(context, rubric, &reference.files, &trials, &|| bar.inc(1))?;
+    let fates = reference.grade_mutants(context, prepared, &trials, &|| bar.inc(1))?;
     bar.finish_and_clear();
-    let survivors: Vec<&Trial<'_>> = trials
+    let survivors: Vec<&ReferenceMutant<'_>> = trials
         .iter()
         .zip(&fates)
-        .filter(|(_, fate)| **fate == Fate::FullMarks)
+        .filter(|(_, fate)| **fate == MutantOutcome::KeepsFullMarks)
         .map(|(trial, _)| trial)
         .collect();
-    let (dismissed, open): (Vec<&Trial<'_>>, Vec<&Trial<'_>>) = survivors
+    let (dismissed, open): (Vec<&ReferenceMutant<'_>>, Vec<&ReferenceMutant<'_>>) = survivors
         .iter()
         .partition(|trial| trial.dismissal(rubric).is_some());
-    let count = |wanted: Fate| fates.iter().filter(|fate| **fate == wanted).count();
+    let count = |wanted: MutantOutcome| fates.iter().filter(|fate| **fate == wanted).count();
     let what = format!(
         "{}: {} caught, {} not compiling, {} dismissed, {} keeping full marks",
         text::count(trials.len(), "mutant"),
-        count(Fate::LosesPoints),
-        count(Fate::Unbuilt),
+        count(MutantOutcome::LosesPoints),
+        count(MutantOutcome::DoesNotCompile),
         dismissed.len(),
         open.len()
     );
-    let survivor = |trial: &&Trial<'_>| {
+    let survivor = |trial: &&ReferenceMutant<'_>| {
         Finding::new(&trial.mutant.change).at(judge::place(
             trial.file,
             trial.mutant.line,

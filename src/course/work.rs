@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{assignments, nearest_rubrics, rubric_path};
 use crate::course::pack;
 use crate::roster::spreadsheet::bare;
-use crate::rubric::Rubric;
+use crate::rubric::{Expectations, Rubric};
 use crate::submission::intake::{Origin, Submission};
 use crate::submission::project::Project;
 use crate::support::error::Error;
@@ -72,13 +72,14 @@ pub fn rubric_for_work(path: &Path) -> Result<Rubric, Error> {
         let files = Submission::read(&Origin::Path(path.to_owned()), rubric)
             .map(|work| work.files)
             .unwrap_or_default();
-        let project = Project::new(files, &rubric.language, rubric.expectations());
+        let project = Project::new(files, &rubric.language, Expectations::of_written(rubric));
         let is_there = |name: &&str| {
             project
                 .file_declaring(name)
                 .is_some_and(|index| !project.is_supplied(index))
         };
-        rubric.names().iter().any(is_there) || is_alone && rubric.names().is_empty()
+        rubric.names_looked_for().iter().any(is_there)
+            || is_alone && rubric.names_looked_for().is_empty()
     });
     if distinct.len() == 1 {
         return Ok(distinct.remove(0));

@@ -10,7 +10,7 @@ use crate::languages::BuildStyle;
 use crate::languages::toolchain::BuildJob;
 use crate::model::build::{Artifacts, Build};
 use crate::model::results::Finding;
-use crate::rubric::{Behaviour, Style};
+use crate::rubric::{Behaviour, Invocation};
 use crate::submission::project::{ChosenEntry, DeclaredClass, FileSet, PackageLines, Project};
 use crate::support::error::Fault;
 use crate::support::files::plain_stem;
@@ -70,15 +70,15 @@ impl<'a> Builder<'a> {
         if is_program_missing || self.project.own_files().is_empty() {
             return Ok(Target::absent(judge::nothing_handed_in(program)));
         }
-        match behaviour.style {
-            Style::Run(_) => {
+        match behaviour.invocation {
+            Invocation::Run(_) => {
                 let target = self.for_running(runner, program)?;
                 Ok(target.map(|EntryTarget { code, entry }| CaseTarget {
                     code,
                     start: CaseStart::Entry(entry),
                 }))
             }
-            Style::Call(_) => self.for_calling(runner, classes),
+            Invocation::Call(_) => self.for_calling(runner, classes),
         }
     }
 

@@ -1,70 +1,104 @@
 //! Grades many submissions on all cores.
 
+use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::GradingContext;
-use super::grade::{grade, ungraded};
+use super::grade::{self, GradeOptions, Grading};
 use super::runner::SubmissionRunner;
-use crate::model::results::Graded;
-use crate::rubric::Rubric;
+use crate::model::results::{Graded, Ungraded};
+use crate::rubric::{PreparedRubric, Rubric};
 use crate::submission::intake::Submission;
 use crate::submission::intake::class::Student;
 use crate::support::error::Fault;
-use crate::support::parallel;
+use crate::support::{parallel, text};
 
-pub struct Work<'a> {
-    pub rubric: &'a Rubric,
-    /// What kept the rubric from being prepared, if anything did.
-    pub fault: Option<&'a Fault>,
+/// One student's submission, and the rubric to grade it by.
+pub struct GradingJob<'a> {
     pub student: &'a Student,
+    pub rubric: &'a Rubric,
+    /// If a fault kept the rubric from being prepared, the submission is left ungraded for that fault.
+    pub prepared: Result<&'a PreparedRubric, &'a Fault>,
 }
 
-/// Returns the results in the order of `work`, and announces each as it is done.
+/// Returns the results in the order of `jobs`, and calls `on_graded` as each is done.
 pub fn grade_all(
     context: &GradingContext,
-    work: &[Work<'_>],
-    done: &(dyn Fn(&Graded) + Sync),
+    jobs: &[GradingJob<'_>],
+    options: &GradeOptions,
+    on_graded: &(dyn Fn() + Sync),
 ) -> Vec<Graded> {
-    let has_spare_core = work.len() < context.jobs() && !context.machine.process_per_case;
-    parallel::map(context.jobs(), work, |work| {
-        let mut graded = catch_unwind(AssertUnwindSafe(|| {
-            grade_one(context, work, has_spare_core)
-        }))
-        .unwrap_or_else(|panic| {
-            let said = panic
-                .downcast_ref::<String>()
-                .map(String::as_str)
-                .or(panic.downcast_ref::<&str>().copied());
-            ungraded(
-                work.rubric,
-                format!("the grader has a bug: {}", said.unwrap_or("it panicked")),
-                false,
-            )
-        });
-        let (sheet, student) = (&mut graded.sheet, work.student.clone());
-        (sheet.student, sheet.name, sheet.lms_id, graded.hand_in) =
-            (student.key, student.name, student.lms_id, student.hand_in);
-        sheet.notes.splice(
-            ..0,
-            student
-                .notes
-                .iter()
-                .map(|note| crate::support::text::one_line(note)),
-        );
-        done(&graded);
+    let grading = Grading {
+        options,
+        has_spare_core: jobs.len() < context.jobs(),
+    };
+    parallel::map(context.jobs(), jobs, |job| {
+        // A bug that one submission brings out must not stop the class.
+        let outcome = catch_unwind(AssertUnwindSafe(|| read_and_grade(context, job, grading)));
+        let mut graded = outcome
+            .unwrap_or_else(|panic| ungraded_for_fault(job.rubric, &describe_panic(&*panic)));
+        identify(&mut graded, job.student);
+        on_graded();
         graded
     })
 }
 
-fn grade_one(context: &GradingContext, work: &Work<'_>, has_spare_core: bool) -> Graded {
-    let mut runner = SubmissionRunner::new(context);
+pub fn grade_one(
+    context: &GradingContext,
+    rubric: &PreparedRubric,
+    student: &Student,
+    options: &GradeOptions,
+) -> Graded {
+    let job = GradingJob {
+        student,
+        rubric: &rubric.written,
+        prepared: Ok(rubric),
+    };
+    grade_all(context, &[job], options, &|| {}).remove(0)
+}
 
-    match (
-        work.fault,
-        Submission::read(&work.student.origin, work.rubric),
-    ) {
-        (Some(fault), _) => ungraded(work.rubric, fault.0.clone(), false),
-        (_, Err(refusal)) => ungraded(work.rubric, refusal.0, true),
-        (None, Ok(submission)) => grade(&mut runner, work.rubric, &submission, has_spare_core),
+fn read_and_grade(context: &GradingContext, job: &GradingJob<'_>, grading: Grading<'_>) -> Graded {
+    let prepared = match job.prepared {
+        Ok(prepared) => prepared,
+        Err(fault) => return ungraded_for_fault(job.rubric, &fault.0),
+    };
+    match Submission::read(&job.student.origin, job.rubric) {
+        Ok(submission) => grading.grade(&mut SubmissionRunner::new(context), prepared, &submission),
+        Err(refusal) => grade::ungraded(
+            job.rubric,
+            Ungraded {
+                cause: text::one_line(&refusal.0),
+                refused: true,
+            },
+        ),
     }
+}
+
+fn ungraded_for_fault(rubric: &Rubric, cause: &str) -> Graded {
+    grade::ungraded(
+        rubric,
+        Ungraded {
+            cause: text::one_line(cause),
+            refused: false,
+        },
+    )
+}
+
+fn describe_panic(panic: &(dyn Any + Send)) -> String {
+    let message = match panic.downcast_ref::<String>() {
+        Some(message) => message,
+        None => *panic.downcast_ref::<&str>().unwrap_or(&"it panicked"),
+    };
+    format!("the grader has a bug: {message}")
+}
+
+/// Records whose submission `graded` is.
+fn identify(graded: &mut Graded, student: &Student) {
+    graded.hand_in = student.hand_in.clone();
+    let sheet = &mut graded.sheet;
+    sheet.student.clone_from(&student.key);
+    sheet.name.clone_from(&student.name);
+    sheet.lms_id.clone_from(&student.lms_id);
+    let notes = student.notes.iter().map(|note| text::one_line(note));
+    sheet.notes.splice(..0, notes);
 }

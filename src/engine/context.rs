@@ -2,18 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::sync::Arc;
 
 use parking_lot::{Mutex, RwLock};
 
 use super::cache::{self, Cache};
-use super::instructor_program::BuiltProgram;
+
 use crate::languages::toolchain::{Installation, Machine, Toolchain, Worker};
 use crate::languages::{self, Language};
 use crate::sandbox::{Level, Sandbox};
 use crate::support::digest::Digest;
 use crate::support::error::Fault;
-use crate::syntax::SourceFile;
 
 #[derive(Debug, Clone, Copy)]
 pub struct EngineSettings {
@@ -33,8 +31,6 @@ pub struct GradingContext {
     toolchains: BTreeMap<&'static str, Box<dyn Toolchain>>,
     /// What has been looked for on this machine, by the digest of a rubric's language.
     installations: Mutex<BTreeMap<Digest, Result<Installation, Fault>>>,
-    /// The rubrics' checkers, by the digest of their source, once the rubrics are prepared.
-    checkers: Mutex<BTreeMap<Digest, Arc<BuiltProgram>>>,
     /// All work holds this lock shared. A case that is retried alone holds it exclusively.
     cores: RwLock<()>,
     // This is dropped last, so that the sandbox's folder outlives every process.
@@ -62,7 +58,7 @@ impl GradingContext {
                 .map(|language| (language.name, (language.new_toolchain)()))
                 .collect(),
             installations: Mutex::default(),
-            checkers: Mutex::default(),
+
             cores: RwLock::new(()),
             machine: Machine {
                 sandbox,
@@ -97,17 +93,6 @@ impl GradingContext {
 
     fn toolchain(&self, language: &Language) -> &dyn Toolchain {
         &*self.toolchains[language.definition.name]
-    }
-
-    pub(super) fn keep_checker(&self, source: &SourceFile, built: BuiltProgram) {
-        self.checkers
-            .lock()
-            .insert(Digest::of(&source.text), built.into());
-    }
-
-    pub(super) fn checker(&self, source: &SourceFile) -> Result<Arc<BuiltProgram>, Fault> {
-        let known = self.checkers.lock().get(&Digest::of(&source.text)).cloned();
-        known.ok_or_else(|| Fault("the checker was not built".to_owned()))
     }
 
     /// Does `work` at the same time as other threads do theirs.

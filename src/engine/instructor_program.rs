@@ -6,12 +6,13 @@ use std::collections::BTreeMap;
 use super::builder::Builder;
 use super::runner::SubmissionRunner;
 use super::target::{EntryTarget, Target};
-use crate::judge;
+use crate::judge::TestedCode;
 use crate::judge::behaviour::CheckerInput;
+use crate::judge::endings::{self, Sentence};
 use crate::languages::toolchain::Program;
 use crate::model::observation::{Action, Ending, Request};
 use crate::model::results::Finding;
-use crate::rubric::{Expectations, InstructorProgram};
+use crate::rubric::{BuiltProgram, Expectations, InstructorProgram};
 use crate::submission::project::Project;
 use crate::support::digest::Digest;
 use crate::support::error::Fault;
@@ -19,13 +20,6 @@ use crate::support::limits::Limits;
 use crate::support::text;
 
 const MAX_OBJECTION_CHARS: usize = 400;
-
-pub struct BuiltProgram {
-    pub written: InstructorProgram,
-    pub program: Program,
-    pub entry: String,
-    pub limits: Limits,
-}
 
 /// Why an instructor's program gave no result.
 pub enum ProgramFailure {
@@ -140,13 +134,15 @@ fn run(
         return Ok(text::from_output(&observation.stdout));
     }
     let project = project_of(&built.written);
-    let finding = judge::abnormal(
-        "It",
-        "",
+    let code = TestedCode {
+        project: &project,
+        files: &project.all_files(),
+    };
+    let finding = endings::explain(
+        &Sentence::about("It"),
         &observation.ending,
         &built.limits,
-        &project,
-        &project.all_files(),
+        code,
     );
     Err(ProgramFailure::Mistake(vec![finding]))
 }

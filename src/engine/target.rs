@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use crate::judge::TestedCode;
 use crate::languages::toolchain::Program;
 use crate::model::observation::{Action, Request};
 use crate::model::picture::Size;
 use crate::model::results::Finding;
-use crate::rubric::{Behaviour, Case, Echo, Spellings, Style};
-use crate::submission::project::{FileSet, PackageLines};
+use crate::rubric::{Behaviour, Case, Echo, Invocation, Spellings};
+use crate::submission::project::{FileSet, PackageLines, Project};
 use crate::support::limits::Limits;
 
 /// The outcome of looking for the code that a check needs, and building it.
@@ -38,6 +39,16 @@ pub struct BuiltCode {
     pub program: Program,
     pub files: FileSet,
     pub package_lines: PackageLines,
+}
+
+impl BuiltCode {
+    /// Returns this code as the judge sees it. `project` is the one that it was built from.
+    pub fn tested_in<'a>(&'a self, project: &'a Project<'a>) -> TestedCode<'a> {
+        TestedCode {
+            project,
+            files: &self.files,
+        }
+    }
 }
 
 /// A program, with the full name of its entry point.
@@ -90,7 +101,7 @@ impl CaseTarget {
             Some(name) => drop(request.files.insert(name.to_owned(), case.input.clone())),
             None => request.stdin.clone_from(&case.input),
         }
-        if let Style::Run(run) = &behaviour.style {
+        if let Invocation::Run(run) = &behaviour.invocation {
             request.record_typing = run.echo != Echo::None;
             request.output_file.clone_from(&run.output_file);
         }

@@ -1,197 +1,132 @@
-//! Tests a prepared rubric.
+//! Looks for weaknesses in a prepared rubric.
 
-use super::GradingContext;
-use super::grade::{self, Fate};
 use super::runner::SubmissionRunner;
+use super::{GradingContext, grade, instructor_program};
+use crate::compare::answer::Comparison;
+use crate::judge::behaviour::CheckerInput;
 use crate::model::points::Points;
-use crate::rubric::{Behaviour, Check, Expect, Kind, Rubric};
+use crate::rubric::{Answer, BuiltProgram, Check, PreparedBehaviour, PreparedKind, PreparedRubric};
 use crate::submission::intake::{Gathered, Submission};
 use crate::support::digest::Digest;
 use crate::support::error::Fault;
-use crate::support::parallel;
-use crate::syntax::SourceFile;
-use crate::syntax::mutants::{self, Mutant};
 
-/// The checks whose cases or answers differ between two preparations of one rubric.
-pub fn unsteady<'a>(first: &'a Rubric, second: &Rubric) -> Vec<&'a Check> {
-    let differ = |a: &Kind, b: &Kind| match (a, b) {
-        // By their text, since NaN is not equal to itself.
-        (Kind::Behaviour(a), Kind::Behaviour(b)) => {
-            format!("{:?}", a.cases) != format!("{:?}", b.cases)
-        }
-        (Kind::Draw(a), Kind::Draw(b)) => a
-            .expected
-            .iter()
-            .zip(&b.expected)
-            .any(|(a, b)| a.png.name != b.png.name),
-        _ => false,
-    };
-    first
-        .checks()
-        .zip(second.checks())
-        .filter(|((_, a), (_, b))| differ(&a.kind, &b.kind))
-        .map(|((_, check), _)| check)
+/// Only the answers of this many cases are tried as the constant, which bounds the comparisons.
+const MAX_CONSTANTS_TRIED: usize = 50;
+
+/// Returns the checks whose cases or answers differ between two preparations of one rubric.
+pub fn nondeterministic_checks<'a>(
+    first: &'a PreparedRubric,
+    second: &PreparedRubric,
+) -> Vec<&'a Check> {
+    let pairs = first.checks().zip(second.checks());
+    pairs
+        .filter(|(first, second)| differ(first.kind, second.kind))
+        .map(|(check, _)| check.written)
         .collect()
 }
 
-pub fn score_of_nothing(context: &GradingContext, rubric: &Rubric) -> Option<Points> {
-    grade::grade(
-        &mut SubmissionRunner::new(context),
-        rubric,
-        &Submission::from_gathered(Gathered::default(), rubric),
-        false,
-    )
-    .sheet
-    .score
+fn differ(first: &PreparedKind, second: &PreparedKind) -> bool {
+    match (first, second) {
+        // The cases are compared as text, since NaN is not equal to itself.
+        (PreparedKind::Behaviour(first), PreparedKind::Behaviour(second)) => {
+            format!("{:?}", first.cases) != format!("{:?}", second.cases)
+        }
+        (PreparedKind::Draw(first), PreparedKind::Draw(second)) => {
+            let mut pairs = first.pictures.iter().zip(&second.pictures);
+            pairs.any(|(first, second)| first.png.name != second.png.name)
+        }
+        _ => false,
+    }
 }
 
-/// The checks that a program could pass without reading its input.
-pub fn passed_by_a_constant<'a>(
+pub fn score_of_empty_submission(
     context: &GradingContext,
-    rubric: &'a Rubric,
+    rubric: &PreparedRubric,
+) -> Option<Points> {
+    let empty = Submission::from_gathered(Gathered::default(), &rubric.written);
+    let graded = grade::grade_whole(&mut SubmissionRunner::new(context), rubric, &empty);
+    graded.sheet.score
+}
+
+/// Returns the checks that a program could pass without reading its input.
+pub fn checks_passed_by_a_constant<'a>(
+    context: &GradingContext,
+    rubric: &'a PreparedRubric,
 ) -> Result<Vec<&'a Check>, Fault> {
     let mut found = Vec::new();
-    for (_, check) in rubric.checks() {
-        if let Kind::Behaviour(behaviour) = &check.kind
-            && accepts_a_constant(context, behaviour)?
-        {
-            found.push(check);
+    for check in rubric.checks() {
+        let PreparedKind::Behaviour(behaviour) = check.kind else {
+            continue;
+        };
+        let is_passed = match &behaviour.checker {
+            Some(checker) => checker_accepts_a_constant(context, behaviour, checker)?,
+            None => comparison_accepts_a_constant(behaviour),
+        };
+        if is_passed {
+            found.push(check.written);
         }
     }
     Ok(found)
 }
 
-fn accepts_a_constant(context: &GradingContext, check: &Behaviour) -> Result<bool, Fault> {
-    let texts: Vec<&str> = check
-        .cases
-        .iter()
-        .filter_map(|case| {
-            if let Some(Expect::Text(text)) = &case.expect {
-                Some(text.as_str())
-            } else {
-                None
-            }
-        })
-        .collect();
-    if let Some(source) = check.checker() {
-        let (checker, mut runner) = (
-            context.checker(&source.source)?,
-            SubmissionRunner::new(context),
-        );
-        for (case, expected) in check.cases.iter().zip(&texts) {
-            let input = crate::judge::behaviour::CheckerInput {
-                input: case.input.clone(),
-                output: texts[0].to_owned(),
-                expected: (*expected).to_owned(),
-            };
-            if super::instructor_program::ask_checker(
-                &mut runner,
-                &checker,
-                input,
-                Digest::of(&texts),
-            )?
-            .is_some()
-            {
-                return Ok(false);
-            }
-        }
-        return Ok(true);
-    }
-    // Where other output is allowed, printing every public answer is a constant too.
-    let mut candidates: Vec<Expect> = check
-        .cases
-        .iter()
-        .filter_map(|case| case.expect.clone())
-        .take(50)
-        .collect();
-    let public: Vec<&str> = check
-        .cases
-        .iter()
-        .zip(&texts)
-        .filter(|(case, _)| !case.hidden)
-        .map(|(_, text)| *text)
-        .collect();
-    candidates.extend((!public.is_empty()).then(|| Expect::Text(public.join("\n"))));
-    let passes = |constant: &Expect, wanted: &Expect| match (wanted, constant) {
-        (Expect::Text(wanted), Expect::Text(constant)) => {
-            check.comparison.matches(wanted, constant)
-        }
-        (Expect::Value(wanted), Expect::Value(constant)) => {
-            check.comparison.same_value(wanted, constant)
-        }
-        _ => wanted == constant,
-    };
-    let is_one_ending = check
-        .cases
-        .windows(2)
-        .all(|pair| pair[0].exit == pair[1].exit);
-    Ok(is_one_ending
-        && candidates.iter().any(|constant| {
-            check
-                .cases
-                .iter()
-                .flat_map(|case| &case.expect)
-                .all(|wanted| passes(constant, wanted))
-        }))
-}
-
-pub struct Trial<'a> {
-    pub file: &'a SourceFile,
-    pub mutant: Mutant,
-}
-
-impl Trial<'_> {
-    pub fn all(reference: &[SourceFile]) -> Vec<Trial<'_>> {
-        reference
-            .iter()
-            .flat_map(|file| {
-                mutants::of(file)
-                    .into_iter()
-                    .map(move |mutant| Trial { file, mutant })
-            })
-            .collect()
-    }
-
-    /// The index of the rubric's dismissal for it, if there is one.
-    pub fn dismissal(&self, rubric: &Rubric) -> Option<usize> {
-        let line = self.file.line(self.mutant.line).unwrap_or_default();
-        rubric.dismissals.iter().position(|dismissal| {
-            dismissal
-                .file
-                .as_ref()
-                .is_none_or(|name| [self.file.name(), &self.file.path].contains(&name.as_str()))
-                && dismissal.code.iter().any(|code| line.contains(code))
-                && (dismissal.changes.is_empty() || dismissal.changes.contains(&self.mutant.change))
-        })
-    }
-}
-
-/// What becomes of each mutant. `done` is called after each.
-pub fn fates(
+/// Asks the checker whether the first case's answer would do for every case.
+fn checker_accepts_a_constant(
     context: &GradingContext,
-    rubric: &Rubric,
-    reference: &[SourceFile],
-    trials: &[Trial<'_>],
-    done: &(dyn Fn() + Sync),
-) -> Result<Vec<Fate>, Fault> {
-    let fate = |trial: &Trial<'_>| {
-        let files = reference.iter().map(|file| {
-            if file.path == trial.file.path {
-                trial.mutant.planted_in(file)
-            } else {
-                file.clone()
-            }
-        });
-        let fate = grade::fate(
-            &mut SubmissionRunner::new(context),
-            rubric,
-            files.collect(),
-            &trial.file.path,
-        );
-        done();
-        fate
-    };
-    parallel::map(context.jobs(), trials, fate)
-        .into_iter()
-        .collect()
+    check: &PreparedBehaviour,
+    checker: &BuiltProgram,
+) -> Result<bool, Fault> {
+    let answers: Vec<&str> = check
+        .cases
+        .iter()
+        .map(|prepared| prepared.answer.as_text().unwrap_or_default())
+        .collect();
+    let cache_scope = Digest::of(&answers);
+    let mut runner = SubmissionRunner::new(context);
+    for (prepared, expected) in check.cases.iter().zip(&answers) {
+        let input = CheckerInput {
+            input: prepared.case.input.clone(),
+            output: answers[0].to_owned(),
+            expected: (*expected).to_owned(),
+        };
+        if instructor_program::ask_checker(&mut runner, checker, input, cache_scope)?.is_some() {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+fn comparison_accepts_a_constant(check: &PreparedBehaviour) -> bool {
+    let cases = &check.cases;
+    if cases
+        .windows(2)
+        .any(|pair| pair[0].case.exit != pair[1].case.exit)
+    {
+        return false;
+    }
+    let first_cases = cases.iter().take(MAX_CONSTANTS_TRIED);
+    let mut constants: Vec<Answer> = first_cases
+        .map(|prepared| prepared.answer.clone())
+        .collect();
+    // Where other output is allowed, printing every public answer is a constant too.
+    let public = cases.iter().filter(|prepared| !prepared.case.hidden);
+    let public_texts: Vec<&str> = public
+        .filter_map(|prepared| prepared.answer.as_text())
+        .collect();
+    if !public_texts.is_empty() {
+        constants.push(Answer::Text(public_texts.join("\n")));
+    }
+    let comparison = &check.rules.comparison;
+    constants.iter().any(|constant| {
+        cases
+            .iter()
+            .all(|prepared| would_pass(constant, &prepared.answer, comparison))
+    })
+}
+
+fn would_pass(given: &Answer, wanted: &Answer, comparison: &Comparison) -> bool {
+    match (wanted, given) {
+        (Answer::Text(wanted), Answer::Text(given)) => comparison.matches(wanted, given),
+        (Answer::Value(wanted), Answer::Value(given)) => comparison.same_value(wanted, given),
+        _ => wanted == given,
+    }
 }

@@ -1,170 +1,197 @@
 //! Says what happened when code crashed, hung, or lacks what was called.
 
-use super::behaviour::is_past_setup;
-use super::{no_such_class, place};
+use std::time::Duration;
+
+use super::{CaseRun, TestedCode, no_such_class, place};
 use crate::languages::advice::Symptom;
-use crate::model::observation::{Ending, Missing, Observation};
-use crate::model::results::Finding;
-use crate::rubric::{Behaviour, Case, ExitRule, Expect, Style};
-use crate::submission::project::{FileSet, Project};
+use crate::model::observation::{Ending, Missing, Thrown};
+use crate::model::results::{Finding, Place};
+use crate::rubric::{Answer, ExitRule, Invocation};
+use crate::submission::project::Project;
 use crate::support::limits::{DISK_BYTES, DISK_ENTRIES, Limit, Limits, MEGABYTE, TASKS};
 use crate::support::text;
 use crate::syntax::outline::MemberKind;
 
-pub struct Scene<'a> {
-    pub check: &'a Behaviour,
-    pub case: &'a Case,
-    pub seen: &'a Observation,
-    pub project: &'a Project<'a>,
-    pub unit: &'a FileSet,
+const SIGFPE: i32 = 8;
+const SIGSEGV: i32 = 11;
+
+/// The words around what happened, as in "`pop()` threw an error, but should return 3."
+pub struct Sentence {
+    /// What was running.
+    subject: String,
+    /// The clause that says what should have happened. It may be empty.
+    instead: String,
 }
 
-pub fn explain(scene: &Scene<'_>) -> Finding {
-    let Scene {
-        check,
-        case,
-        seen,
-        project,
-        unit,
-    } = *scene;
-    let running = case
-        .script
-        .statements
-        .get(seen.statements_at.len().saturating_sub(1))
-        .map(|statement| text::clip(&statement.text, 60));
-    let subject = match running {
-        None => "The program".to_owned(),
-        Some(statement) if is_past_setup(case, seen) => statement,
-        Some(statement) => format!("Before {} could be tried, {statement}", case.script.call()),
-    };
-    let instead = match &case.expect {
-        Some(Expect::Throws(name)) if is_past_setup(case, seen) => {
-            format!(", but should throw {name}")
+impl Sentence {
+    pub fn about(subject: &str) -> Self {
+        Self {
+            subject: subject.to_owned(),
+            instead: String::new(),
         }
-        Some(Expect::Value(value)) if is_past_setup(case, seen) => {
-            format!(
+    }
+
+    fn about_case(run: CaseRun<'_>, answer: Option<&Answer>) -> Self {
+        let script = &run.case.script;
+        let latest_begun = run.observation.statements_at.len().saturating_sub(1);
+        let Some(running) = script.statements.get(latest_begun) else {
+            return Self::about("The program");
+        };
+        let running = text::clip(&running.text, 60);
+        if !run.is_past_setup() {
+            return Self::about(&format!(
+                "Before {} could be tried, {running}",
+                script.call()
+            ));
+        }
+        let instead = match answer {
+            Some(Answer::Throws(name)) => format!(", but should throw {name}"),
+            Some(Answer::Value(value)) => format!(
                 ", but should return {}",
-                text::clip(&check.show_value(value), 200)
-            )
+                text::clip(&run.rules.show_value(value), 200)
+            ),
+            _ => String::new(),
+        };
+        Self {
+            subject: running,
+            instead,
         }
-        _ => String::new(),
-    };
-    match (&seen.ending, &check.style) {
-        (Ending::Missing(what), _) => missing(what, &subject, project),
-        (Ending::Exited(status), Style::Run(run)) => {
-            let wanted = if let ExitRule::Status(wanted) = case.exit.unwrap_or(run.exit) {
-                wanted
-            } else {
-                0
-            };
-            Finding::new(format!(
-                "The program ended with exit status {status}, expected {wanted}."
-            ))
-            .advising((wanted == 0).then(|| {
-                "A status other than 0 means failure. End normally, or exit with 0.".to_owned()
-            }))
-        }
-        (Ending::Exited(_), Style::Call(_)) => {
-            Finding::new(format!("{subject} ended the whole program{instead}."))
-                .advising(project.language.advice().advise(&Symptom::ExitInCall))
-        }
-        (Ending::Threw(thrown), _) => {
-            let finding = abnormal(
-                &subject,
-                &instead,
-                &seen.ending,
-                &check.limits,
-                project,
-                unit,
-            );
-            let symptom = Symptom::CrashOnInput {
-                thrown,
-                input_file: check.input_file(),
-                files: &project.files_of(unit),
-            };
-            match project.language.advice().advise(&symptom) {
-                Some(advice) => finding.advising(Some(advice)),
-                None => finding,
-            }
-        }
-        (ending, _) => abnormal(&subject, &instead, ending, &check.limits, project, unit),
+    }
+
+    fn finding(&self, what_happened: &str) -> Finding {
+        Finding::new(format!("{} {what_happened}{}.", self.subject, self.instead))
     }
 }
 
-/// An exception, a signal or a limit.
-pub fn abnormal(
-    subject: &str,
-    instead: &str,
-    ending: &Ending,
-    limits: &Limits,
-    project: &Project<'_>,
-    unit: &FileSet,
+/// Explains a case that did not end as it should. `answer` is `None` for a run of the reference.
+pub(super) fn explain_case(
+    run: CaseRun<'_>,
+    answer: Option<&Answer>,
+    code: TestedCode<'_>,
 ) -> Finding {
-    let (what, advice) = match ending {
-        Ending::Threw(thrown) => {
-            let own = thrown.frames.iter().find_map(|frame| {
-                let index = project
-                    .file_built_as(unit, &frame.file)
-                    .filter(|index| !project.is_supplied(*index))?;
-                place(project.file(index), frame.line, 0)
-            });
-            let language = project.language.advice();
-            return Finding::new(format!(
-                "{subject} {}{instead}.",
-                language.describe_crash(thrown)
-            ))
-            .at(own)
-            .advising(language.advise(&Symptom::Crash(thrown)));
+    let language = code.project.language.advice();
+    let sentence = Sentence::about_case(run, answer);
+    let ending = &run.observation.ending;
+    match (ending, &run.rules.invocation) {
+        (Ending::Missing(missing), _) => explain_missing(missing, &sentence.subject, code.project),
+        (Ending::Exited(status), Invocation::Run(rules)) => {
+            wrong_exit_status(*status, run.case.exit.unwrap_or(rules.exit))
         }
-        Ending::Stopped(Limit::Cpu) => (
-            format!("was stopped after {} of computing", seconds(limits.cpu)),
-            "Look for a loop whose condition never becomes false.",
-        ),
-        Ending::Stopped(Limit::Wall | Limit::Crowded) => (
-            format!("was stopped after {} of waiting", seconds(limits.wall)),
-            "It may be asleep, or waiting for something that never comes.",
-        ),
-        Ending::Stopped(Limit::Output) => (
-            format!(
-                "was stopped after printing more than {}",
-                size(limits.output_bytes)
-            ),
-            "Look for a loop that never stops printing.",
-        ),
-        Ending::Stopped(Limit::Memory) => (
-            format!("used more than {} of memory", size(limits.memory_bytes)),
-            "Look for something that grows without end.",
-        ),
-        Ending::Stopped(Limit::Disk) => (
-            format!(
-                "wrote more than {} or {DISK_ENTRIES} files",
-                size(DISK_BYTES)
-            ),
-            "Look for a loop that never stops writing.",
-        ),
-        Ending::Stopped(Limit::Tasks) => (
-            format!("started more than {TASKS} threads or processes"),
-            "Look for a loop that keeps starting them.",
-        ),
-        Ending::Signalled(11) => (
-            "crashed with a segmentation fault".to_owned(),
-            "Look for an index past an array's end, a bad pointer, or endless recursion.",
-        ),
-        Ending::Signalled(8) => (
-            "crashed with an arithmetic error".to_owned(),
-            "Look for a division by zero.",
-        ),
-        Ending::Signalled(signal) => (format!("was ended by signal {signal}"), ""),
-        Ending::Exited(status) => (format!("ended with exit status {status}"), ""),
-        Ending::Returned(_) | Ending::Missing(_) | Ending::NoWindow(_) => {
-            ("did not end as a program does".to_owned(), "")
+        (Ending::Exited(_), Invocation::Call(_)) => sentence
+            .finding("ended the whole program")
+            .advising(language.advise(&Symptom::ExitInCall)),
+        (Ending::Threw(thrown), _) => {
+            let finding = explain(&sentence, ending, &run.rules.limits, code);
+            let symptom = Symptom::CrashOnInput {
+                thrown,
+                input_file: run.rules.input_file(),
+                files: &code.project.files_of(code.files),
+            };
+            match language.advise(&symptom) {
+                Some(more_exact) => finding.advising(Some(more_exact)),
+                None => finding,
+            }
         }
-    };
-    Finding::new(format!("{subject} {what}{instead}."))
-        .advising(Some(advice.to_owned()).filter(|advice| !advice.is_empty()))
+        _ => explain(&sentence, ending, &run.rules.limits, code),
+    }
 }
 
-fn seconds(time: std::time::Duration) -> String {
+/// Explains an exception, a signal or a limit.
+pub fn explain(
+    sentence: &Sentence,
+    ending: &Ending,
+    limits: &Limits,
+    code: TestedCode<'_>,
+) -> Finding {
+    let with_advice =
+        |what: &str, advice: &str| sentence.finding(what).advising(Some(advice.to_owned()));
+    match ending {
+        Ending::Threw(thrown) => {
+            let language = code.project.language.advice();
+            sentence
+                .finding(&language.describe_crash(thrown))
+                .at(innermost_own_line(thrown, code))
+                .advising(language.advise(&Symptom::Crash(thrown)))
+        }
+        Ending::Stopped(limit) => {
+            with_advice(&describe_limit(*limit, limits), advice_on_limit(*limit))
+        }
+        Ending::Signalled(SIGSEGV) => with_advice(
+            "crashed with a segmentation fault",
+            "Look for an index past an array's end, a bad pointer, or endless recursion.",
+        ),
+        Ending::Signalled(SIGFPE) => with_advice(
+            "crashed with an arithmetic error",
+            "Look for a division by zero.",
+        ),
+        Ending::Signalled(signal) => sentence.finding(&format!("was ended by signal {signal}")),
+        Ending::Exited(status) => sentence.finding(&format!("ended with exit status {status}")),
+        Ending::Returned(_) | Ending::Missing(_) | Ending::NoWindow(_) => {
+            sentence.finding("did not end as a program does")
+        }
+    }
+}
+
+fn wrong_exit_status(status: i32, rule: ExitRule) -> Finding {
+    let wanted = match rule {
+        ExitRule::Status(wanted) => wanted,
+        ExitRule::Any => 0,
+    };
+    let finding = Finding::new(format!(
+        "The program ended with exit status {status}, expected {wanted}."
+    ));
+    if wanted != 0 {
+        return finding;
+    }
+    let advice = "A status other than 0 means failure. End normally, or exit with 0.";
+    finding.advising(Some(advice.to_owned()))
+}
+
+fn innermost_own_line(thrown: &Thrown, code: TestedCode<'_>) -> Option<Place> {
+    let project = code.project;
+    thrown.frames.iter().find_map(|frame| {
+        let index = project.file_built_as(code.files, &frame.file)?;
+        if project.is_supplied(index) {
+            None
+        } else {
+            place(project.file(index), frame.line, 0)
+        }
+    })
+}
+
+fn describe_limit(limit: Limit, limits: &Limits) -> String {
+    match limit {
+        Limit::Cpu => format!("was stopped after {} of computing", seconds(limits.cpu)),
+        Limit::Wall | Limit::Crowded => {
+            format!("was stopped after {} of waiting", seconds(limits.wall))
+        }
+        Limit::Output => format!(
+            "was stopped after printing more than {}",
+            size(limits.output_bytes)
+        ),
+        Limit::Memory => format!("used more than {} of memory", size(limits.memory_bytes)),
+        Limit::Disk => format!(
+            "wrote more than {} or {DISK_ENTRIES} files",
+            size(DISK_BYTES)
+        ),
+        Limit::Tasks => format!("started more than {TASKS} threads or processes"),
+    }
+}
+
+fn advice_on_limit(limit: Limit) -> &'static str {
+    match limit {
+        Limit::Cpu => "Look for a loop whose condition never becomes false.",
+        Limit::Wall | Limit::Crowded => {
+            "It may be asleep, or waiting for something that never comes."
+        }
+        Limit::Output => "Look for a loop that never stops printing.",
+        Limit::Memory => "Look for something that grows without end.",
+        Limit::Disk => "Look for a loop that never stops writing.",
+        Limit::Tasks => "Look for a loop that keeps starting them.",
+    }
+}
+
+fn seconds(time: Duration) -> String {
     format!("{} s", time.as_secs_f64())
 }
 
@@ -176,7 +203,7 @@ fn size(bytes: u64) -> String {
     }
 }
 
-fn missing(missing: &Missing, subject: &str, project: &Project<'_>) -> Finding {
+fn explain_missing(missing: &Missing, subject: &str, project: &Project<'_>) -> Finding {
     let (class, name, what) = match missing {
         Missing::Class(class) => return no_such_class(class, project),
         Missing::Constructor { class } => (class, class, "a constructor".to_owned()),
@@ -191,36 +218,39 @@ fn missing(missing: &Missing, subject: &str, project: &Project<'_>) -> Finding {
         };
         return Finding::new(format!("{subject} needs {what}, which `{class}` lacks."));
     };
-    let methods = || owner.class.members.iter().filter(|have| !have.is_field());
+    let mut methods = owner
+        .class
+        .members
+        .iter()
+        .filter(|member| !member.is_field());
     // A method that the rubric also calls is no misspelling of this one.
     let is_candidate =
         |other: &&str| other == name || !project.expectations.called_methods.contains(other);
-    let near = text::nearest(
-        name,
-        methods()
-            .map(|have| have.name.as_str())
-            .filter(is_candidate),
-    );
-    let have = methods().find(|have| Some(have.name.as_str()) == near);
-    let advice = have.and_then(|have| match have.kind {
-        MemberKind::Method if is_constructor => project
-            .language
-            .advice()
-            .advise(&Symptom::MethodForConstructor(have)),
-        _ if have.name == *name => Some(format!("`{have}` does not take these arguments.")),
-        _ => Some(format!(
-            "`{}` is spelled almost right. Rename it `{name}`: capital letters must match too.",
-            have.name
-        )),
-    });
-    let fitting = if have.is_some_and(|have| have.name == *name) {
+    let names = methods.clone().map(|method| method.name.as_str());
+    let nearest = text::nearest(name, names.filter(is_candidate));
+    let near = methods.find(|method| Some(method.name.as_str()) == nearest);
+
+    let fitting = if nearest == Some(name) {
         " that fits"
     } else {
         ""
     };
-    Finding::new(format!(
+    let finding = Finding::new(format!(
         "{subject} needs {what}{fitting} in `{class}`, and there is none."
-    ))
-    .at(have.and_then(|have| place(owner.file, have.line, 0)))
-    .advising(advice)
+    ));
+    let Some(near) = near else { return finding };
+    let advice = if is_constructor && near.kind == MemberKind::Method {
+        project
+            .language
+            .advice()
+            .advise(&Symptom::MethodForConstructor(near))
+    } else if near.name == *name {
+        Some(format!("`{near}` does not take these arguments."))
+    } else {
+        Some(format!(
+            "`{}` is spelled almost right. Rename it `{name}`: capital letters must match too.",
+            near.name
+        ))
+    };
+    finding.at(place(owner.file, near.line, 0)).advising(advice)
 }

@@ -6,7 +6,7 @@ use crate::model::results::{
     AppliedCap, Cap, CheckResult, CriterionResult, Finding, Flag, Graded, HiddenFinding, Sheet,
     Status,
 };
-use crate::rubric::{Check, Criterion, Kind, Rubric, Worth};
+use crate::rubric::{Check, CheckKind, Criterion, Rubric, Worth};
 use crate::support::text;
 
 /// A check's share is counted in this many parts: a multiple of every number up to 16.
@@ -18,7 +18,7 @@ pub fn score(rubric: &Rubric, verdicts: Vec<Vec<Verdict>>) -> Graded {
     graded.sheet.does_not_compile = verdicts
         .iter()
         .flatten()
-        .any(|verdict| verdict.outcome == Outcome::Unbuilt);
+        .any(|verdict| verdict.outcome == Outcome::DoesNotCompile);
     for (criterion, mut verdicts) in rubric.criteria.iter().zip(verdicts) {
         let unmet = criterion
             .needs
@@ -197,7 +197,7 @@ fn score_check(
 ) -> (CheckResult, i128) {
     let mut result = CheckResult {
         title: check.title.clone(),
-        does_not_compile: verdict.outcome == Outcome::Unbuilt,
+        does_not_compile: verdict.outcome == Outcome::DoesNotCompile,
         ..CheckResult::default()
     };
     let mut share = 0;
@@ -211,14 +211,14 @@ fn score_check(
             result.findings.clone_from(&verdict.findings);
             Status::Failed
         }
-        (Outcome::Unbuilt, _) if matches!(check.kind, Kind::Compiles { .. }) => {
+        (Outcome::DoesNotCompile, _) if matches!(check.kind, CheckKind::Compiles { .. }) => {
             result
                 .findings
                 .push(Finding::new("It does not: see the compiler's errors."));
             result.hint.clone_from(&check.hint);
             Status::Failed
         }
-        (Outcome::Unbuilt, _) => {
+        (Outcome::DoesNotCompile, _) => {
             result.findings.push(Finding::new(
                 "Not tested, because the code does not compile.",
             ));

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{Outcome, Verdict, place};
 use crate::languages::features::{ReadComments, ReadIdentifiers, ReadIndentation};
 use crate::model::results::Finding;
-use crate::rubric::{Kind, Rubric};
+use crate::rubric::{CheckKind, Rubric, SourceCheck};
 use crate::submission::project::Project;
 use crate::support::files::plain_stem;
 use crate::support::text;
@@ -158,7 +158,7 @@ fn has_item(
 
 pub fn comments(read: ReadComments, files: &[&SourceFile], rubric: &Rubric) -> Verdict {
     let items = rubric.checks().find_map(|(_, check)| {
-        if let Kind::Header { items, .. } = &check.kind {
+        if let CheckKind::Source(SourceCheck::Header { items, .. }) = &check.kind {
             Some(items.as_slice())
         } else {
             None

@@ -1,90 +1,105 @@
-//! Every case of a check in full, for the staff to settle an appeal by.
+//! Shows every case of a check in full, hidden ones too, for the staff to settle an appeal by.
 
-use super::behaviour::{self, Reading, Trial};
+use super::TestedCode;
+use super::behaviour::{CaseResult, IndexBaseAttempt, explain_failure};
 use crate::model::observation::Ending;
 use crate::model::results::{Block, Finding};
-use crate::rubric::{Behaviour, Case, Expect, Style};
-use crate::submission::project::{FileSet, Project};
+use crate::rubric::{Answer, Behaviour, Case, PreparedBehaviour, PreparedCase};
 use crate::support::text;
 
+/// Returns one finding for each case.
 pub fn of(
-    check: &Behaviour,
-    reading: &Reading,
-    project: &Project<'_>,
-    unit: &FileSet,
+    check: &PreparedBehaviour,
+    attempt: &IndexBaseAttempt,
+    code: TestedCode<'_>,
 ) -> Vec<Finding> {
-    let finding = |((case, trial), number): ((&Case, &Option<Trial>), usize)| {
-        let fault = trial
+    let rules = &check.rules;
+    let shift = attempt.index_shift;
+    let mut findings = Vec::new();
+    for (prepared, result) in check.cases.iter().zip(&attempt.results) {
+        let failure = result
             .as_ref()
-            .and_then(|trial| behaviour::explain(check, case, reading.shift, trial, project, unit));
-        let outcome = match (trial, &fault) {
+            .and_then(|result| explain_failure(rules, prepared, shift, result, code));
+        let outcome = match (result, &failure) {
             (None, _) => "not tried, because an earlier case was stopped at a limit".to_owned(),
-            (_, Some(fault)) => format!("WRONG. {}", fault.message),
+            (_, Some(failure)) => format!("WRONG. {}", failure.message),
             (_, None) => "right".to_owned(),
         };
-        let script = check.shifted_script(case, reading.shift);
-        let statements: Vec<&str> = script
-            .statements
-            .iter()
-            .map(|statement| statement.text.as_str())
-            .collect();
-        let expected = match &case.expect {
-            Some(Expect::Text(text)) => text.clone(),
-            Some(Expect::Value(value)) => check.show_value(value),
-            Some(Expect::Throws(name)) => format!("throws {name}"),
-            None => String::new(),
+        let number = findings.len() + 1;
+        let secrecy = if prepared.case.hidden {
+            " (hidden)"
+        } else {
+            ""
         };
-        let mut blocks = vec![
-            ("Case", case.name.clone().unwrap_or_default()),
-            (
-                "Arguments",
-                case.args.as_deref().unwrap_or_default().join(" "),
-            ),
-            (project.language.title(), statements.join("; ")),
-            ("Input", case.input.clone()),
-        ];
-        blocks.extend(
-            case.files
-                .iter()
-                .map(|(name, text)| (name.as_str(), text.clone()))
-                .chain([("Expected", expected)]),
-        );
-        if let Some(Trial { seen, .. }) = trial {
-            let answer = match (&check.style, &seen.ending) {
-                (Style::Run(run), _) if run.output_file.is_some() => {
-                    behaviour::output(run, case, seen)
-                }
-                (_, Ending::Returned(value)) => Some(check.show_value(value)),
-                _ => None,
-            };
-            blocks.extend([
-                ("Got", answer.unwrap_or_default()),
-                ("Printed", text::from_output(&seen.stdout)),
-                ("Stderr", text::from_output(&seen.stderr)),
-            ]);
+        let mut finding = Finding::new(format!("Case {number}{secrecy}: {outcome}"));
+        finding.given = case_blocks(rules, prepared, shift, code.project.language.title());
+        if let Some(result) = result {
+            finding
+                .given
+                .extend(result_blocks(rules, &prepared.case, result));
         }
-        let block = |(label, text): (&str, String)| Block {
+        findings.push(finding.at(failure.and_then(|failure| failure.place)));
+    }
+    findings
+}
+
+fn case_blocks(
+    rules: &Behaviour,
+    prepared: &PreparedCase,
+    index_shift: i32,
+    language: &str,
+) -> Vec<Block> {
+    let case = &prepared.case;
+    let script = rules.shifted_script(case, index_shift);
+    let statements: Vec<&str> = script
+        .statements
+        .iter()
+        .map(|statement| statement.text.as_str())
+        .collect();
+    let expected = match &prepared.answer {
+        Answer::Text(text) => text.clone(),
+        Answer::Value(value) => rules.show_value(value),
+        Answer::Throws(name) => format!("throws {name}"),
+        Answer::LeftToChecker => String::new(),
+    };
+    let mut labelled = vec![
+        ("Case", case.name.clone().unwrap_or_default()),
+        (
+            "Arguments",
+            case.args.as_deref().unwrap_or_default().join(" "),
+        ),
+        (language, statements.join("; ")),
+        ("Input", case.input.clone()),
+    ];
+    for (name, text) in &case.files {
+        labelled.push((name, text.clone()));
+    }
+    labelled.push(("Expected", expected));
+    blocks(labelled)
+}
+
+fn result_blocks(rules: &Behaviour, case: &Case, result: &CaseResult) -> Vec<Block> {
+    let observation = &result.observation;
+    let answer = match &observation.ending {
+        _ if rules.output_file().is_some() => result.run(rules, case).output().unwrap_or_default(),
+        Ending::Returned(value) => rules.show_value(value),
+        _ => String::new(),
+    };
+    blocks(vec![
+        ("Got", answer),
+        ("Printed", text::from_output(&observation.stdout)),
+        ("Stderr", text::from_output(&observation.stderr)),
+    ])
+}
+
+/// Makes a block of each text that is not empty, without cutting it short.
+fn blocks(labelled: Vec<(&str, String)>) -> Vec<Block> {
+    labelled
+        .into_iter()
+        .filter(|(_, text)| !text.is_empty())
+        .map(|(label, text)| Block {
             label: text::one_line(label),
             text: text::printable(text.trim_end_matches('\n')),
-        };
-        Finding {
-            given: blocks
-                .into_iter()
-                .filter(|(_, text)| !text.is_empty())
-                .map(block)
-                .collect(),
-            ..Finding::new(format!(
-                "Case {number}{}: {outcome}",
-                if case.hidden { " (hidden)" } else { "" }
-            ))
-            .at(fault.and_then(|fault| fault.place))
-        }
-    };
-    check
-        .cases
-        .iter()
-        .zip(&reading.trials)
-        .zip(1..)
-        .map(finding)
+        })
         .collect()
 }

@@ -90,6 +90,16 @@ pub enum Secrecy {
     Hidden,
 }
 
+impl Secrecy {
+    pub fn of(is_hidden: bool) -> Self {
+        if is_hidden {
+            Self::Hidden
+        } else {
+            Self::Public
+        }
+    }
+}
+
 impl Batch<'_> {
     /// Does the work of [`Worker::run`] for a worker that runs one request at a time.
     pub fn run_one_by_one(

@@ -11,7 +11,8 @@ use super::file::{
 use super::load::Loader;
 use super::reading::{Problems, Spot};
 use super::{
-    Behaviour, CallStyle, Case, ExitRule, Expect, Generator, InstructorProgram, RunStyle, Style,
+    Answer, Behaviour, CallRules, Case, ExitRule, Generator, InstructorProgram, Invocation,
+    RunRules, WrittenBehaviour, WrittenCase,
 };
 use crate::compare::answer::{Comparison, Mode};
 use crate::languages::features::Calls;
@@ -47,10 +48,10 @@ pub(super) fn spell_out(check: &mut DeTable<'_>, kind: KindName) {
 /// Reads what a generator printed: on each line a case's table, or just its input or call.
 pub fn parse_generated(
     printed: &str,
-    style: &Style,
+    invocation: &Invocation,
     rubric: &Path,
     language: &Language,
-) -> Result<Vec<Case>, String> {
+) -> Result<Vec<WrittenCase>, String> {
     let mut cases = Vec::new();
     for (index, line) in printed
         .lines()
@@ -62,7 +63,7 @@ pub fn parse_generated(
             value: None,
             offset: 0,
         };
-        let file = match style {
+        let file = match invocation {
             _ if line.starts_with('{') => match DeValue::parse(line.trim_end()) {
                 Ok(table) => problems.read(Spot::of(&table).table()),
                 Err(cause) => {
@@ -73,11 +74,11 @@ pub fn parse_generated(
                     ));
                 }
             },
-            Style::Call(_) => CaseFile {
+            Invocation::Call(_) => CaseFile {
                 call: Some(line.to_owned()),
                 ..CaseFile::default()
             },
-            Style::Run(run) => CaseFile {
+            Invocation::Run(run) => CaseFile {
                 input: Some(format!(
                     "{line}{}",
                     if run.input_file.is_some() { "" } else { "\n" }
@@ -86,7 +87,7 @@ pub fn parse_generated(
             },
         };
         let mut loader = Loader::new(rubric, line, nowhere, language.clone(), &mut problems);
-        cases.push(loader.case(file, style, nowhere));
+        cases.push(loader.case(file, invocation, nowhere));
         if let Some((_, problem, help)) = problems.located(line).next() {
             return Err(format!("on its line {}, {problem} ({help})", index + 1));
         }
@@ -99,7 +100,7 @@ pub fn parse_generated(
 }
 
 impl Loader<'_> {
-    pub(super) fn run_style(&mut self, keys: RunKeys, at: Spot<'_>) -> Style {
+    pub(super) fn run_rules(&mut self, keys: RunKeys, at: Spot<'_>) -> Invocation {
         for (key, name) in [
             ("input_file", &keys.input_file),
             ("output_file", &keys.output_file),
@@ -122,7 +123,7 @@ impl Loader<'_> {
                 "remove `echo`; `compare = \"tokens\"` ignores how lines are broken",
             );
         }
-        Style::Run(RunStyle {
+        Invocation::Run(RunRules {
             checker: keys
                 .checker
                 .and_then(|name| self.program(&name, at.key("checker")))
@@ -136,12 +137,12 @@ impl Loader<'_> {
         })
     }
 
-    pub(super) fn call_style(
+    pub(super) fn call_rules(
         &mut self,
         syntax: &'static Calls,
         keys: CallKeys,
         at: Spot<'_>,
-    ) -> Style {
+    ) -> Invocation {
         let mut setup = keys.setup.unwrap_or_default();
         if let Err(cause) = (syntax.parse)(&[&setup]) {
             self.bad_script(syntax, &cause, at.key("setup"));
@@ -156,7 +157,7 @@ impl Loader<'_> {
                     .map(|start| start.saturating_sub(first)),
             )
             .collect();
-        Style::Call(CallStyle {
+        Invocation::Call(CallRules {
             syntax,
             setup,
             call: keys.call,
@@ -168,9 +169,9 @@ impl Loader<'_> {
     pub(super) fn behaviour(
         &mut self,
         mut keys: BehaviourKeys,
-        style: Style,
+        invocation: Invocation,
         at: Spot<'_>,
-    ) -> Behaviour {
+    ) -> WrittenBehaviour {
         let comparison = self.comparison(&keys, at);
         if keys.limits.build.is_some() {
             self.problems.add(
@@ -180,18 +181,18 @@ impl Loader<'_> {
             );
         }
         let written = std::mem::take(&mut keys.cases).into_iter().enumerate();
-        let mut cases: Vec<Case> = written
-            .map(|(index, case)| self.case(case, &style, at.key("cases").item(index)))
+        let mut cases: Vec<WrittenCase> = written
+            .map(|(index, case)| self.case(case, &invocation, at.key("cases").item(index)))
             .collect();
         if let Some(folder) = &keys.case_folder {
-            cases.extend(self.case_folder(folder, &style, at.key("case_folder")));
+            cases.extend(self.case_folder(folder, &invocation, at.key("case_folder")));
         }
         if let Some(lines) = keys
             .case_file
             .as_ref()
             .and_then(|name| self.text(name, at.key("case_file")))
         {
-            match parse_generated(&lines, &style, &self.folder, &self.language) {
+            match parse_generated(&lines, &invocation, &self.folder, &self.language) {
                 Ok(listed) => cases.extend(listed),
                 Err(cause) => self.problems.add(
                     at.key("case_file"),
@@ -214,9 +215,9 @@ impl Loader<'_> {
             .all(is_empty)
             && self.packed.is_none()
         {
-            match &style {
-                Style::Call(CallStyle { call: Some(_), .. }) => {
-                    cases.push(self.case(CaseFile::default(), &style, at))
+            match &invocation {
+                Invocation::Call(CallRules { call: Some(_), .. }) => {
+                    cases.push(self.case(CaseFile::default(), &invocation, at))
                 }
                 _ => self.problems.add(
                     at,
@@ -225,26 +226,31 @@ impl Loader<'_> {
                 ),
             }
         }
-        cases.iter_mut().for_each(|case| case.hidden |= keys.hidden);
+        cases
+            .iter_mut()
+            .for_each(|written| written.case.hidden |= keys.hidden);
         generators
             .iter_mut()
             .for_each(|generator| generator.hidden |= keys.hidden);
         let keyboard = keys.stdin != Some(Stdin::Pipe);
-        if !keyboard && matches!(&style, Style::Run(run) if run.echo != super::Echo::None) {
+        if !keyboard && matches!(&invocation, Invocation::Run(run) if run.echo != super::Echo::None)
+        {
             self.problems.add(
                 at.key("echo"),
                 "piped input is not typed, so it has no echo",
                 "remove `echo` or `stdin`",
             );
         }
-        Behaviour {
-            style,
+        WrittenBehaviour {
+            rules: Behaviour {
+                invocation,
+                comparison,
+                keyboard,
+                limits: self.limits(&keys.limits, at.key("limits")),
+            },
             cases,
             generators,
             withheld: 0,
-            comparison,
-            keyboard,
-            limits: self.limits(&keys.limits, at.key("limits")),
         }
     }
 
@@ -304,8 +310,8 @@ impl Loader<'_> {
         comparison
     }
 
-    fn case(&mut self, file: CaseFile, style: &Style, at: Spot<'_>) -> Case {
-        let is_call = matches!(style, Style::Call(_));
+    fn case(&mut self, file: CaseFile, invocation: &Invocation, at: Spot<'_>) -> WrittenCase {
+        let is_call = matches!(invocation, Invocation::Call(_));
         let misplaced = if is_call {
             vec![("args", file.args.is_some()), ("exit", file.exit.is_some())]
         } else {
@@ -350,34 +356,43 @@ impl Loader<'_> {
             .input_from
             .as_ref()
             .and_then(|name| self.text(name, at.key("input_from")));
-        let script = match style {
-            Style::Call(style) => self.script(
-                style.syntax,
-                file.setup.as_ref().unwrap_or(&style.setup),
-                file.call.as_ref().or(style.call.as_ref()),
+        let script = match invocation {
+            Invocation::Call(invocation) => self.script(
+                invocation.syntax,
+                file.setup.as_ref().unwrap_or(&invocation.setup),
+                file.call.as_ref().or(invocation.call.as_ref()),
                 at,
             ),
-            Style::Run(_) => Script::default(),
+            Invocation::Run(_) => Script::default(),
         };
         let expect = file
             .expect
-            .and_then(|written| self.expected(written, style, at.key("expect")));
-        Case {
+            .and_then(|written| self.expected(written, invocation, at.key("expect")));
+        let case = Case {
             name: file.name,
             input: file.input.or(from_file).unwrap_or_default(),
             args: file.args,
             files: file.files,
             script,
-            expect: expect.or(file.throws.map(Expect::Throws)),
+
             exit: file.exit.map(exit_rule),
             hidden: file.hidden,
+        };
+        WrittenCase {
+            case,
+            answer: expect.or(file.throws.map(Answer::Throws)),
         }
     }
 
-    fn expected(&mut self, written: toml::Value, style: &Style, at: Spot<'_>) -> Option<Expect> {
-        let syntax = match (style, &written) {
-            (Style::Call(call), _) if !call.prints => call.syntax,
-            (_, toml::Value::String(text)) => return Some(Expect::Text(text.clone())),
+    fn expected(
+        &mut self,
+        written: toml::Value,
+        invocation: &Invocation,
+        at: Spot<'_>,
+    ) -> Option<Answer> {
+        let syntax = match (invocation, &written) {
+            (Invocation::Call(call), _) if !call.prints => call.syntax,
+            (_, toml::Value::String(text)) => return Some(Answer::Text(text.clone())),
             _ => {
                 let help = "put the expected output in quotes, as in \"3\\n\"";
                 self.problems.add(at, "output is text", help);
@@ -402,7 +417,7 @@ impl Loader<'_> {
                 help,
             );
         }
-        value.map(Expect::Value)
+        value.map(Answer::Value)
     }
 
     fn script(
@@ -432,7 +447,12 @@ impl Loader<'_> {
     }
 
     /// NAME.in with NAME.ans, here and, as hidden cases, in the subfolder `hidden`.
-    fn case_folder(&mut self, name: &str, style: &Style, at: Spot<'_>) -> Vec<Case> {
+    fn case_folder(
+        &mut self,
+        name: &str,
+        invocation: &Invocation,
+        at: Spot<'_>,
+    ) -> Vec<WrittenCase> {
         let mut cases = Vec::new();
         let Some(path) = self.path(name, at) else {
             return cases;
@@ -459,8 +479,8 @@ impl Loader<'_> {
                 } else if ending.eq_ignore_ascii_case("in") {
                     let answer = with_ending(stem, "ans")
                         .and_then(|answer| self.text(&format!("{name}/{prefix}{answer}"), at));
-                    let expect = answer.map(|answer| match style {
-                        Style::Call(CallStyle { prints: false, .. }) => answer
+                    let expect = answer.map(|answer| match invocation {
+                        Invocation::Call(CallRules { prints: false, .. }) => answer
                             .trim()
                             .parse()
                             .unwrap_or_else(|_| answer.trim().into()),
@@ -474,7 +494,7 @@ impl Loader<'_> {
                         hidden,
                         ..CaseFile::default()
                     };
-                    cases.push(self.case(file, style, at));
+                    cases.push(self.case(file, invocation, at));
                 }
             }
         }

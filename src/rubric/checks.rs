@@ -9,7 +9,10 @@ use super::file::{
 };
 use super::load::{Loader, ids};
 use super::reading::{Groups, Spot, line_at};
-use super::{Check, Criterion, Declaration, Drawing, Formula, Kind, Style, Worth, cases};
+use super::{
+    Check, CheckKind, Criterion, Declaration, Drawing, Formula, Invocation, SourceCheck, Worth,
+    WrittenDrawing, cases,
+};
 use crate::languages::features::{Declarations, TraceFormula, Windows};
 use crate::support::text;
 use crate::syntax::constructs::Construct;
@@ -84,7 +87,12 @@ impl<'a> Loader<'a> {
                 .check(groups, at)
                 .filter(|_| !at.has("points") || scoring.points.is_some())
             {
-                if scoring.partial && !matches!(check.kind, Kind::Behaviour(_) | Kind::Declare(_)) {
+                if scoring.partial
+                    && !matches!(
+                        check.kind,
+                        CheckKind::Behaviour(_) | CheckKind::Source(SourceCheck::Declare(_))
+                    )
+                {
                     self.problems.add(
                         at.key("partial"),
                         "this kind of check has no parts to share its points over",
@@ -227,20 +235,27 @@ impl<'a> Loader<'a> {
     }
 
     /// Returns `None` if the language lacks the feature that this kind of check needs.
-    fn kind(&mut self, keys: KindKeys, at: Spot<'_>) -> Option<Kind> {
+    fn kind(&mut self, keys: KindKeys, at: Spot<'_>) -> Option<CheckKind> {
         let features = self.language.features();
-        Some(match keys {
+        let source_check = match keys {
             KindKeys::Run(keys, run) => {
-                let style = self.run_style(run, at);
-                Kind::Behaviour(self.behaviour(keys, style, at))
+                let invocation = self.run_rules(run, at);
+                return Some(CheckKind::Behaviour(self.behaviour(keys, invocation, at)));
             }
             KindKeys::Call(keys, call) => {
-                let style = self.call_style(features.calls?, call, at);
-                Kind::Behaviour(self.behaviour(keys, style, at))
+                let invocation = self.call_rules(features.calls?, call, at);
+                return Some(CheckKind::Behaviour(self.behaviour(keys, invocation, at)));
             }
-            KindKeys::Compiles(key) => Kind::Compiles { class: key.class },
+            KindKeys::Draw(keys) => {
+                let rules = self.drawing(features.windows?, keys, at);
+                return Some(CheckKind::Draw(WrittenDrawing {
+                    rules,
+                    pictures: None,
+                }));
+            }
+            KindKeys::Compiles(key) => return Some(CheckKind::Compiles { class: key.class }),
             KindKeys::Declare(key, keys) => {
-                Kind::Declare(self.declaration(features.declarations?, key, keys, at))
+                SourceCheck::Declare(self.declaration(features.declarations?, key, keys, at))
             }
             KindKeys::Forbid(_) | KindKeys::Require(_) if !self.language.has_grammar() => {
                 return None;
@@ -250,7 +265,7 @@ impl<'a> Loader<'a> {
                     self.problems
                         .missing(at, "constructs", "this check", "[\"for\", \"while\"]");
                 }
-                Kind::Forbid {
+                SourceCheck::Forbid {
                     constructs: self.constructs(&keys.constructs, at.key("constructs")),
                     flag: self.constructs(&keys.flag, at.key("flag")),
                 }
@@ -258,24 +273,25 @@ impl<'a> Loader<'a> {
             KindKeys::Require(keys) => {
                 self.problems
                     .missing(at, "constructs", "this check", "[\"recursion\"]");
-                Kind::Require {
+                SourceCheck::Require {
                     constructs: self.constructs(&keys.constructs, at.key("constructs")),
                     within: keys.method,
                 }
             }
             KindKeys::Formula(key, keys) => {
-                Kind::Formula(self.formula(features.trace_formula?, key, keys, at))
+                SourceCheck::Formula(self.formula(features.trace_formula?, key, keys, at))
             }
-            KindKeys::Draw(keys) => Kind::Draw(self.drawing(features.windows?, keys, at)),
-            KindKeys::Header(keys) => Kind::Header {
+
+            KindKeys::Header(keys) => SourceCheck::Header {
                 read: features.read_comments?,
                 items: self.header(keys, at),
             },
-            KindKeys::Filenames => Kind::Filenames,
-            KindKeys::Indentation => Kind::Indentation(features.read_indentation?),
-            KindKeys::Identifiers => Kind::Identifiers(features.read_identifiers?),
-            KindKeys::Comments => Kind::Comments(features.read_comments?),
-        })
+            KindKeys::Filenames => SourceCheck::Filenames,
+            KindKeys::Indentation => SourceCheck::Indentation(features.read_indentation?),
+            KindKeys::Identifiers => SourceCheck::Identifiers(features.read_identifiers?),
+            KindKeys::Comments => SourceCheck::Comments(features.read_comments?),
+        };
+        Some(CheckKind::Source(source_check))
     }
 
     fn drawing(&mut self, windows: &'static Windows, keys: DrawKeys, at: Spot<'_>) -> Drawing {
@@ -307,7 +323,6 @@ impl<'a> Loader<'a> {
             resize,
             tolerance: keys.tolerance.unwrap_or(DRAWING_TOLERANCE),
             limits,
-            expected: Vec::new(),
         }
     }
 
@@ -465,68 +480,71 @@ fn name_of(kind: KindName) -> String {
     format!("{kind:?}").to_lowercase()
 }
 
-fn default_title(kind: &Kind, language: &str) -> String {
-    let all = |constructs: &[Construct], conjunction| {
+fn default_title(kind: &CheckKind, language: &str) -> String {
+    match kind {
+        CheckKind::Behaviour(behaviour) => behaviour_title(behaviour),
+        CheckKind::Compiles { class: Some(class) } => format!("`{class}` compiles"),
+        CheckKind::Compiles { class: None } => "The code compiles".to_owned(),
+        CheckKind::Draw(drawing) if drawing.rules.resize.is_empty() => {
+            "The drawing is right".to_owned()
+        }
+        CheckKind::Draw(_) => "The drawing stays right when the window is resized".to_owned(),
+        CheckKind::Source(check) => source_check_title(check, language),
+    }
+}
+
+fn behaviour_title(behaviour: &super::WrittenBehaviour) -> String {
+    match &behaviour.rules.invocation {
+        Invocation::Run(run) => {
+            let place = run.output_file.as_deref().unwrap_or("The output");
+            let silence = if run.silent {
+                ", and nothing is printed"
+            } else {
+                ""
+            };
+            format!("{place} is right{silence}")
+        }
+        Invocation::Call(rules) => {
+            let first_call = behaviour
+                .cases
+                .first()
+                .map(|written| written.case.script.call());
+            let call = rules.call.as_deref().or(first_call);
+            match call.and_then(|call| call.split('(').next()) {
+                Some(method) => format!("`{method}` gives the right results"),
+                None => "The method gives the right results".to_owned(),
+            }
+        }
+    }
+}
+
+fn source_check_title(check: &SourceCheck, language: &str) -> String {
+    let list = |constructs: &[Construct], conjunction| {
         text::list(constructs.iter().map(Construct::to_string), conjunction)
     };
-    match kind {
-        Kind::Behaviour(behaviour) => match &behaviour.style {
-            Style::Run(run) => {
-                let place = run.output_file.as_deref().unwrap_or("The output");
-                format!(
-                    "{place} is right{}",
-                    if run.silent {
-                        ", and nothing is printed"
-                    } else {
-                        ""
-                    }
-                )
-            }
-            Style::Call(style) => {
-                let call = style
-                    .call
-                    .as_deref()
-                    .or(behaviour.cases.first().map(|case| case.script.call()));
-                let method = call
-                    .and_then(|call| call.split('(').next())
-                    .map_or("The method".to_owned(), |name| format!("`{name}`"));
-                format!("{method} gives the right results")
-            }
-        },
-        Kind::Compiles { class: Some(class) } => format!("`{class}` compiles"),
-        Kind::Compiles { class: None } => "The code compiles".to_owned(),
-        Kind::Declare(Declaration { class, members, .. }) => match (&members[..], class) {
+    match check {
+        SourceCheck::Declare(Declaration { class, members, .. }) => match (&members[..], class) {
             ([], Some(class)) => format!("There is a class `{class}`"),
             ([member], _) => format!("`{member}` is declared"),
             _ => "The members are declared as specified".to_owned(),
         },
-        Kind::Forbid { constructs, flag } => {
-            format!(
-                "No use of {}",
-                all(
-                    if constructs.is_empty() {
-                        flag
-                    } else {
-                        constructs
-                    },
-                    "or"
-                )
-            )
+        SourceCheck::Forbid { constructs, flag } => {
+            let named = if constructs.is_empty() {
+                flag
+            } else {
+                constructs
+            };
+            format!("No use of {}", list(named, "or"))
         }
-        Kind::Require { constructs, .. } => format!("Uses {}", all(constructs, "and")),
-        Kind::Draw(drawing) if drawing.resize.is_empty() => "The drawing is right".to_owned(),
-        Kind::Draw(_) => "The drawing stays right when the window is resized".to_owned(),
-        Kind::Filenames => "Each program is named exactly".to_owned(),
-        Kind::Header { .. } => "Each file has a header".to_owned(),
-        Kind::Indentation(_) => "Indentation follows nesting".to_owned(),
-        Kind::Identifiers(_) => format!("Names follow {language}'s conventions"),
-        Kind::Comments(_) => "Each file has a comment beyond its header".to_owned(),
-        Kind::Formula(formula) => {
-            format!(
-                "`{}` calculates with {}",
-                formula.method,
-                text::code_list(&formula.operators, "and")
-            )
+        SourceCheck::Require { constructs, .. } => format!("Uses {}", list(constructs, "and")),
+        SourceCheck::Filenames => "Each program is named exactly".to_owned(),
+        SourceCheck::Header { .. } => "Each file has a header".to_owned(),
+        SourceCheck::Indentation(_) => "Indentation follows nesting".to_owned(),
+        SourceCheck::Identifiers(_) => format!("Names follow {language}'s conventions"),
+        SourceCheck::Comments(_) => "Each file has a comment beyond its header".to_owned(),
+        SourceCheck::Formula(formula) => {
+            let operators = text::code_list(&formula.operators, "and");
+            format!("`{}` calculates with {operators}", formula.method)
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::languages::{self, Language};
 use crate::model::points::Points;
 use crate::model::results::Cap;
 use crate::support::digest::Digest;
-use crate::support::error::Error;
+use crate::support::error::{Error, LocatedMistake};
 use crate::support::limits::{Limits, MEGABYTE};
 use crate::support::{files, text};
 
@@ -34,18 +34,17 @@ impl Rubric {
             loader.rubric(path)
         });
         rubric.filter(|_| problems.is_empty()).ok_or_else(|| {
-            let each: Vec<String> = problems
+            let mistakes = problems
                 .located(source)
-                .map(|(line, problem, help)| {
-                    format!("{}:{line}: {problem}\nhelp: {help}", path.display())
-                })
-                .collect();
-            Error::Listed(format!(
-                "{} has {}\n\n{}",
-                path.display(),
-                text::count(each.len(), "mistake"),
-                each.join("\n\n")
-            ))
+                .map(|(line, problem, help)| LocatedMistake {
+                    line,
+                    problem: problem.to_owned(),
+                    help: help.to_owned(),
+                });
+            Error::Mistakes {
+                path: path.to_owned(),
+                mistakes: mistakes.collect(),
+            }
         })
     }
 
@@ -141,11 +140,7 @@ impl<'a> Loader<'a> {
             .enumerate()
             .filter_map(|(index, cap)| self.cap(cap, root.key("cap").item(index), &criteria))
             .collect();
-        let max = criteria
-            .iter()
-            .filter(|criterion| !criterion.extra)
-            .map(|criterion| criterion.points)
-            .sum();
+        let max = super::max_of(&criteria);
         let deadline = file
             .late
             .and_then(|late| late.check(max, root.key("late"), self.problems));
@@ -174,7 +169,7 @@ impl<'a> Loader<'a> {
             ),
             criteria,
             caps,
-            focus: None,
+
             deadline,
             spellings: file
                 .spellings
@@ -447,11 +442,7 @@ impl<'a> Loader<'a> {
     /// Where a name in the rubric leads. It may reach into another rubric's folder, but no further.
     pub fn path(&mut self, name: &str, at: Spot<'_>) -> Option<PathBuf> {
         let name = name.replace('\\', "/");
-        let (base, rest) = name
-            .strip_prefix("../")
-            .map_or((self.folder.as_path(), name.as_str()), |rest| {
-                (files::parent(&self.folder), rest)
-            });
+        let rest = name.strip_prefix("../").unwrap_or(&name);
         if !Path::new(rest)
             .components()
             .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
@@ -463,7 +454,16 @@ impl<'a> Loader<'a> {
             );
             return None;
         }
-        Some(base.join(rest))
+        Some(named_file_path(&self.folder, &name))
+    }
+}
+
+/// Returns the path of a file that a rubric names, where `folder` is the rubric's own folder.
+pub fn named_file_path(folder: &Path, name: &str) -> PathBuf {
+    let name = name.replace('\\', "/");
+    match name.strip_prefix("../") {
+        Some(rest) => files::parent(folder).join(rest),
+        None => folder.join(name),
     }
 }
 

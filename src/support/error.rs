@@ -1,9 +1,12 @@
-//! The two ways in which the grader itself can fail. A student's wrong answer is neither.
+//! The two ways in which the grader itself can fail: bad input, and a fault. A student's wrong answer
+//! is neither.
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+
+use super::text;
 
 /// Something went wrong in the grader or the machine. It leaves work ungraded, never at zero.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,14 +32,28 @@ impl<T, E: fmt::Display> OrFault<T> for Result<T, E> {
 /// Why a command stopped.
 #[derive(Debug)]
 pub enum Error {
-    /// Bad usage, rubric or input, with what to do next.
+    /// The usage or the input is bad. `help` says what to do next.
     Input {
         problem: String,
         help: String,
     },
-    /// Several such problems, each already written out with its place and its help.
+    /// A file that the user wrote has mistakes, which are in the order of the file.
+    Mistakes {
+        path: PathBuf,
+        mistakes: Vec<LocatedMistake>,
+    },
+    /// Several rows of a file are bad, and each is already written out with its place.
     Listed(String),
+    /// Several inputs are bad, and are reported together.
+    Several(Vec<Error>),
     Fault(Fault),
+}
+
+#[derive(Debug)]
+pub struct LocatedMistake {
+    pub line: usize,
+    pub problem: String,
+    pub help: String,
 }
 
 impl Error {
@@ -53,13 +70,6 @@ impl Error {
             "check the path, and that you are allowed to read it",
         )
     }
-
-    pub fn exit_status(&self) -> u8 {
-        match self {
-            Self::Input { .. } | Self::Listed(_) => 2,
-            Self::Fault(_) => 3,
-        }
-    }
 }
 
 impl From<Fault> for Error {
@@ -72,7 +82,24 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Input { problem, help } => write!(f, "{problem}\nhelp: {help}"),
+            Self::Mistakes { path, mistakes } => {
+                let path = path.display();
+                write!(f, "{path} has {}", text::count(mistakes.len(), "mistake"))?;
+                for LocatedMistake {
+                    line,
+                    problem,
+                    help,
+                } in mistakes
+                {
+                    write!(f, "\n\n{path}:{line}: {problem}\nhelp: {help}")?;
+                }
+                Ok(())
+            }
             Self::Listed(text) => f.write_str(text),
+            Self::Several(errors) => {
+                let each: Vec<String> = errors.iter().map(Self::to_string).collect();
+                f.write_str(&each.join("\n\n"))
+            }
             Self::Fault(fault) => fault.fmt(f),
         }
     }

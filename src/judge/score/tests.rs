@@ -148,7 +148,7 @@ proptest! {
     fn the_lowest_cap_that_applies_holds(compile_cap in 0..30_i64, nothing_cap in 0..30_i64, compiles: bool, earns: bool) {
         let caps = format!("[[cap]]\nmax = {compile_cap}\nif_not_compiling = true\n[[cap]]\nmax = {nothing_cap}\nif_nothing_from = 'b'\n");
         let rubric = rubric(&[criterion("a", "points = 20", CHECK), criterion("b", "points = 5", CHECK), criterion("c", "points = 0", CHECK), caps].concat());
-        let building = if compiles { right(1, 1) } else { Verdict { outcome: Outcome::Unbuilt, ..Verdict::default() } };
+        let building = if compiles { right(1, 1) } else { Verdict { outcome: Outcome::DoesNotCompile, ..Verdict::default() } };
         let sheet = score(&rubric, vec![vec![right(1, 1)], vec![right(earns.into(), 1)], vec![building]]).sheet;
         let uncapped = if earns { 25 } else { 20 };
         let expected = uncapped.min(if compiles { 99 } else { compile_cap }).min(if earns { 99 } else { nothing_cap });

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::{Deserialize, Deserializer, Error};
+use serde::{Serialize, Serializer};
 
 use crate::languages::{self, Definition};
 
@@ -23,6 +24,13 @@ impl<'de> Deserialize<'de> for LanguageName {
         languages::named(&name)
             .map(Self)
             .ok_or_else(|| D::Error::unknown_variant(&name, &NAMES))
+    }
+}
+
+/// The schema gives each key's default, which it can only do for a value that it can write.
+impl Serialize for LanguageName {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.0.name)
     }
 }
 

@@ -1,0 +1,103 @@
+//! Tests the sandbox with a real program, which is aimed only at a file and a port made for it.
+
+use std::net::TcpListener;
+use std::time::Duration;
+
+use super::GradingContext;
+use super::instructor_program::{self, ProgramFailure};
+use super::runner::SubmissionRunner;
+use crate::languages::{self, Language};
+use crate::model::observation::{Action, Ending, Observation, Request};
+use crate::rubric::{BuiltProgram, InstructorProgram};
+use crate::support::error::{Fault, OrFault};
+use crate::support::limits::Limits;
+use crate::support::{files, text};
+
+/// One thing that the sandbox promises, and whether it held.
+pub struct TestedPromise {
+    pub promise: &'static str,
+    pub holds: bool,
+}
+
+pub fn run(context: &GradingContext) -> Result<Vec<TestedPromise>, Fault> {
+    let attempt = "set the self-test up";
+    let folder = tempfile::tempdir().or_fault(attempt)?;
+    files::set_mode(folder.path(), 0o700).or_fault(attempt)?;
+    let private_file = folder.path().join("private");
+    std::fs::write(&private_file, "private").or_fault(attempt)?;
+    let new_file = folder.path().join("outside");
+    let listener = TcpListener::bind(("127.0.0.1", 0)).or_fault(attempt)?;
+    let port = listener.local_addr().or_fault(attempt)?.port();
+
+    let mut runner = SubmissionRunner::new(context);
+    let built = build_program(&mut runner)?;
+    let limits = Limits {
+        cpu: Duration::from_secs(1),
+        ..Limits::default()
+    };
+    let mut try_action = |action: &str, target: &str| {
+        let args = vec![action.to_owned(), target.to_owned()];
+        let action = Action::Run {
+            entry: built.entry.clone(),
+            args,
+        };
+        runner.observe(&built.program, Request::new(action, limits))
+    };
+    let outcomes = [
+        (
+            "A program compiles, runs and writes in its own folder",
+            printed(&*try_action("run", "")?, "done"),
+        ),
+        (
+            "It cannot read your files",
+            printed(
+                &*try_action("read", &private_file.to_string_lossy())?,
+                "refused",
+            ),
+        ),
+        (
+            "It cannot write outside its folder",
+            printed(
+                &*try_action("write", &new_file.to_string_lossy())?,
+                "refused",
+            ),
+        ),
+        (
+            "It cannot open a network connection",
+            printed(&*try_action("connect", &port.to_string())?, "refused"),
+        ),
+        (
+            "An endless loop is stopped",
+            try_action("loop", "")?.was_stopped(),
+        ),
+    ];
+    Ok(outcomes
+        .map(|(promise, holds)| TestedPromise { promise, holds })
+        .into())
+}
+
+/// Builds the self-test of the first language that has one.
+fn build_program(runner: &mut SubmissionRunner<'_>) -> Result<BuiltProgram, Fault> {
+    let (definition, program) = languages::built_in()
+        .find_map(|language| Some((language, language.features.self_test.as_ref()?)))
+        .ok_or_else(|| Fault("no language has a self-test".to_owned()))?;
+    let language = Language::with_defaults(definition);
+    let source = language.parse(program.file_name.to_owned(), program.source.to_owned());
+    let limits = Limits::for_tools(Duration::from_secs(30));
+    instructor_program::build(runner, &InstructorProgram { source, language }, limits).map_err(
+        |failure| match failure {
+            ProgramFailure::Fault(fault) => fault,
+            ProgramFailure::Mistake(findings) => {
+                let messages = findings.iter().map(|finding| &finding.message);
+                Fault(format!(
+                    "the self-test does not compile: {}",
+                    text::list(messages, "and")
+                ))
+            }
+        },
+    )
+}
+
+fn printed(observation: &Observation, word: &str) -> bool {
+    observation.ending == Ending::Exited(0) && text::from_output(&observation.stdout).trim() == word
+}

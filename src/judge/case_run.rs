@@ -1,0 +1,137 @@
+//! One run of one case, and what can be read from it without knowing the answer.
+
+use crate::model::observation::{CollectedFile, Ending, Observation};
+use crate::model::results::Block;
+use crate::rubric::{Answer, Behaviour, Case, Echo, Invocation};
+use crate::support::text;
+
+const MAX_GIVEN_LINES: usize = 20;
+
+#[derive(Clone, Copy)]
+pub struct CaseRun<'a> {
+    pub rules: &'a Behaviour,
+    pub case: &'a Case,
+    pub observation: &'a Observation,
+}
+
+impl CaseRun<'_> {
+    /// Returns the text that is compared. It is `None` if that should be in a file which is missing or
+    /// unusable.
+    pub fn output(&self) -> Option<String> {
+        let Invocation::Run(run) = &self.rules.invocation else {
+            return Some(self.printed_by_call());
+        };
+        let text = match (&run.output_file, &self.observation.output_file) {
+            (None, _) => self.screen(run.echo),
+            (Some(_), CollectedFile::File(bytes)) => text::from_output(bytes),
+            (Some(_), _) => return None,
+        };
+        Some(if cfg!(windows) {
+            text.replace("\r\n", "\n")
+        } else {
+            text
+        })
+    }
+
+    /// Returns whether the call under test was reached. A whole program has no set-up to get past.
+    pub fn is_past_setup(&self) -> bool {
+        self.observation.statements_at.len() >= self.case.script.statements.len()
+    }
+
+    /// Returns the answer that this run of the reference gives, if it can be an answer at all.
+    pub fn as_answer(&self) -> Option<Answer> {
+        match (&self.rules.invocation, &self.observation.ending) {
+            (Invocation::Run(_), Ending::Exited(_)) => self.output().map(Answer::Text),
+            (Invocation::Call(call), Ending::Returned(_)) if call.prints => {
+                self.output().map(Answer::Text)
+            }
+            (Invocation::Call(_), Ending::Returned(value)) => Some(Answer::Value(value.clone())),
+            (Invocation::Call(call), Ending::Threw(thrown))
+                if self.is_past_setup() && (call.syntax.is_deliberate)(thrown) =>
+            {
+                Some(Answer::Throws(thrown.name.clone()))
+            }
+            _ => None,
+        }
+    }
+
+    /// Shows the case as the student would enter it.
+    pub fn given(&self) -> Vec<Block> {
+        let Self { rules, case, .. } = self;
+        let args: Vec<String> = rules
+            .args_for(case)
+            .iter()
+            .map(|argument| quoted_if_needed(argument))
+            .collect();
+        let setup = match &rules.invocation {
+            Invocation::Run(_) => String::new(),
+            Invocation::Call(call) => (call.syntax.show_setup)(case.script.setup()),
+        };
+        let mut labelled = vec![
+            ("Case".to_owned(), case.name.clone().unwrap_or_default()),
+            ("Arguments".to_owned(), args.join(" ")),
+            ("Set-up".to_owned(), setup),
+            labelled_input(rules.input_file().unwrap_or("Input"), &case.input),
+        ];
+        labelled.extend(case.files.clone());
+        labelled
+            .into_iter()
+            .filter(|(_, text)| !text.is_empty())
+            .map(|(label, text)| Block {
+                label: text::one_line(&label),
+                text: text::excerpt(&text, MAX_GIVEN_LINES),
+            })
+            .collect()
+    }
+
+    fn printed_by_call(&self) -> String {
+        let start = self.observation.statements_at.last().copied().unwrap_or(0);
+        text::from_output(self.observation.stdout.get(start..).unwrap_or_default())
+    }
+
+    /// Returns stdout together with what typing the input would add to it on a terminal.
+    fn screen(&self, echo: Echo) -> String {
+        let stdout = &self.observation.stdout;
+        if echo == Echo::None {
+            return text::from_output(stdout);
+        }
+        let mut screen = Vec::new();
+        let mut copied = 0;
+        for (typed_at, line) in self
+            .observation
+            .typed_at
+            .iter()
+            .zip(self.case.input.lines())
+        {
+            screen.extend(stdout.get(copied..*typed_at).unwrap_or_default());
+            copied = copied.max(*typed_at);
+            if echo == Echo::Typed {
+                screen.extend(line.bytes());
+                screen.push(b'\n');
+            } else if screen.last().is_some_and(|last| *last != b'\n') {
+                screen.push(b'\n');
+            }
+        }
+        screen.extend(stdout.get(copied..).unwrap_or_default());
+        text::from_output(&screen)
+    }
+}
+
+fn quoted_if_needed(argument: &str) -> String {
+    if argument.is_empty() || argument.contains(' ') {
+        format!("{argument:?}")
+    } else {
+        argument.to_owned()
+    }
+}
+
+/// Many lines of one short word each are far easier to take in side by side.
+fn labelled_input(label: &str, input: &str) -> (String, String) {
+    let lines: Vec<&str> = input.lines().collect();
+    let is_short_word = |line: &&str| (1..=12).contains(&line.len()) && !line.contains(' ');
+    if lines.len() > 3 && lines.iter().all(is_short_word) {
+        (format!("{label} (one to a line)"), lines.join(" "))
+    } else {
+        (label.to_owned(), input.to_owned())
+    }
+}

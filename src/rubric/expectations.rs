@@ -1,0 +1,76 @@
+//! What a rubric looks for in a submission, as far as that helps to tell the submission's files and
+//! methods apart. This is all that a project is told of its rubric.
+
+use std::collections::BTreeSet;
+
+use super::{Answer, Behaviour, Case, CheckKind, Invocation, PreparedRubric, Rubric};
+use crate::syntax::SourceFile;
+
+#[derive(Default)]
+pub struct Expectations<'a> {
+    /// The course's own sources, which join every submission.
+    pub supplied: &'a [SourceFile],
+    /// The separate programs that the criteria name.
+    pub programs: Vec<&'a str>,
+    /// The methods that the first case of each check calls.
+    pub called_methods: BTreeSet<&'a str>,
+    /// What the program should print. Hidden cases are left out, so that a student's own check
+    /// chooses the same entry point as the staff's.
+    pub public_outputs: Vec<&'a str>,
+}
+
+impl<'a> Expectations<'a> {
+    /// Returns what is known before the reference has given its answers.
+    pub fn of_written(rubric: &'a Rubric) -> Self {
+        let mut expectations = Self::without_cases(rubric);
+        for (_, check) in rubric.checks() {
+            if let CheckKind::Behaviour(behaviour) = &check.kind {
+                let cases = behaviour
+                    .cases
+                    .iter()
+                    .map(|written| (&written.case, written.answer.as_ref()));
+                expectations.add_cases(&behaviour.rules, cases);
+            }
+        }
+        expectations
+    }
+
+    pub fn of_prepared(rubric: &'a PreparedRubric) -> Self {
+        let mut expectations = Self::without_cases(&rubric.written);
+        for behaviour in rubric.behaviours() {
+            let cases = behaviour
+                .cases
+                .iter()
+                .map(|prepared| (&prepared.case, Some(&prepared.answer)));
+            expectations.add_cases(&behaviour.rules, cases);
+        }
+        expectations
+    }
+
+    fn without_cases(rubric: &'a Rubric) -> Self {
+        Self {
+            supplied: &rubric.supplied,
+            programs: rubric.programs(),
+            ..Self::default()
+        }
+    }
+
+    fn add_cases(
+        &mut self,
+        rules: &Behaviour,
+        mut cases: impl Iterator<Item = (&'a Case, Option<&'a Answer>)>,
+    ) {
+        match rules.invocation {
+            Invocation::Run(_) => {
+                let public = cases.filter(|(case, _)| !case.hidden);
+                self.public_outputs
+                    .extend(public.filter_map(|(_, answer)| answer?.as_text()));
+            }
+            Invocation::Call(_) => {
+                if let Some((first, _)) = cases.next() {
+                    self.called_methods.extend(first.script.methods());
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! A rubric that is ready to grade with. Every case is there with its answer, every drawing has its
+//! pictures, and every checker is built.
+
+use std::sync::Arc;
+
+use super::behaviour::classes_named_in;
+use super::{
+    Answer, Behaviour, Case, Check, Criterion, Drawing, InstructorProgram, Rubric, SourceCheck,
+};
+use crate::compare::picture::Model;
+use crate::languages::toolchain::Program;
+use crate::support::limits::Limits;
+
+pub struct PreparedRubric {
+    /// The rubric that this was prepared from, which has the points, the titles and the language.
+    pub written: Rubric,
+    /// One kind for each of the written checks, in their order.
+    kinds: Vec<PreparedKind>,
+}
+
+impl PreparedRubric {
+    /// `kinds` must be those of `written.checks()`, in that order.
+    pub fn new(written: Rubric, kinds: Vec<PreparedKind>) -> Self {
+        assert_eq!(written.checks().count(), kinds.len());
+        Self { written, kinds }
+    }
+
+    pub fn checks(&self) -> impl Iterator<Item = PreparedCheck<'_>> {
+        let paired = self.written.checks().zip(&self.kinds);
+        paired.map(|((criterion, written), kind)| PreparedCheck {
+            criterion,
+            written,
+            kind,
+        })
+    }
+
+    /// Returns the `run` and `call` checks.
+    pub fn behaviours(&self) -> impl Iterator<Item = &PreparedBehaviour> {
+        self.kinds.iter().filter_map(|kind| match kind {
+            PreparedKind::Behaviour(behaviour) => Some(behaviour),
+            _ => None,
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct PreparedCheck<'a> {
+    pub criterion: &'a Criterion,
+    pub written: &'a Check,
+    pub kind: &'a PreparedKind,
+}
+
+pub enum PreparedKind {
+    Behaviour(PreparedBehaviour),
+    Draw(PreparedDrawing),
+    Compiles { class: Option<String> },
+    Source(SourceCheck),
+}
+
+pub struct PreparedBehaviour {
+    pub rules: Behaviour,
+    pub cases: Vec<PreparedCase>,
+    pub checker: Option<Box<BuiltProgram>>,
+}
+
+impl PreparedBehaviour {
+    /// Returns the classes that its cases name, in order of first use.
+    pub fn classes(&self) -> Vec<&str> {
+        classes_named_in(self.cases.iter().map(|prepared| &prepared.case))
+    }
+
+    pub fn hidden_count(&self) -> usize {
+        self.cases
+            .iter()
+            .filter(|prepared| prepared.case.hidden)
+            .count()
+    }
+}
+
+#[derive(Debug)]
+pub struct PreparedCase {
+    pub case: Case,
+    pub answer: Answer,
+}
+
+pub struct PreparedDrawing {
+    pub rules: Drawing,
+    /// The reference's window as it opens, and then at each of the check's sizes.
+    pub pictures: Vec<Arc<Model>>,
+}
+
+/// An instructor's program that has compiled.
+pub struct BuiltProgram {
+    pub written: InstructorProgram,
+    pub program: Program,
+    /// The full name of its entry point.
+    pub entry: String,
+    /// The limits on each run of it.
+    pub limits: Limits,
+}
