@@ -1,9 +1,10 @@
-//! The command line: arguments in, reports and an exit status out.
+//! The command line. It reads arguments, calls a workflow, and prints what comes back.
 
 mod appeal;
-mod changes;
 mod check;
+mod class_summary;
 mod doctor;
+mod exit_status;
 mod export;
 mod init;
 mod mark;
@@ -12,19 +13,19 @@ mod new;
 mod output;
 mod pack;
 mod run;
-mod saving;
-mod session;
+mod shared_args;
+mod terminal;
 mod verify;
 
-use std::io::Write;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::report::{BAD, NOTICE};
+use crate::rubric::Rubric;
 use crate::sandbox;
 use crate::support::error::Error;
-use crate::support::text;
+use exit_status::ExitStatus;
+use terminal::{Terminal, print_error, print_report};
 
 /// Grades introductory programming assignments against TOML rubrics, in a sandbox.
 #[derive(Parser)]
@@ -45,19 +46,19 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    Run(run::Run),
-    Check(check::Check),
+    Run(run::RunCommand),
+    Check(check::CheckCommand),
     Mark(mark::MarkCommand),
-    Export(export::Export),
-    Appeal(appeal::Appeal),
-    Merge(merge::Merge),
-    New(new::New),
-    Verify(verify::Verify),
-    Pack(pack::Pack),
+    Export(export::ExportCommand),
+    Appeal(appeal::AppealCommand),
+    Merge(merge::MergeCommand),
+    New(new::NewCommand),
+    Verify(verify::VerifyCommand),
+    Pack(pack::PackCommand),
     /// Print the rubric format as a JSON Schema, for completion in editors
     Schema,
-    Init(init::Init),
-    Doctor(doctor::Doctor),
+    Init(init::InitCommand),
+    Doctor(doctor::DoctorCommand),
     /// Print a script that completes the grader's commands in a shell
     Completions {
         shell: clap_complete::Shell,
@@ -68,74 +69,45 @@ enum Command {
 /// the marks; 1 when a check fell short; 2 for bad usage, rubric or input; 3 when something was left
 /// ungraded through a fault of the grader or the machine.
 pub fn main() -> ExitCode {
-    if let Some(status) = std::env::args_os()
-        .nth(1)
-        .and_then(|mode| sandbox::hidden_mode(mode.to_str()?))
-    {
+    let first_argument = std::env::args_os().nth(1).unwrap_or_default();
+    if let Some(status) = sandbox::hidden_mode(&first_argument.to_string_lossy()) {
         return status;
     }
     let command = Arguments::parse().command;
-    let outcome = std::panic::catch_unwind(|| match command {
-        Command::Run(run) => run.execute(),
-        Command::Check(check) => check.execute(),
-        Command::Mark(command) => command.execute(),
-        Command::Export(command) => command.execute(),
-        Command::Appeal(command) => command.execute(),
-        Command::Merge(command) => command.execute(),
-        Command::New(command) => command.execute(),
-        Command::Verify(command) => command.execute(),
-        Command::Pack(command) => command.execute(),
-        Command::Init(command) => command.execute(),
-        Command::Doctor(command) => command.execute(),
-        Command::Schema => init::schema(),
-        Command::Completions { shell } => init::completions(shell),
-    });
-    ExitCode::from(match outcome {
+    let status = match std::panic::catch_unwind(|| command.execute()) {
         Ok(Ok(status)) => status,
-        Ok(Err(error)) => complain(&error),
-        Err(_) => 3,
-    })
+        Ok(Err(error)) => print_error(&error),
+        // The panic has printed its own message.
+        Err(_) => ExitStatus::Fault,
+    };
+    status.into()
 }
 
-/// Reports an error, and returns its exit status.
-fn complain(error: &Error) -> u8 {
-    say(&format!(
-        "{BAD}error:{BAD:#} {}",
-        text::printable(&error.to_string())
-    ));
-    if matches!(error, Error::Fault(_)) {
-        3
-    } else {
-        2
-    }
-}
-
-fn notice(message: &str) {
-    say(&format!(
-        "{NOTICE}note:{NOTICE:#} {}",
-        text::printable(message)
-    ));
-}
-
-/// A line on stderr. Nothing can be done if nobody is listening.
-fn say(line: &str) {
-    let _ = writeln!(
-        anstream::stderr(),
-        "{}",
-        crate::report::ci::github::defused(line)
-    );
-}
-
-/// Writes the report to stdout, in colour only on a terminal. A reader may stop early, as `head` does.
-fn print(report: &str) -> Result<(), Error> {
-    let mut stdout = anstream::stdout().lock();
-    match stdout
-        .write_all(report.as_bytes())
-        .and_then(|()| stdout.flush())
-    {
-        Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => {
-            Err(crate::support::error::Fault(format!("could not write the report: {cause}")).into())
+impl Command {
+    fn execute(self) -> Result<ExitStatus, Error> {
+        let terminal = &Terminal::default();
+        match self {
+            Self::Run(command) => command.execute(terminal),
+            Self::Check(command) => command.execute(terminal),
+            Self::Mark(command) => command.execute(terminal),
+            Self::Export(command) => command.execute(terminal),
+            Self::Appeal(command) => command.execute(terminal),
+            Self::Merge(command) => command.execute(terminal),
+            Self::New(command) => command.execute(terminal),
+            Self::Verify(command) => command.execute(terminal),
+            Self::Pack(command) => command.execute(terminal),
+            Self::Init(command) => command.execute(terminal),
+            Self::Doctor(command) => command.execute(terminal),
+            Self::Schema => {
+                print_report(&format!("{:#}\n", Rubric::schema().as_value()))?;
+                Ok(ExitStatus::Success)
+            }
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Arguments::command(), "grader", &mut script);
+                print_report(&String::from_utf8_lossy(&script))?;
+                Ok(ExitStatus::Success)
+            }
         }
-        _ => Ok(()),
     }
 }

@@ -1,4 +1,4 @@
-//! Finding rubrics and classes in a course's folders.
+//! Finds rubrics and classes in a course's folders, and writes packs and first rubrics.
 
 pub mod git;
 pub mod pack;
@@ -17,32 +17,27 @@ pub struct Pairing {
     pub submissions: PathBuf,
 }
 
-/// The nearest `rubrics` folder at or above `path`, or else above the current folder.
+/// Returns the nearest `rubrics` folder at or above `path`, or else at or above the current folder.
 pub fn nearest_rubrics(path: &Path) -> Option<PathBuf> {
     let here = files::resolve(Path::new(".")).ok();
-    let starts = files::resolve(path).into_iter().chain(here.clone());
+    let starts = [files::resolve(path).ok(), here.clone()];
     let found = starts
-        .flat_map(|start| {
-            start
-                .ancestors()
-                .map(|folder| folder.join("rubrics"))
-                .collect::<Vec<_>>()
-        })
+        .iter()
+        .flatten()
+        .flat_map(|start| start.ancestors())
+        .map(|folder| folder.join("rubrics"))
         .find(|folder| folder.is_dir())?;
     // Messages read better with a short path.
-    Some(
-        here.and_then(|here| Some(found.strip_prefix(here).ok()?.to_owned()))
-            .unwrap_or(found),
-    )
+    let from_here = here.and_then(|here| found.strip_prefix(here).ok().map(Path::to_owned));
+    Some(from_here.unwrap_or(found))
 }
 
-/// The names of the assignments in a `rubrics` folder.
+/// Returns the names of the assignments in a `rubrics` folder.
 pub fn assignments(rubrics: &Path) -> Vec<String> {
-    let names = files::entries(rubrics)
-        .unwrap_or_default()
-        .into_iter()
-        .map(|path| files::name(&path));
-    names
+    let entries = files::entries(rubrics).unwrap_or_default();
+    entries
+        .iter()
+        .map(|path| files::name(path))
         .filter(|name| !name.starts_with('.'))
         .filter_map(|name| Some(name.strip_suffix(".toml")?.to_owned()))
         .collect()
@@ -52,8 +47,17 @@ pub fn rubric_path(rubrics: &Path, assignment: &str) -> PathBuf {
     rubrics.join(format!("{assignment}.toml"))
 }
 
-/// Pairs `path`, or each folder in it, with the rubric of its name. The errors are for the folders
-/// that have none.
+/// Returns the path of each rubric in a `rubrics` folder.
+pub fn rubrics_in(rubrics: &Path) -> Vec<PathBuf> {
+    let names = assignments(rubrics);
+    names
+        .iter()
+        .map(|name| rubric_path(rubrics, name))
+        .collect()
+}
+
+/// Pairs `path`, or each folder in it, with the nearest rubric of its name. The errors are for the
+/// folders that have none.
 pub fn pair(path: &Path) -> Result<(Vec<Pairing>, Vec<Error>), Error> {
     let rubrics = nearest_rubrics(path).ok_or_else(|| {
         Error::input(
@@ -64,11 +68,11 @@ pub fn pair(path: &Path) -> Result<(Vec<Pairing>, Vec<Error>), Error> {
     pair_with(path, &rubrics)
 }
 
+/// Does what [`pair`] does, with the rubrics in a given folder.
 pub fn pair_with(path: &Path, rubrics: &Path) -> Result<(Vec<Pairing>, Vec<Error>), Error> {
     let known = assignments(rubrics);
-    let name_of = |folder: &Path| files::name(&files::resolve(folder).unwrap_or(folder.to_owned()));
-    let pairing = |folder: &Path| {
-        let name = [files::name(folder), name_of(folder)]
+    let pairing_for = |folder: &Path| {
+        let name = [files::name(folder), real_name(folder)]
             .into_iter()
             .find(|name| known.contains(name))?;
         Some(Pairing {
@@ -76,94 +80,97 @@ pub fn pair_with(path: &Path, rubrics: &Path) -> Result<(Vec<Pairing>, Vec<Error
             submissions: folder.to_owned(),
         })
     };
-    let unknown = |folder: &Path| {
-        let help = match text::nearest(&name_of(folder), known.iter().map(String::as_str)) {
-            Some(near) => format!(
-                "did you mean `{near}`? Rename the folder, or give --rubric {}",
-                rubric_path(rubrics, near).display()
-            ),
-            None if known.contains(&name_of(&folder.join(".."))) => {
-                format!(
-                    "for one submission, use `grader check {}`",
-                    folder.display()
-                )
-            }
-            None => format!(
-                "name the rubric with --rubric FILE; {} has {}",
-                rubrics.display(),
-                if known.is_empty() {
-                    "none".to_owned()
-                } else {
-                    text::code_list(&known, "and")
-                }
-            ),
-        };
-        Error::input(
-            format!("there is no rubric named after {}", folder.display()),
-            help,
-        )
-    };
-    if let Some(single) = pairing(path) {
+    if let Some(single) = pairing_for(path) {
         return Ok((vec![single], Vec::new()));
     }
     let mut folders = files::entries(path).unwrap_or_default();
     folders.retain(|folder| folder.is_dir() && !files::name(folder).starts_with(['.', '_']));
-    let pairings: Vec<Pairing> = folders
-        .iter()
-        .filter_map(|folder| pairing(folder))
-        .collect();
+    let mut pairings = Vec::new();
+    let mut errors = Vec::new();
+    for folder in &folders {
+        match pairing_for(folder) {
+            Some(pairing) => pairings.push(pairing),
+            None => errors.push(no_rubric_for(folder, rubrics, &known)),
+        }
+    }
     if pairings.is_empty() {
-        return Err(unknown(if let [only] = &folders[..] {
+        let meant = if let [only] = &folders[..] {
             only
         } else {
             path
-        }));
+        };
+        return Err(no_rubric_for(meant, rubrics, &known));
     }
-    Ok((
-        pairings,
-        folders
-            .iter()
-            .filter(|folder| pairing(folder).is_none())
-            .map(|folder| unknown(folder))
-            .collect(),
-    ))
+    Ok((pairings, errors))
 }
 
-pub fn all_rubrics() -> Result<Vec<PathBuf>, Error> {
-    let none = || {
-        Error::input(
-            "there are no rubrics at or above this folder",
-            "run this in a course's folder, or give a rubric file's path",
+/// Returns the name of the folder that `path` leads to, even if `path` is `.` or a link.
+fn real_name(path: &Path) -> String {
+    files::name(&files::resolve(path).unwrap_or(path.to_owned()))
+}
+
+fn no_rubric_for(folder: &Path, rubrics: &Path, known: &[String]) -> Error {
+    let near = text::nearest(&real_name(folder), known.iter().map(String::as_str));
+    let help = if let Some(near) = near {
+        let rubric = rubric_path(rubrics, near);
+        format!(
+            "did you mean `{near}`? Rename the folder, or give --rubric {}",
+            rubric.display()
+        )
+    } else if known.contains(&real_name(&folder.join(".."))) {
+        format!(
+            "for one submission, use `grader check {}`",
+            folder.display()
+        )
+    } else {
+        let choices = if known.is_empty() {
+            "none".to_owned()
+        } else {
+            text::code_list(known, "and")
+        };
+        format!(
+            "name the rubric with --rubric FILE; {} has {choices}",
+            rubrics.display()
         )
     };
-    let rubrics = nearest_rubrics(Path::new(".")).ok_or_else(none)?;
-    Some(
-        assignments(&rubrics)
-            .iter()
-            .map(|name| rubric_path(&rubrics, name))
-            .collect::<Vec<_>>(),
+    Error::input(
+        format!("there is no rubric named after {}", folder.display()),
+        help,
     )
-    .filter(|all| !all.is_empty())
-    .ok_or_else(none)
 }
 
-/// The rubric that a user means by an assignment's name or a file's path.
+/// Returns the rubrics of the course that the current folder is in. There is at least one.
+pub fn all_rubrics() -> Result<Vec<PathBuf>, Error> {
+    let all = nearest_rubrics(Path::new("."))
+        .map(|rubrics| rubrics_in(&rubrics))
+        .unwrap_or_default();
+    if all.is_empty() {
+        return Err(Error::input(
+            "there are no rubrics at or above this folder",
+            "run this in a course's folder, or give a rubric file's path",
+        ));
+    }
+    Ok(all)
+}
+
+/// Returns the rubric that a user means by an assignment's name or a file's path.
 pub fn rubric_named(name: &str) -> Result<PathBuf, Error> {
     if Path::new(name).is_file() {
         return Ok(name.into());
     }
     let all = all_rubrics()?;
     let stem = |path: &PathBuf| files::name(&path.with_extension(""));
-    all.iter()
+    match all
+        .iter()
         .find(|path| stem(path) == name.trim_end_matches('/'))
-        .cloned()
-        .ok_or_else(|| {
-            Error::input(
-                format!("there is no assignment `{name}`"),
-                format!(
-                    "choose from {}",
-                    text::code_list(all.iter().map(stem), "and")
-                ),
-            )
-        })
+    {
+        Some(path) => Ok(path.clone()),
+        None => Err(Error::input(
+            format!("there is no assignment `{name}`"),
+            format!(
+                "choose from {}",
+                text::code_list(all.iter().map(stem), "and")
+            ),
+        )),
+    }
 }

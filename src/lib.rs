@@ -19,6 +19,7 @@ mod sandbox;
 mod submission;
 mod support;
 mod syntax;
+mod workflows;
 
 pub use cli::main;
 

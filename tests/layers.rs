@@ -21,6 +21,7 @@ const LAYERS: &[&str] = &[
     "course",
     "engine",
     "marking",
+    "workflows",
     "cli",
 ];
 

@@ -1,26 +1,22 @@
-//! `grader appeal`
+//! The arguments and the output of `grader appeal`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 
-use super::print;
-use super::session::{self, Author};
-use crate::course;
-use crate::course::pack;
-use crate::engine::{self, GradeOptions};
+use super::ExitStatus;
+use super::shared_args::RunningArgs;
+use super::terminal::{Terminal, print_report};
 use crate::report::{self, feedback};
-use crate::roster::people::{Directory, Person};
-
-use crate::submission::intake::class::{Class, Student};
 use crate::support::error::Error;
+use crate::workflows::appeal::{self, AppealRequest};
 
 /// Rerun one student on one criterion, and show every case in full, hidden ones too
 #[derive(Args)]
 #[command(after_help = "Examples:
   grader appeal submissions/lab1 ada q2
   grader appeal download.zip 4412 q2 --rubric rubrics/lab1.toml")]
-pub struct Appeal {
+pub struct AppealCommand {
     /// One assignment's submissions, as given to `grader run`
     path: PathBuf,
     /// A name, an id, or what the `student` column of grades.csv has
@@ -30,56 +26,26 @@ pub struct Appeal {
     #[arg(long, value_name = "FILE")]
     rubric: Option<PathBuf>,
     #[command(flatten)]
-    session: session::Options,
+    running: RunningArgs,
 }
 
-impl Appeal {
-    pub fn execute(self) -> Result<u8, Error> {
-        let (rubric, submissions) = match self.rubric {
-            Some(rubric) => (rubric, self.path.clone()),
-            None => match &course::pair(&self.path)?.0[..] {
-                [only] => (only.rubric.clone(), only.submissions.clone()),
-                _ => {
-                    return Err(Error::input(
-                        format!("{} holds several assignments", self.path.display()),
-                        "give one assignment's folder",
-                    ));
-                }
-            },
+impl AppealCommand {
+    pub fn execute(self, terminal: &Terminal) -> Result<ExitStatus, Error> {
+        let request = AppealRequest {
+            path: &self.path,
+            rubric: self.rubric.as_deref(),
+            student: &self.student,
+            criterion: &self.criterion,
+            settings: self.running.settings(),
         };
-        let written = pack::load(&rubric)?;
-        let options = GradeOptions {
-            only: Some(written.criteria_needed_for(&[self.criterion])?),
-            report_every_case: true,
-        };
-        let class = Class::read(&submissions, Path::new(""), None)?;
-        let people: Vec<Person> = class.students.iter().map(Student::person).collect();
-        let student = &class.students[Directory::new(&people).named(&self.student)?];
-        let private = session::course_paths(&written)
-            .into_iter()
-            .chain([self.path])
-            .collect();
-        let context = self
-            .session
-            .without_cache()
-            .open_lab(Author::Strangers, private)?;
-        let rubric = session::prepare(&context, &written)?;
-        let results = session::results(
-            &context,
-            [(&written, None)],
-            vec![engine::grade_one(&context, &rubric, student, &options)],
-        );
+        let results = appeal::rerun(&request, terminal)?;
         let graded = &results.submissions[0];
-        let flags: String = graded
-            .flags
-            .iter()
-            .map(|flag| feedback::paragraph(&format!("Flag: {}", flag.text), 0))
-            .collect();
-        print(&format!(
-            "{}{flags}{}\n",
-            feedback::in_full(&graded.sheet),
-            report::provenance(&results, &written.name)
-        ))?;
-        Ok(session::exit_status(&results))
+        let mut shown = feedback::in_full(&graded.sheet);
+        for flag in &graded.flags {
+            shown += &feedback::paragraph(&format!("Flag: {}", flag.text), 0);
+        }
+        let provenance = report::provenance(&results, &graded.sheet.assignment);
+        print_report(&format!("{shown}{provenance}\n"))?;
+        Ok(ExitStatus::of_results(&results))
     }
 }

@@ -1,4 +1,4 @@
-//! `grader check`
+//! The arguments and the output of `grader check`.
 
 use std::io::IsTerminal;
 use std::path::PathBuf;
@@ -6,21 +6,17 @@ use std::time::Duration;
 
 use clap::Args;
 
-use super::session::{self, Author};
-use super::{complain, output, print, say};
-use crate::course;
-use crate::course::pack;
-use crate::engine::{self, GradeOptions, GradingContext};
-use crate::model::points::Points;
-use crate::model::results::{Graded, Sheet};
+use super::ExitStatus;
+use super::output::OutputArgs;
+use super::shared_args::RunningArgs;
+use super::terminal::{Terminal, print_error, print_report, print_status};
 use crate::report::{self, feedback};
-use crate::rubric::{CheckKind, PreparedRubric, Rubric};
-use crate::submission::intake::class::Student;
-use crate::submission::intake::{Origin, Submission};
+use crate::support::digest::Digest;
 use crate::support::error::Error;
-use crate::support::{files, text};
+use crate::workflows::check::{self, CheckRequest, OwnWork};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(250);
+const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";
 
 /// Check your own work
 #[derive(Args)]
@@ -28,7 +24,7 @@ const WATCH_INTERVAL: Duration = Duration::from_millis(250);
   grader check                                this folder, against the pack that is in or above it
   grader check --watch --only q2              one criterion, again each time you save
   grader check lab1/ --rubric lab1.pack       name the folder and the pack")]
-pub struct Check {
+pub struct CheckCommand {
     /// The folder that holds your work. Nothing is written into it
     #[arg(default_value = ".")]
     path: PathBuf,
@@ -42,143 +38,67 @@ pub struct Check {
     #[arg(long)]
     watch: bool,
     #[command(flatten)]
-    output: output::Options,
+    output: OutputArgs,
     #[command(flatten)]
-    session: session::Options,
+    running: RunningArgs,
 }
 
-impl Check {
-    pub fn execute(self) -> Result<u8, Error> {
-        let folder =
-            files::resolve(&self.path).map_err(|cause| Error::unreadable(&self.path, &cause))?;
-        let written = self
-            .rubric
-            .as_deref()
-            .map_or_else(|| course::rubric_for_work(&self.path), pack::load)?;
-        if self.rubric.is_none() {
-            say(&format!(
-                "Checking against {}",
-                text::one_line(&written.path.display().to_string())
-            ));
-        }
-        let only = (!self.only.is_empty())
-            .then(|| written.criteria_needed_for(&self.only))
-            .transpose()?;
-        let context = self
-            .session
-            .open_lab(Author::User, session::course_paths(&written).into())?;
-        let rubric = session::prepare(&context, &written)?;
-        let options = GradeOptions {
-            only,
-            report_every_case: false,
+impl CheckCommand {
+    pub fn execute(self, terminal: &Terminal) -> Result<ExitStatus, Error> {
+        let request = CheckRequest {
+            path: &self.path,
+            rubric: self.rubric.as_deref(),
+            only: &self.only,
+            settings: self.running.settings(),
         };
-        let student = Student::at(files::name(&folder), Origin::Path(self.path.clone()));
+        let work = OwnWork::open(&request, terminal)?;
         if !self.watch {
-            return self.check(&context, &rubric, &student, &options);
+            return self.check_once(&work);
         }
-        // Reading a few small files is cheap, and works on every kind of drive and with every editor.
-        let state = || Submission::fingerprint(&student.origin, &written);
         loop {
-            let checked = state();
+            let checked = work.fingerprint();
             if std::io::stdout().is_terminal() {
-                print("\x1b[2J\x1b[H")?;
+                print_report(CLEAR_SCREEN)?;
             }
-            self.check(&context, &rubric, &student, &options)
-                .unwrap_or_else(|error| complain(&error));
-            say("\nWatching for changes. Press Ctrl-C to stop.");
-            // An editor may save in several steps, so the files must have stopped changing.
-            let mut last = checked;
-            while std::mem::replace(&mut last, state()) != last || last == checked {
-                std::thread::sleep(WATCH_INTERVAL);
+            if let Err(error) = self.check_once(&work) {
+                print_error(&error);
             }
+            print_status("\nWatching for changes. Press Ctrl-C to stop.");
+            wait_for_a_change(&work, checked);
         }
     }
 
-    fn check(
-        &self,
-        context: &GradingContext,
-        prepared: &PreparedRubric,
-        student: &Student,
-        options: &GradeOptions,
-    ) -> Result<u8, Error> {
-        let rubric = &prepared.written;
-        let mut sheet = engine::grade_one(context, prepared, student, options).sheet;
-        sheet
-            .notes
-            .splice(..0, resting_on_hidden_cases(rubric, &sheet));
-        let results = session::results(
-            context,
-            [(rubric, None)],
-            vec![Graded {
-                sheet,
-                ..Graded::default()
-            }],
-        );
+    fn check_once(&self, work: &OwnWork) -> Result<ExitStatus, Error> {
+        let results = work.grade();
+        let rubric = work.rubric();
         let sheet = &results.submissions[0].sheet;
-        let text = || {
+        self.output.print(&results, &|_| work.folder(), || {
             let provenance = report::provenance(&results, &rubric.name);
-            feedback::with_next_step(
-                sheet,
-                &rubric.title,
-                &provenance,
-                save_pictures(sheet).as_deref(),
-            )
-        };
-        self.output
-            .print(&results, &|_| student.origin.folder(), text)?;
+            let pictures = check::save_wrong_pictures(sheet);
+            feedback::with_next_step(sheet, &rubric.title, &provenance, pictures.as_deref())
+        })?;
         let is_short = match self.output.min_score {
-            Some(_) => self.output.falls_short(&results),
+            Some(_) => self.output.is_below_min_score(&results),
             None => sheet
                 .criteria
                 .iter()
                 .any(|criterion| !criterion.extra && criterion.has_lost()),
         };
-        Ok(session::exit_status(&results).max(is_short.into()))
+        Ok(ExitStatus::of_results(&results).max(ExitStatus::fell_short_if(is_short)))
     }
 }
 
-/// Says which points a pack cannot settle.
-fn resting_on_hidden_cases(rubric: &Rubric, sheet: &Sheet) -> Option<String> {
-    let at_stake = |result: &crate::model::results::CriterionResult| {
-        let criterion = rubric
-            .criteria
-            .iter()
-            .find(|criterion| criterion.id == result.id)?;
-        let checks = criterion.checks.iter().zip(&result.checks);
-        let hidden = checks
-            .filter(|(check, _)| matches!(&check.kind, CheckKind::Behaviour(behaviour) if behaviour.withheld > 0));
-        Some((
-            result.id.clone(),
-            hidden.map(|(_, result)| result.max).sum::<Points>(),
-        ))
-        .filter(|(_, points)| *points > Points::ZERO)
-    };
-    let each: Vec<(String, Points)> = sheet.criteria.iter().filter_map(at_stake).collect();
-    let all: Points = each.iter().map(|(_, points)| *points).sum();
-    let list = text::list(
-        each.iter().map(|(id, points)| format!("{id} ({points})")),
-        "and",
-    );
-    (!each.is_empty()).then(|| {
-        format!("{all} points also rest on hidden cases, which only the staff can run: {list}.")
-    })
-}
-
-/// Puts the wrong drawings in the cache, and returns that folder.
-fn save_pictures(sheet: &Sheet) -> Option<PathBuf> {
-    let folder = engine::cache_folder()?.join("pictures");
-    let pairs = sheet
-        .criteria
-        .iter()
-        .flat_map(|criterion| &criterion.checks)
-        .flat_map(|check| &check.pictures);
-    for name in pairs
-        .filter(|pair| !pair.right)
-        .flat_map(|pair| [&pair.expected, &pair.actual])
-    {
-        std::fs::create_dir_all(&folder)
-            .and_then(|()| std::fs::write(folder.join(name), &sheet.pngs[name]))
-            .ok()?;
+/// Waits until the work differs from what was `checked`. It reads the files again and again, which is
+/// cheap for a few small ones, and works on every kind of drive and with every editor.
+fn wait_for_a_change(work: &OwnWork, checked: Option<Digest>) {
+    let mut previous = checked;
+    loop {
+        let current = work.fingerprint();
+        // An editor may save in several steps, so the files must also have stopped changing.
+        if current != checked && current == previous {
+            return;
+        }
+        previous = current;
+        std::thread::sleep(WATCH_INTERVAL);
     }
-    Some(folder)
 }

@@ -1,18 +1,20 @@
-//! `grader mark`
+//! The arguments and the output of `grader mark`.
 
 use std::path::PathBuf;
 
 use clap::Args;
 
-use super::saving::Saved;
-use super::{notice, print};
-use crate::marking::adjust;
-use crate::marking::marks::{Mark, Marks, entry};
+use super::ExitStatus;
+use super::shared_args::SavedResultsArgs;
+use super::terminal::{Terminal, print_report};
+use crate::marking::marks::Mark;
 use crate::model::points::Points;
-use crate::report::total;
+use crate::report;
 use crate::roster::spreadsheet;
 use crate::support::error::Error;
 use crate::support::text;
+use crate::workflows::SavedResults;
+use crate::workflows::mark::{self, MarkChange};
 
 /// Record a person's mark, comment or extension
 #[derive(Args)]
@@ -43,77 +45,38 @@ pub struct MarkCommand {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["student", "comment", "due", "clear"])]
     from: Option<PathBuf>,
     #[command(flatten)]
-    saved: Saved,
+    saved: SavedResultsArgs,
 }
 
 impl MarkCommand {
-    pub fn execute(self) -> Result<u8, Error> {
-        let (store, mut results) = self.saved.open()?;
-        let new = match &self.from {
-            Some(path) => entry::from_csv(path, &results, &|named| {
-                self.saved.assignment(&results, named)
-            })?,
-            None if self.points.is_none()
-                && self.comment.is_none()
-                && self.due.is_none()
-                && !self.clear =>
-            {
-                return Err(Error::input(
-                    "there is nothing to record",
-                    "give a criterion and points, --comment, --due or --clear",
-                ));
-            }
-            None => {
-                let assignment = &results.assignments[self.saved.assignment(&results, None)?];
-                let mark = Mark {
-                    criterion: self.criterion.clone(),
+    pub fn execute(self, terminal: &Terminal) -> Result<ExitStatus, Error> {
+        let student = self.student.unwrap_or_default();
+        let criterion = self.criterion;
+        let change = match self.from {
+            Some(path) => MarkChange::RecordFromFile(path),
+            None if self.clear => MarkChange::Clear { student, criterion },
+            None => MarkChange::Record {
+                student,
+                mark: Mark {
+                    criterion,
                     points: self.points,
-                    comment: self.comment.clone(),
-                    due: self.due.clone(),
+                    comment: self.comment,
+                    due: self.due,
                     ..Mark::default()
-                };
-                vec![entry::for_student(
-                    mark,
-                    self.student.as_deref().unwrap_or_default(),
-                    &results,
-                    assignment,
-                )?]
-            }
+                },
+            },
         };
-        let path = self
-            .saved
-            .marks
-            .clone()
-            .unwrap_or(Marks::beside(&self.saved.results));
-        let marks = Marks::update(&path, |marks| {
-            for mark in new.iter().cloned() {
-                if !self.clear {
-                    marks.record(mark);
-                } else if marks.remove(&mark).is_none() {
-                    notice("there was no such mark to clear");
-                }
-            }
-        })?;
-        adjust::apply(&mut results, &marks);
-        store.save(&results)?;
-        let marked = results.submissions.iter().filter(|graded| {
-            new.iter()
-                .any(|mark| (mark.assignment.as_str(), mark.student.as_str()) == graded.key())
-        });
-        let lines: String = marked
-            .map(|graded| {
-                format!(
-                    "{}: {}\n",
-                    text::one_line(&graded.sheet.student),
-                    total(&graded.sheet)
-                )
-            })
-            .collect();
-        print(&format!(
-            "{lines}Saved in {}, and updated {}.\n",
-            path.display(),
-            self.saved.results.display()
+        let saved = SavedResults::from(self.saved);
+        let mut shown = String::new();
+        for sheet in mark::change_marks(&saved, &change, terminal)? {
+            let student = text::one_line(&sheet.student);
+            shown += &format!("{student}: {}\n", report::total(&sheet));
+        }
+        print_report(&format!(
+            "{shown}Saved in {}, and updated {}.\n",
+            saved.marks_path().display(),
+            saved.folder.display()
         ))?;
-        Ok(0)
+        Ok(ExitStatus::Success)
     }
 }

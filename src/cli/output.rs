@@ -1,11 +1,10 @@
-//! What `run` and `check` print, and the score that they hold work to.
+//! The formats in which `run`, `check` and `merge` print results, and the score that they hold work to.
 
-use std::hash::{BuildHasher, RandomState};
 use std::io::Write;
 
 use clap::{Args, ValueEnum};
 
-use super::print;
+use super::terminal::print_report;
 use crate::course::git;
 use crate::model::points::Points;
 use crate::model::results::Results;
@@ -14,18 +13,17 @@ use crate::report::ci::{Folders, github, junit, markdown, platforms};
 use crate::support::error::{Error, OrFault};
 
 #[derive(Args)]
-#[group(id = "output")]
-pub struct Options {
+pub struct OutputArgs {
     /// What to print
     #[arg(long, default_value = "text")]
-    pub format: Format,
+    format: Format,
     /// Exit with status 1 if a score is below this
     #[arg(long, value_name = "N")]
     pub min_score: Option<Points>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Format {
+enum Format {
     Text,
     Json,
     /// Annotations, a step summary and outputs for GitHub Actions
@@ -40,93 +38,86 @@ pub enum Format {
     Classroom50,
 }
 
-impl Options {
-    /// Fails, before any work is done, if the format cannot hold so many submissions.
-    pub fn vet(&self, submissions: usize) -> Result<(), Error> {
-        if submissions != 1 && matches!(self.format, Format::Gradescope | Format::Classroom50) {
+impl OutputArgs {
+    /// Fails if the format cannot hold so many submissions. It is called before any work is done.
+    pub fn ensure_format_holds(&self, submission_count: usize) -> Result<(), Error> {
+        if submission_count != 1 && matches!(self.format, Format::Gradescope | Format::Classroom50)
+        {
             return Err(Error::input(
-                format!("this format is for one submission, and there are {submissions}"),
+                format!("this format is for one submission, and there are {submission_count}"),
                 "use it with `grader check PATH`",
             ));
         }
         Ok(())
     }
 
-    /// `text` makes the report for a person at a terminal.
+    /// Prints `results` in the chosen format. `render_text` makes the report for a person.
     pub fn print(
         &self,
         results: &Results,
         folders: Folders<'_>,
-        text: impl FnOnce() -> String,
+        render_text: impl FnOnce() -> String,
     ) -> Result<(), Error> {
-        let variable = |name: &str| std::env::var(name).unwrap_or_default();
-        let for_log = |text: String| {
-            if variable("GITHUB_ACTIONS").is_empty() {
-                text
-            } else {
-                github::defused(&text)
-            }
-        };
-        let only = || {
-            results
-                .submissions
-                .first()
-                .map(|graded| graded.sheet.clone())
-                .unwrap_or_default()
-        };
-        // In JSON and XML the same characters can be written so that a workflow's log finds no command.
-        let in_json = |json: String| json.replace("##[", "##\\u005b");
-        print(&match self.format {
-            Format::Text => for_log(text()),
-            Format::Json => in_json(report::json(results)),
+        let only_sheet = || &results.submissions[0].sheet;
+        print_report(&match self.format {
+            Format::Text if variable("GITHUB_ACTIONS").is_empty() => render_text(),
+            Format::Text => github::defused(&render_text()),
+            Format::Json => github::json_without_commands(&report::json(results)),
             Format::Markdown => github::defused(&markdown::render(results)),
-            Format::Junit => junit::render(results, folders)
-                .replace("##[", "##&#91;")
-                .replace(" ::", " &#58;:")
-                .replace("\n::", "\n&#58;:"),
-            Format::Gradescope => in_json(format!("{:#}\n", platforms::gradescope(&only()))),
+            Format::Junit => github::xml_without_commands(&junit::render(results, folders)),
+            Format::Gradescope => pretty_json(&platforms::gradescope(only_sheet())),
             Format::Classroom50 => {
-                let time = folders(&only())
-                    .and_then(git::committed_at)
-                    .unwrap_or_else(jiff::Timestamp::now);
-                in_json(format!(
-                    "{:#}\n",
-                    platforms::classroom50(&only(), &variable, &format!("{time:.0}"))
-                ))
+                let committed = folders(only_sheet()).and_then(git::committed_at);
+                let time = format!("{:.0}", committed.unwrap_or_else(jiff::Timestamp::now));
+                pretty_json(&platforms::classroom50(only_sheet(), &variable, &time))
             }
             Format::Github => {
-                append("GITHUB_STEP_SUMMARY", &markdown::render(results))?;
-                append("GITHUB_OUTPUT", &github::outputs(results))?;
-                let random = |part: u8| RandomState::new().hash_one(part);
-                github::render(
-                    results,
-                    folders,
-                    &format!("{:016x}{:016x}", random(0), random(1)),
-                )
+                append_to_file_in("GITHUB_STEP_SUMMARY", &markdown::render(results))?;
+                append_to_file_in("GITHUB_OUTPUT", &github::outputs(results))?;
+                github::render(results, folders, &unguessable_token()?)
             }
         })
     }
 
-    /// Whether some score is below `--min-score`.
-    pub fn falls_short(&self, results: &Results) -> bool {
-        results
+    pub fn is_below_min_score(&self, results: &Results) -> bool {
+        let Some(min_score) = self.min_score else {
+            return false;
+        };
+        let mut scores = results
             .submissions
             .iter()
-            .filter_map(|graded| graded.sheet.score)
-            .any(|score| self.min_score.is_some_and(|least| score < least))
+            .filter_map(|graded| graded.sheet.score);
+        scores.any(|score| score < min_score)
     }
 }
 
+/// Returns an environment variable, which is empty if it is not set.
+fn variable(name: &str) -> String {
+    std::env::var(name).unwrap_or_default()
+}
+
+fn pretty_json(value: &serde_json::Value) -> String {
+    github::json_without_commands(&format!("{value:#}\n"))
+}
+
+/// A student's output must not be able to hold the token that turns a workflow's commands back on.
+fn unguessable_token() -> Result<String, Error> {
+    let mut bytes = [0; 16];
+    getrandom::fill(&mut bytes).or_fault("get random numbers")?;
+    Ok(format!("{:032x}", u128::from_be_bytes(bytes)))
+}
+
 /// Adds to the file that an environment variable names, if it is set.
-fn append(variable: &str, text: &str) -> Result<(), Error> {
-    let Some(path) = std::env::var_os(variable).filter(|path| !path.is_empty()) else {
+fn append_to_file_in(variable: &str, text: &str) -> Result<(), Error> {
+    let path = std::env::var_os(variable).unwrap_or_default();
+    if path.is_empty() {
         return Ok(());
-    };
-    let file = std::fs::File::options()
+    }
+    let attempt = format!("write to {variable}");
+    let mut file = std::fs::File::options()
         .create(true)
         .append(true)
-        .open(path);
-    Ok(file
-        .and_then(|mut file| file.write_all(text.as_bytes()))
-        .or_fault(&format!("write to {variable}"))?)
+        .open(path)
+        .or_fault(&attempt)?;
+    Ok(file.write_all(text.as_bytes()).or_fault(&attempt)?)
 }

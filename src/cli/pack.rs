@@ -1,67 +1,46 @@
-//! `grader pack`
+//! The arguments and the output of `grader pack`.
 
 use std::path::PathBuf;
 
 use clap::Args;
 
-use super::print;
-use super::session::{self, Author};
-use crate::course;
-use crate::course::pack;
-use crate::rubric::Rubric;
-use crate::support::error::{Error, OrFault};
-use crate::support::{files, text};
+use super::ExitStatus;
+use super::shared_args::RunningArgs;
+use super::terminal::{Terminal, print_report};
+use crate::support::error::Error;
+use crate::support::text;
+use crate::workflows::pack;
 
 /// Make the file that students check their work against
 #[derive(Args)]
 #[command(
     after_help = "Example:\n  grader pack lab1                            writes lab1.pack, from rubrics/lab1.toml"
 )]
-pub struct Pack {
+pub struct PackCommand {
     /// An assignment's name, or its rubric file
     assignment: String,
     /// Where to write it [default: ASSIGNMENT.pack]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     #[command(flatten)]
-    session: session::Options,
+    running: RunningArgs,
 }
 
-impl Pack {
-    pub fn execute(self) -> Result<u8, Error> {
-        let written = Rubric::load(&course::rubric_named(&self.assignment)?)?;
-        let name = format!("{}.pack", written.name);
-        let path = self.out.map_or(PathBuf::from(&name), |out| {
-            if out.is_dir() { out.join(&name) } else { out }
-        });
-        if path.exists() && !pack::has_pack_ending(&path) {
-            return Err(Error::input(
-                format!("the pack would replace {}", path.display()),
-                "choose a name that ends in .pack",
-            ));
-        }
-        let context = self.session.open_lab(Author::User, Vec::new())?;
-        let rubric = session::prepare(&context, &written)?;
-        files::replace(&path, &pack::write(&rubric)?)
-            .or_fault(&format!("write {}", path.display()))?;
-        let behaviours = || rubric.behaviours();
-        let count = |hidden: bool| {
-            behaviours()
-                .flat_map(|check| &check.cases)
-                .filter(|case| case.case.hidden == hidden)
-                .count()
-        };
-        let checker = if behaviours().any(|check| check.checker.is_some()) {
+impl PackCommand {
+    pub fn execute(self, terminal: &Terminal) -> Result<ExitStatus, Error> {
+        let settings = self.running.settings();
+        let pack = pack::write(&self.assignment, self.out.as_deref(), settings, terminal)?;
+        let warning = if pack.has_checker {
             " Students can read the checker in it."
         } else {
             ""
         };
-        print(&format!(
-            "Wrote {} with {}, and without {}.{checker}\n",
-            path.display(),
-            text::count(count(false), "public case"),
-            text::count(count(true), "hidden one")
+        print_report(&format!(
+            "Wrote {} with {}, and without {}.{warning}\n",
+            pack.path.display(),
+            text::count(pack.public_cases, "public case"),
+            text::count(pack.hidden_cases, "hidden one")
         ))?;
-        Ok(0)
+        Ok(ExitStatus::Success)
     }
 }

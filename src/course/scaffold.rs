@@ -1,129 +1,171 @@
-//! A first rubric, written from a model answer.
-
-use std::fmt::Write;
+//! Writes a first rubric from a model answer.
 
 use crate::languages::Language;
+use crate::support::text;
 use crate::syntax::SourceFile;
-use crate::syntax::outline::Visibility;
+use crate::syntax::outline::{Class, Visibility};
 
-/// Guesses at what a program reads, each as two inputs, shortest first.
-pub fn guessed_inputs() -> impl Iterator<Item = Vec<String>> {
-    let numbers = |count: usize, between: &str| {
-        [
-            [3, 1, 4, 1, 5, 9, 2, 6, 5, 3],
-            [2, 7, 5, 8, 2, 8, 1, 8, 2, 8],
-        ]
-        .map(|all| all.map(|number| number.to_string())[..count].join(between) + "\n")
-        .into()
-    };
-    let by_count = [1, 2, 3, 4, 6, 10]
-        .into_iter()
-        .flat_map(move |count| [numbers(count, "\n"), numbers(count, " ")]);
-    [vec![String::new()]]
-        .into_iter()
-        .chain(by_count)
-        .chain([vec!["ABC\n".to_owned(), "XYZ\n".to_owned()]])
+/// Returns guesses at what a program reads, shortest first. Each guess is the inputs of its cases.
+pub fn guessed_inputs() -> Vec<Vec<String>> {
+    const NUMBERS: [[&str; 10]; 2] = [
+        ["3", "1", "4", "1", "5", "9", "2", "6", "5", "3"],
+        ["2", "7", "5", "8", "2", "8", "1", "8", "2", "8"],
+    ];
+    let mut guesses = vec![vec![String::new()]];
+    for count in [1, 2, 3, 4, 6, 10] {
+        for separator in ["\n", " "] {
+            let inputs = NUMBERS.map(|numbers| numbers[..count].join(separator) + "\n");
+            guesses.push(inputs.into());
+        }
+    }
+    guesses.push(vec!["ABC\n".to_owned(), "XYZ\n".to_owned()]);
+    guesses
 }
 
-pub fn has_main(files: &[SourceFile]) -> bool {
+pub fn has_entry_point(files: &[SourceFile]) -> bool {
     files
         .iter()
         .any(|file| !file.outline.entry_points.is_empty())
 }
 
-/// With no `inputs`, the check of behaviour is left as a comment.
+/// Returns the rubric's text. With no `inputs`, the criterion for behaviour is left as a comment.
 pub fn rubric(
     name: &str,
     language: &Language,
     files: &[SourceFile],
     inputs: Option<&[String]>,
 ) -> String {
-    let quoted = |text: &str| serde_json::Value::from(text).to_string();
-    let features = language.features();
-    let language = language.definition.name;
-    let names: Vec<&str> = files.iter().map(SourceFile::name).collect();
-    let mut out = format!(
+    let mut toml = format!(
         "# Answers come from reference/{name}/. After each change, run `grader verify {name}`.\n\
-         version = 1\ntitle = {}\nlanguage = \"{language}\"\n\n\
-         [[criterion]]\nid = \"compiles\"\ntitle = {}\npoints = 1\ncheck = [{{ kind = \"compiles\" }}]\n",
+         version = 1\n\
+         title = {}\n\
+         language = \"{}\"\n",
         quoted(name),
-        quoted(&format!(
-            "{} {}",
-            crate::support::text::list(&names, "and"),
-            if names.len() == 1 {
-                "compiles"
-            } else {
-                "compile"
-            }
-        )),
+        language.definition.name,
     );
-    let classes = files
-        .iter()
-        .flat_map(|file| &file.outline.classes)
-        .filter(|class| features.declarations.is_some() && class.is_top_level());
-    let (mut declarations, mut example) = (String::new(), None);
-    for class in classes {
-        let members: Vec<_> = class
-            .members
-            .iter()
-            .filter(|member| member.visibility != Visibility::Private && member.name != "main")
-            .collect();
-        if !members.is_empty() {
-            let list: String = members
-                .iter()
-                .map(|member| format!("  {},\n", quoted(&member.to_string())))
-                .collect();
-            let _ = write!(
-                declarations,
-                "\n[[criterion.check]]\nkind = \"declare\"\nclass = {}\npartial = true\nmembers = [\n{list}]\n",
-                quoted(&class.name)
-            );
-            example = example.or_else(|| (features.calls?.example)(class));
+    toml += &compiles_criterion(files);
+    if language.features().declarations.is_some() {
+        toml += &declarations_criterion(files);
+    }
+    let behaviour = behaviour_criterion(language, files, inputs);
+    if inputs.is_some() {
+        toml += "\n# Each case is what is typed. Add your own, and hide one with \
+                 { input = \"...\", hidden = true }.\n";
+        toml += &behaviour;
+    } else {
+        toml += "\n# Fill in the dots, and remove the # from these lines.\n";
+        for line in behaviour.lines() {
+            toml += format!("# {line}").trim_end();
+            toml.push('\n');
         }
     }
-    if !declarations.is_empty() {
-        out += "\n# Remove any member that your handout does not ask for.\n[[criterion]]\nid = \"declarations\"\npoints = 2\n";
-        out += &declarations;
+    toml
+}
+
+fn compiles_criterion(files: &[SourceFile]) -> String {
+    let names = text::list(files.iter().map(SourceFile::name), "and");
+    let verb = if files.len() == 1 {
+        "compiles"
+    } else {
+        "compile"
+    };
+    format!(
+        "\n[[criterion]]\n\
+         id = \"compiles\"\n\
+         title = {}\n\
+         points = 1\n\
+         check = [{{ kind = \"compiles\" }}]\n",
+        quoted(&format!("{names} {verb}"))
+    )
+}
+
+/// Returns an empty text if no class has a member to ask for.
+fn declarations_criterion(files: &[SourceFile]) -> String {
+    let checks: String = top_level_classes(files).filter_map(declare_check).collect();
+    if checks.is_empty() {
+        return checks;
     }
-    let mut check =
-        "[[criterion]]\nid = \"behaviour\"\npoints = 7\n\n[[criterion.check]]\n".to_owned();
-    if let Some(example) = example.filter(|_| !has_main(files)) {
-        let _ = writeln!(
-            check,
-            "kind = \"call\"\nsetup = {}\ncases = [{}]",
+    format!(
+        "\n# Remove any member that your handout does not ask for.\n\
+         [[criterion]]\n\
+         id = \"declarations\"\n\
+         points = 2\n\
+         {checks}"
+    )
+}
+
+fn declare_check(class: &Class) -> Option<String> {
+    let signatures: Vec<String> = class
+        .members
+        .iter()
+        .filter(|member| member.visibility != Visibility::Private && member.name != "main")
+        .map(|member| member.signature.clone())
+        .collect();
+    if signatures.is_empty() {
+        return None;
+    }
+    Some(format!(
+        "\n[[criterion.check]]\n\
+         kind = \"declare\"\n\
+         class = {}\n\
+         partial = true\n\
+         members = {}\n",
+        quoted(&class.name),
+        list_of(&signatures)
+    ))
+}
+
+fn behaviour_criterion(
+    language: &Language,
+    files: &[SourceFile],
+    inputs: Option<&[String]>,
+) -> String {
+    let example = match language.features().calls {
+        Some(calls) if !has_entry_point(files) => top_level_classes(files).find_map(calls.example),
+        _ => None,
+    };
+    let check = match example {
+        Some(example) => format!(
+            "kind = \"call\"\nsetup = {}\ncases = [{}]\n",
             quoted(&example.setup),
             quoted(&example.call)
-        );
-    } else {
-        check += "kind = \"run\"\ncompare = \"lines\" # or exact, tokens, numeric, any-order\n";
-        for (key, usual) in [
-            ("input_file", ["in.txt", "input.txt"]),
-            ("output_file", ["out.txt", "output.txt"]),
-        ] {
-            let used = usual
-                .into_iter()
-                .find(|name| files.iter().any(|file| file.text.contains(name)));
-            used.into_iter()
-                .for_each(|name| check += &format!("{key} = \"{name}\"\n"));
-        }
-        let cases: String = inputs
-            .unwrap_or(&["...\n".to_owned()])
-            .iter()
-            .map(|input| format!("  {},\n", quoted(input)))
-            .collect();
-        let _ = writeln!(check, "cases = [\n{cases}]");
-    }
-    match inputs {
-        Some(_) => {
-            out + "\n# Each case is what is typed. Add your own, and hide one with { input = \"...\", hidden = true }.\n"
-                + &check
-        }
-        None => {
-            out + "\n# Fill in the dots, and remove the # from these lines.\n"
-                + &check
-                    .lines()
-                    .map(|line| format!("# {line}").trim_end().to_owned() + "\n")
-                    .collect::<String>()
+        ),
+        None => run_check(files, inputs.unwrap_or(&["...\n".to_owned()])),
+    };
+    format!("[[criterion]]\nid = \"behaviour\"\npoints = 7\n\n[[criterion.check]]\n{check}")
+}
+
+fn run_check(files: &[SourceFile], inputs: &[String]) -> String {
+    let mut check =
+        "kind = \"run\"\ncompare = \"lines\" # or exact, tokens, numeric, any-order\n".to_owned();
+    let is_mentioned = |name: &&str| files.iter().any(|file| file.text.contains(name));
+    for (key, usual_names) in [
+        ("input_file", ["in.txt", "input.txt"]),
+        ("output_file", ["out.txt", "output.txt"]),
+    ] {
+        if let Some(name) = usual_names.into_iter().find(is_mentioned) {
+            check += &format!("{key} = \"{name}\"\n");
         }
     }
+    check + &format!("cases = {}\n", list_of(inputs))
+}
+
+fn top_level_classes(files: &[SourceFile]) -> impl Iterator<Item = &Class> {
+    files
+        .iter()
+        .flat_map(|file| file.outline.top_level_classes())
+}
+
+/// Writes a TOML list with one text on each line.
+fn list_of(texts: &[String]) -> String {
+    let lines: String = texts
+        .iter()
+        .map(|text| format!("  {},\n", quoted(text)))
+        .collect();
+    format!("[\n{lines}]")
+}
+
+/// A JSON string is also a TOML string, and unlike the TOML library's it always stays on one line.
+fn quoted(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
 }

@@ -178,3 +178,13 @@ pub fn zip_of(entries: impl IntoIterator<Item = (String, Vec<u8>)>) -> Result<Ve
     }
     Ok(zip.finish().or_fault(attempt)?.into_inner())
 }
+
+/// Does what [`replace`] does, with a fault that names the file.
+pub fn write(path: &Path, content: &[u8]) -> Result<(), Fault> {
+    replace(path, content).or_fault(&format!("write {}", path.display()))
+}
+
+/// Returns whether both paths exist, and lead to the same file or folder.
+pub fn is_same_file(first: &Path, second: &Path) -> bool {
+    matches!((resolve(first), resolve(second)), (Ok(first), Ok(second)) if first == second)
+}

@@ -141,3 +141,15 @@ fn message(text: &str) -> String {
 fn property(text: &str) -> String {
     message(text).replace(':', "%3A").replace(',', "%2C")
 }
+
+/// Returns the same JSON value, written so that a workflow's log finds no command in it.
+pub fn json_without_commands(json: &str) -> String {
+    json.replace("##[", "##\\u005b")
+}
+
+/// Returns the same XML document, written so that a workflow's log finds no command in it.
+pub fn xml_without_commands(xml: &str) -> String {
+    xml.replace("##[", "##&#91;")
+        .replace(" ::", " &#58;:")
+        .replace("\n::", "\n&#58;:")
+}

@@ -1,0 +1,47 @@
+//! Finds out which toolchains and sandbox levels this machine has, and tests the sandbox.
+
+use std::path::PathBuf;
+
+use super::sandboxing::Trust;
+use super::{Listener, RunSettings};
+use crate::engine;
+use crate::engine::self_test::{self, TestedPromise};
+use crate::languages::toolchain::Installation;
+use crate::languages::{self, Language};
+use crate::sandbox::{Level, Sandbox};
+use crate::support::error::{Error, Fault};
+
+pub struct Diagnosis {
+    /// Each built-in language's name, with its tools or the reason that there are none.
+    pub toolchains: Vec<(&'static str, Result<Installation, Fault>)>,
+    /// Each sandbox level, strongest first, with the reason that it does not work if it does not.
+    pub levels: Vec<(Level, Result<(), Fault>)>,
+    /// The level that the self-test ran at.
+    pub tested_level: Level,
+    pub self_test: Result<Vec<TestedPromise>, Fault>,
+    pub cache_folder: Option<PathBuf>,
+}
+
+pub fn examine(settings: RunSettings, listener: &dyn Listener) -> Result<Diagnosis, Error> {
+    let levels = [
+        Level::Namespaces,
+        Level::Landlock,
+        Level::SeparateUser,
+        Level::Limits,
+    ]
+    .map(|level| (level, Sandbox::open(level, &[]).map(drop)));
+    let context = settings
+        .without_cache()
+        .open_context(Trust::OwnCode, Vec::new(), listener)?;
+    let toolchains = languages::built_in().map(|definition| {
+        let language = Language::with_defaults(definition);
+        (definition.name, context.installation(&language))
+    });
+    Ok(Diagnosis {
+        toolchains: toolchains.collect(),
+        levels: levels.into(),
+        tested_level: context.sandbox_level(),
+        self_test: self_test::run(&context),
+        cache_folder: engine::cache_folder(),
+    })
+}

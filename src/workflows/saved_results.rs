@@ -1,0 +1,65 @@
+//! Opens the results of an earlier run, for the workflows that work on them without grading.
+
+use std::path::PathBuf;
+
+use crate::marking::marks::Marks;
+use crate::marking::store::{self, Store};
+use crate::model::results::Results;
+use crate::support::error::Error;
+use crate::support::text;
+
+/// Where the results are, and which of their assignments is meant.
+pub struct SavedResults {
+    pub folder: PathBuf,
+    /// This may be left out if the results hold only one assignment.
+    pub assignment: Option<String>,
+    /// The marks file, if it is not the one beside the folder.
+    pub marks_file: Option<PathBuf>,
+}
+
+impl SavedResults {
+    /// The folder stays locked for as long as the store is kept.
+    pub(super) fn open(&self) -> Result<(Store, Results), Error> {
+        let no_results = || {
+            Error::input(
+                format!("there are no results in {}", self.folder.display()),
+                "run `grader run` first, or name the folder with --results",
+            )
+        };
+        // Opening the store would make the folder, which must not happen for a mistyped name.
+        if !store::results_file(&self.folder).exists() {
+            return Err(no_results());
+        }
+        let store = Store::open(&self.folder)?;
+        let results = store.earlier()?.ok_or_else(no_results)?;
+        Ok((store, results))
+    }
+
+    pub fn marks_path(&self) -> PathBuf {
+        self.marks_file
+            .clone()
+            .unwrap_or_else(|| Marks::beside(&self.folder))
+    }
+
+    /// Returns the index of the assignment that is meant. A name in a row of a file comes first.
+    pub(super) fn choose_assignment(
+        &self,
+        results: &Results,
+        named_in_row: Option<&str>,
+    ) -> Result<usize, Error> {
+        let names = results
+            .assignments
+            .iter()
+            .map(|assignment| &assignment.name);
+        let problem = match named_in_row.or(self.assignment.as_deref()) {
+            Some(wanted) => match names.clone().position(|name| name == wanted) {
+                Some(index) => return Ok(index),
+                None => format!("the results hold no assignment `{wanted}`"),
+            },
+            None if names.len() == 1 => return Ok(0),
+            None => "the results hold several assignments".to_owned(),
+        };
+        let help = format!("choose with --assignment: {}", text::code_list(names, "or"));
+        Err(Error::input(problem, help))
+    }
+}
