@@ -211,3 +211,6 @@ fn late(deadline: &Deadline, days: i64, is_timed: bool, score: Points) -> Late {
         cost,
     }
 }
+
+#[cfg(test)]
+mod tests;

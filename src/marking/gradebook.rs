@@ -171,3 +171,6 @@ fn comment(sheet: &Sheet) -> String {
         parts.join(" ").replace('\n', " "),
     ))
 }
+
+#[cfg(test)]
+mod tests;

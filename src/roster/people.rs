@@ -252,3 +252,6 @@ impl<'a> Directory<'a> {
         })
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -267,3 +267,6 @@ fn raw_cells(row: &str, separator: char) -> Vec<String> {
     }
     cells
 }
+
+#[cfg(test)]
+mod tests;
