@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use minijinja::value::Serde;
 use minijinja::{Environment, Value, context};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::json;
 
 use super::{attention, feedback, provenance, title, total};
@@ -14,6 +15,13 @@ use crate::model::results::{Assignment, Finding, Graded, Results, Sheet, Status}
 use crate::support::text;
 
 const MOST_MISTAKES: usize = 25;
+
+/// The characters that are percent-encoded in a link to a page.
+const ENCODED_IN_LINKS: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'/')
+    .remove(b'-')
+    .remove(b'_')
+    .remove(b'.');
 
 static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
     let mut templates = Environment::new();
@@ -97,16 +105,7 @@ pub fn class(results: &Results, pages: &[String]) -> String {
 
 fn row(graded: &Graded, page: &str) -> serde_json::Value {
     let sheet = &graded.sheet;
-    let link: String = page
-        .bytes()
-        .map(|byte| {
-            if byte.is_ascii_alphanumeric() || b"/-_.".contains(&byte) {
-                char::from(byte).to_string()
-            } else {
-                format!("%{byte:02X}")
-            }
-        })
-        .collect();
+    let link = utf8_percent_encode(page, ENCODED_IN_LINKS).to_string();
     let marks: Vec<_> = sheet
         .criteria
         .iter()
