@@ -10,7 +10,8 @@ pub mod table;
 
 use anstyle::{AnsiColor, Style};
 
-use crate::model::results::{Results, Sheet};
+use crate::model::points::Points;
+use crate::model::results::{Assignment, Graded, Results, Sheet};
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
@@ -18,7 +19,7 @@ pub const GOOD: Style = AnsiColor::Green.on_default();
 pub const BAD: Style = AnsiColor::Red.on_default();
 pub const NOTICE: Style = AnsiColor::Yellow.on_default();
 
-/// Styled text for a terminal, as plain text for a file.
+/// Removes the terminal's colours and styles from `styled`, so that it can go into a file.
 pub fn plain(styled: &str) -> String {
     anstream::adapter::strip_str(styled).to_string()
 }
@@ -27,42 +28,64 @@ pub fn json(results: &Results) -> String {
     serde_json::to_string_pretty(results).expect("results always serialise") + "\n"
 }
 
-/// `85 / 100 (15 pending)`
+/// Formats the sheet's total, as in `85 / 100 (15 pending)`.
 pub fn total(sheet: &Sheet) -> String {
-    let pending = if sheet.pending.hundredths() > 0 {
-        format!(" ({} pending)", sheet.pending)
-    } else {
-        String::new()
+    let Some(score) = sheet.score else {
+        return "not graded".to_owned();
     };
-    sheet.score.map_or("not graded".to_owned(), |score| {
-        format!("{score} / {}{pending}", sheet.max)
-    })
+    if sheet.pending > Points::ZERO {
+        format!("{score} / {} ({} pending)", sheet.max, sheet.pending)
+    } else {
+        format!("{score} / {}", sheet.max)
+    }
 }
 
-/// What the marks were made with.
+/// Formats the total, with the score at the base commit if there is one: `85 / 100 (was 70)`.
+fn total_with_base_score(graded: &Graded) -> String {
+    let total = total(&graded.sheet);
+    let Some(base) = &graded.base else {
+        return total;
+    };
+    match base.score {
+        Some(score) => format!("{total} (was {score})"),
+        None => format!("{total} (new)"),
+    }
+}
+
+/// Returns the mean score of the submissions that have one.
+fn mean_score(class: &[&Graded]) -> Option<Points> {
+    let scores = class.iter().filter_map(|graded| graded.sheet.score);
+    match scores.clone().count() {
+        0 => None,
+        count => Some(scores.sum::<Points>().share(1, count as i128)),
+    }
+}
+
+/// Returns a line that names the grader, toolchain, rubric and sandbox that produced the scores.
 pub fn provenance(results: &Results, assignment: &str) -> String {
-    let about = results
-        .assignments
-        .iter()
-        .find(|about| about.name == assignment);
-    let tools = about
-        .map(|about| format!("{}, rubric {}, ", about.toolchain, about.rubric_hash))
-        .unwrap_or_default();
+    let toolchain_and_rubric = match find_assignment(results, assignment) {
+        Some(found) => format!("{}, rubric {}, ", found.toolchain, found.rubric_hash),
+        None => String::new(),
+    };
     let caveat = if results.sandbox == "limits" {
         " (files and network not confined)"
     } else {
         ""
     };
     format!(
-        "grader {}, {tools}sandbox {}{caveat}",
+        "grader {}, {toolchain_and_rubric}sandbox {}{caveat}",
         results.grader, results.sandbox
     )
 }
 
+/// Returns the title of the assignment with this name, or the name if the results lack it.
 pub fn title<'a>(results: &'a Results, assignment: &'a str) -> &'a str {
+    find_assignment(results, assignment).map_or(assignment, |found| &found.title)
+}
+
+fn find_assignment<'a>(results: &'a Results, name: &str) -> Option<&'a Assignment> {
     results
         .assignments
         .iter()
-        .find(|about| about.name == assignment)
-        .map_or(assignment, |about| &about.title)
+        .find(|assignment| assignment.name == name)
 }

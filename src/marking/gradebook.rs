@@ -153,7 +153,7 @@ fn scaled(score: Points, from: Points, to: Points) -> Points {
 const COMMENT_START: &str = "Score: ";
 
 fn comment(sheet: &Sheet) -> String {
-    let lost = Some(report::table::lost(sheet))
+    let lost = Some(report::table::lost_points_summary(sheet))
         .filter(|lost| !lost.is_empty())
         .map(|lost| format!("Lost: {lost}."));
     let own = sheet
@@ -167,7 +167,7 @@ fn comment(sheet: &Sheet) -> String {
         .chain(sheet.comment.clone())
         .collect();
     // The LMSs that have this column show it as HTML.
-    grades::cell(&quick_xml::escape::partial_escape(
+    grades::text_cell(&quick_xml::escape::partial_escape(
         parts.join(" ").replace('\n', " "),
     ))
 }

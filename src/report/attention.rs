@@ -1,144 +1,175 @@
-//! What in a class needs a person, and which mistakes its students share.
+//! Finds what in a class needs a person, and which mistakes its students share.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use crate::model::results::{Finding, Graded, ONLY_HIDDEN_FAILS, Side, Status};
+use crate::model::points::Points;
+use crate::model::results::{Finding, Flag, Graded, ONLY_HIDDEN_FAILS, Sheet, Side, Status};
 
-/// One reason to look, with everyone whom it is about.
+/// One reason for a person to look, with all the students whom it applies to.
 #[derive(Serialize)]
 pub struct Concern {
-    /// `ungraded`, `pending`, `late` or `flagged`.
-    pub kind: &'static str,
+    pub kind: ConcernKind,
     pub text: String,
-    /// Indexes into the class.
+    /// The students' indexes in the class.
     pub students: Vec<usize>,
 }
 
-/// The gravest kinds first.
+/// The kinds are declared from the most serious to the least.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ConcernKind {
+    Ungraded,
+    Pending,
+    Late,
+    Flagged,
+}
+
+/// Returns the class's concerns, with the most serious kind first.
 pub fn concerns(class: &[&Graded]) -> Vec<Concern> {
-    let mut groups: BTreeMap<(usize, String), Vec<usize>> = BTreeMap::new();
-    for (index, Graded { sheet, flags, .. }) in class.iter().enumerate() {
-        let mut add =
-            |kind: usize, text: String| groups.entry((kind, text)).or_default().push(index);
-        sheet
-            .why_ungraded()
-            .into_iter()
-            .for_each(|ungraded| add(0, ungraded.cause.clone()));
-        for criterion in sheet.criteria.iter().filter(|criterion| {
-            criterion.status == Status::Pending && sheet.pending.hundredths() > 0
-        }) {
-            add(1, format!("{} waits for a mark", criterion.id));
-        }
-        sheet
-            .late
-            .iter()
-            .for_each(|late| add(2, late.reason.clone()));
-        let mut criteria: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-        flags.iter().for_each(|flag| {
-            criteria
-                .entry(&flag.text)
-                .or_default()
-                .extend(flag.criterion.as_deref())
-        });
-        for (text, ids) in criteria {
-            add(
-                3,
-                if ids.is_empty() {
-                    text.to_owned()
-                } else {
-                    format!("{}: {text}", ids.join(", "))
-                },
-            );
+    let mut students_by_concern: BTreeMap<(ConcernKind, String), Vec<usize>> = BTreeMap::new();
+    for (student, graded) in class.iter().enumerate() {
+        for key in concerns_about(graded) {
+            students_by_concern.entry(key).or_default().push(student);
         }
     }
-    let concern = |((kind, text), students): ((usize, String), _)| Concern {
-        kind: ["ungraded", "pending", "late", "flagged"][kind],
-        text,
-        students,
-    };
-    let mut concerns: Vec<Concern> = groups.into_iter().map(concern).collect();
-    concerns
-        .chunk_by_mut(|a, b| a.kind == b.kind)
-        .for_each(|alike| alike.sort_by_key(|concern| concern.students[0]));
+    let mut concerns: Vec<Concern> = students_by_concern
+        .into_iter()
+        .map(|((kind, text), students)| Concern {
+            kind,
+            text,
+            students,
+        })
+        .collect();
+    concerns.sort_by_key(|concern| (concern.kind, concern.students[0]));
     concerns
 }
 
+fn concerns_about(graded: &Graded) -> Vec<(ConcernKind, String)> {
+    let sheet = &graded.sheet;
+    let mut concerns = Vec::new();
+    if let Some(ungraded) = sheet.why_ungraded() {
+        concerns.push((ConcernKind::Ungraded, ungraded.cause.clone()));
+    }
+    for criterion in &sheet.criteria {
+        if criterion.status == Status::Pending && sheet.pending > Points::ZERO {
+            let text = format!("{} waits for a mark", criterion.id);
+            concerns.push((ConcernKind::Pending, text));
+        }
+    }
+    if let Some(late) = &sheet.late {
+        concerns.push((ConcernKind::Late, late.reason.clone()));
+    }
+    for text in distinct_flag_texts(&graded.flags) {
+        concerns.push((ConcernKind::Flagged, text));
+    }
+    concerns
+}
+
+/// Returns each flag's text once, after the ids of all the criteria that raised it.
+fn distinct_flag_texts(flags: &[Flag]) -> Vec<String> {
+    let mut ids_by_text: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for flag in flags {
+        let ids = ids_by_text.entry(&flag.text).or_default();
+        ids.extend(flag.criterion.as_deref());
+    }
+    let mut texts = Vec::new();
+    for (text, ids) in ids_by_text {
+        if ids.is_empty() {
+            texts.push(text.to_owned());
+        } else {
+            texts.push(format!("{}: {text}", ids.join(", ")));
+        }
+    }
+    texts
+}
+
+/// The same wrong result on the same input, or the same compiler error, from several students.
 #[derive(Serialize)]
-pub struct Mistake<'a> {
-    /// The criterion, or none for a compiler error.
+pub struct CommonMistake<'a> {
+    /// The criterion's id. A compiler error has none.
     pub criterion: Option<&'a str>,
-    /// The first student's.
+    /// The finding of the first of the students.
     pub example: &'a Finding,
+    /// The students' indexes in the class.
     pub students: Vec<usize>,
 }
 
-/// Groups of two or more with the same wrong result on the same input, or the same compiler error.
-/// The largest is first.
-pub fn common_mistakes<'a>(class: &[&'a Graded]) -> Vec<Mistake<'a>> {
-    let mut groups: BTreeMap<(Option<&str>, String), Mistake<'a>> = BTreeMap::new();
-    for (index, graded) in class.iter().enumerate() {
-        let errors = graded
-            .sheet
-            .compile_errors
-            .iter()
-            .take(1)
-            .map(|error| (None, error));
-        let faults = graded.sheet.criteria.iter().flat_map(|criterion| {
-            let failed = criterion.checks.iter().filter(|check| {
-                matches!(check.status, Status::Failed | Status::Partial) && !check.does_not_compile
-            });
-            failed
-                .filter_map(|check| check.findings.first())
-                .map(|finding| (Some(criterion.id.as_str()), finding))
-        });
-        let is_hidden_only = |id: &str| {
-            graded.sheet.criteria.iter().any(|criterion| {
-                criterion.id == id
-                    && criterion
-                        .faults()
-                        .any(|fault| fault.message == ONLY_HIDDEN_FAILS)
-            })
-        };
-        let hidden = graded
-            .hidden
-            .iter()
-            .filter(|hidden| is_hidden_only(&hidden.criterion))
-            .map(|hidden| (Some(hidden.criterion.as_str()), &hidden.finding));
-        for (criterion, finding) in errors
-            .chain(faults.filter(|(_, finding)| finding.message != ONLY_HIDDEN_FAILS))
-            .chain(hidden)
-        {
-            let wrong = finding
-                .diff
-                .iter()
-                .filter(|line| line.side != Side::Both)
-                .flat_map(|line| &line.parts)
-                .map(|part| part.text.as_str());
-            let evidence = [finding.message.as_str()]
-                .into_iter()
-                .chain(finding.given.iter().map(|block| block.text.as_str()))
-                .chain(wrong);
-            let key = (criterion, evidence.collect::<Vec<_>>().join("\0"));
-            let students = &mut groups
-                .entry(key)
-                .or_insert(Mistake {
+/// Returns the mistakes that two or more students made, with the commonest first.
+pub fn common_mistakes<'a>(class: &[&'a Graded]) -> Vec<CommonMistake<'a>> {
+    let mut groups = BTreeMap::new();
+    for (student, graded) in class.iter().enumerate() {
+        for (criterion, finding) in findings_to_compare(graded) {
+            let mistake = groups
+                .entry((criterion, comparison_key(finding)))
+                .or_insert(CommonMistake {
                     criterion,
                     example: finding,
                     students: Vec::new(),
-                })
-                .students;
-            students.extend((students.last() != Some(&index)).then_some(index));
+                });
+            if mistake.students.last() != Some(&student) {
+                mistake.students.push(student);
+            }
         }
     }
-    let mut mistakes: Vec<Mistake<'a>> = groups
+    let mut mistakes: Vec<CommonMistake<'a>> = groups
         .into_values()
         .filter(|mistake| mistake.students.len() > 1)
         .collect();
-    // One cause often fails several checks of a criterion.
-    let mut seen = std::collections::BTreeSet::new();
-    mistakes.retain(|mistake| seen.insert((mistake.criterion, mistake.students.clone())));
-    mistakes.sort_by_key(|mistake| std::cmp::Reverse(mistake.students.len()));
+    // One cause often fails several checks of a criterion, so each group of students is kept once.
+    let mut kept = BTreeSet::new();
+    mistakes.retain(|mistake| kept.insert((mistake.criterion, mistake.students.clone())));
+    mistakes.sort_by_key(|mistake| Reverse(mistake.students.len()));
     mistakes
+}
+
+/// Returns the first compiler error and the first finding of each failed check, each with its
+/// criterion's id. Where only a hidden case fails, that case's finding is used.
+fn findings_to_compare(graded: &Graded) -> Vec<(Option<&str>, &Finding)> {
+    let sheet = &graded.sheet;
+    let mut findings = Vec::new();
+    if let Some(error) = sheet.compile_errors.first() {
+        findings.push((None, error));
+    }
+    for criterion in &sheet.criteria {
+        for check in &criterion.checks {
+            if matches!(check.status, Status::Failed | Status::Partial)
+                && !check.does_not_compile
+                && let Some(finding) = check.findings.first()
+                && finding.message != ONLY_HIDDEN_FAILS
+            {
+                findings.push((Some(criterion.id.as_str()), finding));
+            }
+        }
+    }
+    for hidden in &graded.hidden {
+        if fails_only_hidden_cases(sheet, &hidden.criterion) {
+            findings.push((Some(hidden.criterion.as_str()), &hidden.finding));
+        }
+    }
+    findings
+}
+
+fn fails_only_hidden_cases(sheet: &Sheet, criterion_id: &str) -> bool {
+    sheet
+        .criteria
+        .iter()
+        .filter(|criterion| criterion.id == criterion_id)
+        .flat_map(|criterion| criterion.faults())
+        .any(|finding| finding.message == ONLY_HIDDEN_FAILS)
+}
+
+/// Joins what two findings must share to be the same mistake: the message, the case, and the lines
+/// that differ from the expected output.
+fn comparison_key(finding: &Finding) -> String {
+    let mut texts = vec![finding.message.as_str()];
+    texts.extend(finding.given.iter().map(|block| block.text.as_str()));
+    for line in &finding.diff {
+        if line.side != Side::Both {
+            texts.extend(line.parts.iter().map(|part| part.text.as_str()));
+        }
+    }
+    texts.join("\0")
 }

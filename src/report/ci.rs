@@ -1,5 +1,5 @@
-//! Reports for CI systems and course platforms. Each is written from the students' sheets alone, so
-//! none can show a hidden case.
+//! Writes reports for CI systems and course platforms. Each is written from the students' sheets
+//! alone, so none can show a hidden case.
 
 pub mod github;
 pub mod junit;
@@ -8,26 +8,32 @@ pub mod platforms;
 
 use std::path::Path;
 
-use super::{feedback, plain};
-use crate::model::results::{CriterionResult, Graded, Place, Sheet, Status};
+use super::{feedback, plain, total};
+use crate::model::results::{CriterionResult, Finding, Sheet};
 
-/// Where a submission's folder is, if it is a folder on disk.
+/// A function that returns a submission's folder, if the submission is a folder on disk.
 pub type Folders<'a> = &'a dyn Fn(&Sheet) -> Option<&'a Path>;
 
-/// All that is said of one criterion below its heading, as plain text.
-fn details(sheet: &Sheet, criterion: &CriterionResult) -> String {
-    let own = feedback::criterion(criterion, &mut Vec::new(), None);
-    let errors = sheet
-        .compile_errors
-        .iter()
-        .filter(|_| is_unbuilt(criterion))
-        .map(|error| feedback::finding(error, 2));
-    let text = plain(
-        &errors
-            .chain(own.split_once('\n').map(|(_, rest)| rest.to_owned()))
-            .collect::<String>(),
-    );
-    let indent = text
+/// Returns a line with the score, and a line for each thing that adjusted it.
+fn score_summary(sheet: &Sheet) -> Vec<String> {
+    let mut lines = vec![format!("Score: {}", total(sheet))];
+    lines.extend(feedback::adjustments(sheet));
+    lines
+}
+
+/// Returns the feedback that goes below one criterion's heading, without styles or a margin.
+fn criterion_feedback(sheet: &Sheet, criterion: &CriterionResult) -> String {
+    let mut styled = String::new();
+    for error in blocking_compile_errors(sheet, criterion) {
+        styled += &feedback::finding(error, 2);
+    }
+    styled += &feedback::criterion_details(criterion, &mut Vec::new(), None);
+    without_margin(&plain(&styled))
+}
+
+/// Removes the indentation that all the lines share.
+fn without_margin(text: &str) -> String {
+    let margin = text
         .lines()
         .filter(|line| !line.is_empty())
         .map(|line| line.len() - line.trim_start_matches(' ').len())
@@ -35,52 +41,55 @@ fn details(sheet: &Sheet, criterion: &CriterionResult) -> String {
         .unwrap_or(0);
     text.trim_end()
         .lines()
-        .map(|line| line.get(indent..).unwrap_or_default())
+        .map(|line| line.get(margin..).unwrap_or_default())
         .collect::<Vec<_>>()
         .join("\n")
 }
 
-fn is_unbuilt(criterion: &CriterionResult) -> bool {
-    criterion.checks.iter().any(|check| check.does_not_compile)
+/// Returns the sheet's compiler errors if they kept one of this criterion's checks from running.
+fn blocking_compile_errors<'a>(sheet: &'a Sheet, criterion: &CriterionResult) -> &'a [Finding] {
+    if criterion.checks.iter().any(|check| check.does_not_compile) {
+        &sheet.compile_errors
+    } else {
+        &[]
+    }
 }
 
-/// The line to point at for a criterion that lost points.
-fn place<'a>(sheet: &'a Sheet, criterion: &'a CriterionResult) -> Option<&'a Place> {
-    let errors = sheet
-        .compile_errors
-        .iter()
-        .filter(|_| is_unbuilt(criterion));
-    criterion
+/// A line of a submission, as a CI system finds it in the repository.
+struct RepositoryLine {
+    path: String,
+    number: usize,
+}
+
+/// Returns the line to point at for a criterion that lost points.
+fn line_to_annotate(
+    sheet: &Sheet,
+    criterion: &CriterionResult,
+    folders: Folders<'_>,
+) -> Option<RepositoryLine> {
+    let place = criterion
         .faults()
-        .chain(errors)
-        .find_map(|finding| finding.place.as_ref())
+        .chain(blocking_compile_errors(sheet, criterion))
+        .find_map(|finding| finding.place.as_ref())?;
+    Some(RepositoryLine {
+        path: repository_path(&folders(sheet)?.join(&place.file)),
+        number: place.line,
+    })
 }
 
-/// The path of a submission's file from the current folder, with `/` between folders.
-fn path_of(place: &Place, folder: &Path) -> String {
-    let here = std::env::var_os("GITHUB_WORKSPACE")
-        .map_or_else(std::env::current_dir, |root| Ok(root.into()))
-        .unwrap_or_default();
-    let file = std::path::absolute(folder.join(&place.file)).unwrap_or_default();
-    file.strip_prefix(here)
-        .unwrap_or(&file)
-        .to_string_lossy()
-        .replace('\\', "/")
+/// Returns the path from GitHub's workspace, or else from the current folder, with `/` between
+/// folders.
+fn repository_path(file: &Path) -> String {
+    let root = match std::env::var_os("GITHUB_WORKSPACE") {
+        Some(workspace) => workspace.into(),
+        None => std::env::current_dir().unwrap_or_default(),
+    };
+    let file = std::path::absolute(file).unwrap_or_default();
+    let relative = file.strip_prefix(root).unwrap_or(&file);
+    relative.to_string_lossy().replace('\\', "/")
 }
 
-/// Extra credit that was not earned is no failure.
+/// Returns whether a required criterion lost points. Unearned extra credit is not a failure.
 fn has_failed(criterion: &CriterionResult) -> bool {
     criterion.has_lost() && !criterion.extra
-}
-
-fn is_undecided(criterion: &CriterionResult) -> bool {
-    matches!(criterion.status, Status::Pending | Status::Ungraded)
-}
-
-/// `was 70`, for a run that compares with a base.
-pub fn base(graded: &Graded) -> Option<String> {
-    graded.base.as_ref().map(|base| {
-        base.score
-            .map_or("new".to_owned(), |score| format!("was {score}"))
-    })
 }

@@ -1,114 +1,130 @@
-//! Marks as CSV, for a spreadsheet.
+//! Writes the scores as CSV, for a spreadsheet.
 
 use crate::model::points::Points;
-use crate::model::results::{Graded, Results};
+use crate::model::results::{CriterionResult, Graded, Results, Sheet};
+use crate::support::text;
 
-/// A row for each submission, and a column for each criterion. A mark that is pending or ungraded
-/// is an empty cell, never 0.
+/// The headings of the columns that come before those of the criteria.
+const FIXED_HEADINGS: [&str; 7] = [
+    "assignment",
+    "student",
+    "score",
+    "max",
+    "pending",
+    "status",
+    "remarks",
+];
+
+/// Returns a row for each submission, with a column for each criterion. A score that is pending or
+/// ungraded is an empty cell, never 0.
 pub fn render(results: &Results) -> String {
-    // With several assignments, an id alone could be any one's.
-    let column = |graded: &Graded, id: &str| {
-        if results.assignments.len() > 1 {
-            format!("{}: {id}", graded.sheet.assignment)
-        } else {
-            id.to_owned()
-        }
-    };
-    let mut columns: Vec<String> = Vec::new();
-    for name in results.submissions.iter().flat_map(|graded| {
-        graded
-            .sheet
-            .criteria
-            .iter()
-            .map(|criterion| column(graded, &criterion.id))
-    }) {
-        if !columns.contains(&name) {
-            columns.push(name);
-        }
-    }
-    let shown =
-        |points: Option<Points>| points.map(|points| points.to_string()).unwrap_or_default();
-    let leading = [
-        "assignment",
-        "student",
-        "score",
-        "max",
-        "pending",
-        "status",
-        "remarks",
-    ];
-    let mut rows: Vec<Vec<String>> = vec![
-        leading
-            .into_iter()
-            .chain(columns.iter().map(String::as_str))
-            .map(cell)
-            .collect(),
-    ];
+    let criterion_headings = criterion_headings(results);
+    let mut headings = FIXED_HEADINGS.map(text_cell).to_vec();
+    headings.extend(criterion_headings.iter().map(|heading| text_cell(heading)));
+    let mut rows = vec![headings];
     for graded in &results.submissions {
-        let sheet = &graded.sheet;
-        let status = if sheet.score.is_none() {
-            "ungraded"
-        } else if sheet.pending > Points::ZERO {
-            "pending"
-        } else {
-            "graded"
-        };
-        let cap = sheet
-            .cap
-            .iter()
-            .map(|cap| format!("Capped at {}.", cap.max));
-        let remarks: Vec<String> = sheet
-            .ungraded
-            .iter()
-            .map(|ungraded| ungraded.cause.clone())
-            .chain(cap)
-            .chain(
-                sheet
-                    .late
-                    .iter()
-                    .map(|late| format!("Lateness costs {}.", late.cost)),
-            )
-            .chain(graded.flags.iter().map(|flag| flag.text.clone()))
-            .collect();
-        let mut row = vec![
-            cell(&sheet.assignment),
-            cell(&sheet.student),
-            shown(sheet.score),
-            sheet.max.to_string(),
-            sheet.pending.to_string(),
-            status.to_owned(),
-            cell(&remarks.join(" ")),
-        ];
-        row.extend(columns.iter().map(|name| {
-            shown(
-                sheet
-                    .criteria
-                    .iter()
-                    .find(|criterion| column(graded, &criterion.id) == *name)
-                    .and_then(|criterion| criterion.score),
-            )
-        }));
-        rows.push(row);
+        rows.push(submission_row(results, graded, &criterion_headings));
     }
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    rows.iter()
-        .try_for_each(|row| writer.write_record(row))
-        .expect("rows are equally long, and memory takes any write");
-    let text = String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned();
-    // Excel reads UTF-8 as such only after a byte-order mark, which plain ASCII is better without.
-    if text.is_ascii() {
-        text
+    to_csv(&rows)
+}
+
+fn criterion_headings(results: &Results) -> Vec<String> {
+    let mut headings = Vec::new();
+    for Graded { sheet, .. } in &results.submissions {
+        for criterion in &sheet.criteria {
+            let heading = column_heading(results, sheet, criterion);
+            if !headings.contains(&heading) {
+                headings.push(heading);
+            }
+        }
+    }
+    headings
+}
+
+fn column_heading(results: &Results, sheet: &Sheet, criterion: &CriterionResult) -> String {
+    // Two assignments may have criteria with the same id.
+    if results.assignments.len() > 1 {
+        format!("{}: {}", sheet.assignment, criterion.id)
     } else {
-        format!("\u{feff}{text}")
+        criterion.id.clone()
     }
 }
 
-/// Text that a spreadsheet will not run as a formula.
-pub fn cell(text: &str) -> String {
-    let text = crate::support::text::printable(text);
+fn submission_row(
+    results: &Results,
+    graded: &Graded,
+    criterion_headings: &[String],
+) -> Vec<String> {
+    let sheet = &graded.sheet;
+    let status = if sheet.score.is_none() {
+        "ungraded"
+    } else if sheet.pending > Points::ZERO {
+        "pending"
+    } else {
+        "graded"
+    };
+    let mut row = vec![
+        text_cell(&sheet.assignment),
+        text_cell(&sheet.student),
+        score_cell(sheet.score),
+        sheet.max.to_string(),
+        sheet.pending.to_string(),
+        status.to_owned(),
+        text_cell(&remarks(graded)),
+    ];
+    for heading in criterion_headings {
+        let criterion = sheet
+            .criteria
+            .iter()
+            .find(|criterion| column_heading(results, sheet, criterion) == *heading);
+        row.push(score_cell(criterion.and_then(|criterion| criterion.score)));
+    }
+    row
+}
+
+fn remarks(graded: &Graded) -> String {
+    let sheet = &graded.sheet;
+    let mut remarks = Vec::new();
+    if let Some(ungraded) = &sheet.ungraded {
+        remarks.push(ungraded.cause.clone());
+    }
+    if let Some(cap) = &sheet.cap {
+        remarks.push(format!("Capped at {}.", cap.max));
+    }
+    if let Some(late) = &sheet.late {
+        remarks.push(format!("Lateness costs {}.", late.cost));
+    }
+    remarks.extend(graded.flags.iter().map(|flag| flag.text.clone()));
+    remarks.join(" ")
+}
+
+fn score_cell(score: Option<Points>) -> String {
+    score.map(|score| score.to_string()).unwrap_or_default()
+}
+
+/// Returns `text` in a form that a spreadsheet will not run as a formula.
+pub fn text_cell(text: &str) -> String {
+    let text = text::printable(text);
     if text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with('\t') {
         format!("'{text}")
     } else {
         text
+    }
+}
+
+fn to_csv(rows: &[Vec<String>]) -> String {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    for row in rows {
+        writer
+            .write_record(row)
+            .expect("rows are equally long, and memory takes any write");
+    }
+    let bytes = writer.into_inner().unwrap_or_default();
+    let csv = String::from_utf8_lossy(&bytes);
+    // Excel reads UTF-8 as such only after a byte-order mark, which ASCII is better without.
+    if csv.is_ascii() {
+        csv.into_owned()
+    } else {
+        format!("\u{feff}{csv}")
     }
 }

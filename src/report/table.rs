@@ -1,175 +1,168 @@
-//! The class table, for the instructor's terminal.
+//! Writes the table of a class's scores, for the instructor's terminal.
 
-use std::fmt::Write;
-
+use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
-use super::attention::concerns;
-use super::ci::base;
-use super::{BAD, BOLD, DIM, GOOD, NOTICE, provenance, total};
-use crate::model::points::Points;
+use super::attention::{Concern, ConcernKind, concerns};
+use super::{BAD, BOLD, DIM, GOOD, NOTICE, mean_score, provenance, total_with_base_score};
 use crate::model::results::{Assignment, Graded, Results, Sheet};
 use crate::support::text;
 
+const MIN_COLUMN_WIDTH: usize = 7;
+/// The summary of lost points has at most this many items about criteria.
+const MAX_LISTED_CRITERIA: usize = 4;
+/// A concern about more students than this gives their number and not their names.
+const MAX_NAMED_STUDENTS: usize = 3;
+
 pub fn render(results: &Results) -> String {
-    let sections = results.assignments.iter().map(|assignment| {
-        let class: Vec<&Graded> = results
-            .submissions
-            .iter()
-            .filter(|graded| graded.sheet.assignment == assignment.name)
-            .collect();
-        format!(
-            "{}{DIM}{}{DIM:#}\n",
-            section(assignment, &class),
-            provenance(results, &assignment.name)
-        )
-    });
-    sections.collect::<Vec<_>>().join("\n")
+    let sections: Vec<String> = results
+        .assignments
+        .iter()
+        .map(|assignment| assignment_section(results, assignment))
+        .collect();
+    sections.join("\n")
 }
 
-fn section(assignment: &Assignment, class: &[&Graded]) -> String {
-    let scores: Vec<Points> = class
+fn assignment_section(results: &Results, assignment: &Assignment) -> String {
+    let class: Vec<&Graded> = results
+        .submissions
         .iter()
-        .filter_map(|graded| graded.sheet.score)
+        .filter(|graded| graded.sheet.assignment == assignment.name)
         .collect();
-    let mean = match scores.len() {
-        0 => String::new(),
-        count => format!(
-            ", mean {}",
-            scores
-                .iter()
-                .copied()
-                .sum::<Points>()
-                .share(1, count as i128)
-        ),
-    };
     let mut out = format!(
-        "{BOLD}{}{BOLD:#}: {}{mean}\n",
+        "{BOLD}{}{BOLD:#}: {}",
         text::one_line(&assignment.title),
         text::count(class.len(), "submission")
     );
-    let rows: Vec<[String; 3]> = class
-        .iter()
-        .map(|graded| {
-            [
-                text::one_line(&graded.sheet.student),
-                format!(
-                    "{}{}",
-                    total(&graded.sheet),
-                    base(graded)
-                        .map(|was| format!(" ({was})"))
-                        .unwrap_or_default()
-                ),
-                lost(&graded.sheet),
-            ]
-        })
-        .collect();
-    let [name_width, score_width] = [0, 1].map(|column| {
-        rows.iter()
-            .map(|row| row[column].width())
-            .max()
-            .unwrap_or(0)
-            .max(7)
-    });
-    let _ = writeln!(
-        out,
-        "  {DIM}{:name_width$}  {:>score_width$}  lost{DIM:#}",
-        "student", "score"
-    );
-    for ([name, score, lost], graded) in rows.iter().zip(class) {
-        let style = if graded.sheet.score.is_none() {
+    if let Some(mean) = mean_score(&class) {
+        out += &format!(", mean {mean}");
+    }
+    out.push('\n');
+    out += &score_table(&class);
+
+    let attention_lines = attention_lines(assignment, &class);
+    if !attention_lines.is_empty() {
+        out += &format!("{NOTICE}For you to look at:{NOTICE:#}\n");
+    }
+    for line in attention_lines {
+        out += &format!("  {}\n", text::one_line(&line));
+    }
+    out + &format!("{DIM}{}{DIM:#}\n", provenance(results, &assignment.name))
+}
+
+struct ScoreRow {
+    name: String,
+    score: String,
+    score_style: Style,
+    lost_points: String,
+}
+
+impl ScoreRow {
+    fn new(graded: &Graded) -> Self {
+        let lost_points = lost_points_summary(&graded.sheet);
+        let score_style = if graded.sheet.score.is_none() {
             BAD
-        } else if lost.is_empty() {
+        } else if lost_points.is_empty() {
             GOOD
         } else {
-            anstyle::Style::new()
+            Style::new()
         };
-        let row = format!(
-            "  {name}{}  {style}{score:>score_width$}{style:#}  {lost}",
-            " ".repeat(name_width - name.width())
-        );
-        let _ = writeln!(out, "{}", row.trim_end());
+        Self {
+            name: text::one_line(&graded.sheet.student),
+            score: total_with_base_score(graded),
+            score_style,
+            lost_points,
+        }
     }
-    let attention = attention(assignment, class);
-    if !attention.is_empty() {
-        let _ = writeln!(out, "{NOTICE}For you to look at:{NOTICE:#}");
-        attention
-            .iter()
-            .for_each(|line| out += &format!("  {}\n", text::one_line(line)));
+}
+
+fn score_table(class: &[&Graded]) -> String {
+    let rows: Vec<ScoreRow> = class.iter().map(|graded| ScoreRow::new(graded)).collect();
+    let mut name_width = MIN_COLUMN_WIDTH;
+    let mut score_width = MIN_COLUMN_WIDTH;
+    for row in &rows {
+        name_width = name_width.max(row.name.width());
+        score_width = score_width.max(row.score.width());
+    }
+    let mut out = format!(
+        "  {DIM}{:name_width$}  {:>score_width$}  lost{DIM:#}\n",
+        "student", "score"
+    );
+    for row in rows {
+        // `format!` would pad by characters, and some characters in names are two columns wide.
+        let padding = " ".repeat(name_width - row.name.width());
+        let style = row.score_style;
+        let line = format!(
+            "  {}{padding}  {style}{:>score_width$}{style:#}  {}",
+            row.name, row.score, row.lost_points
+        );
+        out.extend([line.trim_end(), "\n"]);
     }
     out
 }
 
-/// Where the points went, in a few words.
-pub fn lost(sheet: &Sheet) -> String {
-    let short = sheet
-        .criteria
-        .iter()
-        .filter(|criterion| !criterion.extra && criterion.has_lost());
-    let mut each: Vec<String> = short
-        .map(|criterion| {
-            format!(
-                "{} -{}",
-                criterion.id,
-                criterion.max - criterion.score.unwrap_or_default()
-            )
-        })
-        .collect();
-    if each.len() > 4 {
-        let more = format!("{} more", each.drain(3..).count());
-        each.push(more);
+/// Says in a few words where the points went, as in `late -2; answers -4, style -1`.
+pub fn lost_points_summary(sheet: &Sheet) -> String {
+    if sheet.score.is_none() {
+        return String::new();
     }
-    let causes = [
-        (!sheet.compile_errors.is_empty()).then(|| "does not compile".to_owned()),
-        sheet
-            .cap
-            .as_ref()
-            .map(|cap| format!("capped at {}", cap.max)),
-        sheet
-            .late
-            .as_ref()
-            .map(|late| format!("late -{}", late.cost)),
-    ];
-    let parts = causes
-        .into_iter()
-        .flatten()
-        .chain([each.join(", ")])
-        .filter(|part| !part.is_empty() && sheet.score.is_some());
-    parts.collect::<Vec<_>>().join("; ")
+    let mut causes = Vec::new();
+    if !sheet.compile_errors.is_empty() {
+        causes.push("does not compile".to_owned());
+    }
+    if let Some(cap) = &sheet.cap {
+        causes.push(format!("capped at {}", cap.max));
+    }
+    if let Some(late) = &sheet.late {
+        causes.push(format!("late -{}", late.cost));
+    }
+    let by_criterion = losses_by_criterion(sheet);
+    if !by_criterion.is_empty() {
+        causes.push(by_criterion.join(", "));
+    }
+    causes.join("; ")
 }
 
-fn attention(assignment: &Assignment, class: &[&Graded]) -> Vec<String> {
-    let line = |concern: super::attention::Concern| {
-        let who = match concern.students.len() {
-            ..=3 => text::list(
-                concern
-                    .students
-                    .iter()
-                    .map(|index| &class[*index].sheet.student),
-                "and",
-            ),
-            count => text::count(count, "student"),
-        };
-        format!(
-            "{who}: {}{}",
-            if concern.kind == "ungraded" {
-                "not graded: "
-            } else {
-                ""
-            },
-            concern.text
-        )
-    };
-    let mut lines: Vec<String> = concerns(class).into_iter().map(line).collect();
-    lines.extend(
-        (!assignment.missing.is_empty())
-            .then(|| format!("Nothing was handed in by {}", assignment.missing.join("; "))),
-    );
-    lines.extend(
-        assignment
-            .unassigned
-            .iter()
-            .map(|name| format!("{name} belongs to no student, and was not graded")),
-    );
+fn losses_by_criterion(sheet: &Sheet) -> Vec<String> {
+    let mut losses = Vec::new();
+    for criterion in &sheet.criteria {
+        if criterion.has_lost() && !criterion.extra {
+            let lost = criterion.max - criterion.score.unwrap_or_default();
+            losses.push(format!("{} -{lost}", criterion.id));
+        }
+    }
+    if losses.len() > MAX_LISTED_CRITERIA {
+        let left_out = losses.split_off(MAX_LISTED_CRITERIA - 1);
+        losses.push(format!("{} more", left_out.len()));
+    }
+    losses
+}
+
+fn attention_lines(assignment: &Assignment, class: &[&Graded]) -> Vec<String> {
+    let mut lines: Vec<String> = concerns(class)
+        .iter()
+        .map(|concern| concern_line(concern, class))
+        .collect();
+    if !assignment.missing.is_empty() {
+        let names = assignment.missing.join("; ");
+        lines.push(format!("Nothing was handed in by {names}"));
+    }
+    for file in &assignment.unassigned {
+        lines.push(format!("{file} belongs to no student, and was not graded"));
+    }
     lines
+}
+
+fn concern_line(concern: &Concern, class: &[&Graded]) -> String {
+    let students = if concern.students.len() <= MAX_NAMED_STUDENTS {
+        let indexes = concern.students.iter();
+        text::list(indexes.map(|index| &class[*index].sheet.student), "and")
+    } else {
+        text::count(concern.students.len(), "student")
+    };
+    if concern.kind == ConcernKind::Ungraded {
+        format!("{students}: not graded: {}", concern.text)
+    } else {
+        format!("{students}: {}", concern.text)
+    }
 }

@@ -72,7 +72,10 @@ pub fn write(folder: &Path, results: &Results) -> io::Result<()> {
         .iter()
         .map(|name| format!("staff/{name}.html"))
         .collect();
-    fs::write(folder.join("report.html"), html::class(results, &pages))?;
+    fs::write(
+        folder.join("report.html"),
+        html::class_report(results, &pages),
+    )?;
     fs::write(folder.join("grades.csv"), grades::render(results))?;
     let mut json = BufWriter::new(File::create(folder.join(RESULTS))?);
     serde_json::to_writer_pretty(&mut json, results)?;

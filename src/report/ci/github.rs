@@ -1,102 +1,110 @@
-//! Workflow commands for GitHub Actions.
+//! Writes workflow commands for GitHub Actions.
 
-use std::fmt::Write;
-
-use super::{Folders, base, details, has_failed, path_of, place};
-use crate::model::results::Results;
-use crate::report::{feedback, plain, total};
+use super::{Folders, RepositoryLine, criterion_feedback, has_failed, line_to_annotate};
+use crate::model::results::{Graded, Results, Sheet};
+use crate::report::{feedback, plain, total_with_base_score};
 use crate::support::text;
 
-/// GitHub shows this many annotations of a level for each step, and cuts a message at 4096 characters.
-const MOST_ANNOTATIONS: usize = 10;
-const MOST_MESSAGE_CHARS: usize = 3500;
+/// GitHub shows this many annotations of one level for each step.
+const MAX_ANNOTATIONS: usize = 10;
+/// GitHub cuts a message at 4096 characters.
+const MAX_MESSAGE_CHARS: usize = 3500;
+
+/// Returns a log group for each submission, and then an annotation for each failure.
+///
+/// Commands are switched off around the feedback until `stop_token` appears, so it must be one that
+/// no submission could have guessed.
+pub fn render(results: &Results, folders: Folders<'_>, stop_token: &str) -> String {
+    let mut out = String::new();
+    let mut annotations = Vec::new();
+    for graded in &results.submissions {
+        out += &log_group(graded, stop_token);
+        let title_prefix = if results.submissions.len() > 1 {
+            format!("{}: ", text::one_line(&graded.sheet.student))
+        } else {
+            String::new()
+        };
+        annotations.extend(failure_annotations(&graded.sheet, &title_prefix, folders));
+    }
+    fit_within_limit(&mut annotations);
+    out.extend(annotations.iter().map(Annotation::to_command));
+    out
+}
+
+fn log_group(graded: &Graded, stop_token: &str) -> String {
+    let sheet = &graded.sheet;
+    let heading = escape_message(&format!(
+        "{}/{}: {}",
+        sheet.assignment,
+        text::one_line(&sheet.student),
+        total_with_base_score(graded)
+    ));
+    let log = defused(&plain(&feedback::body(sheet, None)));
+    format!(
+        "::group::{heading}\n\
+         ::stop-commands::{stop_token}\n{log}::{stop_token}::\n\
+         ::endgroup::\n"
+    )
+}
 
 struct Annotation {
-    /// Its properties before the title, each ending in a comma.
-    place: String,
+    line: Option<RepositoryLine>,
     title: String,
     message: String,
 }
 
-/// `token` must be one that no submission could have guessed.
-pub fn render(results: &Results, folders: Folders<'_>, token: &str) -> String {
-    let (mut out, mut errors) = (String::new(), Vec::new());
-    for graded in &results.submissions {
-        let sheet = &graded.sheet;
-        let who = if results.submissions.len() > 1 {
-            format!("{}: ", text::one_line(&sheet.student))
-        } else {
-            String::new()
+impl Annotation {
+    fn to_command(&self) -> String {
+        let location = match &self.line {
+            Some(line) => format!("file={},line={},", escape_property(&line.path), line.number),
+            None => String::new(),
         };
-        let was = base(graded)
-            .map(|was| format!(" ({was})"))
-            .unwrap_or_default();
-        let heading = format!(
-            "{}/{}: {}{was}",
-            sheet.assignment,
-            text::one_line(&sheet.student),
-            total(sheet)
-        );
-        let log = defused(&plain(&feedback::body(sheet, None)));
-        let _ = writeln!(
-            out,
-            "::group::{}\n::stop-commands::{token}\n{log}::{token}::\n::endgroup::",
-            message(&heading)
-        );
-        errors.extend(sheet.why_ungraded().map(|ungraded| Annotation {
-            place: String::new(),
-            title: format!("{who}Not graded"),
+        let title = escape_property(&self.title);
+        let message = escape_message(&text::clip(&self.message, MAX_MESSAGE_CHARS));
+        format!("::error {location}title={title}::{message}\n")
+    }
+}
+
+fn failure_annotations(sheet: &Sheet, title_prefix: &str, folders: Folders<'_>) -> Vec<Annotation> {
+    let mut annotations = Vec::new();
+    if let Some(ungraded) = sheet.why_ungraded() {
+        annotations.push(Annotation {
+            line: None,
+            title: format!("{title_prefix}Not graded"),
             message: ungraded.cause.clone(),
-        }));
-        for criterion in sheet
-            .criteria
-            .iter()
-            .filter(|criterion| has_failed(criterion))
-        {
-            let at = place(sheet, criterion).zip(folders(sheet));
-            errors.push(Annotation {
-                place: at
-                    .map(|(place, folder)| {
-                        format!(
-                            "file={},line={},",
-                            property(&path_of(place, folder)),
-                            place.line
-                        )
-                    })
-                    .unwrap_or_default(),
-                title: format!(
-                    "{who}{} ({})",
-                    feedback::heading(criterion),
-                    feedback::points(criterion)
-                ),
-                message: details(sheet, criterion),
+        });
+    }
+    for criterion in &sheet.criteria {
+        if has_failed(criterion) {
+            let heading = feedback::criterion_heading(criterion);
+            let points = feedback::criterion_points(criterion);
+            annotations.push(Annotation {
+                line: line_to_annotate(sheet, criterion, folders),
+                title: format!("{title_prefix}{heading} ({points})"),
+                message: criterion_feedback(sheet, criterion),
             });
         }
     }
-    if errors.len() > MOST_ANNOTATIONS {
-        let rest: Vec<String> = errors
-            .drain(MOST_ANNOTATIONS - 1..)
-            .map(|error| error.title)
-            .collect();
-        errors.push(Annotation {
-            place: String::new(),
-            title: format!("{} more, in the job's summary", rest.len()),
-            message: rest.join("\n"),
-        });
-    }
-    for error in errors {
-        let _ = writeln!(
-            out,
-            "::error {}title={}::{}",
-            error.place,
-            property(&error.title),
-            message(&text::clip(&error.message, MOST_MESSAGE_CHARS))
-        );
-    }
-    out
+    annotations
 }
 
-/// The step's outputs. Of several submissions, they are the lowest one's.
+/// Replaces the annotations that GitHub would not show with one that lists their titles.
+fn fit_within_limit(annotations: &mut Vec<Annotation>) {
+    if annotations.len() <= MAX_ANNOTATIONS {
+        return;
+    }
+    let titles: Vec<String> = annotations
+        .drain(MAX_ANNOTATIONS - 1..)
+        .map(|annotation| annotation.title)
+        .collect();
+    annotations.push(Annotation {
+        line: None,
+        title: format!("{} more, in the job's summary", titles.len()),
+        message: titles.join("\n"),
+    });
+}
+
+/// Returns the step's outputs. With several submissions, they describe the one that scored lowest.
 pub fn outputs(results: &Results) -> String {
     let lowest = results
         .submissions
@@ -110,36 +118,33 @@ pub fn outputs(results: &Results) -> String {
     let max = lowest
         .map(|sheet| sheet.max.to_string())
         .unwrap_or_default();
-    format!(
-        "score={score}\nmax={max}\ncount={}\n",
-        results.submissions.len()
-    )
+    let count = results.submissions.len();
+    format!("score={score}\nmax={max}\ncount={count}\n")
 }
 
-/// Text in which the runner finds no command: `::` after any indentation, or `##[` anywhere.
+/// Breaks up whatever GitHub's runner would take for a command, which is `::` after any
+/// indentation, and `##[` anywhere.
 pub fn defused(text: &str) -> String {
-    let line = |line: &str| {
+    let mut out = String::new();
+    for line in text.replace("##[", "## [").split_inclusive('\n') {
         if line.trim_start().starts_with("::") {
-            line.replacen("::", ": :", 1)
+            out += &line.replacen("::", ": :", 1);
         } else {
-            line.to_owned()
+            out += line;
         }
-    };
-    text.replace("##[", "## [")
-        .split_inclusive('\n')
-        .map(line)
-        .collect()
+    }
+    out
 }
 
-fn message(text: &str) -> String {
+fn escape_message(text: &str) -> String {
     text.replace("##[", "## [")
         .replace('%', "%25")
         .replace('\r', "%0D")
         .replace('\n', "%0A")
 }
 
-fn property(text: &str) -> String {
-    message(text).replace(':', "%3A").replace(',', "%2C")
+fn escape_property(text: &str) -> String {
+    escape_message(text).replace(':', "%3A").replace(',', "%2C")
 }
 
 /// Returns the same JSON value, written so that a workflow's log finds no command in it.

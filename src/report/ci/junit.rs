@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use quick_xml::escape::escape;
 
-use super::{Folders, details, has_failed, path_of, place};
+use super::{Folders, criterion_feedback, has_failed, line_to_annotate};
 use crate::model::results::{Results, Status};
 use crate::report::{feedback, total};
 use crate::support::text;
@@ -46,16 +46,14 @@ pub fn render(results: &Results, folders: Folders<'_>) -> String {
                 _ if has_failed(criterion) => "failure",
                 _ => "skipped",
             };
-            let file = place(sheet, criterion)
-                .zip(folders(sheet))
-                .map(|(place, folder)| path_of(place, folder));
-            let points = feedback::points(criterion);
+            let file = line_to_annotate(sheet, criterion, folders).map(|line| line.path);
+            let points = feedback::criterion_points(criterion);
             cases.push((
-                feedback::heading(criterion),
+                feedback::criterion_heading(criterion),
                 file,
                 element,
                 points.clone(),
-                format!("{points}\n{}", details(sheet, criterion)),
+                format!("{points}\n{}", criterion_feedback(sheet, criterion)),
             ));
         }
         let [failures, errors, skipped] = ["failure", "error", "skipped"]

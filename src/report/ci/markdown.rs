@@ -1,136 +1,123 @@
-//! Markdown for a pull request's comment or a job's summary. Whatever a student wrote is inside code
-//! spans and fences, where it can be no markup, link or mention.
+//! Writes Markdown for a pull request's comment or a job's summary. Whatever a student wrote goes
+//! inside code spans and fences, where it cannot become markup, a link or a mention.
 
-use std::fmt::Write;
-
-use super::{base, details};
-use crate::model::results::{Graded, Results, Status};
-use crate::report::{feedback, provenance, title, total};
+use super::criterion_feedback;
+use crate::model::results::{Graded, Results, Sheet, Status};
+use crate::report::{feedback, plain, provenance, title, total_with_base_score};
 use crate::support::text;
 
 /// A GitHub comment holds 65,536 characters.
-const MOST_BYTES: usize = 60_000;
+const MAX_BYTES: usize = 60_000;
+const MARKUP_CHARACTERS: &str = "\\`*_[]<>|#&~$!";
 
+/// Builds the report from chunks that are each valid Markdown, so that it can be cut after any.
 pub fn render(results: &Results) -> String {
-    let mut parts = Vec::new();
-    if results.submissions.is_empty() {
-        parts.push("No submission was graded.\n".to_owned());
-    } else if results.submissions.len() > 1 {
-        parts.push("| Assignment | Student | Score |\n| --- | --- | ---: |\n".to_owned());
-        let row = |graded: &Graded| {
-            format!(
-                "| {} | {} | {} |\n",
-                escaped(&graded.sheet.assignment),
-                code(&graded.sheet.student).replace('|', "¦"),
-                score(graded)
-            )
-        };
-        parts.extend(results.submissions.iter().map(row).chain(["\n".to_owned()]));
+    let mut chunks = overview_chunks(&results.submissions);
+    for graded in &results.submissions {
+        chunks.extend(submission_chunks(results, graded));
     }
-    parts.extend(
-        results
-            .submissions
-            .iter()
-            .flat_map(|graded| submission(results, graded)),
-    );
     let mut out = String::new();
-    for part in parts {
-        if out.len() + part.len() > MOST_BYTES {
+    for chunk in chunks {
+        if out.len() + chunk.len() > MAX_BYTES {
             out += "\nThe rest is left out for length. It is in the job's log.\n\n";
             break;
         }
-        out += &part;
+        out += &chunk;
     }
-    results.assignments.iter().for_each(|assignment| {
-        out += &format!("{}\n\n", escaped(&provenance(results, &assignment.name)))
-    });
+    for assignment in &results.assignments {
+        out += &format!("{}\n\n", escape(&provenance(results, &assignment.name)));
+    }
     out.trim_end().to_owned() + "\n"
 }
 
-fn score(graded: &Graded) -> String {
-    format!(
-        "{}{}",
-        total(&graded.sheet),
-        base(graded)
-            .map(|was| format!(" ({was})"))
-            .unwrap_or_default()
-    )
+/// Returns a table of the scores, if there are several.
+fn overview_chunks(submissions: &[Graded]) -> Vec<String> {
+    match submissions.len() {
+        0 => return vec!["No submission was graded.\n".to_owned()],
+        1 => return Vec::new(),
+        _ => {}
+    }
+    let mut chunks = vec!["| Assignment | Student | Score |\n| --- | --- | ---: |\n".to_owned()];
+    for graded in submissions {
+        chunks.push(format!(
+            "| {} | {} | {} |\n",
+            escape(&graded.sheet.assignment),
+            code_span(&graded.sheet.student).replace('|', "¦"),
+            total_with_base_score(graded)
+        ));
+    }
+    chunks.push("\n".to_owned());
+    chunks
 }
 
-/// In parts that can each be left out whole.
-fn submission(results: &Results, graded: &Graded) -> Vec<String> {
+fn submission_chunks(results: &Results, graded: &Graded) -> Vec<String> {
     let sheet = &graded.sheet;
-    let mut head = format!(
+    let mut summary = format!(
         "## {}, {}: {}\n\n",
-        escaped(title(results, &sheet.assignment)),
-        code(&sheet.student),
-        score(graded)
+        escape(title(results, &sheet.assignment)),
+        code_span(&sheet.student),
+        total_with_base_score(graded)
     );
     if let Some(ungraded) = sheet.why_ungraded() {
-        return vec![head + "This is not a zero.\n\n" + &fenced(&ungraded.cause)];
+        return vec![summary + "This is not a zero.\n\n" + &code_block(&ungraded.cause)];
     }
-    feedback::adjustments(sheet)
-        .iter()
-        .for_each(|line| head += &format!("{}\n\n", escaped(line)));
-    head += "| | Criterion | Points |\n| --- | --- | ---: |\n";
+    for sentence in feedback::adjustments(sheet) {
+        summary += &format!("{}\n\n", escape(&sentence));
+    }
+    summary += &criteria_table(sheet);
+
+    let mut chunks = vec![summary];
     for criterion in &sheet.criteria {
-        let sign = crate::report::plain(&feedback::mark(criterion.status));
-        let _ = writeln!(
-            head,
-            "| {sign} | {} | {} |",
-            escaped(&feedback::heading(criterion)),
-            feedback::points(criterion)
+        if criterion.status != Status::Passed && !criterion.checks.is_empty() {
+            let heading = escape(&feedback::criterion_heading(criterion));
+            let details = code_block(&criterion_feedback(sheet, criterion));
+            chunks.push(format!("**{heading}**\n\n{details}"));
+        }
+    }
+    if !sheet.notes.is_empty() {
+        let notes = code_block(&sheet.notes.join("\n"));
+        chunks.push(format!("**Notes**\n\n{notes}"));
+    }
+    chunks
+}
+
+fn criteria_table(sheet: &Sheet) -> String {
+    let mut out = "| | Criterion | Points |\n| --- | --- | ---: |\n".to_owned();
+    for criterion in &sheet.criteria {
+        out += &format!(
+            "| {} | {} | {} |\n",
+            plain(&feedback::status_symbol(criterion.status)),
+            escape(&feedback::criterion_heading(criterion)),
+            feedback::criterion_points(criterion)
         );
     }
-    let lost = sheet
-        .criteria
-        .iter()
-        .filter(|criterion| criterion.status != Status::Passed && !criterion.checks.is_empty());
-    let explained = lost.map(|criterion| {
-        format!(
-            "**{}**\n\n{}",
-            escaped(&feedback::heading(criterion)),
-            fenced(&details(sheet, criterion))
-        )
-    });
-    let notes = (!sheet.notes.is_empty())
-        .then(|| format!("**Notes**\n\n{}", fenced(&sheet.notes.join("\n"))));
-    [head + "\n"]
-        .into_iter()
-        .chain(explained)
-        .chain(notes)
-        .collect()
+    out + "\n"
 }
 
-fn escaped(text: &str) -> String {
-    text::one_line(text)
-        .chars()
-        .flat_map(|c| {
-            "\\`*_[]<>|#&~$!"
-                .contains(c)
-                .then_some('\\')
-                .into_iter()
-                .chain([c])
-        })
-        .collect()
+fn escape(text: &str) -> String {
+    let mut out = String::new();
+    for character in text::one_line(text).chars() {
+        if MARKUP_CHARACTERS.contains(character) {
+            out.push('\\');
+        }
+        out.push(character);
+    }
+    out
 }
 
-/// A run of backticks longer than any in `text`.
-fn ticks(text: &str, least: usize) -> String {
-    "`".repeat(
-        text.split(|c| c != '`')
-            .map(|run| run.len() + 1)
-            .max()
-            .unwrap_or(0)
-            .max(least),
-    )
+fn code_span(text: &str) -> String {
+    let backticks = "`".repeat(longest_backtick_run(text) + 1);
+    let padding = if text.contains('`') { " " } else { "" };
+    let text = text::one_line(text);
+    format!("{backticks}{padding}{text}{padding}{backticks}")
 }
 
-fn code(text: &str) -> String {
-    let (ticks, pad) = (ticks(text, 1), if text.contains('`') { " " } else { "" });
-    format!("{ticks}{pad}{}{pad}{ticks}", text::one_line(text))
+fn code_block(text: &str) -> String {
+    let fence = "`".repeat((longest_backtick_run(text) + 1).max(3));
+    format!("{fence}text\n{text}\n{fence}\n\n")
 }
 
-fn fenced(text: &str) -> String {
-    format!("{0}text\n{text}\n{0}\n\n", ticks(text, 3))
+fn longest_backtick_run(text: &str) -> usize {
+    let runs = text.split(|character| character != '`');
+    runs.map(str::len).max().unwrap_or(0)
 }

@@ -1,102 +1,131 @@
-//! The result files of Gradescope and Classroom 50, each for one submission. For one that a fault left
-//! ungraded neither has a score, so the platform shows an error and not a zero.
+//! Writes the result files of Gradescope and Classroom 50, each for one submission. If a fault left
+//! the submission ungraded, the file has no score, so the platform shows an error and not a zero.
 
 use serde_json::{Value, json};
 
-use super::{details, is_undecided};
+use super::{criterion_feedback, score_summary};
 use crate::model::points::Points;
 use crate::model::results::{CriterionResult, Sheet, Status};
-use crate::report::{feedback, total};
+use crate::report::{feedback, plain};
 
 pub fn gradescope(sheet: &Sheet) -> Value {
-    let mut report = json!({ "output_format": "text", "test_output_format": "text", "test_name_format": "text", "stdout_visibility": "hidden" });
+    let mut report = json!({
+        "output_format": "text",
+        "test_output_format": "text",
+        "test_name_format": "text",
+        "stdout_visibility": "hidden",
+    });
     let Some(score) = sheet.score else {
-        report["output"] = crate::report::plain(&feedback::body(sheet, None)).into();
+        report["output"] = plain(&feedback::body(sheet, None)).into();
         return report;
     };
-    let test = |criterion: &CriterionResult| {
-        let mut test = json!({ "name": name(criterion), "output": details(sheet, criterion), "visibility": "visible" });
-        if !is_undecided(criterion) {
-            (test["score"], test["max_score"]) =
-                (json!(criterion.score), json!(counted_max(criterion)));
-            test["status"] = (if criterion.status == Status::Passed {
-                "passed"
-            } else {
-                "failed"
-            })
-            .into();
-        }
-        test
-    };
-    let lines = [format!("Score: {}", total(sheet))]
-        .into_iter()
-        .chain(feedback::adjustments(sheet))
-        .chain(sheet.notes.iter().cloned());
+    let mut lines = score_summary(sheet);
+    lines.extend_from_slice(&sheet.notes);
     // This score replaces the sum of the tests, which is how a cap is carried over.
-    (report["score"], report["output"]) =
-        (json!(score), lines.collect::<Vec<_>>().join("\n").into());
-    report["tests"] = sheet.criteria.iter().map(test).collect();
+    report["score"] = json!(score);
+    report["output"] = lines.join("\n").into();
+    report["tests"] = sheet
+        .criteria
+        .iter()
+        .map(|criterion| gradescope_test(sheet, criterion))
+        .collect();
     report
 }
 
-/// Classroom 50 takes whole numbers, and wants the tests to add up to the score. So points are rounded
-/// up, and what a cap or rounding takes from the total comes off the last tests.
-pub fn classroom50(sheet: &Sheet, variable: &dyn Fn(&str) -> String, committed: &str) -> Value {
-    let whole = |points: Points| (points.hundredths() + 99) / 100;
+fn gradescope_test(sheet: &Sheet, criterion: &CriterionResult) -> Value {
+    let mut test = json!({
+        "name": test_name(criterion),
+        "output": criterion_feedback(sheet, criterion),
+        "visibility": "visible",
+    });
+    if is_decided(criterion) {
+        test["score"] = json!(criterion.score);
+        test["max_score"] = json!(max_without_extra_credit(criterion));
+        test["status"] = match criterion.status {
+            Status::Passed => "passed".into(),
+            _ => "failed".into(),
+        };
+    }
+    test
+}
+
+/// Classroom 50 takes only whole numbers, so points are rounded up. `variable` returns the value of
+/// an environment variable, which is empty if the variable is not set.
+pub fn classroom50(sheet: &Sheet, variable: &dyn Fn(&str) -> String, commit_time: &str) -> Value {
+    let variable_or = |name: &str, default: &str| match variable(name) {
+        value if value.is_empty() => default.to_owned(),
+        value => value,
+    };
     let mut report = json!({
         "schema": "classroom50/result/v1",
         "classroom": variable("CLASSROOM"),
-        "assignment": Some(variable("ASSIGNMENT")).filter(|name| !name.is_empty()).unwrap_or(sheet.assignment.clone()),
+        "assignment": variable_or("ASSIGNMENT", &sheet.assignment),
         "submission": variable("SUBMISSION_TAG"),
         "commit": variable("COMMIT_URL"),
         "release": variable("RELEASE_URL"),
-        "review": Some(variable("REVIEW_URL")).filter(|url| !url.is_empty()).unwrap_or(variable("COMMIT_URL")),
-        "datetime": committed,
+        "review": variable_or("REVIEW_URL", &variable("COMMIT_URL")),
+        "datetime": commit_time,
     });
     let Some(score) = sheet.score else {
         return report;
     };
-    let decided: Vec<&CriterionResult> = sheet
-        .criteria
-        .iter()
-        .filter(|criterion| !is_undecided(criterion))
-        .collect();
-    let (max, mut max_left) = (sheet.max - sheet.pending, whole(sheet.max - sheet.pending));
-    // Rounding never turns a score that is short into full marks.
-    let rounded = if score < max {
-        whole(score).min(whole(max) - 1)
-    } else {
-        whole(score)
-    };
-    let mut left = rounded;
-    let mut test = |criterion: &&CriterionResult| {
-        let (given, most) = (
-            whole(criterion.score.unwrap_or_default()).min(left),
-            whole(counted_max(criterion)).min(max_left),
-        );
-        (left, max_left) = (left - given, max_left - most);
-        json!({
-            "test-name": name(criterion), "passed": criterion.status == Status::Passed, "score": given, "max-score": most,
-            "exact-score": criterion.score, "output": details(sheet, criterion),
-        })
-    };
-    report["tests"] = decided.iter().map(&mut test).collect();
-    (report["score"], report["max-score"]) = (rounded.into(), whole(max).into());
+    let max = sheet.max - sheet.pending;
+    let rounded_max = round_up(max);
+    let mut rounded_score = round_up(score);
+    // Rounding must not turn less than full marks into full marks.
+    if score < max {
+        rounded_score = rounded_score.min(rounded_max - 1);
+    }
+    report["tests"] = classroom50_tests(sheet, rounded_score, rounded_max).into();
+    report["score"] = rounded_score.into();
+    report["max-score"] = rounded_max.into();
     report
 }
 
-fn name(criterion: &CriterionResult) -> String {
-    let remark = if is_undecided(criterion) {
+/// Classroom 50 wants the tests to add up to the score and to the maximum. So whatever a cap or
+/// rounding took from those totals comes off the last tests.
+fn classroom50_tests(sheet: &Sheet, mut score_left: i64, mut max_left: i64) -> Vec<Value> {
+    let mut tests = Vec::new();
+    for criterion in &sheet.criteria {
+        if !is_decided(criterion) {
+            continue;
+        }
+        let score = round_up(criterion.score.unwrap_or_default()).min(score_left);
+        let max = round_up(max_without_extra_credit(criterion)).min(max_left);
+        score_left -= score;
+        max_left -= max;
+        tests.push(json!({
+            "test-name": test_name(criterion),
+            "passed": criterion.status == Status::Passed,
+            "score": score,
+            "max-score": max,
+            "exact-score": criterion.score,
+            "output": criterion_feedback(sheet, criterion),
+        }));
+    }
+    tests
+}
+
+fn round_up(points: Points) -> i64 {
+    (points.hundredths() + 99) / 100
+}
+
+fn test_name(criterion: &CriterionResult) -> String {
+    let suffix = if !is_decided(criterion) {
         " (pending)"
     } else if criterion.extra {
         " (extra credit)"
     } else {
         ""
     };
-    format!("{}{remark}", feedback::heading(criterion))
+    feedback::criterion_heading(criterion) + suffix
 }
 
-fn counted_max(criterion: &CriterionResult) -> Points {
+fn is_decided(criterion: &CriterionResult) -> bool {
+    !matches!(criterion.status, Status::Pending | Status::Ungraded)
+}
+
+fn max_without_extra_credit(criterion: &CriterionResult) -> Points {
     if criterion.extra {
         Points::ZERO
     } else {
