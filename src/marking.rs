@@ -1,5 +1,5 @@
-//! Everything that happens to results after grading: a person's marks, lateness, saving them,
-//! joining shards and filling in a gradebook.
+//! Handles results after grading: it applies a person's marks and lateness, saves the results,
+//! joins shards and fills in gradebooks.
 
 pub mod adjust;
 pub mod gradebook;

@@ -1,8 +1,11 @@
-//! The marks file, format version 1: what a person decided. No run ever writes to it.
+//! Reads and writes the marks file, format version 1, which holds what people decided. Grading
+//! never writes to it.
 
 pub mod entry;
 
-use std::fs::File;
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -11,8 +14,8 @@ use crate::model::points::Points;
 use crate::support::error::{Error, OrFault};
 use crate::support::{files, text};
 
-const VERSION: u32 = 1;
-const NAME: &str = "marks.toml";
+const FORMAT_VERSION: u32 = 1;
+const FILE_NAME: &str = "marks.toml";
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -27,17 +30,18 @@ pub struct Marks {
 pub struct Mark {
     pub assignment: String,
     pub student: String,
-    /// Without one, the mark is for the whole submission.
+    /// The criterion's id. Without one, the mark is for the whole submission.
     pub criterion: Option<String>,
     pub points: Option<Points>,
     pub comment: Option<String>,
-    /// An extension: the student's own due time.
+    /// The student's own due time, if there is an extension.
     pub due: Option<String>,
-    /// A fingerprint of the work as it was when it was marked.
+    /// The fingerprint of the work as it was when it was marked.
     pub work: Option<String>,
 }
 
 impl Mark {
+    /// Returns what the mark is for. A file holds at most one mark for each key.
     pub fn key(&self) -> (&str, &str, Option<&str>) {
         (&self.assignment, &self.student, self.criterion.as_deref())
     }
@@ -46,93 +50,110 @@ impl Mark {
 impl Default for Marks {
     fn default() -> Self {
         Self {
-            version: VERSION,
+            version: FORMAT_VERSION,
             all: Vec::new(),
         }
     }
 }
 
 impl Marks {
-    /// Beside the results folder and not in it, so that deleting results loses no one's work.
-    pub fn beside(results: &Path) -> PathBuf {
-        if results.file_name().is_some() {
-            results.with_file_name(NAME)
+    /// Returns the default path of the marks file. It is beside the results folder and not in it,
+    /// so that deleting the results loses no one's work.
+    pub fn beside(results_folder: &Path) -> PathBuf {
+        if results_folder.file_name().is_some() {
+            results_folder.with_file_name(FILE_NAME)
         } else {
-            results.join(NAME)
+            results_folder.join(FILE_NAME)
         }
     }
 
+    /// Reads the file at `path`. If there is no such file, there are no marks.
     pub fn read(path: &Path) -> Result<Self, Error> {
         if !path.exists() {
             return Ok(Self::default());
         }
-        let source = text::read(path)?;
-        let damaged = |cause: toml::de::Error| {
-            let line = 1 + source[..cause.span().map_or(0, |span| span.start)]
-                .matches('\n')
-                .count();
-            Error::input(
-                format!("{}:{line}: {}", path.display(), cause.message()),
-                "mend that line, or restore the file from version control",
-            )
-        };
-        let table: toml::Table = source.parse().map_err(damaged)?;
-        if let Some(other) = table
-            .get("version")
-            .and_then(toml::Value::as_integer)
-            .filter(|version| *version != i64::from(VERSION))
-        {
+        Self::parse(&text::read(path)?, path)
+    }
+
+    fn parse(source: &str, path: &Path) -> Result<Self, Error> {
+        check_format_version(source, path)?;
+        let marks: Self =
+            toml::from_str(source).map_err(|cause| syntax_error(&cause, source, path))?;
+        let mut keys = BTreeSet::new();
+        if let Some(repeated) = marks.all.iter().find(|mark| !keys.insert(mark.key())) {
+            let subject = repeated.criterion.as_deref().unwrap_or("the total");
+            let student = &repeated.student;
             return Err(Error::input(
-                format!(
-                    "{} is in marks format {other}, and this grader reads {VERSION}",
-                    path.display()
-                ),
-                "upgrade the grader",
-            ));
-        }
-        let marks: Self = toml::from_str(&source).map_err(damaged)?;
-        let mut keys = std::collections::BTreeSet::new();
-        if let Some(twice) = marks.all.iter().find(|mark| !keys.insert(mark.key())) {
-            let what = twice.criterion.as_deref().unwrap_or("the total");
-            return Err(Error::input(
-                format!("{} marks {what} of {} twice", path.display(), twice.student),
+                format!("{} marks {subject} of {student} twice", path.display()),
                 "keep one of the two",
             ));
         }
         Ok(marks)
     }
 
-    /// Changes the file, while anyone else who would waits.
+    /// Reads the file, changes it and saves it, while any other update waits.
     pub fn update(path: &Path, change: impl FnOnce(&mut Self)) -> Result<Self, Error> {
         let attempt = format!("save the marks in {}", path.display());
-        std::fs::create_dir_all(files::parent(path)).or_fault(&attempt)?;
-        // The file itself is replaced, so it is its folder that is locked, where a system allows that.
-        let _lock =
-            File::open(files::parent(path)).and_then(|folder| folder.lock().map(|()| folder));
+        fs::create_dir_all(files::parent(path)).or_fault(&attempt)?;
+        // The file itself is replaced, so its folder is locked instead, where a system allows that.
+        let _lock = lock_folder(files::parent(path));
         let mut marks = Self::read(path)?;
         change(&mut marks);
         marks.all.sort_by(|a, b| a.key().cmp(&b.key()));
-        files::replace(path, toml::to_string(&marks).or_fault(&attempt)?.as_bytes())
-            .or_fault(&attempt)?;
+        let new_source = toml::to_string(&marks).or_fault(&attempt)?;
+        files::replace(path, new_source.as_bytes()).or_fault(&attempt)?;
         Ok(marks)
     }
 
-    /// Keeps whatever an earlier mark for the same thing has and `new` lacks.
+    /// Adds a mark. It replaces any with the same key, but keeps the fields that only that one has.
     pub fn record(&mut self, mut new: Mark) {
         if let Some(old) = self.remove(&new) {
-            // A comment does not confirm that the points still fit.
+            // The old fingerprint stays too: a comment does not confirm that the points still fit.
             if new.points.is_none() && old.points.is_some() {
-                (new.points, new.work) = (old.points, old.work);
+                new.points = old.points;
+                new.work = old.work;
             }
-            (new.comment, new.due) = (new.comment.or(old.comment), new.due.or(old.due));
+            new.comment = new.comment.or(old.comment);
+            new.due = new.due.or(old.due);
         }
         self.all.push(new);
     }
 
-    pub fn remove(&mut self, like: &Mark) -> Option<Mark> {
-        self.all
-            .iter()
-            .position(|mark| mark.key() == like.key())
-            .map(|index| self.all.remove(index))
+    /// Removes and returns the mark that has the same key as `mark`.
+    pub fn remove(&mut self, mark: &Mark) -> Option<Mark> {
+        let index = self.all.iter().position(|old| old.key() == mark.key())?;
+        Some(self.all.remove(index))
     }
+}
+
+/// The version is read first and by itself, since another format may have other fields.
+fn check_format_version(source: &str, path: &Path) -> Result<(), Error> {
+    let table: toml::Table = source
+        .parse()
+        .map_err(|cause| syntax_error(&cause, source, path))?;
+    match table.get("version").and_then(toml::Value::as_integer) {
+        Some(version) if version != i64::from(FORMAT_VERSION) => Err(Error::input(
+            format!(
+                "{} is in marks format {version}, and this grader reads {FORMAT_VERSION}",
+                path.display()
+            ),
+            "upgrade the grader",
+        )),
+        _ => Ok(()),
+    }
+}
+
+fn syntax_error(cause: &toml::de::Error, source: &str, path: &Path) -> Error {
+    let offset = cause.span().map_or(0, |span| span.start);
+    let line = 1 + source[..offset].matches('\n').count();
+    Error::input(
+        format!("{}:{line}: {}", path.display(), cause.message()),
+        "mend that line, or restore the file from version control",
+    )
+}
+
+fn lock_folder(folder: &Path) -> io::Result<File> {
+    let handle = File::open(folder)?;
+    handle.lock()?;
+    Ok(handle)
 }

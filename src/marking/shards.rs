@@ -1,5 +1,6 @@
-//! Splitting a class over several machines, and joining the results.
+//! Splits a class over several machines, and joins their results.
 
+use std::collections::BTreeMap;
 use std::str::FromStr;
 
 use crate::model::results::{Results, Shard};
@@ -8,9 +9,13 @@ use crate::support::digest::Digest;
 use crate::support::error::Error;
 use crate::support::text;
 
-/// `K/N` on the command line.
+const MAX_SHARDS: u32 = 100_000;
+const MAX_MISSING_LIST_CHARS: usize = 200;
+
+/// The shard that a run is to grade, which is written `K/N` on the command line.
 #[derive(Clone, Copy)]
 pub struct Part {
+    /// Shards are counted from 1.
     index: u32,
     count: u32,
 }
@@ -19,98 +24,114 @@ impl FromStr for Part {
     type Err = String;
 
     fn from_str(written: &str) -> Result<Self, String> {
-        let part = written.split_once('/').and_then(|(index, count)| {
-            Some(Self {
-                index: index.parse().ok()?,
-                count: count.parse().ok()?,
-            })
-        });
-        part.filter(|part| (1..=part.count).contains(&part.index) && part.count <= 100_000)
-            .ok_or("write K/N, with K from 1 to N, as in 2/8".to_owned())
+        if let Some((index, count)) = written.split_once('/')
+            && let (Ok(index), Ok(count)) = (index.parse(), count.parse())
+            && (1..=count).contains(&index)
+            && count <= MAX_SHARDS
+        {
+            return Ok(Self { index, count });
+        }
+        Err("write K/N, with K from 1 to N, as in 2/8".to_owned())
     }
 }
 
 impl Part {
-    /// Keeps this part's students. Each stays in one part, whoever else joins or leaves the class.
+    /// Removes the students of other shards from `classes`, and returns a record of this shard.
     pub fn select<'a>(self, classes: impl Iterator<Item = &'a mut Class>) -> Shard {
-        let mut everyone: Vec<Vec<String>> = Vec::new();
+        let mut keys_by_class: Vec<Vec<String>> = Vec::new();
         for class in classes {
-            everyone.push(
-                class
-                    .students
-                    .iter()
-                    .map(|student| student.key.clone())
-                    .collect(),
-            );
-            class.students.retain(|student| {
-                let [a, b, c, d, ..] = Digest::of_bytes(student.key.as_bytes()).0;
-                u32::from_be_bytes([a, b, c, d]) % self.count + 1 == self.index
-            });
+            let keys = class.students.iter().map(|student| student.key.clone());
+            keys_by_class.push(keys.collect());
+            class.students.retain(|student| self.contains(&student.key));
         }
         Shard {
             index: self.index,
             count: self.count,
-            class: Digest::of(&everyone).short(),
+            class: Digest::of(&keys_by_class).short(),
         }
+    }
+
+    /// A hash decides, so a student stays in one shard whoever else joins or leaves the class.
+    fn contains(self, student_key: &str) -> bool {
+        let [a, b, c, d, ..] = Digest::of_bytes(student_key.as_bytes()).0;
+        u32::from_be_bytes([a, b, c, d]) % self.count + 1 == self.index
     }
 }
 
-/// Each of `parts` is named for the messages.
-pub fn merge(parts: Vec<(String, Results)>) -> Result<Results, Error> {
-    let mut seen: Vec<(u32, String)> = Vec::new();
-    let mut merged: Option<(Shard, Results)> = None;
-    for (name, mut part) in parts {
-        let Some(shard) = part.shard.take() else {
+/// Joins the results of all the shards of one run. Each comes with its name, for the messages.
+pub fn merge(named_results: Vec<(String, Results)>) -> Result<Results, Error> {
+    let mut remaining = named_results.into_iter();
+    let Some((first_name, mut merged)) = remaining.next() else {
+        return Err(Error::input(
+            "there is nothing to merge",
+            "name each shard's results folder",
+        ));
+    };
+    let first_shard = take_shard(&mut merged, &first_name)?;
+    let mut names_by_index = BTreeMap::from([(first_shard.index, first_name.clone())]);
+    for (name, mut results) in remaining {
+        let shard = take_shard(&mut results, &name)?;
+        if let Some(other_name) = names_by_index.insert(shard.index, name.clone()) {
             return Err(Error::input(
-                format!("{name} is not a shard"),
-                "give the folders that `grader run --shard K/N --out DIR` wrote",
-            ));
-        };
-        if let Some((_, other)) = seen.iter().find(|(index, _)| *index == shard.index) {
-            return Err(Error::input(
-                format!("{other} and {name} are both shard {}", shard.index),
+                format!("{other_name} and {name} are both shard {}", shard.index),
                 "give each shard once",
             ));
         }
-        seen.push((shard.index, name.clone()));
-        let Some((first, all)) = &mut merged else {
-            merged = Some((shard, part));
-            continue;
-        };
-        let differences = [
-            ("number of shards", shard.count != first.count),
-            ("students in the class", shard.class != first.class),
-            ("version of the grader", part.grader != all.grader),
-            ("sandbox level", part.sandbox != all.sandbox),
-            ("rubrics or toolchains", part.assignments != all.assignments),
-        ];
-        if let Some((what, _)) = differences.iter().find(|(_, differs)| *differs) {
+        if let Some(subject) = difference_in_setup(&first_shard, &merged, &shard, &results) {
             return Err(Error::input(
-                format!("{name} and {} differ in the {what}", seen[0].1),
+                format!("{name} and {first_name} differ in the {subject}"),
                 "grade every shard again, with one command and set-up",
             ));
         }
-        all.submissions.append(&mut part.submissions);
+        merged.submissions.append(&mut results.submissions);
     }
-    let (first, mut all) = merged.ok_or_else(|| {
+    require_every_shard(&names_by_index, first_shard.count)?;
+    merged.submissions.sort_by(|a, b| a.key().cmp(&b.key()));
+    Ok(merged)
+}
+
+fn take_shard(results: &mut Results, name: &str) -> Result<Shard, Error> {
+    results.shard.take().ok_or_else(|| {
         Error::input(
-            "there is nothing to merge",
-            "name each shard's results folder",
+            format!("{name} is not a shard"),
+            "give the folders that `grader run --shard K/N --out DIR` wrote",
         )
-    })?;
-    let missing: Vec<String> = (1..=first.count)
-        .filter(|index| !seen.iter().any(|(other, _)| other == index))
-        .map(|index| format!("{index}/{}", first.count))
-        .collect();
-    if !missing.is_empty() {
-        return Err(Error::input(
-            format!(
-                "no results were given for shard {}",
-                text::clip(&text::list(missing, "or"), 200)
-            ),
-            "run what is missing, and name every shard's folder",
-        ));
+    })
+}
+
+/// Names the first thing that shows that two shards are not from the same run.
+fn difference_in_setup(
+    shard: &Shard,
+    results: &Results,
+    other_shard: &Shard,
+    other_results: &Results,
+) -> Option<&'static str> {
+    if shard.count != other_shard.count {
+        Some("number of shards")
+    } else if shard.class != other_shard.class {
+        Some("students in the class")
+    } else if results.grader != other_results.grader {
+        Some("version of the grader")
+    } else if results.sandbox != other_results.sandbox {
+        Some("sandbox level")
+    } else if results.assignments != other_results.assignments {
+        Some("rubrics or toolchains")
+    } else {
+        None
     }
-    all.submissions.sort_by(|a, b| a.key().cmp(&b.key()));
-    Ok(all)
+}
+
+fn require_every_shard(names_by_index: &BTreeMap<u32, String>, count: u32) -> Result<(), Error> {
+    let missing: Vec<String> = (1..=count)
+        .filter(|index| !names_by_index.contains_key(index))
+        .map(|index| format!("{index}/{count}"))
+        .collect();
+    if missing.is_empty() {
+        return Ok(());
+    }
+    let list = text::clip(&text::list(missing, "or"), MAX_MISSING_LIST_CHARS);
+    Err(Error::input(
+        format!("no results were given for shard {list}"),
+        "run what is missing, and name every shard's folder",
+    ))
 }

@@ -1,4 +1,4 @@
-//! Marks as exact hundredths of a point.
+//! Holds points as whole hundredths, so that sums are exact.
 
 use std::fmt;
 use std::iter::Sum;
@@ -12,7 +12,7 @@ pub struct Points(i64);
 
 impl Points {
     pub const ZERO: Self = Self(0);
-    const MOST: f64 = 1_000_000.0;
+    const MAX: f64 = 1_000_000.0;
 
     pub const fn from_hundredths(hundredths: i64) -> Self {
         Self(hundredths)
@@ -26,8 +26,8 @@ impl Points {
         self.0 as f64 / 100.0
     }
 
-    /// `part / whole` of these points, to the nearest hundredth, but never all of them for less
-    /// than the whole.
+    /// Returns `part / whole` of these points, to the nearest hundredth. Less than the whole is
+    /// never rounded up to all of them, and more than the whole gives no more than all of them.
     pub fn share(self, part: i128, whole: i128) -> Self {
         if whole <= 0 || part >= whole {
             return self;
@@ -42,10 +42,10 @@ impl TryFrom<f64> for Points {
 
     fn try_from(points: f64) -> Result<Self, String> {
         let hundredths = (points * 100.0).round();
-        if !(0.0..=Self::MOST).contains(&points) {
+        if !(0.0..=Self::MAX).contains(&points) {
             Err(format!(
                 "points must be between 0 and {}, not {points}",
-                Self::MOST
+                Self::MAX
             ))
         } else if (points * 100.0 - hundredths).abs() > 1e-6 {
             Err(format!("points have at most two decimals, unlike {points}"))
@@ -81,7 +81,7 @@ impl Add for Points {
     }
 }
 
-/// Stops at zero: no mark is negative.
+/// Subtraction stops at zero, because points are never negative.
 impl Sub for Points {
     type Output = Self;
 
@@ -96,6 +96,7 @@ impl Sum for Points {
     }
 }
 
+/// Whole points are written without a decimal point.
 impl Serialize for Points {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         if self.0 % 100 == 0 {

@@ -1,4 +1,4 @@
-//! The files in a results folder.
+//! Names, writes and reads the files in a results folder.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
@@ -6,143 +6,172 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::model::results::{Graded, Results};
+use crate::model::results::{Graded, Results, Sheet};
 use crate::report::{self, feedback, grades, html};
 use crate::support::digest::Digest;
 use crate::support::{files, parallel, text};
 
-pub const RESULTS: &str = "results.json";
-/// All that a run replaces. The JSON is last, so it never describes files that are not there yet.
-pub const OURS: &[&str] = &[
+pub const RESULTS_FILE: &str = "results.json";
+
+/// The folders and files that a run replaces, in order. The JSON is last, so that it never
+/// describes files that are not there yet.
+pub const GENERATED_NAMES: &[&str] = &[
     "pictures",
     "sources",
     "feedback",
     "staff",
     "report.html",
     "grades.csv",
-    RESULTS,
+    RESULTS_FILE,
 ];
 
+const MAX_FILE_NAME_CHARS: usize = 60;
+const WINDOWS_DEVICE_NAMES: [&str; 4] = ["con", "prn", "aux", "nul"];
+
 pub fn write(folder: &Path, results: &Results) -> io::Result<()> {
-    let put = |name: String, content: &[u8]| {
-        let path = folder.join(name);
-        fs::write(&path, content).or_else(|_| {
-            fs::create_dir_all(files::parent(&path)).and_then(|()| fs::write(&path, content))
-        })
-    };
-    // Each is made even if it stays empty, so that it replaces the last run's.
-    OURS.iter()
-        .filter(|name| !name.contains('.'))
-        .try_for_each(|name| fs::create_dir_all(folder.join(name)))?;
+    // Each subfolder is made even if it stays empty, so that it replaces the last run's.
+    for subfolder in GENERATED_NAMES.iter().filter(|name| !name.contains('.')) {
+        fs::create_dir_all(folder.join(subfolder))?;
+    }
     let names = file_names(results);
-    let each: Vec<(&Graded, &String)> = results.submissions.iter().zip(&names).collect();
-    let written = parallel::map(parallel::cores(), &each, |(graded, name)| {
-        let sheet = &graded.sheet;
-        let (title, provenance) = (
-            report::title(results, &sheet.assignment),
-            report::provenance(results, &sheet.assignment),
-        );
-        let text = feedback::render(sheet, title, &provenance, Some(Path::new("../../pictures")));
-        put(
-            format!("feedback/{name}.txt"),
-            report::plain(&text).as_bytes(),
-        )?;
-        put(
-            format!("feedback/{name}.html"),
-            html::for_student(results, sheet).as_bytes(),
-        )?;
-        put(
-            format!("staff/{name}.html"),
-            html::for_staff(results, graded).as_bytes(),
-        )?;
-        put(
-            format!("sources/{name}.json"),
-            &serde_json::to_vec(&sheet.sources)?,
-        )
+    let submissions: Vec<(&Graded, &String)> = results.submissions.iter().zip(&names).collect();
+    let outcomes = parallel::map(parallel::cores(), &submissions, |(graded, name)| {
+        write_submission(folder, results, graded, name)
     });
-    written.into_iter().collect::<io::Result<()>>()?;
+    outcomes.into_iter().collect::<io::Result<()>>()?;
+    write_pictures(folder, results)?;
+
+    let staff_pages: Vec<String> = names.iter().map(|name| staff_page_path(name)).collect();
+    let class_report = html::class_report(results, &staff_pages);
+    fs::write(folder.join("report.html"), class_report)?;
+    fs::write(folder.join("grades.csv"), grades::render(results))?;
+    write_json(&folder.join(RESULTS_FILE), results)
+}
+
+fn write_submission(
+    folder: &Path,
+    results: &Results,
+    graded: &Graded,
+    name: &str,
+) -> io::Result<()> {
+    let sheet = &graded.sheet;
+    let title = report::title(results, &sheet.assignment);
+    let provenance = report::provenance(results, &sheet.assignment);
+    let styled = feedback::render(sheet, title, &provenance, Some(Path::new("../../pictures")));
+    let text_feedback = report::plain(&styled);
+    write_file(folder, &format!("feedback/{name}.txt"), text_feedback)?;
+    let student_page = html::for_student(results, sheet);
+    write_file(folder, &format!("feedback/{name}.html"), student_page)?;
+    let staff_page = html::for_staff(results, graded);
+    write_file(folder, &staff_page_path(name), staff_page)?;
+    let sources = serde_json::to_vec(&sheet.sources)?;
+    write_file(folder, &sources_path(name), sources)
+}
+
+fn staff_page_path(name: &str) -> String {
+    format!("staff/{name}.html")
+}
+
+fn sources_path(name: &str) -> String {
+    format!("sources/{name}.json")
+}
+
+/// Writes each picture once, however many sheets show it.
+fn write_pictures(folder: &Path, results: &Results) -> io::Result<()> {
     let pngs: BTreeMap<&String, &Arc<[u8]>> = results
         .submissions
         .iter()
         .flat_map(|graded| &graded.sheet.pngs)
         .collect();
-    pngs.into_iter()
-        .try_for_each(|(name, png)| put(format!("pictures/{name}"), png))?;
-    let pages: Vec<String> = names
-        .iter()
-        .map(|name| format!("staff/{name}.html"))
-        .collect();
-    fs::write(
-        folder.join("report.html"),
-        html::class_report(results, &pages),
-    )?;
-    fs::write(folder.join("grades.csv"), grades::render(results))?;
-    let mut json = BufWriter::new(File::create(folder.join(RESULTS))?);
-    serde_json::to_writer_pretty(&mut json, results)?;
-    json.write_all(b"\n")?;
-    json.into_inner()?.sync_all()
+    for (name, png) in pngs {
+        write_file(folder, &format!("pictures/{name}"), png)?;
+    }
+    Ok(())
 }
 
-/// Gives `results` the pictures and sources that were saved beside them, so that pages can be made again.
+fn write_json(path: &Path, results: &Results) -> io::Result<()> {
+    let mut writer = BufWriter::new(File::create(path)?);
+    serde_json::to_writer_pretty(&mut writer, results)?;
+    writer.write_all(b"\n")?;
+    writer.into_inner()?.sync_all()
+}
+
+/// Writes a file below `folder`. Its parent usually exists, so that is made only after a failure.
+fn write_file(folder: &Path, relative_path: &str, content: impl AsRef<[u8]>) -> io::Result<()> {
+    let path = folder.join(relative_path);
+    if fs::write(&path, &content).is_ok() {
+        return Ok(());
+    }
+    fs::create_dir_all(files::parent(&path))?;
+    fs::write(&path, &content)
+}
+
+/// Gives `results` the pictures and sources that were saved beside them, so that the pages can be
+/// made again. Any that cannot be read are left out.
 pub fn read_attachments(folder: &Path, results: &mut Results) {
-    let mut pngs: BTreeMap<String, Option<Arc<[u8]>>> = BTreeMap::new();
-    for (name, graded) in file_names(results)
-        .into_iter()
-        .zip(&mut results.submissions)
-    {
+    let mut pngs_read: BTreeMap<String, Option<Arc<[u8]>>> = BTreeMap::new();
+    let names = file_names(results);
+    for (graded, name) in results.submissions.iter_mut().zip(names) {
         let sheet = &mut graded.sheet;
-        let sources = fs::read(folder.join(format!("sources/{name}.json"))).ok();
-        sheet.sources = sources
+        sheet.sources = fs::read(folder.join(sources_path(&name)))
+            .ok()
             .and_then(|json| serde_json::from_slice(&json).ok())
             .unwrap_or_default();
-        let pairs = sheet
-            .criteria
-            .iter()
-            .flat_map(|criterion| &criterion.checks)
-            .flat_map(|check| &check.pictures);
-        for name in pairs
-            .flat_map(|pair| [&pair.expected, &pair.actual])
-            .filter(|name| !name.contains(['/', '\\']))
-        {
-            let png = pngs
-                .entry(name.clone())
-                .or_insert_with(|| Some(fs::read(folder.join("pictures").join(name)).ok()?.into()));
-            sheet
-                .pngs
-                .extend(png.clone().map(|png| (name.clone(), png)));
+        for picture in picture_names(sheet) {
+            let png = pngs_read.entry(picture.clone()).or_insert_with(|| {
+                let path = folder.join("pictures").join(&picture);
+                fs::read(path).ok().map(Arc::from)
+            });
+            if let Some(png) = png {
+                sheet.pngs.insert(picture, png.clone());
+            }
         }
     }
 }
 
-/// `assignment/student` for each submission: usable on every system, and distinct even where letter
-/// case is not.
+/// Returns the names of the sheet's pictures, without any that could lead out of their folder.
+fn picture_names(sheet: &Sheet) -> Vec<String> {
+    sheet
+        .criteria
+        .iter()
+        .flat_map(|criterion| &criterion.checks)
+        .flat_map(|check| &check.pictures)
+        .flat_map(|pair| [&pair.expected, &pair.actual])
+        .filter(|name| !name.contains(['/', '\\']))
+        .cloned()
+        .collect()
+}
+
+/// Returns `assignment/student` for each submission. The names are usable on every system, and are
+/// distinct even on one that ignores letter case.
 pub fn file_names(results: &Results) -> Vec<String> {
-    let safe = |name: &str| {
-        let plain = text::clip(name, 60)
-            .replace(|c: char| c.is_control() || r#"<>:"/\|?*"#.contains(c), "_");
-        let plain = plain.trim_matches(['.', ' ']);
-        let is_device = ["con", "prn", "aux", "nul"].contains(&plain.to_lowercase().as_str());
-        if plain == name && !is_device {
-            name.to_owned()
+    let mut names = Vec::new();
+    let mut lowercase_names = BTreeSet::new();
+    for Graded { sheet, .. } in &results.submissions {
+        let assignment = portable_file_name(&sheet.assignment);
+        let name = format!("{assignment}/{}", portable_file_name(&sheet.student));
+        if lowercase_names.insert(name.to_lowercase()) {
+            names.push(name);
         } else {
-            format!("{plain}-{}", &Digest::of(&name).short()[..6])
+            names.push(format!("{name}-{}", short_hash(&sheet.student)));
         }
-    };
-    let mut taken = BTreeSet::new();
-    let name = |graded: &Graded| {
-        let wanted = format!(
-            "{}/{}",
-            safe(&graded.sheet.assignment),
-            safe(&graded.sheet.student)
-        );
-        if taken.insert(wanted.to_lowercase()) {
-            wanted
-        } else {
-            format!(
-                "{wanted}-{}",
-                &Digest::of(&graded.sheet.student).short()[..6]
-            )
-        }
-    };
-    results.submissions.iter().map(name).collect()
+    }
+    names
+}
+
+/// If `name` has to be changed, a hash is added, so that two names do not become one.
+fn portable_file_name(name: &str) -> String {
+    let is_forbidden = |c: char| c.is_control() || r#"<>:"/\|?*"#.contains(c);
+    let cleaned = text::clip(name, MAX_FILE_NAME_CHARS).replace(is_forbidden, "_");
+    let cleaned = cleaned.trim_matches(['.', ' ']);
+    let is_device = WINDOWS_DEVICE_NAMES.contains(&cleaned.to_lowercase().as_str());
+    if cleaned == name && !is_device {
+        name.to_owned()
+    } else {
+        format!("{cleaned}-{}", short_hash(name))
+    }
+}
+
+fn short_hash(name: &str) -> String {
+    Digest::of(&name).short()[..6].to_owned()
 }
