@@ -1,175 +1,214 @@
 //! Fills in the gradebook that an instructor downloaded. Only one assignment's cells change.
 
+mod grade_column;
 mod layout;
 
+use std::collections::BTreeSet;
 use std::path::Path;
+
+use quick_xml::escape::partial_escape;
 
 use crate::model::points::Points;
 use crate::model::results::{Assignment, Graded, Lms, Sheet};
 use crate::report::{self, grades};
 use crate::roster::people::{Directory, Match, Person};
-use crate::roster::spreadsheet::Row;
+use crate::roster::spreadsheet::{CellChanges, Row};
 use crate::support::error::Error;
 use crate::support::text;
-use layout::Layout;
+use layout::Gradebook;
 
-pub struct Filled {
-    pub content: Vec<u8>,
-    pub column: String,
-    pub count: usize,
-    /// Each heading, with the students under it.
-    pub remarks: Vec<(&'static str, Vec<String>)>,
-}
+/// The start of every comment that the grader writes, by which it knows its own comments again.
+const COMMENT_PREFIX: &str = "Score: ";
 
+/// The options of an export.
 pub struct Wishes<'a> {
+    /// The heading of the column to fill in. By default it is the one named like the assignment.
     pub column: Option<&'a str>,
-    /// Convert the marks to the column's own maximum.
+    /// Whether to convert the scores if the column has another maximum.
     pub scale: bool,
 }
 
+pub struct FilledGradebook {
+    pub content: Vec<u8>,
+    /// The heading of the column that was filled in.
+    pub column: String,
+    /// The number of scores that were filled in.
+    pub count: usize,
+    /// Each remark for the instructor, with the students whom it is about.
+    pub remarks: Vec<(&'static str, Vec<String>)>,
+}
+
+/// Returns a copy of the gradebook at `path` with the class's scores in it.
 pub fn fill(
     path: &Path,
     assignment: &Assignment,
     class: &[&Graded],
-    wishes: &Wishes<'_>,
-) -> Result<Filled, Error> {
-    let layout = Layout::read(path, assignment, wishes.column)?;
-    let table = &layout.table;
-    let column = text::one_line(table.headings[layout.grade].trim());
-    let max = class
-        .first()
-        .map_or(Points::ZERO, |graded| graded.sheet.max);
-    let its_max = layout.max.filter(|other| *other != max);
-    if let Some(other) = its_max.filter(|_| !wishes.scale) {
-        return Err(Error::input(
-            format!("`{column}` is out of {other}, but the marks are out of {max}"),
-            "pass --scale to convert them, or --column to choose another",
-        ));
+    options: &Wishes<'_>,
+) -> Result<FilledGradebook, Error> {
+    let gradebook = Gradebook::read(path, assignment, options.column)?;
+    let mut filler = GradebookFiller::new(&gradebook, class);
+    if !options.scale {
+        filler.require_equal_maximums()?;
+    }
+    let students: Vec<Person> = class
+        .iter()
+        .map(|graded| gradebook.person_of_submission(graded))
+        .collect();
+    let matches = Directory::new(&gradebook.people).find_all(&students);
+    for (graded, found) in class.iter().zip(&matches) {
+        filler.fill_student(&graded.sheet, *found);
+    }
+    filler.remark_on_people_without_submission(&matches);
+    Ok(filler.finish())
+}
+
+/// Collects the changes to a gradebook, and the remarks on them.
+struct GradebookFiller<'a> {
+    gradebook: &'a Gradebook,
+    rubric_max: Points,
+    column_max: Points,
+    decimal_separator: &'static str,
+    changes: CellChanges,
+    filled_count: usize,
+    remarks: Vec<(&'static str, Vec<String>)>,
+}
+
+impl<'a> GradebookFiller<'a> {
+    fn new(gradebook: &'a Gradebook, class: &[&Graded]) -> Self {
+        let rubric_max = class
+            .first()
+            .map_or(Points::ZERO, |graded| graded.sheet.max);
+        Self {
+            gradebook,
+            rubric_max,
+            column_max: gradebook.stated_max.unwrap_or(rubric_max),
+            decimal_separator: gradebook.table.decimal_separator(),
+            changes: CellChanges::default(),
+            filled_count: 0,
+            remarks: Vec::new(),
+        }
     }
 
-    let rows: Vec<(usize, &Row)> = table
-        .rows
-        .iter()
-        .enumerate()
-        .filter(|(_, row)| layout.is_student(row))
-        .collect();
-    // Ids that come from another system than this gradebook say nothing about who is not whom.
-    let has_own_ids = assignment.lms == Some(layout.lms);
-    let people: Vec<Person> = rows
-        .iter()
-        .map(|(_, row)| layout.person(row, has_own_ids))
-        .collect();
-    // An LMS's own numbers mean nothing in any other column, where the same number is someone else.
-    let is_foreign = matches!(assignment.lms, Some(Lms::Brightspace))
-        || !has_own_ids && matches!(assignment.lms, Some(Lms::Canvas | Lms::Moodle));
-    let student = |graded: &&Graded| {
-        let sheet = &graded.sheet;
-        Person::student(
-            &sheet.student,
-            sheet.name.as_deref(),
-            sheet.lms_id.as_deref().filter(|_| !is_foreign),
-            &graded.hand_in.aliases,
-        )
-    };
-    let students: Vec<Person> = class.iter().map(student).collect();
-    let mut filled = Filled {
-        content: Vec::new(),
-        column,
-        count: 0,
-        remarks: Vec::new(),
-    };
-    let mut changes = Vec::new();
-    let matches = Directory::new(&people).find_all(&students);
-    for (graded, found) in class.iter().zip(&matches) {
-        let sheet = &graded.sheet;
-        let mut remark = |heading| filled.remark(heading, text::one_line(&sheet.student));
-        let Some((index, row)) = found.index().map(|index| rows[index]) else {
-            remark(if *found == Match::Ambiguous {
-                "Not filled in, because the name is not unique"
-            } else {
-                "Not in the gradebook"
-            });
-            continue;
+    fn require_equal_maximums(&self) -> Result<(), Error> {
+        if self.column_max == self.rubric_max {
+            return Ok(());
+        }
+        Err(Error::input(
+            format!(
+                "`{}` is out of {}, but the marks are out of {}",
+                self.gradebook.grade_heading(),
+                self.column_max,
+                self.rubric_max
+            ),
+            "pass --scale to convert them, or --column to choose another",
+        ))
+    }
+
+    fn fill_student(&mut self, sheet: &Sheet, found: Match) {
+        let student = &text::one_line(&sheet.student);
+        let gradebook = self.gradebook;
+        let row = match found {
+            Match::ById(person) | Match::ByName(person) => gradebook.row_of_person(person),
+            Match::Ambiguous => {
+                return self.remark("Not filled in, because the name is not unique", student);
+            }
+            Match::Nobody => return self.remark("Not in the gradebook", student),
         };
+        if sheet.score.is_none() {
+            return self.remark("Not filled in, because not graded", student);
+        }
         let Some(score) = sheet.final_score() else {
-            remark(if sheet.score.is_none() {
-                "Not filled in, because not graded"
-            } else {
-                "Not filled in, because marks are pending"
-            });
-            continue;
+            return self.remark("Not filled in, because marks are pending", student);
         };
-        if row.cell(layout.grade).eq_ignore_ascii_case("ex") {
-            remark("Excused in the gradebook, and left so");
-            continue;
+        if row.cell(gradebook.grade_column).eq_ignore_ascii_case("ex") {
+            return self.remark("Excused in the gradebook, and left so", student);
         }
         if matches!(found, Match::ByName(_)) {
-            remark("Matched by name only");
+            self.remark("Matched by name only", student);
         }
-        let mut score = its_max.map_or(score, |other| scaled(score, max, other));
-        if layout.lms == Lms::Moodle && score > its_max.unwrap_or(max) {
-            remark("Lowered to the maximum, above which Moodle takes no grade");
-            score = its_max.unwrap_or(max);
-        }
-        changes.push((index, layout.grade, table.number(score)));
-        // A comment that someone has already written there is theirs.
-        let free = layout.comment.filter(|column| {
-            row.cell(*column).is_empty() || row.cell(*column).starts_with(COMMENT_START)
-        });
-        changes.extend(free.map(|column| (index, column, comment(sheet))));
-        filled.count += 1;
+        self.write_score(row, score, student);
+        self.write_comment(row, sheet);
     }
-    for (_, person) in people
-        .iter()
-        .enumerate()
-        .filter(|(index, _)| !matches.iter().any(|found| found.index() == Some(*index)))
-    {
-        filled.remark("In the gradebook, with no submission", person.shown());
-    }
-    filled.content = table.with_cells(&changes);
-    Ok(filled)
-}
 
-impl Filled {
-    fn remark(&mut self, heading: &'static str, student: String) {
-        match self.remarks.iter_mut().find(|(other, _)| *other == heading) {
-            Some((_, students)) => students.push(student),
-            None => self.remarks.push((heading, vec![student])),
+    fn write_score(&mut self, row: &Row, score: Points, student: &str) {
+        let mut grade = scale(score, self.rubric_max, self.column_max);
+        if self.gradebook.lms == Lms::Moodle && grade > self.column_max {
+            grade = self.column_max;
+            let remark = "Lowered to the maximum, above which Moodle takes no grade";
+            self.remark(remark, student);
+        }
+        let written = grade.to_string().replace('.', self.decimal_separator);
+        self.changes.set(row, self.gradebook.grade_column, written);
+        self.filled_count += 1;
+    }
+
+    fn write_comment(&mut self, row: &Row, sheet: &Sheet) {
+        let Some(column) = self.gradebook.comment_column else {
+            return;
+        };
+        // A comment that a person has written there must stay.
+        let old_comment = row.cell(column);
+        if old_comment.is_empty() || old_comment.starts_with(COMMENT_PREFIX) {
+            self.changes.set(row, column, comment(sheet));
         }
     }
-}
 
-/// Extra credit may take it above the new maximum too.
-fn scaled(score: Points, from: Points, to: Points) -> Points {
-    let share = |part: Points| to.share(part.hundredths().into(), from.hundredths().into());
-    share(score)
-        + if score > from {
-            share(score - from)
-        } else {
-            Points::ZERO
+    fn remark_on_people_without_submission(&mut self, matches: &[Match]) {
+        let matched: BTreeSet<usize> = matches.iter().filter_map(|found| found.index()).collect();
+        for (index, person) in self.gradebook.people.iter().enumerate() {
+            if !matched.contains(&index) {
+                self.remark("In the gradebook, with no submission", &person.shown());
+            }
         }
+    }
+
+    fn remark(&mut self, remark: &'static str, student: &str) {
+        match self.remarks.iter_mut().find(|(known, _)| *known == remark) {
+            Some((_, students)) => students.push(student.to_owned()),
+            None => self.remarks.push((remark, vec![student.to_owned()])),
+        }
+    }
+
+    fn finish(self) -> FilledGradebook {
+        FilledGradebook {
+            content: self.gradebook.table.encode_with(&self.changes),
+            column: self.gradebook.grade_heading(),
+            count: self.filled_count,
+            remarks: self.remarks,
+        }
+    }
 }
 
-const COMMENT_START: &str = "Score: ";
+/// Converts a score from one maximum to another. Extra credit may take it above the new one too.
+fn scale(score: Points, old_max: Points, new_max: Points) -> Points {
+    if old_max == new_max {
+        return score;
+    }
+    let convert =
+        |points: Points| new_max.share(points.hundredths().into(), old_max.hundredths().into());
+    // A share is never more than the whole, so the extra credit is converted by itself.
+    if score > old_max {
+        new_max + convert(score - old_max)
+    } else {
+        convert(score)
+    }
+}
 
+/// Returns a summary of the feedback that fits in one cell.
 fn comment(sheet: &Sheet) -> String {
-    let lost = Some(report::table::lost_points_summary(sheet))
-        .filter(|lost| !lost.is_empty())
-        .map(|lost| format!("Lost: {lost}."));
-    let own = sheet
-        .criteria
-        .iter()
-        .filter_map(|criterion| Some(format!("{}: {}", criterion.id, criterion.comment.as_ref()?)));
-    let parts: Vec<String> = [format!("{COMMENT_START}{}.", report::total(sheet))]
-        .into_iter()
-        .chain(lost)
-        .chain(own)
-        .chain(sheet.comment.clone())
-        .collect();
+    let mut sentences = vec![format!("{COMMENT_PREFIX}{}.", report::total(sheet))];
+    let lost_points = report::table::lost_points_summary(sheet);
+    if !lost_points.is_empty() {
+        sentences.push(format!("Lost: {lost_points}."));
+    }
+    for criterion in &sheet.criteria {
+        if let Some(comment) = &criterion.comment {
+            sentences.push(format!("{}: {comment}", criterion.id));
+        }
+    }
+    sentences.extend(sheet.comment.clone());
     // The LMSs that have this column show it as HTML.
-    grades::text_cell(&quick_xml::escape::partial_escape(
-        parts.join(" ").replace('\n', " "),
-    ))
+    grades::text_cell(&partial_escape(sentences.join(" ").replace('\n', " ")))
 }
 
 #[cfg(test)]

@@ -1,201 +1,174 @@
-//! Which LMS a gradebook is from, and where its columns are.
+//! Works out which LMS a gradebook is from, where its columns are, and who is in it.
 
 use std::path::Path;
 use std::sync::LazyLock;
 
 use regex::Regex;
-use unicode_normalization::UnicodeNormalization;
 
+use super::grade_column;
 use crate::model::points::Points;
-use crate::model::results::{Assignment, Lms};
-use crate::roster::people::{ID_HEADINGS, NAME_HEADINGS, Person};
+use crate::model::results::{Assignment, Graded, Lms};
+use crate::roster::people::{self, ID_HEADINGS, NAME_HEADINGS, Person};
 use crate::roster::spreadsheet::{self, Row, Table, bare};
 use crate::support::error::Error;
 use crate::support::text;
 
-/// Columns that are no assignment's, beside those for ids and names.
-const NOT_GRADES: &[&str] = &[
-    "firstname",
-    "section",
-    "integrationid",
-    "rootaccount",
-    "lastaccess",
-    "availability",
-    "endoflineindicator",
-    "",
-];
+const COMMENT_HEADINGS: &[&str] = &["feedbackcomments", "feedbacktolearner", "feedbacktouser"];
 
-pub struct Layout {
+pub struct Gradebook {
     pub table: Table,
     pub lms: Lms,
-    pub grade: usize,
-    pub comment: Option<usize>,
-    /// What the column is out of, if the file says.
-    pub max: Option<Points>,
+    pub grade_column: usize,
+    pub comment_column: Option<usize>,
+    /// What the grade column is out of, if the file says.
+    pub stated_max: Option<Points>,
+    /// The students who are listed.
+    pub people: Vec<Person>,
+    /// The index of each of those students' rows in the table.
+    person_rows: Vec<usize>,
+    /// The LMS that the submissions came from, which may be another.
+    submissions_lms: Option<Lms>,
 }
 
-impl Layout {
-    pub fn read(path: &Path, assignment: &Assignment, column: Option<&str>) -> Result<Self, Error> {
-        let is_known = |cell: &&String| {
-            let heading = bare(cell);
-            [ID_HEADINGS, NAME_HEADINGS]
-                .concat()
-                .contains(&heading.as_str())
-                || column.is_some_and(|column| bare(column) == heading)
-        };
-        let help = "give the CSV file as Canvas, Moodle, Blackboard or Brightspace exported it; if its headings are translated, name the grade's with --column";
-        let table = Table::read_where(path, &|cells| cells.iter().filter(is_known).count(), help)?;
-        let has = |name: &str| table.column(&[name]).is_some();
-        let lms = if has("orgdefinedid")
-            || has("endoflineindicator")
-            || table
-                .headings
-                .iter()
-                .any(|heading| bare(heading).contains("pointsgrade"))
-        {
-            Lms::Brightspace
-        } else if has("identifier")
-            || table
-                .column(&[ID_HEADINGS, NAME_HEADINGS].concat())
-                .is_none()
-        {
-            Lms::Moodle
-        } else if has("username") {
-            Lms::Blackboard
-        } else {
-            Lms::Canvas
-        };
-        let grade = grade_column(&table, lms, assignment, column)?;
-        let stated = stated_max(&table.headings[grade]);
-        let max = match lms {
-            Lms::Moodle => table
-                .rows
-                .first()
-                .and_then(|row| row.get(table.column(&["maximumgrade"]))),
-            Lms::Canvas => table
-                .rows
-                .iter()
-                .find(|row| bare(row.cell(0)) == "pointspossible")
-                .map(|row| row.cell(grade)),
-            _ => stated,
-        };
-        let max = max.and_then(|max| spreadsheet::points(max).ok());
+impl Gradebook {
+    /// `chosen_column` is the heading of the grade column, if the user gave one.
+    pub fn read(
+        path: &Path,
+        assignment: &Assignment,
+        chosen_column: Option<&str>,
+    ) -> Result<Self, Error> {
+        let chosen_heading = chosen_column.map(bare);
+        let mut known_headings = [ID_HEADINGS, NAME_HEADINGS].concat();
+        known_headings.extend(chosen_heading.as_deref());
+        let help = "give the CSV file as Canvas, Moodle, Blackboard or Brightspace exported it; \
+            if its headings are translated, name the grade's with --column";
+        let table = Table::read(path, &known_headings, help)?;
+
+        let lms = detect_lms(&table);
+        let grade_column = grade_column::find(&table, lms, assignment, chosen_column)?;
+        let mut people = Vec::new();
+        let mut person_rows = Vec::new();
+        for (index, row) in table.rows.iter().enumerate() {
+            if is_student_row(&table, row, lms) {
+                people.push(person_in_row(&table, row, lms, assignment));
+                person_rows.push(index);
+            }
+        }
         Ok(Self {
-            comment: table.column(&["feedbackcomments", "feedbacktolearner", "feedbacktouser"]),
-            table,
             lms,
-            grade,
-            max,
+            grade_column,
+            comment_column: table.column(COMMENT_HEADINGS),
+            stated_max: stated_max(&table, lms, grade_column),
+            people,
+            person_rows,
+            submissions_lms: assignment.lms,
+            table,
         })
     }
 
-    /// Canvas has rows about the columns, which have no id.
-    pub fn is_student(&self, row: &Row) -> bool {
-        self.lms != Lms::Canvas
-            || row.get(self.table.column(&["id"])).is_some()
-            || self.table.column(&["id"]).is_none() && bare(row.cell(0)) != "pointspossible"
+    pub fn grade_heading(&self) -> String {
+        text::one_line(self.table.headings[self.grade_column].trim())
     }
 
-    /// `has_own_ids` says that the submissions came from this LMS.
-    pub fn person(&self, row: &Row, has_own_ids: bool) -> Person {
-        let mut person = Person::in_row(&self.table, row);
-        let own = match self.lms {
-            Lms::Canvas => row.get(self.table.column(&["id"])),
-            Lms::Blackboard => row.get(self.table.column(&["username"])),
-            // The first column, whatever language it is headed in.
-            Lms::Moodle => row
-                .cell(self.table.column(&["identifier"]).unwrap_or(0))
-                .rsplit(|c: char| !c.is_ascii_digit())
-                .next(),
-            // The number in Brightspace's downloads is in none of its gradebook's columns.
-            _ => None,
+    /// Returns the row of the person who has this index in `people`.
+    pub fn row_of_person(&self, person: usize) -> &Row {
+        &self.table.rows[self.person_rows[person]]
+    }
+
+    /// Returns the submission's student, with only the ids that mean something in this gradebook.
+    pub fn person_of_submission(&self, graded: &Graded) -> Person {
+        let sheet = &graded.sheet;
+        // An LMS's own number must not be looked up in any other column, where the same number is
+        // someone else. Brightspace's number is not even in its own gradebook.
+        let lms_id = match self.submissions_lms {
+            Some(Lms::Brightspace) => None,
+            Some(source @ (Lms::Canvas | Lms::Moodle)) if source != self.lms => None,
+            _ => sheet.lms_id.as_deref(),
         };
-        person.lms_id = own
-            .filter(|id| has_own_ids && !id.is_empty())
-            .map(str::to_lowercase);
-        person.ids.extend(person.lms_id.clone());
-        person
+        let aliases = &graded.hand_in.aliases;
+        Person::student(&sheet.student, sheet.name.as_deref(), lms_id, aliases)
     }
 }
 
-fn grade_column(
-    table: &Table,
-    lms: Lms,
-    assignment: &Assignment,
-    chosen: Option<&str>,
-) -> Result<usize, Error> {
-    static SUFFIX: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i)(\(\d+\)|\[Total Pts.*|\|\d+|Points Grade.*)\s*$")
-            .expect("the pattern is fixed")
-    });
-    let title = |column: usize| {
-        bare(&SUFFIX.replace(&table.headings[column].nfkc().collect::<String>(), ""))
-    };
-    let is_computed = |title: &str| {
-        [
-            "current",
-            "final",
-            "unposted",
-            "override",
-            "weightedtotal",
-            "total",
-        ]
+fn detect_lms(table: &Table) -> Lms {
+    let has_points_grade = table
+        .headings
         .iter()
-        .any(|word| title.starts_with(word) && title != "final")
-            && ["score", "points", "grade", "total"]
-                .iter()
-                .any(|word| title.ends_with(word))
-    };
-    let candidates: Vec<usize> = (0..table.headings.len())
-        .filter(|column| {
-            ![ID_HEADINGS, NAME_HEADINGS, NOT_GRADES]
-                .concat()
-                .contains(&title(*column).as_str())
-                && !is_computed(&title(*column))
-        })
-        .collect();
-    let names: Vec<String> = match (chosen, lms) {
-        (Some(chosen), _) => vec![bare(chosen)],
-        (None, Lms::Moodle) => vec!["grade".to_owned()],
-        (None, _) => vec![bare(&assignment.title), bare(&assignment.name)],
-    };
-    let fitting: Vec<usize> = candidates
-        .iter()
-        .copied()
-        .filter(|column| {
-            names.contains(&title(*column)) || names.contains(&bare(&table.headings[*column]))
-        })
-        .collect();
-    if let [only] = fitting[..] {
-        return Ok(only);
-    }
-    let wanted = chosen.unwrap_or(&assignment.title);
-    let (problem, choices) = if fitting.is_empty() {
-        ("no column", &candidates)
+        .any(|heading| bare(heading).contains("pointsgrade"));
+    let has_english_headings = table
+        .column(&[ID_HEADINGS, NAME_HEADINGS].concat())
+        .is_some();
+    if has_points_grade
+        || table.has_column("orgdefinedid")
+        || table.has_column("endoflineindicator")
+    {
+        Lms::Brightspace
+    } else if table.has_column("identifier") || !has_english_headings {
+        Lms::Moodle
+    } else if table.has_column("username") {
+        Lms::Blackboard
     } else {
-        ("more than one column", &fitting)
-    };
-    let help = match choices.is_empty() {
-        true => "create the assignment in the LMS, and download the gradebook again".to_owned(),
-        false => format!(
-            "choose one with --column: {}",
-            text::code_list(
-                choices.iter().map(|column| table.headings[*column].trim()),
-                "or"
-            )
-        ),
-    };
-    Err(Error::input(
-        format!("{} has {problem} for `{wanted}`", table.path.display()),
-        help,
-    ))
+        Lms::Canvas
+    }
 }
 
-/// The maximum in a Blackboard or Brightspace heading.
-fn stated_max(heading: &str) -> Option<&str> {
-    static MAX: LazyLock<Regex> = LazyLock::new(|| {
+/// Canvas also has rows that describe the columns, and those have no id.
+fn is_student_row(table: &Table, row: &Row, lms: Lms) -> bool {
+    if lms != Lms::Canvas {
+        return true;
+    }
+    match table.column(&["id"]) {
+        Some(id_column) => !row.cell(id_column).is_empty(),
+        None => !is_points_possible_row(row),
+    }
+}
+
+fn is_points_possible_row(row: &Row) -> bool {
+    bare(row.cell(0)) == "pointspossible"
+}
+
+fn person_in_row(table: &Table, row: &Row, lms: Lms, assignment: &Assignment) -> Person {
+    let mut person = Person::in_row(table, row);
+    // The gradebook's ids tell two students apart only if the submissions came from the same LMS.
+    person.lms_id = if assignment.lms == Some(lms) {
+        lms_id_in_row(table, row, lms).map(str::to_lowercase)
+    } else {
+        None
+    };
+    person.ids.extend(person.lms_id.clone());
+    person
+}
+
+fn lms_id_in_row<'a>(table: &Table, row: &'a Row, lms: Lms) -> Option<&'a str> {
+    match lms {
+        Lms::Canvas => table.cell(row, &["id"]),
+        Lms::Blackboard => table.cell(row, &["username"]),
+        Lms::Moodle => {
+            // The identifier comes first, whatever language its heading is in.
+            let column = table.column(&["identifier"]).unwrap_or(0);
+            people::moodle_participant_number(row.cell(column))
+        }
+        Lms::Brightspace | Lms::Gradescope => None,
+    }
+}
+
+fn stated_max(table: &Table, lms: Lms, grade_column: usize) -> Option<Points> {
+    let written = match lms {
+        Lms::Moodle => table.cell(table.rows.first()?, &["maximumgrade"])?,
+        Lms::Canvas => {
+            let row = table.rows.iter().find(|row| is_points_possible_row(row))?;
+            row.cell(grade_column)
+        }
+        _ => max_in_heading(&table.headings[grade_column])?,
+    };
+    spreadsheet::points(written).ok()
+}
+
+/// Returns the maximum that a Blackboard or Brightspace heading states.
+fn max_in_heading(heading: &str) -> Option<&str> {
+    static STATED_MAX: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?i)(?:Total Pts|MaxPoints): *(\d+(?:[.,]\d+)?)")
             .expect("the pattern is fixed")
     });
-    Some(MAX.captures(heading)?.get(1)?.as_str())
+    Some(STATED_MAX.captures(heading)?.get(1)?.as_str())
 }

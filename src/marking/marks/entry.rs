@@ -1,225 +1,151 @@
-//! Checks new marks against the results, and reads them from a CSV file.
+//! Checks new marks against the results, whether they come from the command line or a CSV file.
+
+mod csv_row;
 
 use std::path::Path;
 
 use super::Mark;
-use crate::model::points::Points;
-use crate::model::results::{Assignment, Graded, Results};
+use crate::model::results::{Assignment, CriterionResult, Graded, Results, Sheet};
 use crate::roster::people::{Directory, ID_HEADINGS, NAME_HEADINGS, Person};
-use crate::roster::spreadsheet::{self, Row, Table, bare};
+use crate::roster::spreadsheet::{Row, Table};
 use crate::support::error::Error;
 use crate::support::{text, times};
 
-/// What stands for the whole submission where a criterion is asked for.
+/// The word that a user gives in place of a criterion's id to mean the whole submission.
 const TOTAL: &str = "total";
-const COLUMNS: &str = "give it a `student` column, and either `criterion` and `points`, or a column headed with each criterion's id";
+const MARK_HEADINGS: &[&str] = &["criterion", "points", "comment", "due"];
+const COLUMNS_HELP: &str = "give it a `student` column, and either `criterion` and `points`, \
+    or a column headed with each criterion's id";
 
-/// `mark` for the student whom a user means by `name`.
+/// Validates `mark`, and addresses it to the student whom a user means by `name`.
 pub fn for_student(
     mark: Mark,
     name: &str,
     results: &Results,
     assignment: &Assignment,
 ) -> Result<Mark, Error> {
-    let (class, people) = class_of(results, assignment);
-    checked(
-        mark,
-        class[Directory::new(&people).named(name)?],
-        assignment,
-    )
+    let class = SubmissionIndex::new(results, assignment);
+    validate(mark, class.find_by_text(name)?, assignment)
 }
 
-/// All the file's marks, or all its mistakes. `choose` gives the index of the assignment that a row means.
+/// Returns all the marks in a CSV file, or else all its mistakes. `choose_assignment` is given a
+/// row's `assignment` cell, and returns the index of the assignment that it means.
 pub fn from_csv(
     path: &Path,
     results: &Results,
-    choose: &dyn Fn(Option<&str>) -> Result<usize, Error>,
+    choose_assignment: &dyn Fn(Option<&str>) -> Result<usize, Error>,
 ) -> Result<Vec<Mark>, Error> {
-    let table = Table::read(
-        path,
-        &[
-            ID_HEADINGS,
-            NAME_HEADINGS,
-            &["criterion", "points", "comment", "due"],
-        ]
-        .concat(),
-        COLUMNS,
-    )?;
-    let classes: Vec<_> = results
+    let known_headings = [ID_HEADINGS, NAME_HEADINGS, MARK_HEADINGS].concat();
+    let table = Table::read(path, &known_headings, COLUMNS_HELP)?;
+    let classes: Vec<SubmissionIndex<'_>> = results
         .assignments
         .iter()
-        .map(|assignment| class_of(results, assignment))
+        .map(|assignment| SubmissionIndex::new(results, assignment))
         .collect();
-    let directories: Vec<Directory<'_>> = classes
-        .iter()
-        .map(|(_, people)| Directory::new(people))
-        .collect();
-    let (mut marks, mut mistakes) = (Vec::<Mark>::new(), Vec::new());
+    let mut marks = Vec::new();
+    let mut mistakes = Vec::new();
     for row in &table.rows {
-        let mut read_row = || -> Result<(), Error> {
-            let at = choose(row.get(table.column(&["assignment"])))?;
-            let person = Person::in_row(&table, row);
-            let graded = classes[at].0[directories[at]
-                .find(&person)
-                .index()
-                .map_or_else(|| directories[at].named(&person.shown()), Ok)?];
-            for mark in in_row(&table, row, graded)? {
-                let mark = checked(mark, graded, &results.assignments[at])?;
-                if marks.iter().any(|other| {
-                    other.key() == mark.key()
-                        && other.points.zip(mark.points).is_some_and(|(a, b)| a != b)
-                }) {
-                    return Err(Error::input(
-                        format!(
-                            "an earlier row gives {} other points for this",
-                            mark.student
-                        ),
-                        "keep one of the two",
-                    ));
-                }
-                marks.push(mark);
-            }
-            Ok(())
-        };
-        mistakes.extend(
-            read_row()
-                .err()
-                .map(|error| format!("{}:{}: {error}", path.display(), row.line)),
-        );
+        let added = choose_assignment(table.cell(row, &["assignment"]))
+            .and_then(|index| add_marks_of_row(&mut marks, &table, row, &classes[index]));
+        if let Err(error) = added {
+            mistakes.push(format!("{}:{}: {error}", path.display(), row.line));
+        }
     }
     if !mistakes.is_empty() {
-        return Err(Error::Listed(format!(
-            "no mark was recorded\n\n{}",
-            mistakes.join("\n\n")
-        )));
+        let list = mistakes.join("\n\n");
+        return Err(Error::Listed(format!("no mark was recorded\n\n{list}")));
     }
     if marks.is_empty() {
-        Err(Error::input(
-            format!("{} holds no new marks", path.display()),
-            COLUMNS,
-        ))
-    } else {
-        Ok(marks)
+        let problem = format!("{} holds no new marks", path.display());
+        return Err(Error::input(problem, COLUMNS_HELP));
     }
-}
-
-/// A comment goes with the row's mark if it has just one, and otherwise with the whole submission.
-fn in_row(table: &Table, row: &Row, graded: &Graded) -> Result<Vec<Mark>, Error> {
-    let cell = |names: &[&str]| row.get(table.column(names));
-    let points = |names: &[&str]| -> Result<Option<Points>, Error> {
-        cell(names)
-            .map(spreadsheet::points)
-            .transpose()
-            .map_err(|cause| Error::input(cause, "write a number such as 7 or 7.5"))
-    };
-    let mut marks: Vec<Mark> = Vec::new();
-    if table.column(&["criterion"]).is_some() {
-        let (criterion, points) = (
-            cell(&["criterion"]).map(str::to_owned),
-            points(&["points", "mark", "score"])?,
-        );
-        if points.is_some() && criterion.is_none() {
-            return Err(Error::input(
-                "this row has points but no criterion",
-                "write a criterion's id, or `total`",
-            ));
-        }
-        marks.push(Mark {
-            criterion,
-            points,
-            ..Mark::default()
-        });
-    } else {
-        let is_copy_of_grades = table
-            .column(&["remarks"])
-            .and(table.column(&["pending"]))
-            .is_some();
-        for criterion in &graded.sheet.criteria {
-            let (id, has_checks) = (&criterion.id, !criterion.checks.is_empty());
-            let given = points(&[
-                &bare(id),
-                &bare(&format!("{}{id}", graded.sheet.assignment)),
-            ])?;
-            let given = given.filter(|given| !is_copy_of_grades || Some(*given) != criterion.score);
-            // It may be an edit, or only left over from before a regrade.
-            if given.is_some() && is_copy_of_grades && has_checks && criterion.score.is_some() {
-                let help = "if this copy is from before a regrade, remove that column; to override, use `grader mark` by itself";
-                return Err(Error::input(
-                    format!("`{id}` is not what the results now have"),
-                    help,
-                ));
-            }
-            marks.extend(given.map(|points| Mark {
-                criterion: Some(id.clone()),
-                points: Some(points),
-                ..Mark::default()
-            }));
-        }
-    }
-    let mut whole = Mark {
-        due: cell(&["due", "extension"]).map(str::to_owned),
-        ..Mark::default()
-    };
-    let commented = if let [only] = &mut marks[..] {
-        only
-    } else {
-        &mut whole
-    };
-    commented.comment = cell(&["comment", "comments", "feedback"]).map(str::to_owned);
-    marks.push(whole);
-    marks.retain(|mark| mark.points.is_some() || mark.comment.is_some() || mark.due.is_some());
     Ok(marks)
 }
 
-fn class_of<'a>(results: &'a Results, assignment: &Assignment) -> (Vec<&'a Graded>, Vec<Person>) {
-    results
-        .submissions
-        .iter()
-        .filter(|graded| graded.sheet.assignment == assignment.name)
-        .map(|graded| (graded, Person::of(graded)))
-        .unzip()
+fn add_marks_of_row(
+    marks: &mut Vec<Mark>,
+    table: &Table,
+    row: &Row,
+    class: &SubmissionIndex<'_>,
+) -> Result<(), Error> {
+    let sheet = class.find_person(&Person::in_row(table, row))?;
+    for mark in csv_row::read_marks(table, row, sheet)? {
+        let mark = validate(mark, sheet, class.assignment)?;
+        if marks.iter().any(|earlier| contradict(earlier, &mark)) {
+            let student = &mark.student;
+            return Err(Error::input(
+                format!("an earlier row gives {student} other points for this"),
+                "keep one of the two",
+            ));
+        }
+        marks.push(mark);
+    }
+    Ok(())
 }
 
-/// `mark` for this submission, if it fits.
-fn checked(mut mark: Mark, graded: &Graded, assignment: &Assignment) -> Result<Mark, Error> {
-    let sheet = &graded.sheet;
-    let named = mark.criterion.take();
-    let criterion = sheet.criteria.iter().find(|criterion| {
-        named
-            .as_ref()
-            .is_some_and(|id| id.eq_ignore_ascii_case(&criterion.id))
-    });
-    if let Some(unknown) = named.filter(|id| criterion.is_none() && !id.eq_ignore_ascii_case(TOTAL))
-    {
-        let ids = sheet
-            .criteria
+fn contradict(a: &Mark, b: &Mark) -> bool {
+    a.key() == b.key() && a.points.is_some() && b.points.is_some() && a.points != b.points
+}
+
+/// The submissions for one assignment, ready to be looked up by student.
+struct SubmissionIndex<'a> {
+    assignment: &'a Assignment,
+    submissions: Vec<&'a Graded>,
+    directory: Directory,
+}
+
+impl<'a> SubmissionIndex<'a> {
+    fn new(results: &'a Results, assignment: &'a Assignment) -> Self {
+        let submissions: Vec<&Graded> = results
+            .submissions
             .iter()
-            .map(|criterion| criterion.id.as_str())
-            .chain([TOTAL]);
-        return Err(Error::input(
-            format!("{} has no criterion `{unknown}`", assignment.name),
-            format!("choose from {}", text::code_list(ids, "and")),
-        ));
+            .filter(|graded| graded.sheet.assignment == assignment.name)
+            .collect();
+        let people: Vec<Person> = submissions
+            .iter()
+            .copied()
+            .map(Person::from_submission)
+            .collect();
+        Self {
+            assignment,
+            submissions,
+            directory: Directory::new(&people),
+        }
     }
-    let (what, most) = criterion.map_or((TOTAL, sheet.most()), |criterion| {
-        (&criterion.id, criterion.max)
-    });
-    if let Some(points) = mark.points.filter(|points| *points > most) {
+
+    fn find_by_text(&self, id_or_name: &str) -> Result<&'a Sheet, Error> {
+        Ok(&self.submissions[self.directory.named(id_or_name)?].sheet)
+    }
+
+    fn find_person(&self, person: &Person) -> Result<&'a Sheet, Error> {
+        match self.directory.find(person).index() {
+            Some(index) => Ok(&self.submissions[index].sheet),
+            // The name alone may still fit, and if it does not, this words the error.
+            None => self.find_by_text(&person.shown()),
+        }
+    }
+}
+
+/// Checks that `mark` fits this submission, and fills in whom and what it is for.
+fn validate(mark: Mark, sheet: &Sheet, assignment: &Assignment) -> Result<Mark, Error> {
+    let criterion = match &mark.criterion {
+        Some(id) => find_criterion(sheet, id)?,
+        None => None,
+    };
+    let (subject, max) = match criterion {
+        Some(criterion) => (criterion.id.as_str(), criterion.max),
+        None => (TOTAL, sheet.most()),
+    };
+    if let Some(points) = mark.points
+        && points > max
+    {
         return Err(Error::input(
-            format!("{points} is more than `{what}` is worth"),
-            format!("give from 0 to {most}"),
+            format!("{points} is more than `{subject}` is worth"),
+            format!("give from 0 to {max}"),
         ));
     }
     if let Some(due) = &mark.due {
-        let deadline = assignment.deadline.as_ref();
-        let deadline = deadline.ok_or_else(|| {
-            Error::input(
-                format!("{} has no due time to extend", assignment.name),
-                "add [late] to its rubric, and run again",
-            )
-        })?;
-        times::parse(due, Some(deadline.due.time_zone()))
-            .map_err(|cause| Error::input(cause, "write it as in 2030-02-03 10:00"))?;
+        validate_extension(due, assignment)?;
     }
     Ok(Mark {
         assignment: sheet.assignment.clone(),
@@ -228,4 +154,32 @@ fn checked(mut mark: Mark, graded: &Graded, assignment: &Assignment) -> Result<M
         work: mark.points.map(|_| sheet.work.clone()),
         ..mark
     })
+}
+
+/// Returns the criterion that a user means by `id`, or `None` if the user means the total.
+fn find_criterion<'a>(sheet: &'a Sheet, id: &str) -> Result<Option<&'a CriterionResult>, Error> {
+    let criterion = sheet
+        .criteria
+        .iter()
+        .find(|criterion| id.eq_ignore_ascii_case(&criterion.id));
+    if criterion.is_some() || id.eq_ignore_ascii_case(TOTAL) {
+        return Ok(criterion);
+    }
+    let ids = sheet.criteria.iter().map(|criterion| criterion.id.as_str());
+    Err(Error::input(
+        format!("{} has no criterion `{id}`", sheet.assignment),
+        format!("choose from {}", text::code_list(ids.chain([TOTAL]), "and")),
+    ))
+}
+
+fn validate_extension(due: &str, assignment: &Assignment) -> Result<(), Error> {
+    let Some(deadline) = &assignment.deadline else {
+        return Err(Error::input(
+            format!("{} has no due time to extend", assignment.name),
+            "add [late] to its rubric, and run again",
+        ));
+    };
+    times::parse(due, Some(deadline.due.time_zone()))
+        .map_err(|cause| Error::input(cause, "write it as in 2030-02-03 10:00"))?;
+    Ok(())
 }

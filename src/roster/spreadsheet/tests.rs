@@ -27,8 +27,8 @@ fn a_table_reads_alike_however_it_was_saved() {
         let [row] = &table.rows[..] else {
             panic!("not one row in {content:?}");
         };
-        assert_eq!(row.get(table.column(&["name"])), Some("Zoë"), "{content:?}");
-        assert_eq!(row.get(table.column(&["points"])), Some("7"), "{content:?}");
+        assert_eq!(table.cell(row, &["name"]), Some("Zoë"), "{content:?}");
+        assert_eq!(table.cell(row, &["points"]), Some("7"), "{content:?}");
         assert_eq!(row.line, line, "{content:?}");
     }
 }
