@@ -2,6 +2,7 @@
 //! never writes to it.
 
 pub mod entry;
+mod toml_comments;
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
@@ -69,10 +70,7 @@ impl Marks {
 
     /// Reads the file at `path`. If there is no such file, there are no marks.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        if !path.exists() {
-            return Ok(Self::default());
-        }
-        Self::parse(&text::read(path)?, path)
+        Self::parse(&read_source(path)?, path)
     }
 
     fn parse(source: &str, path: &Path) -> Result<Self, Error> {
@@ -91,16 +89,18 @@ impl Marks {
         Ok(marks)
     }
 
-    /// Reads the file, changes it and saves it, while any other update waits.
+    /// Reads the file, changes it and saves it with its `#` comments. Other updates wait.
     pub fn update(path: &Path, change: impl FnOnce(&mut Self)) -> Result<Self, Error> {
         let attempt = format!("save the marks in {}", path.display());
         fs::create_dir_all(files::parent(path)).or_fault(&attempt)?;
         // The file itself is replaced, so its folder is locked instead, where a system allows that.
         let _lock = lock_folder(files::parent(path));
-        let mut marks = Self::read(path)?;
+        let old_source = read_source(path)?;
+        let mut marks = Self::parse(&old_source, path)?;
         change(&mut marks);
         marks.all.sort_by(|a, b| a.key().cmp(&b.key()));
         let new_source = toml::to_string(&marks).or_fault(&attempt)?;
+        let new_source = toml_comments::copy(&old_source, new_source).or_fault(&attempt)?;
         files::replace(path, new_source.as_bytes()).or_fault(&attempt)?;
         Ok(marks)
     }
@@ -123,6 +123,14 @@ impl Marks {
     pub fn remove(&mut self, mark: &Mark) -> Option<Mark> {
         let index = self.all.iter().position(|old| old.key() == mark.key())?;
         Some(self.all.remove(index))
+    }
+}
+
+fn read_source(path: &Path) -> Result<String, Error> {
+    if path.exists() {
+        text::read(path)
+    } else {
+        Ok(format!("version = {FORMAT_VERSION}"))
     }
 }
 
@@ -157,3 +165,6 @@ fn lock_folder(folder: &Path) -> io::Result<File> {
     handle.lock()?;
     Ok(handle)
 }
+
+#[cfg(test)]
+mod tests;
