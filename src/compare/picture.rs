@@ -3,8 +3,8 @@
 
 mod colour;
 mod emblem;
+mod geometry;
 mod likeness;
-mod outline;
 mod scene;
 // They describe particular flags, which nothing in src/ may know.
 #[cfg(test)]

@@ -228,7 +228,7 @@ proptest! {
         let mut layers = flag(which, j);
         let spot = Layer { kind: Kind::Oval, colour, centre, half: [radius; 2], turns: 0 };
         // On or beside its own colour it would be no shape of its own.
-        let around = outline::Bounds(centre.map(|at| [at - radius - 0.02, at + radius + 0.02]));
+        let around = geometry::Bounds(centre.map(|at| [at - radius - 0.02, at + radius + 0.02]));
         prop_assume!(around.cells().all(|point| layers.iter().rev().find(|layer| covers(layer, point)).is_none_or(|layer| layer.colour != colour)));
         layers.push(spot);
         prop_assert!(fault(which, &layers).is_some());

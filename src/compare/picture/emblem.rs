@@ -2,7 +2,7 @@
 //! window or keep their shape, so they are held to their form and arrangement and only loosely to a size.
 
 use super::colour::Colour;
-use super::outline::{Bounds, Form};
+use super::geometry::{Bounds, Form};
 use super::scene::{Scene, Shape};
 use crate::support::text;
 

@@ -2,7 +2,7 @@
 
 use super::colour::Colour;
 use super::emblem::{Emblem, growth};
-use super::outline::Bounds;
+use super::geometry::Bounds;
 use super::scene::{Scene, Shape};
 
 const WHOLE: Bounds = Bounds([[0.0, 1.0]; 2]);

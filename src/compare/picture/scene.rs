@@ -4,7 +4,7 @@
 use std::sync::OnceLock;
 
 use super::colour::Colour;
-use super::outline::{Bounds, Form};
+use super::geometry::{Bounds, Form};
 use super::{Picture, Size};
 
 /// Whole-number division can leave this many pixels unpainted at an edge, so they are not looked at.
