@@ -14,7 +14,8 @@ impl Digest {
     }
 
     pub fn of_reader(mut reader: impl std::io::Read) -> std::io::Result<Self> {
-        let (mut hasher, mut buffer) = (Sha256::new(), vec![0; 1 << 16]);
+        let mut hasher = Sha256::new();
+        let mut buffer = vec![0; 64 * 1024];
         loop {
             match reader.read(&mut buffer)? {
                 0 => return Ok(Self(hasher.finalize().into())),
@@ -23,12 +24,13 @@ impl Digest {
         }
     }
 
-    /// Of a value's serialised form, in which every part has its length, so no two values share one.
+    /// Hashes a value's serialised form. That form states the length of every part, so two
+    /// different values of one type never share it.
     pub fn of(value: &impl Serialize) -> Self {
         Self::of_bytes(&postcard::to_stdvec(value).expect("plain data always serialises"))
     }
 
-    /// Enough digits to tell things apart in a name or a report.
+    /// Returns enough digits to tell things apart in a name or a report.
     pub fn short(&self) -> String {
         self.to_string()[..16].to_owned()
     }

@@ -1,8 +1,10 @@
-//! File names, and file operations that must hold up against crashes and against what programs leave behind.
+//! File names, and file operations that must withstand crashes and whatever programs leave behind.
 
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+
+use zip::write::SimpleFileOptions;
 
 use crate::support::error::{Fault, OrFault};
 
@@ -21,13 +23,14 @@ pub fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
     Ok(())
 }
 
-/// The folder that holds `path`, which is `.` for a bare name.
+/// Returns the folder that holds `path`, which is `.` for a bare name.
 pub fn parent(path: &Path) -> &Path {
     path.parent()
         .filter(|parent| !parent.as_os_str().is_empty())
         .unwrap_or(Path::new("."))
 }
 
+/// Returns the last part of `path`, or an empty string if it has none.
 pub fn name(path: &Path) -> String {
     path.file_name()
         .unwrap_or_default()
@@ -35,7 +38,7 @@ pub fn name(path: &Path) -> String {
         .into_owned()
 }
 
-/// A folder's entries in the order of their names.
+/// Lists a folder's entries in the order of their names.
 pub fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let mut paths = fs::read_dir(folder)?
         .map(|entry| Ok(entry?.path()))
@@ -58,27 +61,25 @@ pub fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
 /// Removes a folder however deep or unreadable its contents are. No program may be using it.
 pub fn remove_tree(root: &Path) -> io::Result<()> {
     set_mode(root, 0o700)?;
-    // Nested folders are hoisted to the top, so that no path and no recursion grows with depth.
-    let mut hoisted = 0_u64;
+    // Nested folders are moved to the top, so that no path and no recursion grows with depth.
+    let mut last_number = 0;
     loop {
-        let top = entries(root)?;
-        if top.is_empty() {
+        let top_level = entries(root)?;
+        if top_level.is_empty() {
             return fs::remove_dir(root);
         }
-        for path in top {
-            if !open_up_or_remove(&path)? {
+        for path in top_level {
+            if !path.symlink_metadata()?.is_dir() {
+                fs::remove_file(&path)?;
                 continue;
             }
+            set_mode(&path, 0o700)?;
             for inner in entries(&path)? {
-                if open_up_or_remove(&inner)? {
-                    let free = loop {
-                        hoisted += 1;
-                        let name = root.join(hoisted.to_string());
-                        if name.symlink_metadata().is_err() {
-                            break name;
-                        }
-                    };
-                    fs::rename(&inner, free)?;
+                if inner.symlink_metadata()?.is_dir() {
+                    set_mode(&inner, 0o700)?;
+                    fs::rename(&inner, next_unused_path(root, &mut last_number))?;
+                } else {
+                    fs::remove_file(&inner)?;
                 }
             }
             fs::remove_dir(&path)?;
@@ -86,29 +87,27 @@ pub fn remove_tree(root: &Path) -> io::Result<()> {
     }
 }
 
-/// Makes a folder accessible and says that it is one; removes anything else.
-fn open_up_or_remove(path: &Path) -> io::Result<bool> {
-    let is_folder = path.symlink_metadata()?.is_dir();
-    if is_folder {
-        set_mode(path, 0o700)?
-    } else {
-        fs::remove_file(path)?
+/// Counts on from `last_number` until the number is a name that nothing in `folder` has.
+fn next_unused_path(folder: &Path, last_number: &mut u64) -> PathBuf {
+    loop {
+        *last_number += 1;
+        let path = folder.join(last_number.to_string());
+        if path.symlink_metadata().is_err() {
+            return path;
+        }
     }
-    Ok(is_folder)
 }
 
-/// The real, absolute path, without the `\\?\` that Windows adds and that Java cannot read.
+/// Returns the real, absolute path, without the `\\?\` that Windows adds and some tools reject.
 pub fn resolve(path: &Path) -> io::Result<PathBuf> {
     let real = path.canonicalize()?;
-    Ok(
-        match real.to_str().and_then(|text| text.strip_prefix(r"\\?\")) {
-            Some(plain) if !plain.starts_with("UNC") => plain.into(),
-            _ => real,
-        },
-    )
+    match real.to_str().and_then(|text| text.strip_prefix(r"\\?\")) {
+        Some(unprefixed) if !unprefixed.starts_with("UNC") => Ok(unprefixed.into()),
+        _ => Ok(real),
+    }
 }
 
-/// Each program of this name on PATH.
+/// Returns each program of this name on PATH.
 pub fn on_path(program: &str) -> impl Iterator<Item = PathBuf> + use<> {
     let name = format!("{program}{}", std::env::consts::EXE_SUFFIX);
     let folders: Vec<PathBuf> =
@@ -119,61 +118,63 @@ pub fn on_path(program: &str) -> impl Iterator<Item = PathBuf> + use<> {
         .filter(|path| path.is_file())
 }
 
-/// A file's size and time, which change when it is replaced.
+/// Returns a file's size and time, which change when it is replaced.
 pub fn stamp(path: &Path) -> String {
     fs::metadata(path)
-        .map(|about| format!("{} {:?}", about.len(), about.modified().ok()))
+        .map(|metadata| format!("{} {:?}", metadata.len(), metadata.modified().ok()))
         .unwrap_or_default()
 }
 
-/// A file's name without its endings, and without a suffix that an LMS or a browser added.
+/// Returns a file's name without its endings or any suffix that an LMS or a browser added.
 pub fn plain_stem(name: &str) -> &str {
     without_suffix(name.split('.').next().unwrap_or_default()).0
 }
 
-/// `("Name", 2)` for `Name-2` or `Name (2)`.
+/// Removes the suffixes that copies of a file are given, and returns the rest with the sum of their
+/// numbers: `("Name", 2)` for `Name-2` or `Name (2)`.
 pub fn without_suffix(stem: &str) -> (&str, u32) {
-    let (mut stem, mut copies) = (stem.trim(), 0_u32);
-    loop {
-        let bracketed = stem
-            .strip_suffix([')', ']'])
-            .and_then(|rest| rest.rsplit_once(['(', '[']));
-        let numbered = [bracketed, stem.rsplit_once(['-', ' '])]
-            .into_iter()
-            .flatten()
-            .find_map(|(rest, number)| Some((rest, number.parse::<u32>().ok()?)));
-        // Canvas falls back on a UUID after many attempts.
-        let uuid = stem
-            .split_at_checked(stem.len().saturating_sub(37))
-            .filter(|(_, end)| {
-                end.len() == 37
-                    && end.starts_with('-')
-                    && end.matches('-').count() == 5
-                    && end.chars().all(|c| c == '-' || c.is_ascii_hexdigit())
-            });
-        match uuid
-            .map(|(rest, _)| (rest, 1000))
-            .or(numbered)
-            .filter(|(rest, _)| !rest.trim().is_empty())
-        {
-            Some((rest, number)) => {
-                (stem, copies) = (rest.trim_end(), copies.saturating_add(number))
-            }
-            None => return (stem, copies),
+    let mut stem = stem.trim();
+    let mut copies = 0_u32;
+    while let Some((rest, number)) = split_uuid_suffix(stem).or(split_number_suffix(stem)) {
+        if rest.trim().is_empty() {
+            break;
         }
+        stem = rest.trim_end();
+        copies = copies.saturating_add(number);
     }
+    (stem, copies)
 }
 
-/// With a fixed date, so that the same entries give the same file.
+/// Splits off a final `(2)`, `[2]`, `-2` or ` 2`.
+fn split_number_suffix(stem: &str) -> Option<(&str, u32)> {
+    let bracketed = stem
+        .strip_suffix([')', ']'])
+        .and_then(|rest| rest.rsplit_once(['(', '[']));
+    let unbracketed = stem.rsplit_once(['-', ' ']);
+    [bracketed, unbracketed]
+        .into_iter()
+        .flatten()
+        .find_map(|(rest, number)| Some((rest, number.parse().ok()?)))
+}
+
+/// Splits off a final UUID. Canvas uses one after many attempts, so it counts as a high number.
+fn split_uuid_suffix(stem: &str) -> Option<(&str, u32)> {
+    const LENGTH_WITH_HYPHEN: usize = 37;
+    const COPY_NUMBER: u32 = 1000;
+    let (rest, suffix) = stem.split_at_checked(stem.len().checked_sub(LENGTH_WITH_HYPHEN)?)?;
+    let is_uuid = suffix.starts_with('-')
+        && suffix.matches('-').count() == 5
+        && suffix.chars().all(|c| c == '-' || c.is_ascii_hexdigit());
+    is_uuid.then_some((rest, COPY_NUMBER))
+}
+
+/// Packs named contents into a zip file. The date is fixed, so the same entries give the same file.
 pub fn zip_of(entries: impl IntoIterator<Item = (String, Vec<u8>)>) -> Result<Vec<u8>, Fault> {
     let attempt = "make a zip file";
+    let options = SimpleFileOptions::default().last_modified_time(zip::DateTime::default());
     let mut zip = zip::ZipWriter::new(io::Cursor::new(Vec::new()));
     for (name, content) in entries {
-        zip.start_file(
-            name,
-            zip::write::SimpleFileOptions::default().last_modified_time(zip::DateTime::default()),
-        )
-        .or_fault(attempt)?;
+        zip.start_file(name, options).or_fault(attempt)?;
         zip.write_all(&content).or_fault(attempt)?;
     }
     Ok(zip.finish().or_fault(attempt)?.into_inner())

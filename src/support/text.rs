@@ -8,7 +8,11 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::support::error::Error;
 
-/// A file's text with `\n` line ends and no byte-order mark, and the encoding that it had.
+/// A guess at a single-byte encoding is trusted once the text has this many bytes outside ASCII.
+const MIN_NON_ASCII_BYTES: usize = 12;
+const MAX_EXCERPT_LINE_CHARS: usize = 400;
+
+/// Returns a file's text with `\n` line ends and no byte-order mark, and the encoding that it had.
 pub fn decode(bytes: &[u8]) -> (String, &'static Encoding) {
     let (text, encoding) = decode_keeping_line_ends(bytes);
     // Old DOS tools end a file with Ctrl-Z.
@@ -20,41 +24,43 @@ pub fn decode_keeping_line_ends(bytes: &[u8]) -> (String, &'static Encoding) {
     (text.trim_start_matches('\u{feff}').to_owned(), encoding)
 }
 
+/// Reads and decodes a text file.
 pub fn read(path: &Path) -> Result<String, Error> {
     let bytes = std::fs::read(path).map_err(|cause| Error::unreadable(path, &cause))?;
     Ok(decode(&bytes).0)
 }
 
 fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    let zeros_from = |start: usize| {
-        bytes
-            .iter()
-            .skip(start)
-            .step_by(2)
-            .filter(|b| **b == 0)
-            .count()
+    // In UTF-16, every second byte of ASCII text is zero.
+    let has_many_zeros_from = |start: usize| {
+        let every_second = bytes.iter().skip(start).step_by(2);
+        every_second.filter(|byte| **byte == 0).count() > bytes.len() / 4
     };
-    if zeros_from(1) > bytes.len() / 4 {
-        return UTF_16LE;
-    } else if zeros_from(0) > bytes.len() / 4 {
-        return UTF_16BE;
+    if has_many_zeros_from(1) {
+        UTF_16LE
+    } else if has_many_zeros_from(0) {
+        UTF_16BE
     } else if std::str::from_utf8(bytes).is_ok() {
-        return UTF_8;
+        UTF_8
+    } else {
+        guess_legacy_encoding(bytes)
     }
+}
+
+fn guess_legacy_encoding(bytes: &[u8]) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
     let guess = detector.guess(None, Utf8Detection::Deny);
     // A few accented letters are too little to guess from, and a wrong multi-byte guess would
     // swallow the quote or star after them. Western text is by far the likeliest then.
-    let foreign_runs = bytes
+    let has_non_ascii_run = bytes
         .windows(3)
-        .filter(|run| run.iter().all(|b| !b.is_ascii()))
-        .count();
-    let foreign_bytes = bytes.iter().filter(|b| !b.is_ascii()).count();
-    if foreign_runs == 0 && (!guess.is_single_byte() || foreign_bytes < 12) {
-        WINDOWS_1252
-    } else {
+        .any(|run| run.iter().all(|byte| !byte.is_ascii()));
+    let non_ascii_bytes = bytes.iter().filter(|byte| !byte.is_ascii()).count();
+    if has_non_ascii_run || (guess.is_single_byte() && non_ascii_bytes >= MIN_NON_ASCII_BYTES) {
         guess
+    } else {
+        WINDOWS_1252
     }
 }
 
@@ -65,7 +71,7 @@ pub fn unix_line_ends(text: &str) -> String {
         .replace('\r', "\n")
 }
 
-/// Text from bytes that a program wrote. A byte that is not UTF-8 becomes `\xNN`.
+/// Decodes bytes that a program wrote. A byte that is not UTF-8 becomes `\xNN`.
 pub fn from_output(bytes: &[u8]) -> String {
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
@@ -92,7 +98,7 @@ pub fn printable(text: &str) -> String {
     shown
 }
 
-/// As [`printable`], for a name or a phrase that must stay on its line.
+/// Works like [`printable`], for a name or a phrase that must stay on its line.
 pub fn one_line(text: &str) -> String {
     printable(text).replace('\n', "\\n").replace('\t', "\\t")
 }
@@ -106,45 +112,43 @@ fn is_invisible(c: char) -> bool {
         )
 }
 
-/// At most `most` characters of `text`, with an ellipsis if it was cut.
-pub fn clip(text: &str, most: usize) -> String {
-    match text.char_indices().nth(most) {
+/// Returns at most `max_chars` characters of `text`, with an ellipsis if it was cut.
+pub fn clip(text: &str, max_chars: usize) -> String {
+    match text.char_indices().nth(max_chars) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
     }
 }
 
-/// The start of a text of many lines, fit for a report.
-pub fn excerpt(text: &str, most_lines: usize) -> String {
+/// Returns the first lines of `text`, made safe to show in a report.
+pub fn excerpt(text: &str, max_lines: usize) -> String {
     let mut lines: Vec<String> = text
         .lines()
-        .take(most_lines)
-        .map(|line| printable(&clip(line, 400)))
+        .take(max_lines)
+        .map(|line| printable(&clip(line, MAX_EXCERPT_LINE_CHARS)))
         .collect();
-    if text.lines().nth(most_lines).is_some() {
+    if text.lines().nth(max_lines).is_some() {
         lines.push("… (more follows)".to_owned());
     }
     lines.join("\n")
 }
 
-/// The candidate that `word` is most likely a misspelling of.
+/// Returns the candidate that `word` is most likely a misspelling of.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = word.to_lowercase();
-    let allowed = (word.chars().count() / 3).clamp(1, 3);
+    let max_distance = (word.chars().count() / 3).clamp(1, 3);
     candidates
         .into_iter()
         .map(|candidate| {
-            (
-                strsim::osa_distance(&word, &candidate.to_lowercase()),
-                candidate,
-            )
+            let distance = strsim::osa_distance(&word, &candidate.to_lowercase());
+            (distance, candidate)
         })
-        .filter(|(distance, _)| *distance <= allowed)
+        .filter(|(distance, _)| *distance <= max_distance)
         .min_by_key(|(distance, _)| *distance)
         .map(|(_, candidate)| candidate)
 }
 
-/// `a`, `a and b`, `a, b and c`.
+/// Joins the items as in `a`, `a and b` or `a, b and c`.
 pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>, conjunction: &str) -> String {
     let items: Vec<String> = items
         .into_iter()
@@ -157,17 +161,16 @@ pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>, conjunction: &str
     }
 }
 
-/// As [`list`], with each item in backticks.
+/// Works like [`list`], with each item in backticks.
 pub fn code_list<T: AsRef<str>>(items: impl IntoIterator<Item = T>, conjunction: &str) -> String {
-    list(
-        items.into_iter().map(|item| format!("`{}`", item.as_ref())),
-        conjunction,
-    )
+    let quoted = items.into_iter().map(|item| format!("`{}`", item.as_ref()));
+    list(quoted, conjunction)
 }
 
-/// `1 case`, `2 cases`.
+/// Writes a number with its noun, as in `1 case` or `2 cases`.
 pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+    let plural = if number == 1 { "" } else { "s" };
+    format!("{number} {noun}{plural}")
 }
 
 #[cfg(test)]

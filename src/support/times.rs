@@ -1,13 +1,14 @@
 //! Dates and times as people and LMSs write them.
 
 use jiff::civil::DateTime;
+use jiff::fmt::temporal::Pieces;
 use jiff::tz::{Offset, TimeZone};
 use jiff::{Timestamp, ZonedDateTime};
 
-const DATES: &[&str] = &[
+const DATE_FORMATS: &[&str] = &[
     "%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y",
 ];
-const TIMES: &[&str] = &[
+const TIME_FORMATS: &[&str] = &[
     "%H:%M",
     "%H:%M:%S",
     "%H:%M:%S%.f",
@@ -16,64 +17,76 @@ const TIMES: &[&str] = &[
     "%I:%M%p",
 ];
 
-/// A time may end in its own zone or offset. Otherwise it is in `zone`.
-pub fn parse(written: &str, zone: Option<&TimeZone>) -> Result<ZonedDateTime, String> {
+/// Parses a date with a time. It is in `default_zone` unless it ends in a zone or an offset.
+pub fn parse(written: &str, default_zone: Option<&TimeZone>) -> Result<ZonedDateTime, String> {
     let written = written.trim();
-    if let Ok(zoned) = written.parse::<ZonedDateTime>() {
-        return Ok(zoned);
+    if let Some(time) = parse_standard(written) {
+        return Ok(time);
     }
-    let words: Vec<&str> = written
+    let mut words: Vec<&str> = written
         .split([' ', ',', '\u{a0}', '\u{202f}'])
         .filter(|word| !word.is_empty() && *word != "at" && !word.ends_with("day"))
         .collect();
-    let (own_zone, text) = match words.split_last() {
-        Some((last, rest)) if zone_named(last).is_some() => (zone_named(last), rest.join(" ")),
-        _ => (None, words.join(" ")),
-    };
-    if let Ok(instant) = written.parse::<Timestamp>() {
-        let offset = jiff::fmt::temporal::Pieces::parse(written)
-            .ok()
-            .and_then(|pieces| pieces.to_numeric_offset());
-        return Ok(instant.to_zoned_datetime(TimeZone::fixed(offset.unwrap_or(Offset::UTC))));
+    let written_zone = words.last().and_then(|word| parse_zone(word));
+    if written_zone.is_some() {
+        words.pop();
     }
-    let formats = DATES.iter().flat_map(|date| {
-        TIMES
-            .iter()
-            .flat_map(move |time| [format!("{date} {time}"), format!("{date}T{time}")])
-    });
-    // A two-digit year would be read as the first century.
-    let civil = formats
-        .filter_map(|format| DateTime::strptime(format, &text).ok())
-        .find(|civil| civil.year() > 1900);
-    let Some(civil) = civil else {
-        let why = if text.contains('/') {
+    let without_zone = words.join(" ");
+    let Some(local_time) = parse_local(&without_zone) else {
+        let reason = if without_zone.contains('/') {
             " (with slashes, the day and the month cannot be told apart)"
         } else {
             ""
         };
-        return Err(format!("`{written}` is not a date with a time{why}"));
+        return Err(format!("`{written}` is not a date with a time{reason}"));
     };
-    let zone = own_zone
-        .as_ref()
-        .or(zone)
-        .ok_or(format!("`{written}` has no time zone"))?;
-    civil
+    let Some(zone) = written_zone.as_ref().or(default_zone) else {
+        return Err(format!("`{written}` has no time zone"));
+    };
+    local_time
         .to_zoned_datetime(zone.clone())
         .map_err(|cause| format!("`{written}` cannot be used: {cause}"))
 }
 
-fn zone_named(word: &str) -> Option<TimeZone> {
-    match word.strip_prefix(['+', '-']) {
-        Some(_) => Some(TimeZone::fixed(
-            jiff::fmt::temporal::Pieces::parse(&format!("2000-01-01T00:00{word}"))
-                .ok()?
-                .to_numeric_offset()?,
-        )),
-        None if word == "UTC" || word.contains('/') && word.starts_with(char::is_alphabetic) => {
-            TimeZone::get(word).ok()
-        }
-        None => None,
+/// Parses a time in ISO 8601 form that states its zone or its offset.
+fn parse_standard(written: &str) -> Option<ZonedDateTime> {
+    if let Ok(time) = written.parse() {
+        return Some(time);
     }
+    let instant: Timestamp = written.parse().ok()?;
+    let offset = numeric_offset(written).unwrap_or(Offset::UTC);
+    Some(instant.to_zoned_datetime(TimeZone::fixed(offset)))
+}
+
+/// Parses a time without a zone, trying each date format with each time format.
+fn parse_local(written: &str) -> Option<DateTime> {
+    for date in DATE_FORMATS {
+        for time in TIME_FORMATS {
+            for separator in [' ', 'T'] {
+                match DateTime::strptime(format!("{date}{separator}{time}"), written) {
+                    // A two-digit year would be read as the first century.
+                    Ok(parsed) if parsed.year() > 1900 => return Some(parsed),
+                    _ => {}
+                }
+            }
+        }
+    }
+    None
+}
+
+/// Parses an offset such as `-0500`, or a name such as `UTC` or `Europe/Paris`.
+fn parse_zone(word: &str) -> Option<TimeZone> {
+    if word.starts_with(['+', '-']) {
+        numeric_offset(&format!("2000-01-01T00:00{word}")).map(TimeZone::fixed)
+    } else if word == "UTC" || (word.contains('/') && word.starts_with(char::is_alphabetic)) {
+        TimeZone::get(word).ok()
+    } else {
+        None
+    }
+}
+
+fn numeric_offset(iso_time: &str) -> Option<Offset> {
+    Pieces::parse(iso_time).ok()?.to_numeric_offset()
 }
 
 #[cfg(test)]
