@@ -9,9 +9,9 @@ fn by(mode: Mode) -> Comparison {
 
 fn selecting(mode: Mode, ignore: &[Ignore], contains: bool, patterns: &[&str]) -> Comparison {
     let mut comparison = Comparison::new(mode, None, ignore, contains);
-    patterns
-        .iter()
-        .for_each(|pattern| comparison.select(pattern).unwrap());
+    for pattern in patterns {
+        comparison.select(pattern).unwrap();
+    }
     comparison
 }
 
@@ -126,18 +126,30 @@ fn values_are_compared_by_what_they_hold() {
     );
 }
 
+fn lines_and_a_shuffle() -> impl Strategy<Value = (Vec<String>, Vec<String>)> {
+    vec("[a-c]{1,2}", 0..8).prop_flat_map(|lines| (Just(lines.clone()), Just(lines).prop_shuffle()))
+}
+
 proptest! {
     #![proptest_config(crate::seeded())]
 
     #[test]
-    fn what_a_strict_mode_accepts_a_looser_one_does(a in "[ab1. \n\r]{0,8}", b in "[ab1. \n\r]{0,8}") {
-        let verdicts = [Mode::Exact, Mode::Lines, Mode::Tokens, Mode::Numeric].map(|mode| by(mode).matches(&a, &b));
+    fn what_a_strict_mode_accepts_a_looser_one_does(
+        a in "[ab1. \n\r]{0,8}",
+        b in "[ab1. \n\r]{0,8}",
+    ) {
+        let strictest_first = [Mode::Exact, Mode::Lines, Mode::Tokens, Mode::Numeric];
+        let verdicts = strictest_first.map(|mode| by(mode).matches(&a, &b));
         prop_assert!(verdicts.is_sorted(), "{verdicts:?}");
         prop_assert_eq!(by(Mode::Lines).matches(&a, &b), by(Mode::Lines).matches(&b, &a));
     }
 
     #[test]
-    fn layout_is_free_between_tokens_but_no_token_is(words in vec("[a-z]{1,4}", 1..8), gap in "[ \t\n]{1,3}", changed: prop::sample::Index) {
+    fn layout_is_free_between_tokens_but_no_token_is(
+        words in vec("[a-z]{1,4}", 1..8),
+        gap in "[ \t\n]{1,3}",
+        changed: prop::sample::Index,
+    ) {
         let mut other = words.clone();
         prop_assert!(by(Mode::Tokens).matches(&words.join(" "), &other.join(&gap)));
         changed.get_mut(&mut other).push('!');
@@ -147,14 +159,15 @@ proptest! {
     }
 
     #[test]
-    fn any_order_accepts_every_shuffle((lines, shuffled) in vec("[a-c]{1,2}", 0..8).prop_flat_map(|lines| (Just(lines.clone()), Just(lines).prop_shuffle()))) {
+    fn any_order_accepts_every_shuffle((lines, shuffled) in lines_and_a_shuffle()) {
         prop_assert!(by(Mode::AnyOrder).matches(&lines.join("\n"), &shuffled.join("\n")));
     }
 
     #[test]
-    fn the_tolerance_is_inclusive(cents in -100_000..100_000_i32, off in -3..=3_i32) {
+    fn the_tolerance_is_inclusive(cents in -100_000..100_000_i32, error in -3..=3_i32) {
         let shown = |cents: i32| format!("{:.2}", f64::from(cents) / 100.0);
         let comparison = Comparison::new(Mode::Numeric, Some(0.01), &[], false);
-        prop_assert_eq!(comparison.matches(&shown(cents), &shown(cents + off)), off.abs() <= 1);
+        let passes = comparison.matches(&shown(cents), &shown(cents + error));
+        prop_assert_eq!(passes, error.abs() <= 1);
     }
 }
