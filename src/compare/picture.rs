@@ -1,17 +1,27 @@
-//! Pictures, and comparing them by shapes and colours as a person would. It knows no particular
+//! Compares pictures by their shapes and colours, as a person would. It knows no particular
 //! drawing: the reference's picture is the only description of what is wanted.
+//!
+//! `scene` turns each picture into shapes. `matching` pairs the model's shapes with the drawing's,
+//! as fields (bands and backgrounds) and emblems (the figures on them). `likeness` then describes
+//! the first pair that differs by more than `allowance` permits.
 
+mod allowance;
 mod colour;
 mod emblem;
+mod form;
 mod geometry;
 mod likeness;
+mod matching;
+mod overflow;
+mod regions;
 mod scene;
-// They describe particular flags, which nothing in src/ may know.
+mod shape;
+// The tests describe particular flags, which nothing in src/ may know.
 #[cfg(test)]
 #[path = "../../tests/unit/flags.rs"]
 mod tests;
 
-use crate::model::picture::{Picture, Png, Size};
+use crate::model::picture::{Picture, Png};
 pub use likeness::compare;
 pub use scene::Scene;
 

@@ -8,49 +8,18 @@ use serde::{Deserialize, Serialize};
 
 use crate::support::digest::Digest;
 
-const GREATEST_SIDE: usize = 3000;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Size {
-    pub width: usize,
-    pub height: usize,
-}
-
-impl FromStr for Size {
-    /// What to write instead.
-    type Err = String;
-
-    fn from_str(written: &str) -> Result<Self, String> {
-        let side = |text: &str| {
-            text.trim()
-                .parse()
-                .ok()
-                .filter(|side| (50..=GREATEST_SIDE).contains(side))
-        };
-        let sides = written.split_once(['x', 'X', '×']);
-        sides
-            .and_then(|(width, height)| {
-                Some(Self {
-                    width: side(width)?,
-                    height: side(height)?,
-                })
-            })
-            .ok_or(format!(
-                "write width and height, each from 50 to {GREATEST_SIDE}, as in \"900x300\""
-            ))
-    }
-}
-
-impl fmt::Display for Size {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}×{}", self.width, self.height)
-    }
-}
+/// The shortest side, in pixels, that a rubric may ask a window to have.
+const MIN_REQUESTED_SIDE: usize = 50;
+/// The longest side, in pixels, of any picture.
+const MAX_SIDE: usize = 3000;
+/// The length of a run and an index into a palette are each stored in one byte.
+const MAX_RUN_LENGTH: usize = 256;
+const MAX_PALETTE_COLOURS: usize = 256;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Picture {
     pub size: Size,
-    /// Runs of equal pixels, in four bytes each: the length less one, red, green and blue.
+    /// The runs of equal pixels, in four bytes each: the length less one, red, green and blue.
     #[serde(with = "serde_bytes")]
     runs: Vec<u8>,
 }
@@ -63,26 +32,26 @@ pub struct Png {
 }
 
 impl Picture {
-    /// `None` unless the runs fill the size exactly.
+    /// Returns `None` unless the size is allowed and the runs fill it exactly.
     pub fn from_runs(size: Size, runs: Vec<u8>) -> Option<Self> {
+        let allowed = 1..=MAX_SIDE;
+        if !allowed.contains(&size.width) || !allowed.contains(&size.height) {
+            return None;
+        }
         let picture = Self { size, runs };
-        let fits = [size.width, size.height]
-            .iter()
-            .all(|side| (1..=GREATEST_SIDE).contains(side));
-        (fits
-            && picture.runs().map(|(length, _)| length).sum::<usize>() == size.width * size.height)
-            .then_some(picture)
+        let pixel_count: usize = picture.runs().map(|(length, _)| length).sum();
+        (pixel_count == size.width * size.height).then_some(picture)
     }
 
     pub fn from_pixels(size: Size, pixels: &[[u8; 3]]) -> Option<Self> {
-        let runs = pixels
-            .chunk_by(|a, b| a == b)
-            .flat_map(|run| run.chunks(256));
-        Self::from_runs(
-            size,
-            runs.flat_map(|run| [(run.len() - 1) as u8, run[0][0], run[0][1], run[0][2]])
-                .collect(),
-        )
+        let mut runs = Vec::new();
+        for equal_pixels in pixels.chunk_by(|a, b| a == b) {
+            for run in equal_pixels.chunks(MAX_RUN_LENGTH) {
+                runs.push((run.len() - 1) as u8);
+                runs.extend(run[0]);
+            }
+        }
+        Self::from_runs(size, runs)
     }
 
     /// Reads a file that [`Self::to_png`] wrote.
@@ -90,59 +59,88 @@ impl Picture {
         let mut decoder = png::Decoder::new(std::io::Cursor::new(bytes));
         decoder.set_transformations(png::Transformations::EXPAND);
         let mut reader = decoder.read_info().ok()?;
-        let mut buffer = vec![
-            0;
-            reader
-                .output_buffer_size()
-                .filter(|length| *length <= 3 * GREATEST_SIDE.pow(2))?
-        ];
+        let byte_count = reader.output_buffer_size()?;
+        if byte_count > 3 * MAX_SIDE.pow(2) {
+            return None;
+        }
+        let mut buffer = vec![0; byte_count];
         let frame = reader.next_frame(&mut buffer).ok()?;
-        Self::from_pixels(
-            Size {
-                width: frame.width as usize,
-                height: frame.height as usize,
-            },
-            buffer.as_chunks().0,
-        )
+        let size = Size {
+            width: frame.width as usize,
+            height: frame.height as usize,
+        };
+        let (pixels, _) = buffer.as_chunks();
+        Self::from_pixels(size, pixels)
     }
 
     pub fn to_png(&self) -> Png {
         let mut palette: Vec<[u8; 3]> = self.runs().map(|(_, rgb)| rgb).collect();
         palette.sort_unstable();
         palette.dedup();
-        let (mut bytes, mut data) = (Vec::new(), Vec::new());
+        let mut file = Vec::new();
         let mut encoder =
-            png::Encoder::new(&mut bytes, self.size.width as u32, self.size.height as u32);
+            png::Encoder::new(&mut file, self.size.width as u32, self.size.height as u32);
         encoder.set_compression(png::Compression::Fastest);
-        if palette.len() <= 256 {
+        let mut pixels = Vec::new();
+        if palette.len() <= MAX_PALETTE_COLOURS {
             encoder.set_color(png::ColorType::Indexed);
             encoder.set_palette(palette.as_flattened());
-            self.runs().for_each(|(length, rgb)| {
-                data.resize(
-                    data.len() + length,
-                    palette.partition_point(|other| *other < rgb) as u8,
-                )
-            });
+            for (length, rgb) in self.runs() {
+                let index = palette.partition_point(|other| *other < rgb);
+                pixels.resize(pixels.len() + length, index as u8);
+            }
         } else {
             encoder.set_color(png::ColorType::Rgb);
-            self.runs()
-                .for_each(|(length, rgb)| data.extend(rgb.repeat(length)));
+            for (length, rgb) in self.runs() {
+                pixels.extend(rgb.repeat(length));
+            }
         }
         encoder
             .write_header()
-            .and_then(|mut writer| writer.write_image_data(&data))
+            .and_then(|mut writer| writer.write_image_data(&pixels))
             .expect("the pixels fill the size, and memory takes any write");
         Png {
             name: format!("{}.png", Digest::of(self).short()),
-            bytes: bytes.into(),
+            bytes: file.into(),
         }
     }
 
+    /// Returns the length and colour of each run. A run may continue from one row into the next.
     pub fn runs(&self) -> impl Iterator<Item = (usize, [u8; 3])> {
-        self.runs
-            .as_chunks()
-            .0
-            .iter()
-            .map(|[length, red, green, blue]| (usize::from(*length) + 1, [*red, *green, *blue]))
+        let (runs, _) = self.runs.as_chunks();
+        runs.iter()
+            .map(|&[length, red, green, blue]| (usize::from(length) + 1, [red, green, blue]))
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Size {
+    pub width: usize,
+    pub height: usize,
+}
+
+impl FromStr for Size {
+    /// The error says what to write instead.
+    type Err = String;
+
+    fn from_str(written: &str) -> Result<Self, String> {
+        parse_size(written).ok_or(format!(
+            "write width and height, each from {MIN_REQUESTED_SIDE} to {MAX_SIDE}, \
+             as in \"900x300\""
+        ))
+    }
+}
+
+fn parse_size(written: &str) -> Option<Size> {
+    let (width, height) = written.split_once(['x', 'X', '×'])?;
+    let width = width.trim().parse().ok()?;
+    let height = height.trim().parse().ok()?;
+    let allowed = MIN_REQUESTED_SIDE..=MAX_SIDE;
+    (allowed.contains(&width) && allowed.contains(&height)).then_some(Size { width, height })
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}×{}", self.width, self.height)
     }
 }

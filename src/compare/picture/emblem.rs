@@ -1,10 +1,31 @@
-//! Emblems: the innermost shapes, which touch no edge. They are drawn by eye, and may stretch with the
-//! window or keep their shape, so they are held to their form and arrangement and only loosely to a size.
+//! Compares emblems, which are the innermost shapes that touch no edge.
+//!
+//! Emblems are drawn by eye, and may stretch with the window or keep their shape. So they are held
+//! to their form and arrangement, and only loosely to a size.
 
+use super::allowance;
 use super::colour::Colour;
-use super::geometry::{Bounds, Form};
-use super::scene::{Scene, Shape};
+use super::form::Form;
+use super::geometry::{Bounds, Point, nearest};
+use super::scene::Scene;
+use super::shape::Shape;
 use crate::support::text;
+
+/// In a resized window, an emblem grows by at least this much of the lesser stretch of the sides,
+/// and by at most this much of the greater.
+const MIN_GROWTH: f64 = 0.65;
+const MAX_GROWTH: f64 = 1.3;
+/// Growth may be off by this many pixels more, since small shapes lose their tips to the pixels.
+const GROWTH_SLACK_PIXELS: f64 = 3.0;
+/// The form of a shape that is thinner than this many pixels cannot be seen.
+const MIN_VISIBLE_THICKNESS: f64 = 4.0;
+/// The colour of such a shape is sought in a box this many times the size of its earlier box.
+const THIN_SHAPE_SEARCH_SCALE: f64 = 1.5;
+/// The spread of the shapes' centres is taken as at least this share of the emblem's extent, so
+/// that small offsets in a straight row are not magnified.
+const MIN_SPREAD: f64 = 0.25;
+/// The expected shapes are scaled by each of these, along each axis, to see how they would merge.
+const MERGING_SCALES: [f64; 9] = [0.7, 0.85, 1.0, 1.15, 1.3, 1.5, 1.75, 2.0, 2.4];
 
 /// The shapes of one colour on one background, such as a row of stars.
 pub struct Emblem<'a> {
@@ -13,37 +34,48 @@ pub struct Emblem<'a> {
     pub shapes: Vec<&'a Shape>,
 }
 
+/// How one shape sits in its emblem.
+struct Placement<'a> {
+    shape: &'a Shape,
+    /// The shape's offset from the middle of all the centres, as a share of their spread.
+    offset: [f64; 2],
+    /// The shape's share of the emblem's area.
+    area_share: f64,
+}
+
 impl<'a> Emblem<'a> {
     pub fn all_in(scene: &'a Scene) -> Vec<Self> {
-        let parents: Vec<Option<&Shape>> = scene
+        let backgrounds: Vec<Option<&Shape>> = scene
             .shapes
             .iter()
-            .map(|shape| scene.around(shape))
+            .map(|shape| scene.background_of(shape))
             .collect();
         let mut emblems: Vec<(Option<Bounds>, Self)> = Vec::new();
-        for (shape, parent) in scene.shapes.iter().zip(&parents) {
-            if shape.touches_edge()
-                || parents
-                    .iter()
-                    .flatten()
-                    .any(|parent| std::ptr::eq(*parent, shape))
-            {
+        for (shape, background) in scene.shapes.iter().zip(&backgrounds) {
+            let is_background = backgrounds
+                .iter()
+                .flatten()
+                .any(|other| std::ptr::eq(*other, shape));
+            if shape.touches_edge() || is_background {
                 continue;
             }
-            let ground = parent.map(|parent| parent.bounds);
-            match emblems
+            let background = background.map(|background| background.bounds);
+            let colour = shape.colour;
+            let existing = emblems
                 .iter_mut()
-                .find(|(other, emblem)| *other == ground && emblem.colour == shape.colour)
-            {
-                Some((_, emblem)) => emblem.shapes.push(shape),
-                None => emblems.push((
-                    ground,
+                .find(|(other, emblem)| *other == background && emblem.colour == colour);
+            if let Some((_, emblem)) = existing {
+                emblem.shapes.push(shape);
+            } else {
+                let shapes = vec![shape];
+                emblems.push((
+                    background,
                     Self {
                         scene,
-                        colour: shape.colour,
-                        shapes: vec![shape],
+                        colour,
+                        shapes,
                     },
-                )),
+                ));
             }
         }
         emblems.into_iter().map(|(_, emblem)| emblem).collect()
@@ -53,274 +85,266 @@ impl<'a> Emblem<'a> {
         Bounds::around(self.shapes.iter().map(|shape| shape.bounds))
     }
 
-    /// "the white shape near the centre"
-    fn name(&self) -> String {
-        format!(
-            "the {} shape{} {}",
-            self.colour,
-            if self.shapes.len() > 1 { "s" } else { "" },
-            self.bounds().place()
-        )
+    pub fn covers(&self, point: Point) -> bool {
+        self.shapes.iter().any(|shape| shape.covers(point))
     }
 
-    /// How `drawn` differs from this in number, place, arrangement or form.
-    /// A drawing that `was_right` before it was resized is forgiven more where its shapes now touch.
-    pub fn fault_in(&self, drawn: &Self, was_right: bool, tolerance: f64) -> Option<String> {
-        let (wanted, found) = (self.shapes.len(), drawn.shapes.len());
-        let (colour, place) = (self.colour, self.bounds().place());
-        if found == 0 {
-            return Some(format!("there is no {colour} shape {place}"));
-        } else if found > wanted
-            || found < wanted
-                && !self.runs_together_as(drawn, tolerance * if was_right { 2.0 } else { 0.75 })
-        {
-            let counted = text::count(found, &format!("{colour} shape"));
-            return Some(format!(
-                "there {} {counted} {place}, and there should be {wanted}",
-                if found == 1 { "is" } else { "are" }
-            ));
-        }
-        for (axis, ways) in [["left", "right"], ["up", "down"]].iter().enumerate() {
-            let shift = drawn.bounds().centre()[axis] - self.bounds().centre()[axis];
-            if shift.abs() > 1.2 * tolerance {
-                return Some(format!(
-                    "{} should be further {}",
-                    drawn.name(),
-                    ways[usize::from(shift < 0.0)]
-                ));
-            }
-        }
-        if found < wanted {
+    /// Says how `drawn`, in a window that has just opened, differs from this emblem.
+    pub fn difference(&self, drawn: &Self, tolerance: f64) -> Option<String> {
+        self.count_difference(drawn, allowance::MERGED_SHAPES * tolerance)
+            .or_else(|| self.position_difference(drawn, tolerance))
+            .or_else(|| self.shape_difference(drawn, tolerance))
+            .or_else(|| self.size_difference(drawn, tolerance))
+            .or_else(|| self.aspect_ratio_difference(drawn, tolerance))
+    }
+
+    /// Says how `drawn`, in a resized window, differs from this emblem. Its size is held not to
+    /// this emblem's but to its own when the window `opened`.
+    pub fn difference_after_resizing(
+        &self,
+        drawn: &Self,
+        opened: &Self,
+        tolerance: f64,
+    ) -> Option<String> {
+        if opened.has_become_too_thin_to_compare(drawn) {
             return None;
         }
-        let mut free: Vec<(&Shape, [f64; 2], f64)> = drawn.arrangement();
-        for (shape, offset, share) in self.arrangement() {
-            let distance = |other: &[f64; 2]| {
-                (other[0] - offset[0])
-                    .abs()
-                    .max((other[1] - offset[1]).abs())
-            };
-            let nearest = (0..free.len())
-                .min_by(|a, b| distance(&free[*a].1).total_cmp(&distance(&free[*b].1)))?;
-            let (partner, at, its_share) = free.swap_remove(nearest);
-            if distance(&at) > 2.2 * tolerance || apart(share, its_share) > 1.0 + 10.0 * tolerance {
-                return Some(format!(
-                    "{} are not arranged as they should be",
-                    drawn.name()
-                ));
-            } else if apart(self.slimness(shape), drawn.slimness(partner)) > 1.0 + 5.0 * tolerance {
-                return Some(format!(
-                    "the {colour} shape {} is out of proportion with the others",
-                    partner.bounds.place()
-                ));
-            } else if let Some(fault) = form_fault(&shape.form(), &partner.form(), tolerance) {
-                return Some(format!(
-                    "the {colour} shape {} {fault}",
-                    partner.bounds.place()
-                ));
+        if !drawn.shapes.is_empty() && !opened.has_grown_with_window(drawn) {
+            return Some(format!(
+                "{} should grow and shrink with the window",
+                drawn.name()
+            ));
+        }
+        self.count_difference(drawn, allowance::MERGED_SHAPES_AFTER_RESIZING * tolerance)
+            .or_else(|| self.position_difference(drawn, tolerance))
+            .or_else(|| self.shape_difference(drawn, tolerance))
+    }
+
+    /// Names the emblem, as in "the white shape near the centre".
+    fn name(&self) -> String {
+        let noun = if self.shapes.len() > 1 {
+            "shapes"
+        } else {
+            "shape"
+        };
+        format!("the {} {noun} {}", self.colour, self.bounds().location())
+    }
+
+    /// Compares the numbers of shapes. There may be fewer if they are the right ones, merged.
+    fn count_difference(&self, drawn: &Self, max_merged_mismatch: f64) -> Option<String> {
+        let expected_count = self.shapes.len();
+        let drawn_count = drawn.shapes.len();
+        let colour = self.colour;
+        let location = self.bounds().location();
+        if drawn_count == 0 {
+            return Some(format!("there is no {colour} shape {location}"));
+        }
+        if drawn_count == expected_count
+            || (drawn_count < expected_count && self.can_merge_into(drawn, max_merged_mismatch))
+        {
+            return None;
+        }
+        let verb = if drawn_count == 1 { "is" } else { "are" };
+        let shapes = text::count(drawn_count, &format!("{colour} shape"));
+        Some(format!(
+            "there {verb} {shapes} {location}, and there should be {expected_count}"
+        ))
+    }
+
+    /// Returns whether `drawn` is these shapes, grown until they touch or overlap.
+    fn can_merge_into(&self, drawn: &Self, max_mismatch: f64) -> bool {
+        let drawn_form = Form::new(drawn.bounds(), |point| drawn.covers(point));
+        MERGING_SCALES
+            .into_iter()
+            .flat_map(|x| MERGING_SCALES.map(|y| [x, y]))
+            .any(|factors| {
+                self.form_with_shapes_scaled(factors).overlap(&drawn_form) > 1.0 - max_mismatch
+            })
+    }
+
+    /// Returns the form that the emblem would have with each shape scaled about its own centre.
+    fn form_with_shapes_scaled(&self, factors: [f64; 2]) -> Form {
+        let bounds = Bounds::around(self.shapes.iter().map(|shape| shape.bounds.scaled(factors)));
+        Form::new(bounds, |point| {
+            self.shapes.iter().any(|shape| {
+                let centre = shape.bounds.centre();
+                let unscaled =
+                    |axis: usize| centre[axis] + (point[axis] - centre[axis]) / factors[axis];
+                shape.covers([unscaled(0), unscaled(1)])
+            })
+        })
+    }
+
+    fn position_difference(&self, drawn: &Self, tolerance: f64) -> Option<String> {
+        for (axis, [back, forward]) in [["left", "right"], ["up", "down"]].into_iter().enumerate() {
+            let shift = drawn.bounds().centre()[axis] - self.bounds().centre()[axis];
+            if shift.abs() > allowance::EMBLEM_POSITION * tolerance {
+                let direction = if shift < 0.0 { forward } else { back };
+                return Some(format!("{} should be further {direction}", drawn.name()));
             }
         }
         None
     }
 
-    /// How `drawn` is out of proportion, in a window whose own proportions may differ.
-    pub fn size_fault_in(&self, drawn: &Self, tolerance: f64) -> Option<String> {
-        let size = |emblem: &Self| emblem.bounds().extent().iter().product::<f64>().sqrt();
-        if apart(size(self), size(drawn)) > 1.0 + 14.0 * tolerance {
-            return Some(format!(
-                "{} should be much {}",
-                drawn.name(),
-                if size(drawn) > size(self) {
-                    "smaller"
-                } else {
-                    "larger"
-                }
-            ));
+    /// Compares each shape with the drawn one that is nearest to its place in the emblem.
+    fn shape_difference(&self, drawn: &Self, tolerance: f64) -> Option<String> {
+        // Shapes that have merged cannot be compared one by one.
+        if drawn.shapes.len() < self.shapes.len() {
+            return None;
         }
-        // Width over height, as it would be if the emblem stretched and if it kept its shape.
-        let ratios = |emblem: &Self| {
-            let bounds = if drawn.shapes.len() == self.shapes.len() {
-                emblem.shapes[0].bounds
-            } else {
-                emblem.bounds()
-            };
-            [bounds.extent(), emblem.scene.pixels(bounds)].map(|[width, height]| width / height)
-        };
-        let (wanted, found) = (ratios(self), ratios(drawn));
-        (apart(wanted[0], found[0]).min(apart(wanted[1], found[1])) > 1.0 + 14.5 * tolerance).then(
-            || {
-                format!(
-                    "{} should be {}",
-                    drawn.name(),
-                    if found[1] > wanted[1] {
-                        "taller and narrower"
-                    } else {
-                        "wider and lower"
-                    }
-                )
-            },
-        )
+        let mut unpaired = drawn.placements();
+        for expected in self.placements() {
+            let index = nearest(0..unpaired.len(), |index| {
+                expected.distance(&unpaired[*index])
+            })?;
+            let partner = unpaired.swap_remove(index);
+            let area_ratio = greater_over_lesser(expected.area_share, partner.area_share);
+            if expected.distance(&partner) > allowance::SHAPE_OFFSET * tolerance
+                || area_ratio > 1.0 + allowance::SHAPE_AREA_SHARE * tolerance
+            {
+                return Some(format!(
+                    "{} are not arranged as they should be",
+                    drawn.name()
+                ));
+            }
+            let name = format!(
+                "the {} shape {}",
+                self.colour,
+                partner.shape.bounds.location()
+            );
+            let slimness_ratio =
+                greater_over_lesser(self.slimness(expected.shape), drawn.slimness(partner.shape));
+            if slimness_ratio > 1.0 + allowance::SHAPE_SLIMNESS * tolerance {
+                return Some(format!("{name} is out of proportion with the others"));
+            }
+            let drawn_form = partner.shape.form();
+            if let Some(difference) = expected.shape.form().difference(&drawn_form, tolerance) {
+                return Some(format!("{name} {difference}"));
+            }
+        }
+        None
     }
 
-    /// Whether it has failed to grow or shrink with the window since it was `opened`.
-    pub fn growth_fault(&self, opened: &Self) -> Option<String> {
-        let [least, most] = growth(opened.scene, self.scene);
-        let [before, now] = [opened, self].map(|emblem| {
-            let [width, height] = emblem.scene.pixels(emblem.bounds());
-            [
-                width,
-                height,
-                emblem.scene.pixel_area(&emblem.shapes).sqrt(),
-            ]
-        });
-        // Small shapes lose their tips to the size of a pixel.
-        let follows = |(before, now): (&f64, f64)| {
-            (before * least * 0.65 - 3.0..=before * most * 1.3 + 3.0).contains(&now)
-        };
-        (!before.iter().zip(now).all(follows))
-            .then(|| format!("{} should grow and shrink with the window", self.name()))
-    }
-
-    /// Whether in the window `resized` it is there, but rightly too thin for its form to be seen.
-    pub fn is_faint_in(&self, resized: &Self) -> bool {
-        let [least, _] = growth(self.scene, resized.scene);
-        let thickness = |emblem: &Self| {
-            let of = |shape: &&Shape| {
-                emblem.scene.pixel_area(&[shape])
-                    / emblem
-                        .scene
-                        .pixels(shape.bounds)
-                        .into_iter()
-                        .fold(1.0, f64::max)
-            };
-            emblem.shapes.iter().map(of).fold(0.0, f64::max)
-        };
-        thickness(self) * least < 4.0
-            && thickness(resized) < 4.0
-            && self
-                .bounds()
-                .scaled([1.5; 2])
-                .cells()
-                .any(|point| resized.scene.colour_at(point) == self.colour)
-    }
-
-    /// A shape's height over its width, as a multiple of what is usual among these.
-    fn slimness(&self, shape: &Shape) -> f64 {
-        let of = |shape: &Shape| (shape.bounds.extent()[1] / shape.bounds.extent()[0]).ln();
-        (of(shape)
-            - self.shapes.iter().map(|other| of(other)).sum::<f64>() / self.shapes.len() as f64)
-            .exp()
-    }
-
-    /// Each shape, where it is among the others, and its share of their area.
-    fn arrangement(&self) -> Vec<(&'a Shape, [f64; 2], f64)> {
+    fn placements(&self) -> Vec<Placement<'a>> {
         let centres = Bounds::around(
             self.shapes
                 .iter()
                 .map(|shape| shape.bounds.scaled([0.0; 2])),
         );
-        let total: f64 = self.shapes.iter().map(|shape| shape.area).sum();
+        let total_area: f64 = self.shapes.iter().map(|shape| shape.area).sum();
         let offset = |shape: &Shape, axis: usize| {
-            let spread = centres.extent()[axis].max(0.25 * self.bounds().extent()[axis]);
+            let spread = centres.extent()[axis].max(MIN_SPREAD * self.bounds().extent()[axis]);
             (shape.bounds.centre()[axis] - centres.centre()[axis]) / spread
         };
         self.shapes
             .iter()
-            .map(|shape| {
-                (
-                    *shape,
-                    [offset(shape, 0), offset(shape, 1)],
-                    shape.area / total,
-                )
+            .map(|shape| Placement {
+                shape,
+                offset: [offset(shape, 0), offset(shape, 1)],
+                area_share: shape.area / total_area,
             })
             .collect()
     }
 
-    /// Whether `drawn` is these shapes, grown until they touch or overlap.
-    fn runs_together_as(&self, drawn: &Self, allowed: f64) -> bool {
-        let found = Form::new(drawn.bounds(), |point| {
-            drawn.shapes.iter().any(|shape| shape.covers(point))
+    /// Returns a shape's height over its width, as a multiple of the emblem's geometric mean.
+    fn slimness(&self, shape: &Shape) -> f64 {
+        let log_ratio = |shape: &Shape| {
+            let [width, height] = shape.bounds.extent();
+            (height / width).ln()
+        };
+        let total: f64 = self.shapes.iter().map(|other| log_ratio(other)).sum();
+        (log_ratio(shape) - total / self.shapes.len() as f64).exp()
+    }
+
+    fn size_difference(&self, drawn: &Self, tolerance: f64) -> Option<String> {
+        let [expected_size, drawn_size] = [self, drawn].map(|emblem| {
+            let [width, height] = emblem.bounds().extent();
+            (width * height).sqrt()
         });
-        let factors = [0.7, 0.85, 1.0, 1.15, 1.3, 1.5, 1.75, 2.0, 2.4];
-        factors
-            .iter()
-            .flat_map(|x| factors.map(|y| [*x, y]))
-            .any(|factors| {
-                let bounds =
-                    Bounds::around(self.shapes.iter().map(|shape| shape.bounds.scaled(factors)));
-                let covers =
-                    |shape: &&Shape, point: [f64; 2]| {
-                        let centre = shape.bounds.centre();
-                        shape.covers([0, 1].map(|axis| {
-                            centre[axis] + (point[axis] - centre[axis]) / factors[axis]
-                        }))
-                    };
-                Form::new(bounds, |point| {
-                    self.shapes.iter().any(|shape| covers(shape, point))
-                })
-                .overlap(&found)
-                    > 1.0 - allowed
-            })
+        if greater_over_lesser(expected_size, drawn_size) > 1.0 + allowance::EMBLEM_SIZE * tolerance
+        {
+            let change = if drawn_size > expected_size {
+                "smaller"
+            } else {
+                "larger"
+            };
+            return Some(format!("{} should be much {change}", drawn.name()));
+        }
+        None
+    }
+
+    /// Compares width over height. The two windows may have different proportions, so the ratio may
+    /// agree in shares of the window (the emblem stretches) or in pixels (it keeps its shape).
+    fn aspect_ratio_difference(&self, drawn: &Self, tolerance: f64) -> Option<String> {
+        let (expected_bounds, drawn_bounds) = if drawn.shapes.len() == self.shapes.len() {
+            (self.shapes[0].bounds, drawn.shapes[0].bounds)
+        } else {
+            (self.bounds(), drawn.bounds())
+        };
+        let aspect_ratio = |[width, height]: [f64; 2]| width / height;
+        let expected_in_shares = aspect_ratio(expected_bounds.extent());
+        let drawn_in_shares = aspect_ratio(drawn_bounds.extent());
+        let expected_in_pixels = aspect_ratio(self.scene.pixel_extent(expected_bounds));
+        let drawn_in_pixels = aspect_ratio(drawn.scene.pixel_extent(drawn_bounds));
+        let mismatch = f64::min(
+            greater_over_lesser(expected_in_shares, drawn_in_shares),
+            greater_over_lesser(expected_in_pixels, drawn_in_pixels),
+        );
+        if mismatch > 1.0 + allowance::EMBLEM_ASPECT_RATIO * tolerance {
+            let change = if drawn_in_pixels > expected_in_pixels {
+                "taller and narrower"
+            } else {
+                "wider and lower"
+            };
+            return Some(format!("{} should be {change}", drawn.name()));
+        }
+        None
+    }
+
+    /// Returns whether `resized` is this emblem, grown or shrunk about as much as the window.
+    fn has_grown_with_window(&self, resized: &Self) -> bool {
+        let [x_stretch, y_stretch] = self.scene.stretch_to(resized.scene);
+        let [lengths_before, lengths_now] = [self, resized].map(|emblem| {
+            let [width, height] = emblem.scene.pixel_extent(emblem.bounds());
+            let area = emblem.scene.pixel_area(&emblem.shapes);
+            [width, height, area.sqrt()]
+        });
+        lengths_before.iter().zip(lengths_now).all(|(before, now)| {
+            let min = before * x_stretch.min(y_stretch) * MIN_GROWTH - GROWTH_SLACK_PIXELS;
+            let max = before * x_stretch.max(y_stretch) * MAX_GROWTH + GROWTH_SLACK_PIXELS;
+            (min..=max).contains(&now)
+        })
+    }
+
+    /// Returns whether the emblem is still there in `resized`, but rightly too thin to be seen well.
+    fn has_become_too_thin_to_compare(&self, resized: &Self) -> bool {
+        let [x_stretch, y_stretch] = self.scene.stretch_to(resized.scene);
+        let search_area = self.bounds().scaled([THIN_SHAPE_SEARCH_SCALE; 2]);
+        self.thickness() * x_stretch.min(y_stretch) < MIN_VISIBLE_THICKNESS
+            && resized.thickness() < MIN_VISIBLE_THICKNESS
+            && search_area
+                .sample_points()
+                .any(|point| resized.scene.colour_at(point) == self.colour)
+    }
+
+    /// Returns the mean thickness of the thickest shape, in pixels.
+    fn thickness(&self) -> f64 {
+        let thicknesses = self.shapes.iter().map(|shape| {
+            let [width, height] = self.scene.pixel_extent(shape.bounds);
+            self.scene.pixel_area(&[shape]) / width.max(height).max(1.0)
+        });
+        thicknesses.fold(0.0, f64::max)
     }
 }
 
-/// The lesser and the greater of the factors by which a window's sides have changed.
-pub fn growth(from: &Scene, to: &Scene) -> [f64; 2] {
-    let (x, y) = (
-        to.size.width as f64 / from.size.width as f64,
-        to.size.height as f64 / from.size.height as f64,
-    );
-    [x.min(y), x.max(y)]
+impl Placement<'_> {
+    /// Returns the difference in offset, along the axis where it is greater.
+    fn distance(&self, other: &Self) -> f64 {
+        let [x, y] = [0, 1].map(|axis| (other.offset[axis] - self.offset[axis]).abs());
+        x.max(y)
+    }
 }
 
-/// How many times the greater is the lesser.
-fn apart(a: f64, b: f64) -> f64 {
+fn greater_over_lesser(a: f64, b: f64) -> f64 {
     (a / b).max(b / a)
-}
-
-fn form_fault(wanted: &Form, found: &Form, tolerance: f64) -> Option<String> {
-    let (wanted_hull, found_hull) = (wanted.hull(), found.hull());
-    let ((depth, way), (found_depth, found_way)) =
-        (wanted.hollow(&wanted_hull), found.hollow(&found_hull));
-    let length = |[x, y]: [f64; 2]| x.hypot(y);
-    let other_shape =
-        |overlap: f64, least: f64| (overlap < least).then(|| "has the wrong shape".to_owned());
-    if depth < 0.15 {
-        return other_shape(wanted.overlap(found), 1.0 - 1.7 * tolerance);
-    } else if length(way) < 0.12 {
-        return other_shape(wanted.overlap(found), 1.0 - 2.7 * tolerance);
-    }
-    // A shape that is open on one side, such as a crescent, is the same shape however thick it is.
-    let cosine =
-        (way[0] * found_way[0] + way[1] * found_way[1]) / (length(way) * length(found_way));
-    if found_depth < 0.1 {
-        Some(format!("is solid, and should be open {}", towards(way)))
-    } else if cosine < (4.5 * tolerance).cos() {
-        Some(format!(
-            "opens {}, and should open {}",
-            towards(found_way),
-            towards(way)
-        ))
-    } else {
-        other_shape(
-            wanted_hull.overlap_behind(&found_hull, way),
-            1.0 - 2.0 * tolerance,
-        )
-    }
-}
-
-fn towards([x, y]: [f64; 2]) -> &'static str {
-    let eighth = (y.atan2(x) / std::f64::consts::FRAC_PI_4)
-        .round()
-        .rem_euclid(8.0) as usize;
-    [
-        "to the right",
-        "to the lower right",
-        "downwards",
-        "to the lower left",
-        "to the left",
-        "to the upper left",
-        "upwards",
-        "to the upper right",
-    ][eighth % 8]
 }

@@ -1,349 +1,202 @@
-//! Whether one picture shows what another does, and if not, what is off in words.
+//! Decides whether a drawing shows what the model does, and says in words how it differs.
 
+use super::allowance;
 use super::colour::Colour;
-use super::emblem::{Emblem, growth};
 use super::geometry::Bounds;
-use super::scene::{Scene, Shape};
+use super::matching::{MatchedEmblem, MatchedField, MatchedScenes};
+use super::overflow::only_emblems_overflow;
+use super::scene::Scene;
+use super::shape::Shape;
+use crate::support::text;
 
-const WHOLE: Bounds = Bounds([[0.0, 1.0]; 2]);
+/// A verdict is near the limit if it changes when the tolerance is multiplied by one of these.
+const LOOSER: f64 = 1.2;
+const STRICTER: f64 = 0.85;
+/// An unpainted side is reported from this share of the window on. Less would be shown as 0%.
+const MIN_UNPAINTED_SHARE: f64 = 0.005;
+/// A field's place is said to have one colour if more than this percentage of it does.
+const DOMINANT_COLOUR_PERCENT: usize = 80;
+/// A field with more than this share of the window must have its colour in the model's place, even
+/// if the drawing has it somewhere else.
+const LARGE_FIELD_AREA: f64 = 0.1;
 
 #[derive(Debug, Default)]
 pub struct Likeness {
-    /// The first thing that is off.
+    /// The first way in which the drawing differs from the model.
     pub fault: Option<String>,
-    /// Why a person should look at it, right or wrong.
+    /// The reason that a person should look at the drawing, whether it is right or wrong.
     pub doubt: Option<&'static str>,
 }
 
+/// Compares a drawing with the model.
+///
 /// `tolerance` is how far an edge may be off, as a share of the window; every other allowance grows
-/// with it. For a window that was resized, `opened` has the model's picture and its own from before.
+/// with it. For a resized window, `opened` has the model and the drawing from before the resizing.
 pub fn compare(
     model: &Scene,
     drawn: &Scene,
     opened: Option<[&Scene; 2]>,
     tolerance: f64,
 ) -> Likeness {
-    let pairs = Pairs::new(model, drawn);
-    let before = opened.map(|[model, drawn]| Pairs::new(model, drawn));
-    let fault_within = |tolerance: f64| pairs.fault(before.as_ref(), tolerance);
-    let fault = fault_within(tolerance);
-    if fault.is_some()
-        && before
-            .as_ref()
-            .is_some_and(|before| only_spills_over(before, drawn))
-    {
+    let matched = MatchedScenes::new(model, drawn);
+    let opened = opened.map(|[model, drawn]| MatchedScenes::new(model, drawn));
+    let opened = opened.as_ref();
+    let difference = first_difference(&matched, opened, tolerance);
+    if difference.is_some() && opened.is_some_and(|opened| only_emblems_overflow(opened, drawn)) {
         return Likeness {
             fault: None,
             doubt: Some("an emblem keeps its shape and spills over its background"),
         };
     }
-    let is_close = fault_within(tolerance * if fault.is_some() { 1.2 } else { 0.85 }).is_some()
-        != fault.is_some();
+    let is_near_limit = if difference.is_some() {
+        first_difference(&matched, opened, tolerance * LOOSER).is_none()
+    } else {
+        first_difference(&matched, opened, tolerance * STRICTER).is_some()
+    };
     Likeness {
-        fault,
-        doubt: is_close.then_some("its proportions are near the limit"),
+        fault: difference,
+        doubt: is_near_limit.then_some("its proportions are near the limit"),
     }
 }
 
-/// The model's shapes, each with what stands for it in the drawing.
-struct Pairs<'a> {
-    model: &'a Scene,
-    drawn: &'a Scene,
-    /// The shapes that are no emblem.
-    fields: Vec<(&'a Shape, Option<Shape>)>,
-    emblems: Vec<(Emblem<'a>, Emblem<'a>)>,
-    extra: Vec<&'a Shape>,
+/// Looks for differences, from the broadest to the finest.
+fn first_difference(
+    matched: &MatchedScenes<'_>,
+    opened: Option<&MatchedScenes<'_>>,
+    tolerance: f64,
+) -> Option<String> {
+    if matched.drawn.is_blank() {
+        return Some("nothing is drawn".to_owned());
+    }
+    let fields = || matched.fields.iter();
+    let emblems = || matched.emblems.iter();
+    unpainted_sides(matched)
+        .or_else(|| fields().find_map(|field| field_colour_difference(field, matched)))
+        .or_else(|| fields().find_map(|field| field_outline_difference(field, tolerance)))
+        .or_else(|| emblems().find_map(|emblem| emblem_difference(emblem, opened, tolerance)))
+        .or_else(|| matched.unmatched.first().copied().map(describe_extra_shape))
 }
 
-impl<'a> Pairs<'a> {
-    fn new(model: &'a Scene, drawn: &'a Scene) -> Self {
-        let nothing = |emblem: &Emblem<'_>| Emblem {
-            scene: drawn,
-            colour: emblem.colour,
-            shapes: Vec::new(),
-        };
-        let mut emblems: Vec<_> = Emblem::all_in(model)
-            .into_iter()
-            .map(|emblem| {
-                let found = nothing(&emblem);
-                (emblem, found)
-            })
-            .collect();
-        let is_field = |shape: &&Shape| {
-            !emblems
-                .iter()
-                .flat_map(|(emblem, _)| &emblem.shapes)
-                .any(|part| std::ptr::eq(*part, *shape))
-        };
-        let mut free: Vec<&Shape> = drawn.shapes.iter().collect();
-        let mut fields: Vec<(&Shape, Option<Shape>)> = Vec::new();
-        for field in model.shapes.iter().filter(is_field) {
-            let distance = |shape: &Shape| {
-                field
-                    .bounds
-                    .0
-                    .as_flattened()
-                    .iter()
-                    .zip(shape.bounds.0.as_flattened())
-                    .map(|(a, b)| (a - b).abs())
-                    .sum::<f64>()
-            };
-            let alike = (0..free.len()).filter(|index| {
-                free[*index].colour == field.colour && free[*index].area > field.area / 8.0
-            });
-            let nearest = alike.min_by(|a, b| distance(free[*a]).total_cmp(&distance(free[*b])));
-            fields.push((field, nearest.map(|index| free.remove(index).clone())));
-        }
-        free.retain(|shape| {
-            let distance = |emblem: &Emblem<'_>| emblem.bounds().distance(shape.bounds);
-            let alike = emblems
-                .iter_mut()
-                .filter(|(emblem, _)| emblem.colour == shape.colour);
-            alike
-                .min_by(|a, b| distance(&a.0).total_cmp(&distance(&b.0)))
-                .map(|(_, found)| found.shapes.push(shape))
-                .is_none()
-        });
-        // An emblem can cut its background into pieces, or leave a pocket of it between touching shapes.
-        let has_run_together = emblems
+/// Describes the strips along whole sides that show the empty window where the model does not.
+fn unpainted_sides(matched: &MatchedScenes<'_>) -> Option<String> {
+    let model_has_at_edge = |colour: Colour| {
+        matched
+            .model
+            .shapes
             .iter()
-            .any(|(wanted, found)| found.shapes.len() < wanted.shapes.len());
-        for (wanted, found) in emblems
-            .iter_mut()
-            .filter(|(wanted, found)| found.shapes.len() < wanted.shapes.len())
-        {
-            let pieces = drawn.pieces_of(&found.shapes);
-            if pieces.len() == wanted.shapes.len() {
-                found.shapes = pieces;
-            }
-        }
-        free.retain(|piece| {
-            let is_inlaid = drawn
-                .around(piece)
-                .is_some_and(|outer| outer.colour != piece.colour)
-                && !has_run_together;
-            let whole = fields
-                .iter_mut()
-                .find(|(field, _)| field.colour == piece.colour && field.covers(piece.seed));
-            whole
-                .and_then(|(_, found)| found.as_mut())
-                .filter(|_| !is_inlaid)
-                .map(|found| found.join(piece))
-                .is_none()
-        });
-        Self {
-            model,
-            drawn,
-            fields,
-            emblems,
-            extra: free,
-        }
-    }
-
-    fn fault(&self, opened: Option<&Pairs<'_>>, tolerance: f64) -> Option<String> {
-        if self.drawn.is_blank() {
-            return Some("nothing is drawn".to_owned());
-        }
-        let emblem_fault = |(wanted, found): &(Emblem<'_>, Emblem<'_>)| {
-            let distance = |other: &Emblem<'_>| wanted.bounds().distance(other.bounds());
-            let alike = opened
-                .iter()
-                .flat_map(|opened| &opened.emblems)
-                .filter(|(other, _)| other.colour == wanted.colour);
-            match alike.min_by(|a, b| distance(&a.0).total_cmp(&distance(&b.0))) {
-                Some((_, before)) if before.is_faint_in(found) => None,
-                Some((_, before)) => found
-                    .growth_fault(before)
-                    .filter(|_| !found.shapes.is_empty())
-                    .or_else(|| wanted.fault_in(found, true, tolerance)),
-                None => wanted
-                    .fault_in(found, false, tolerance)
-                    .or_else(|| wanted.size_fault_in(found, tolerance)),
-            }
-        };
-        let extra = || {
-            let shape = self.extra.first()?;
-            Some(match shape.colour {
-                Colour::Unpainted => format!("an area {} is unpainted", shape.bounds.place()),
-                colour => format!(
-                    "the {colour} shape {} should not be there",
-                    shape.bounds.place()
-                ),
-            })
-        };
-        self.unpainted_side()
-            .or_else(|| {
-                self.fields
-                    .iter()
-                    .find_map(|(field, found)| self.wrong_colour(field, found.as_ref()))
-            })
-            .or_else(|| {
-                self.fields
-                    .iter()
-                    .find_map(|(field, found)| field_fault(field, found.as_ref()?, tolerance))
-            })
-            .or_else(|| self.emblems.iter().find_map(emblem_fault))
-            .or_else(extra)
-    }
-
-    /// A strip along a whole side that shows the bare window, where the model's does not.
-    fn unpainted_side(&self) -> Option<String> {
-        let has = |colour: Colour| {
-            self.model
-                .shapes
-                .iter()
-                .any(|shape| shape.colour == colour && shape.touches_edge())
-        };
-        let bare = self.drawn.shapes.iter().find(|shape| {
-            matches!(shape.colour, Colour::Unpainted | Colour::White)
-                && !has(shape.colour)
-                && shape.touches_edge()
-        })?;
-        let painted = Bounds::around(
-            self.drawn
-                .shapes
-                .iter()
-                .filter(|shape| shape.colour != bare.colour)
-                .map(|shape| shape.bounds),
-        );
-        let [[left, right], [top, bottom]] = painted.0;
-        let sides = [
-            ("left", left),
-            ("right", 1.0 - right),
-            ("top", top),
-            ("bottom", 1.0 - bottom),
-        ];
-        let named: Vec<String> = sides
-            .iter()
-            .filter(|(_, share)| *share >= 0.005)
-            .map(|(side, share)| format!("the {side} {:.0}%", share * 100.0))
-            .collect();
-        (!named.is_empty()).then(|| {
-            format!(
-                "{} {} unpainted",
-                crate::support::text::list(&named, "and"),
-                if named.len() == 1 { "is" } else { "are" }
-            )
-        })
-    }
-
-    /// Says so if the field is missing, or if most of its place has one other colour.
-    fn wrong_colour(&self, field: &Shape, found: Option<&Shape>) -> Option<String> {
-        let own = field
-            .bounds
-            .cells()
-            .filter(|point| field.covers(*point) && self.model.colour_at(*point) == field.colour);
-        let mut seen: Vec<Colour> = own.map(|point| self.drawn.colour_at(point)).collect();
-        seen.sort();
-        let usual = seen
-            .chunk_by(|a, b| a == b)
-            .max_by_key(|run| run.len())
-            .filter(|run| run.len() * 5 > seen.len() * 4);
-        let (colour, place) = (
-            field.colour,
-            if field.bounds == WHOLE {
-                "around the edge".to_owned()
-            } else {
-                field.bounds.place()
-            },
-        );
-        match usual
-            .map(|run| run[0])
-            .filter(|usual| *usual != colour && (found.is_none() || field.area > 0.1))
-        {
-            Some(other) => Some(format!(
-                "the area {place} is {other}, and should be {colour}"
-            )),
-            None => found
-                .is_none()
-                .then(|| format!("there is no {colour} area {place}")),
-        }
-    }
-}
-
-fn field_fault(wanted: &Shape, found: &Shape, tolerance: f64) -> Option<String> {
-    let colour = wanted.colour;
-    for (axis, (names, across)) in [(["left", "right"], "across"), (["top", "bottom"], "down")]
+            .any(|shape| shape.colour == colour && shape.touches_edge())
+    };
+    let shapes = &matched.drawn.shapes;
+    let unpainted = shapes.iter().find(|shape| {
+        shape.colour.is_empty_window() && !model_has_at_edge(shape.colour) && shape.touches_edge()
+    })?;
+    let painted = shapes
         .iter()
-        .enumerate()
-    {
+        .filter(|shape| shape.colour != unpainted.colour);
+    let Bounds([[left, right], [top, bottom]]) = Bounds::around(painted.map(|shape| shape.bounds));
+    let shares = [
+        ("left", left),
+        ("right", 1.0 - right),
+        ("top", top),
+        ("bottom", 1.0 - bottom),
+    ];
+    let sides: Vec<String> = shares
+        .iter()
+        .filter(|(_, share)| *share >= MIN_UNPAINTED_SHARE)
+        .map(|(side, share)| format!("the {side} {:.0}%", share * 100.0))
+        .collect();
+    let verb = match sides.len() {
+        0 => return None,
+        1 => "is",
+        _ => "are",
+    };
+    Some(format!("{} {verb} unpainted", text::list(&sides, "and")))
+}
+
+/// Describes a field that is missing, or whose place has mostly one other colour.
+fn field_colour_difference(
+    field: &MatchedField<'_>,
+    matched: &MatchedScenes<'_>,
+) -> Option<String> {
+    let expected = field.expected;
+    let colour = expected.colour;
+    let location = if expected.bounds == Bounds::WHOLE_PICTURE {
+        "around the edge".to_owned()
+    } else {
+        expected.bounds.location()
+    };
+    let is_missing = field.drawn.is_none();
+    match dominant_drawn_colour(expected, matched) {
+        Some(other) if other != colour && (is_missing || expected.area > LARGE_FIELD_AREA) => Some(
+            format!("the area {location} is {other}, and should be {colour}"),
+        ),
+        _ if is_missing => Some(format!("there is no {colour} area {location}")),
+        _ => None,
+    }
+}
+
+/// Returns the colour that the drawing has in most of the place where the model shows `field`.
+fn dominant_drawn_colour(field: &Shape, matched: &MatchedScenes<'_>) -> Option<Colour> {
+    let mut colours: Vec<Colour> = field
+        .bounds
+        .sample_points()
+        .filter(|point| field.covers(*point) && matched.model.colour_at(*point) == field.colour)
+        .map(|point| matched.drawn.colour_at(point))
+        .collect();
+    colours.sort();
+    colours
+        .chunk_by(|a, b| a == b)
+        .find(|equal| equal.len() * 100 > colours.len() * DOMINANT_COLOUR_PERCENT)
+        .map(|equal| equal[0])
+}
+
+/// Describes a field with an edge out of place, or with the wrong form.
+fn field_outline_difference(field: &MatchedField<'_>, tolerance: f64) -> Option<String> {
+    let expected = field.expected;
+    let drawn = field.drawn.as_ref()?;
+    let colour = expected.colour;
+    let axes = [(["left", "right"], "across"), (["top", "bottom"], "down")];
+    for (axis, (edge_names, direction)) in axes.into_iter().enumerate() {
         // The eye misjudges a narrow band by less than a wide one.
-        let allowed = tolerance * (2.0 * wanted.bounds.extent()[axis]).sqrt().clamp(0.5, 1.0);
-        for ((name, wanted), found) in names
-            .iter()
-            .zip(wanted.bounds.0[axis])
-            .zip(found.bounds.0[axis])
-        {
-            if (wanted - found).abs() > allowed {
+        let edge_allowance = (2.0 * expected.bounds.extent()[axis])
+            .sqrt()
+            .clamp(allowance::NARROW_FIELD_EDGE, allowance::WIDE_FIELD_EDGE);
+        for (edge, name) in edge_names.into_iter().enumerate() {
+            let expected_position = expected.bounds.0[axis][edge];
+            let drawn_position = drawn.bounds.0[axis][edge];
+            if (expected_position - drawn_position).abs() > edge_allowance * tolerance {
                 return Some(format!(
-                    "the {name} edge of the {colour} area is {:.0}% of the way {across}, and should be at about {:.0}%",
-                    found * 100.0,
-                    wanted * 100.0
+                    "the {name} edge of the {colour} area is {:.0}% of the way {direction}, \
+                     and should be at about {:.0}%",
+                    drawn_position * 100.0,
+                    expected_position * 100.0
                 ));
             }
         }
     }
-    (wanted.form().overlap(&found.form()) < 1.0 - 1.3 * tolerance).then(|| {
-        format!(
-            "the {colour} area {} has the wrong shape",
-            found.bounds.place()
-        )
-    })
+    if expected.form().overlap(&drawn.form()) < 1.0 - allowance::FIELD_FORM * tolerance {
+        let location = drawn.bounds.location();
+        return Some(format!("the {colour} area {location} has the wrong shape"));
+    }
+    None
 }
 
-/// Whether a resized drawing is the one that opened, stretched, but for emblems that kept their shape
-/// and so outgrew their place in a much wider or taller window.
-fn only_spills_over(opened: &Pairs<'_>, resized: &Scene) -> bool {
-    let before = opened.drawn;
-    let [least, most] = growth(before, resized);
-    let stretch = [
-        resized.size.width as f64 / before.size.width as f64,
-        resized.size.height as f64 / before.size.height as f64,
-    ];
-    let emblems = || opened.emblems.iter().map(|(_, found)| found);
-    // A crescent is cut with a second oval, which reaches well beyond what is left of the first.
-    let zone = |emblem: &Emblem<'_>, margin: f64| {
-        emblem
-            .bounds()
-            .scaled(stretch.map(|factor| margin * most / factor))
-    };
-    let outside: Vec<[f64; 2]> = WHOLE
-        .cells()
-        .filter(|point| !emblems().any(|emblem| zone(emblem, 2.6).holds(*point)))
-        .collect();
-    let unchanged = outside
-        .iter()
-        .filter(|point| before.colour_at(**point) == resized.colour_at(**point))
-        .count();
-    let has_grown = |emblem: &Emblem<'_>| {
-        let ground = |point: [f64; 2]| {
-            emblem.shapes.iter().any(|shape| shape.covers(point))
-                || before.colour_at(point) != emblem.colour
-        };
-        let found: Vec<Bounds> = zone(emblem, 1.2)
-            .cells()
-            .filter(|point| {
-                WHOLE.holds(*point) && ground(*point) && resized.colour_at(*point) == emblem.colour
-            })
-            .map(|[x, y]| Bounds([[x, x], [y, y]]))
-            .collect();
-        let (now, then) = (Bounds::around(found).extent(), emblem.bounds().extent());
-        let (longer, shorter) = if stretch[0] > stretch[1] {
-            (0, 1)
-        } else {
-            (1, 0)
-        };
-        now[longer] > 0.7 * then[longer] && now[shorter] > 1.1 * then[shorter]
-    };
-    let has_colour = |shape: &Shape| {
-        before
-            .shapes
-            .iter()
-            .any(|other| other.colour == shape.colour)
-    };
-    most > 1.4 * least
-        && emblems().next().is_some()
-        && (outside.len() - unchanged) * 25 <= WHOLE.cells().count()
-        && emblems().all(has_grown)
-        && resized.shapes.iter().all(has_colour)
+fn emblem_difference(
+    emblem: &MatchedEmblem<'_>,
+    opened: Option<&MatchedScenes<'_>>,
+    tolerance: f64,
+) -> Option<String> {
+    let MatchedEmblem { expected, drawn } = emblem;
+    match opened.and_then(|opened| opened.drawn_emblem_like(expected)) {
+        Some(before) => expected.difference_after_resizing(drawn, before, tolerance),
+        None => expected.difference(drawn, tolerance),
+    }
+}
+
+fn describe_extra_shape(shape: &Shape) -> String {
+    let location = shape.bounds.location();
+    match shape.colour {
+        Colour::Unpainted => format!("an area {location} is unpainted"),
+        colour => format!("the {colour} shape {location} should not be there"),
+    }
 }

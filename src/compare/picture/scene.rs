@@ -1,140 +1,112 @@
-//! A picture as shapes of named colours. Antialiasing, outlines and gaps of a pixel or two belong to
-//! no shape.
+//! A picture as shapes of named colours. Antialiasing, outlines and gaps of a pixel or two belong
+//! to no shape.
 
+use std::cell::LazyCell;
+use std::cmp::Reverse;
 use std::sync::OnceLock;
 
 use super::colour::Colour;
-use super::geometry::{Bounds, Form};
-use super::{Picture, Size};
+use super::geometry::{Bounds, Point, pixel_index};
+use super::regions::{self, ColourRun, Region};
+use super::shape::Shape;
+use crate::model::picture::{Picture, Size};
 
-/// Whole-number division can leave this many pixels unpainted at an edge, so they are not looked at.
-const MARGIN: usize = 4;
-/// In pixels. Anything smaller is a speck where edges meet.
-const LEAST_AREA: usize = 12;
-/// Of a picture with more, only the largest are kept.
-const MOST_SHAPES: usize = 200;
+/// Whole-number division can leave this many pixels unpainted at an edge, so they are ignored.
+const MIN_MARGIN: usize = 4;
+/// A region of fewer pixels than this is a speck where edges meet.
+const MIN_SHAPE_AREA: usize = 12;
+/// If a picture has more shapes than this, only the largest are kept.
+const MAX_SHAPES: usize = 200;
+/// In a picture with a side of fewer pixels than this, thinner regions count as shapes.
+const SMALL_PICTURE_SIDE: usize = 200;
+/// A region that is thinner and longer than these numbers of pixels is a gap between two bands.
+const MAX_GAP_THICKNESS: f64 = 3.5;
+const MIN_GAP_LENGTH: f64 = 20.0;
+/// A fragment of a thin tip is at most this many pixels thicker than the square that found it.
+const MAX_FRAGMENT_EXTRA_THICKNESS: usize = 3;
+/// The shape that a fragment belongs to has more than this many times its area.
+const MIN_SHAPE_TO_FRAGMENT_RATIO: usize = 5;
 
 pub struct Scene {
-    /// Of the whole picture.
+    /// The size of the whole picture.
     pub size: Size,
-    /// Within the margin.
-    inner: [usize; 2],
-    /// The runs of each row within the margin: where each ends, and its colour.
-    rows: Vec<Vec<(usize, Colour)>>,
-    /// Largest first.
+    /// The width and height within the margin. Positions and areas are shares of these.
+    inner_size: [usize; 2],
+    /// The rows of pixels within the margin.
+    rows: Vec<Vec<ColourRun>>,
+    /// The shapes, largest first.
     pub(super) shapes: Vec<Shape>,
-    /// The same, parted wherever they only touch.
-    parted: OnceLock<Vec<Shape>>,
-}
-
-/// A connected area of one colour, together with whatever it surrounds.
-#[derive(Clone)]
-pub(super) struct Shape {
-    pub colour: Colour,
-    pub bounds: Bounds,
-    /// Of its own pixels, as a share of the picture.
-    pub area: f64,
-    /// A point on it.
-    pub seed: [f64; 2],
-    /// Its range along x in each row of the picture, and along y in each column.
-    spans: [Vec<[usize; 2]>; 2],
-}
-
-/// A square of pixels of one colour starts at each column from `start` to `end`, in row `y`.
-#[derive(Clone, Copy)]
-struct Strip {
-    y: usize,
-    start: usize,
-    end: usize,
-    colour: Colour,
+    /// The shapes, separated wherever they only touch. Few comparisons need them.
+    separated_shapes: OnceLock<Vec<Shape>>,
 }
 
 impl Scene {
     pub fn of(picture: &Picture) -> Self {
         let Size { width, height } = picture.size;
-        let margin = [width, height].map(|side| {
-            if side > 8 * MARGIN {
-                MARGIN.max(side / 100)
-            } else {
-                0
-            }
-        });
-        let inner = [width - 2 * margin[0], height - 2 * margin[1]];
-        let mut rows: Vec<Vec<(usize, Colour)>> = vec![Vec::new(); inner[1]];
-        let mut at = 0;
-        for (length, rgb) in picture.runs() {
-            let (colour, end) = (Colour::of(rgb), at + length);
-            while at < end {
-                let (x, y) = (at % width, at / width);
-                let taken = (end - at).min(width - x);
-                let [from, to] = [x, x + taken].map(|x| x.saturating_sub(margin[0]).min(inner[0]));
-                if let Some(row) = y
-                    .checked_sub(margin[1])
-                    .and_then(|y| rows.get_mut(y))
-                    .filter(|_| from < to)
-                {
-                    row.pop_if(|last| last.1 == colour);
-                    row.push((to, colour));
-                }
-                at += taken;
-            }
-        }
+        let inner_size = [width, height].map(|side| side - 2 * margin(side));
         let mut scene = Self {
             size: picture.size,
-            inner,
-            rows,
+            inner_size,
+            rows: rows_within_margin(picture, inner_size),
             shapes: Vec::new(),
-            parted: OnceLock::new(),
+            separated_shapes: OnceLock::new(),
         };
-        scene.shapes = scene.find_shapes(if width.min(height) < 200 { 2 } else { 3 });
+        let is_small = width.min(height) < SMALL_PICTURE_SIDE;
+        let min_thickness = if is_small { 2 } else { 3 };
+        scene.shapes = scene.find_shapes(min_thickness);
         scene
     }
 
     pub fn is_blank(&self) -> bool {
-        self.shapes.len() <= 1
-            && self
-                .shapes
-                .iter()
-                .all(|shape| matches!(shape.colour, Colour::Unpainted | Colour::White))
+        match &self.shapes[..] {
+            [] => true,
+            [only] => only.colour.is_empty_window(),
+            _ => false,
+        }
     }
 
-    pub(super) fn colour_at(&self, point: [f64; 2]) -> Colour {
-        let [x, y] = [0, 1].map(|axis| pixel(point[axis], self.inner[axis]));
+    pub(super) fn colour_at(&self, point: Point) -> Colour {
+        let [x, y] = [0, 1].map(|axis| pixel_index(point[axis], self.inner_size[axis]));
         let row = &self.rows[y];
-        row[row.partition_point(|(end, _)| *end <= x)].1
+        row[row.partition_point(|run| run.end <= x)].colour
     }
 
-    /// The width and height of `bounds` in pixels.
-    pub(super) fn pixels(&self, bounds: Bounds) -> [f64; 2] {
-        [0, 1].map(|axis| bounds.extent()[axis] * self.inner[axis] as f64)
+    /// Returns the width and height of `bounds` in pixels.
+    pub(super) fn pixel_extent(&self, bounds: Bounds) -> [f64; 2] {
+        [0, 1].map(|axis| bounds.extent()[axis] * self.inner_size[axis] as f64)
     }
 
-    /// The area of `shapes` in pixels.
+    /// Returns the area of `shapes` in pixels.
     pub(super) fn pixel_area(&self, shapes: &[&Shape]) -> f64 {
-        shapes.iter().map(|shape| shape.area).sum::<f64>() * (self.inner[0] * self.inner[1]) as f64
+        let [width, height] = self.inner_size;
+        shapes.iter().map(|shape| shape.area).sum::<f64>() * (width * height) as f64
     }
 
-    /// The pieces that `shapes` fall into when their narrowest places are cut.
+    /// Returns the factors by which the window's width and height differ in `resized`.
+    pub(super) fn stretch_to(&self, resized: &Self) -> [f64; 2] {
+        [
+            resized.size.width as f64 / self.size.width as f64,
+            resized.size.height as f64 / self.size.height as f64,
+        ]
+    }
+
+    /// Returns the pieces that `shapes` fall into when their narrowest places are cut.
     pub(super) fn pieces_of(&self, shapes: &[&Shape]) -> Vec<&Shape> {
-        let parted = self.parted.get_or_init(|| {
-            self.find_shapes((self.size.width.min(self.size.height) / 60).clamp(4, 9))
-        });
-        parted
+        let shorter_side = self.size.width.min(self.size.height);
+        let min_thickness = (shorter_side / 60).clamp(4, 9);
+        self.separated_shapes
+            .get_or_init(|| self.find_shapes(min_thickness))
             .iter()
-            .filter(|piece| {
-                shapes
-                    .iter()
-                    .any(|shape| shape.colour == piece.colour && shape.covers(piece.seed))
-            })
+            .filter(|piece| shapes.iter().any(|shape| shape.has_piece(piece)))
             .collect()
     }
 
-    /// The smallest shape that surrounds `inner`.
-    pub(super) fn around(&self, inner: &Shape) -> Option<&Shape> {
+    /// Returns the narrowest shape that surrounds `inner`.
+    pub(super) fn background_of(&self, inner: &Shape) -> Option<&Shape> {
         let surrounds = |outer: &&Shape| {
             outer.bounds != inner.bounds
-                && Bounds::around([outer.bounds, inner.bounds]) == outer.bounds
-                && outer.covers(inner.seed)
+                && outer.bounds.union(inner.bounds) == outer.bounds
+                && outer.covers(inner.inner_point)
         };
         self.shapes
             .iter()
@@ -142,225 +114,88 @@ impl Scene {
             .min_by(|a, b| a.bounds.extent()[0].total_cmp(&b.bounds.extent()[0]))
     }
 
-    /// The areas that a square of `side` pixels can slide around in without changing colour.
-    fn areas(&self, side: usize) -> Vec<Vec<Strip>> {
-        let mut strips: Vec<Strip> = Vec::new();
-        let mut groups: Vec<usize> = Vec::new();
-        let mut above = 0..0;
-        for (y, rows) in self.rows.windows(side).enumerate() {
-            let first = strips.len();
-            let shared = rows
-                .iter()
-                .map(|row| strips_of(row, y))
-                .reduce(|a, b| common(&a, &b))
-                .unwrap_or_default();
-            for strip in shared
-                .into_iter()
-                .filter(|strip| strip.end - strip.start >= side)
-            {
-                let strip = Strip {
-                    end: strip.end + 1 - side,
-                    ..strip
-                };
-                let index = strips.len();
-                groups.push(index);
-                let near = above.start
-                    + strips[above.clone()].partition_point(|other| other.end < strip.start);
-                for other in (near..above.end).take_while(|other| strips[*other].start <= strip.end)
-                {
-                    if strips[other].colour == strip.colour {
-                        let (a, b) = (root(&mut groups, other), root(&mut groups, index));
-                        groups[a.max(b)] = a.min(b);
-                    }
-                }
-                strips.push(strip);
-            }
-            above = first..strips.len();
-        }
-        let mut members: std::collections::BTreeMap<usize, Vec<Strip>> = Default::default();
-        for (index, strip) in strips.iter().enumerate() {
-            members
-                .entry(root(&mut groups, index))
-                .or_default()
-                .push(*strip);
-        }
-        members.into_values().collect()
-    }
-
-    fn find_shapes(&self, side: usize) -> Vec<Shape> {
-        let area = |strips: &[Strip]| {
-            let last = strips
-                .last()
-                .map_or(0, |strip| strip.end - strip.start + side - 1);
-            strips
-                .iter()
-                .map(|strip| strip.end - strip.start + side - 1)
-                .sum::<usize>()
-                + last * (side - 1)
-        };
-        let mut found: Vec<(usize, Vec<Strip>)> = self
-            .areas(side)
-            .into_iter()
-            .map(|strips| (area(&strips), strips))
-            .collect();
-        found.sort_by_key(|(area, _)| std::cmp::Reverse(*area));
-        found.truncate(MOST_SHAPES);
-        // A long, thin point breaks into beads, which hang on the shape by a line of its colour.
-        let connected = std::cell::LazyCell::new(|| self.areas(1));
-        let is_bead = |area: usize, strips: &[Strip], shape: &Shape| {
-            let holds = |whole: &[Strip], part: Strip| {
-                whole.iter().any(|strip| {
-                    strip.y == part.y && (strip.start..strip.end).contains(&part.start)
-                })
-            };
-            let [width, height] = self.pixels(shape.bounds);
-            (area as f64) < width.max(height) * (side + 3) as f64
-                && connected
-                    .iter()
-                    .find(|whole| holds(whole, strips[0]))
-                    .is_some_and(|whole| {
-                        found
-                            .iter()
-                            .any(|(larger, other)| *larger > 5 * area && holds(whole, other[0]))
-                    })
-        };
-        let shape = |(area, strips): &(usize, Vec<Strip>)| {
-            Some(self.shape(strips, side, *area))
-                .filter(|shape| !self.is_gap(shape) && !is_bead(*area, strips, shape))
-        };
-        found
+    /// Finds the shapes, leaving out whatever is thinner than `min_thickness` pixels.
+    fn find_shapes(&self, min_thickness: usize) -> Vec<Shape> {
+        let mut regions = regions::find(&self.rows, min_thickness);
+        regions.sort_by_key(|region| Reverse(region.area));
+        regions.truncate(MAX_SHAPES);
+        let pixel_regions = LazyCell::new(|| regions::find(&self.rows, 1));
+        let mut shapes = Vec::new();
+        for region in regions
             .iter()
-            .filter(|(area, _)| *area >= LEAST_AREA)
-            .filter_map(shape)
-            .collect()
-    }
-
-    fn shape(&self, strips: &[Strip], side: usize, area: usize) -> Shape {
-        let [width, height] = self.inner;
-        let mut spans = [vec![[usize::MAX, 0]; height], vec![[usize::MAX, 0]; width]];
-        for strip in strips {
-            let ranges = [
-                [strip.start, strip.end + side - 1],
-                [strip.y, strip.y + side],
-            ];
-            for axis in 0..2 {
-                let [from, to] = ranges[1 - axis];
-                spans[axis][from..to]
-                    .iter_mut()
-                    .for_each(|span| *span = joined(*span, ranges[axis]));
-            }
-        }
-        let range = |axis: usize| {
-            spans[axis]
-                .iter()
-                .copied()
-                .fold([usize::MAX, 0], joined)
-                .map(|end| end as f64 / self.inner[axis] as f64)
-        };
-        let middle = strips[strips.len() / 2];
-        Shape {
-            colour: middle.colour,
-            bounds: Bounds([range(0), range(1)]),
-            area: area as f64 / (width * height) as f64,
-            seed: [
-                (middle.start.midpoint(middle.end) as f64 + 0.5) / width as f64,
-                (middle.y as f64 + 0.5) / height as f64,
-            ],
-            spans,
-        }
-    }
-
-    /// A long, straight line no wider than rounding leaves between two bands.
-    fn is_gap(&self, shape: &Shape) -> bool {
-        let [width, height] = self.pixels(shape.bounds);
-        width.min(height) < 3.5 && width.max(height) > 20.0
-    }
-}
-
-impl Shape {
-    pub fn covers(&self, point: [f64; 2]) -> bool {
-        let at = [
-            pixel(point[0], self.spans[1].len()),
-            pixel(point[1], self.spans[0].len()),
-        ];
-        self.bounds.holds(point)
-            && (0..2).all(|axis| {
-                let [from, to] = self.spans[axis][at[1 - axis]];
-                (from..to).contains(&at[axis])
-            })
-    }
-
-    pub fn form(&self) -> Form {
-        Form::new(self.bounds, |point| self.covers(point))
-    }
-
-    pub fn touches_edge(&self) -> bool {
-        self.bounds
-            .0
-            .iter()
-            .any(|[start, end]| *start <= 0.0 || *end >= 1.0)
-    }
-
-    /// Takes in another piece of the same shape, which something in front has cut off.
-    pub fn join(&mut self, piece: &Self) {
-        self.bounds = Bounds::around([self.bounds, piece.bounds]);
-        self.area += piece.area;
-        for (span, other) in self
-            .spans
-            .iter_mut()
-            .flatten()
-            .zip(piece.spans.iter().flatten())
+            .filter(|region| region.area >= MIN_SHAPE_AREA)
         {
-            *span = joined(*span, *other);
+            let shape = Shape::new(region, self.inner_size);
+            let [width, height] = self.pixel_extent(shape.bounds);
+            let length = width.max(height);
+            // Rounding leaves long, straight gaps between bands.
+            if width.min(height) < MAX_GAP_THICKNESS && length > MIN_GAP_LENGTH {
+                continue;
+            }
+            // A long, thin tip breaks into fragments, which a line of its colour still connects.
+            let max_thickness = min_thickness + MAX_FRAGMENT_EXTRA_THICKNESS;
+            let is_thin = (region.area as f64) < length * max_thickness as f64;
+            if is_thin && touches_much_larger_region(region, &regions, &pixel_regions) {
+                continue;
+            }
+            shapes.push(shape);
         }
+        shapes
     }
 }
 
-fn joined(a: [usize; 2], b: [usize; 2]) -> [usize; 2] {
-    [a[0].min(b[0]), a[1].max(b[1])]
+/// Returns whether `region` and a much larger one of `regions` lie in one of `pixel_regions`, in
+/// which even a line of single pixels connects.
+fn touches_much_larger_region(
+    region: &Region,
+    regions: &[Region],
+    pixel_regions: &[Region],
+) -> bool {
+    let Some(whole) = pixel_regions
+        .iter()
+        .find(|whole| whole.contains_start_of(region))
+    else {
+        return false;
+    };
+    regions.iter().any(|other| {
+        other.area > MIN_SHAPE_TO_FRAGMENT_RATIO * region.area && whole.contains_start_of(other)
+    })
 }
 
-fn pixel(share: f64, side: usize) -> usize {
-    ((share * side as f64) as usize).min(side - 1)
+/// Returns how many pixels are ignored at each end of a side of `length` pixels.
+fn margin(length: usize) -> usize {
+    if length > 8 * MIN_MARGIN {
+        MIN_MARGIN.max(length / 100)
+    } else {
+        0
+    }
 }
 
-fn strips_of(row: &[(usize, Colour)], y: usize) -> Vec<Strip> {
-    let mut start = 0;
-    row.iter()
-        .map(|(end, colour)| Strip {
-            y,
-            start: std::mem::replace(&mut start, *end),
-            end: *end,
-            colour: *colour,
-        })
-        .collect()
-}
-
-/// Where two rows have the same colour.
-fn common(mut a: &[Strip], mut b: &[Strip]) -> Vec<Strip> {
-    let mut shared = Vec::new();
-    while let (Some(first), Some(second)) = (a.first(), b.first()) {
-        let (start, end) = (first.start.max(second.start), first.end.min(second.end));
-        if first.colour == second.colour && start < end {
-            shared.push(Strip {
-                start,
-                end,
-                ..*first
-            });
-        }
-        if first.end <= second.end {
-            a = &a[1..]
-        } else {
-            b = &b[1..]
+/// Cuts the picture's runs into rows, drops the margin, and joins neighbours of one named colour.
+fn rows_within_margin(
+    picture: &Picture,
+    [inner_width, inner_height]: [usize; 2],
+) -> Vec<Vec<ColourRun>> {
+    let width = picture.size.width;
+    let left = margin(width);
+    let top = margin(picture.size.height);
+    let inner_column = |x: usize| x.saturating_sub(left).min(inner_width);
+    let mut rows: Vec<Vec<ColourRun>> = vec![Vec::new(); inner_height];
+    let mut pixel = 0;
+    for (length, rgb) in picture.runs() {
+        let colour = Colour::of(rgb);
+        let run_end = pixel + length;
+        while pixel < run_end {
+            let (x, y) = (pixel % width, pixel / width);
+            let length_in_row = (run_end - pixel).min(width - x);
+            let end = inner_column(x + length_in_row);
+            if (top..top + inner_height).contains(&y) && inner_column(x) < end {
+                let row = &mut rows[y - top];
+                row.pop_if(|last| last.colour == colour);
+                row.push(ColourRun { end, colour });
+            }
+            pixel += length_in_row;
         }
     }
-    shared
-}
-
-fn root(groups: &mut [usize], mut index: usize) -> usize {
-    while groups[index] != index {
-        groups[index] = groups[groups[index]];
-        index = groups[index];
-    }
-    index
+    rows
 }
