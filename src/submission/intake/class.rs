@@ -1,4 +1,4 @@
-//! Finding the students in a class's folder or download.
+//! Finds the students in a class's folder or download.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -7,8 +7,8 @@ use jiff::tz::TimeZone;
 
 use super::Origin;
 use super::download::{self, Item, ItemKind};
-use super::gather::{Part, archive_stem};
-use super::lms::{self, Claim};
+use super::gather::{Storage, Upload, archive_stem};
+use super::lms::{self, Attribution, LmsDownload, Ownership};
 use crate::model::results::{HandIn, Lms};
 use crate::roster::people::Person;
 use crate::support::error::Error;
@@ -17,28 +17,114 @@ use crate::support::text;
 
 #[derive(Default)]
 pub struct Class {
-    /// In the order of their keys.
+    /// The students, in the order of their keys.
     pub students: Vec<Student>,
     /// The files that belong to nobody.
     pub unassigned: Vec<String>,
     pub lms: Option<Lms>,
-    /// Those on the roster who handed in nothing.
+    /// The people on the roster who handed in nothing.
     pub missing: Vec<String>,
 }
 
 #[derive(Clone)]
 pub struct Student {
-    /// Unique in the class, and the same from one download to the next.
+    /// The key is unique in the class, and the same from one download to the next.
     pub key: String,
     pub name: Option<String>,
     pub lms_id: Option<String>,
     pub hand_in: HandIn,
-    /// What was chosen among the student's files.
+    /// The notes say what was chosen among the student's files.
     pub notes: Vec<String>,
     pub origin: Origin,
 }
 
+impl Class {
+    /// Reads an LMS download, or else takes each folder or archive in `path` as a student.
+    ///
+    /// The `results` folder is never taken as a student. `zone` is the time zone of the times in an
+    /// LMS's file names.
+    pub fn read(path: &Path, results: &Path, zone: Option<&TimeZone>) -> Result<Self, Error> {
+        let mut items = download::items(path, results)?;
+        let mut recognised = lms::recognise(&items)?;
+        // An export, or a folder that was zipped, has everything inside one more folder.
+        if recognised.is_none()
+            && let [only] = &items[..]
+        {
+            let children = only.children();
+            let is_zipped_class = !path.is_dir() && children.iter().any(Item::may_be_submission);
+            recognised = lms::recognise(&children)?;
+            if recognised.is_some() || is_zipped_class {
+                items = children;
+            }
+        }
+        let mut class = match recognised {
+            Some(download) => Self::from_lms(&items, download, zone),
+            None => Self::from_folders(&items),
+        };
+        class.students.sort_by(|a, b| a.key.cmp(&b.key));
+        Ok(class)
+    }
+
+    fn from_folders(items: &[Item]) -> Self {
+        let mut class = Self::default();
+        let mut used_keys = BTreeSet::new();
+        for item in items {
+            let stem = match item.kind {
+                ItemKind::Folder(_) => Some(item.name.as_str()),
+                ItemKind::File(_) => archive_stem(&item.name),
+                ItemKind::Link => None,
+            };
+            let Some(stem) = stem else {
+                class.unassigned.push(describe_unassigned(item));
+                continue;
+            };
+            let key = unused_key(stem, &item.name, &used_keys);
+            used_keys.insert(key.clone());
+            let uploads = item.uploads(&item.name);
+            let origin = if let [only] = &uploads[..]
+                && let Storage::Disk(path) = &only.storage
+            {
+                Origin::Path(path.clone())
+            } else {
+                Origin::Uploads(uploads)
+            };
+            class.students.push(Student::at(key, origin));
+        }
+        class
+    }
+
+    fn from_lms(items: &[Item], download: LmsDownload, zone: Option<&TimeZone>) -> Self {
+        let mut class = Self {
+            lms: Some(download.lms),
+            ..Self::default()
+        };
+        let mut by_student: BTreeMap<String, Vec<Attribution>> = BTreeMap::new();
+        for (item, ownership) in items.iter().zip(download.ownership) {
+            let Ownership::Students(attributions) = ownership else {
+                continue;
+            };
+            if attributions.is_empty() || item.is_link() {
+                class.unassigned.push(describe_unassigned(item));
+            }
+            for attribution in attributions {
+                let key = if attribution.id.is_empty() {
+                    attribution.name.clone()
+                } else {
+                    format!("{}-{}", attribution.name, attribution.id)
+                };
+                by_student.entry(key).or_default().push(attribution);
+            }
+        }
+        class.students = by_student
+            .into_iter()
+            .filter_map(|(key, attributions)| with_latest_attempt(key, attributions, zone))
+            .collect();
+        class
+    }
+}
+
 impl Student {
+    /// Makes a student of whom only the key and the submission are known.
     pub fn at(key: String, origin: Origin) -> Self {
         Self {
             key,
@@ -60,138 +146,92 @@ impl Student {
     }
 }
 
-impl Class {
-    /// Reads an LMS download, or else takes each folder or archive in `path` as a student. `results` is
-    /// not one, wherever it lies. `zone` is that of the times in an LMS's file names.
-    pub fn read(path: &Path, results: &Path, zone: Option<&TimeZone>) -> Result<Self, Error> {
-        let mut items = download::items(path, results)?;
-        let mut recognised = lms::recognise(&items)?;
-        // An export, or a folder that was zipped, has everything inside one more folder.
-        if let ([only], None) = (&items[..], &recognised) {
-            let inner = only.inside();
-            let has_students = !path.is_dir()
-                && inner
-                    .iter()
-                    .any(|item| !item.is_file() || archive_stem(&item.name).is_some());
-            recognised = lms::recognise(&inner)?;
-            if recognised.is_some() || has_students {
-                items = inner;
-            }
-        }
-        let mut class = match recognised {
-            Some((lms, claims)) => Self::of_claims(lms, &items, claims, zone),
-            None => Self::of_folders(&items),
-        };
-        class.students.sort_by(|a, b| a.key.cmp(&b.key));
-        Ok(class)
-    }
-
-    fn of_folders(items: &[Item]) -> Self {
-        let (mut class, mut keys) = (Self::default(), BTreeSet::new());
-        for item in items {
-            let name = &item.name;
-            let Some(stem) = (match item.kind {
-                ItemKind::Folder(_) => Some(name.as_str()),
-                ItemKind::File(_) => archive_stem(name),
-                ItemKind::Link => None,
-            }) else {
-                class.unassigned.push(unassigned(item));
-                continue;
-            };
-            // An archive beside the folder that it was unpacked into keeps its ending.
-            let mut choices = [stem.to_owned(), name.clone()]
-                .into_iter()
-                .chain((2..).map(|copy| format!("{name} ({copy})")));
-            let key = choices
-                .find(|key| keys.insert(key.clone()))
-                .unwrap_or_default();
-            let origin = match &item.parts(name)[..] {
-                [(_, Part::Path(path))] => Origin::Path(path.clone()),
-                parts => Origin::Parts(parts.to_vec()),
-            };
-            class.students.push(Student::at(key, origin));
-        }
-        class
-    }
-
-    fn of_claims(lms: Lms, items: &[Item], claims: lms::Claims, zone: Option<&TimeZone>) -> Self {
-        let mut class = Self {
-            lms: Some(lms),
-            ..Self::default()
-        };
-        let mut by_student: BTreeMap<String, Vec<Claim>> = BTreeMap::new();
-        for (item, claims) in items.iter().zip(claims) {
-            let Some(claims) = claims else { continue };
-            if claims.is_empty() || matches!(item.kind, ItemKind::Link) {
-                class.unassigned.push(unassigned(item));
-            }
-            for claim in claims {
-                let key = if claim.id.is_empty() {
-                    claim.name.clone()
-                } else {
-                    format!("{}-{}", claim.name, claim.id)
-                };
-                by_student.entry(key).or_default().push(claim);
-            }
-        }
-        class.students = by_student
-            .into_iter()
-            .filter_map(|(key, claims)| latest_attempt(key, claims, zone))
-            .collect();
-        class
-    }
+/// Returns `stem` if it is free. Otherwise it falls back on the whole `name`, so that an archive
+/// beside the folder that it was unpacked into keeps its ending, and then on a numbered name.
+fn unused_key(stem: &str, name: &str, used: &BTreeSet<String>) -> String {
+    let numbered = (2..).map(|copy| format!("{name} ({copy})"));
+    let mut choices = [stem.to_owned(), name.to_owned()]
+        .into_iter()
+        .chain(numbered);
+    choices.find(|key| !used.contains(key)).unwrap_or_default()
 }
 
-fn unassigned(item: &Item) -> String {
-    if matches!(item.kind, ItemKind::Link) {
+fn describe_unassigned(item: &Item) -> String {
+    if item.is_link() {
         format!("{} (a link, which is not followed)", item.name)
     } else {
         item.name.clone()
     }
 }
 
-fn latest_attempt(key: String, mut claims: Vec<Claim>, zone: Option<&TimeZone>) -> Option<Student> {
-    claims.sort_by_key(|claim| (claim.local_time, claim.upload));
-    let last = claims.last()?;
-    let attempts = claims.chunk_by(|a, b| a.local_time == b.local_time).count();
-    let mut notes = Vec::from_iter(
-        (attempts > 1)
-            .then(|| format!("Graded the latest of {}.", text::count(attempts, "attempt"))),
-    );
-    let mut parts: Vec<(String, Part)> = Vec::new();
-    for (name, part) in claims
-        .iter()
-        .filter(|claim| claim.local_time == last.local_time)
-        .flat_map(|claim| &claim.parts)
-    {
-        // An archive that is uploaded again gets a suffix. Source files are told apart by their classes.
-        let original = |name: &str| {
-            archive_stem(name)
-                .map(|stem| without_suffix(stem).0.to_owned())
-                .filter(|_| last.upload > 0)
-        };
-        let replaced = parts.extract_if(.., |(other, _)| {
-            original(other).is_some() && original(other) == original(name)
-        });
-        notes.extend(replaced.map(|(other, _)| {
-            format!("Graded {name} and not {other}, which was uploaded before it.")
-        }));
-        parts.push((name.clone(), part.clone()));
+/// Makes a student whose submission is the latest of the attempts among `attributions`.
+fn with_latest_attempt(
+    key: String,
+    mut attributions: Vec<Attribution>,
+    zone: Option<&TimeZone>,
+) -> Option<Student> {
+    attributions.sort_by_key(|item| (item.local_time, item.upload_number));
+    let attempts: Vec<&[Attribution]> = attributions
+        .chunk_by(|a, b| a.local_time == b.local_time)
+        .collect();
+    let latest_attempt = *attempts.last()?;
+    let latest = latest_attempt.last()?;
+
+    let mut notes = Vec::new();
+    if attempts.len() > 1 {
+        let attempts = text::count(attempts.len(), "attempt");
+        notes.push(format!("Graded the latest of {attempts}."));
     }
-    let local = last
-        .local_time
-        .zip(zone)
-        .and_then(|(time, zone)| time.to_zoned_datetime(zone.clone()).ok());
+    let mut uploads: Vec<Upload> = latest_attempt
+        .iter()
+        .flat_map(|item| item.uploads.clone())
+        .collect();
+    let upload_order_is_known = latest.upload_number > 0;
+    if upload_order_is_known {
+        uploads = without_replaced_archives(uploads, &mut notes);
+    }
+    let time_in_zone = match (latest.local_time, zone) {
+        (Some(time), Some(zone)) => time.to_zoned_datetime(zone.clone()).ok(),
+        _ => None,
+    };
     Some(Student {
         key,
-        name: Some(last.name.clone()),
-        lms_id: Some(last.id.clone()).filter(|id| !id.is_empty()),
+        name: Some(latest.name.clone()),
+        lms_id: Some(latest.id.clone()).filter(|id| !id.is_empty()),
         hand_in: HandIn {
-            time: last.hand_in.time.or(local.map(|time| time.timestamp())),
-            earlier_attempts: attempts - 1,
-            ..last.hand_in.clone()
+            time: latest
+                .hand_in
+                .time
+                .or(time_in_zone.map(|time| time.timestamp())),
+            earlier_attempts: attempts.len() - 1,
+            ..latest.hand_in.clone()
         },
         notes,
-        origin: Origin::Parts(parts),
+        origin: Origin::Uploads(uploads),
     })
+}
+
+/// Drops each archive that was uploaded again later, which gives its name a suffix. Source files
+/// are all kept here, because their versions are told apart by the classes that they declare.
+fn without_replaced_archives(uploads: Vec<Upload>, notes: &mut Vec<String>) -> Vec<Upload> {
+    let mut kept: Vec<Upload> = Vec::new();
+    for upload in uploads {
+        if let Some(original) = original_archive_name(&upload) {
+            let is_replaced =
+                |earlier: &mut Upload| original_archive_name(earlier) == Some(original);
+            for earlier in kept.extract_if(.., is_replaced) {
+                notes.push(format!(
+                    "Graded {} and not {}, which was uploaded before it.",
+                    upload.name, earlier.name
+                ));
+            }
+        }
+        kept.push(upload);
+    }
+    kept
+}
+
+fn original_archive_name(upload: &Upload) -> Option<&str> {
+    let (name, _) = without_suffix(archive_stem(&upload.name)?);
+    Some(name)
 }

@@ -1,4 +1,4 @@
-//! The instructor's lists that go with a class: the roster, and the times of handing in.
+//! Applies the instructor's lists to a class: the roster, and the times of handing in.
 
 use std::path::Path;
 
@@ -25,90 +25,95 @@ impl Class {
     /// Notes who on the roster handed in nothing, and gives each of the others the roster's ids, by
     /// which a gradebook may know them.
     pub fn apply_roster(&mut self, path: &Path) -> Result<(), Error> {
-        let table = Table::read(
-            path,
-            &[ID_HEADINGS, NAME_HEADINGS].concat(),
-            "give it a column headed `student`, `name`, `id`, `username` or `email`",
-        )?;
-        let mut roster: Vec<Person> = table
-            .rows
-            .iter()
-            .map(|row| Person::in_row(&table, row))
-            .collect();
-        roster.retain(|person| {
-            !person.ids.is_empty() && bare(&person.shown()) != "pointspossible"
-                || person.ids.is_empty() && !person.names.is_empty()
-        });
+        let roster = read_roster(path)?;
         let students: Vec<Person> = self.students.iter().map(Student::person).collect();
-        for (person, found) in roster
-            .iter()
-            .zip(Directory::new(&students).find_all(&roster))
-        {
+        let matches = Directory::new(&students).find_all(&roster);
+        for (person, found) in roster.iter().zip(matches) {
             match found {
-                Match::ById(index) | Match::ByName(index) => self.students[index]
-                    .hand_in
-                    .aliases
-                    .extend(person.ids.iter().cloned()),
+                Match::ById(index) | Match::ByName(index) => {
+                    let aliases = &mut self.students[index].hand_in.aliases;
+                    aliases.extend(person.ids.iter().cloned());
+                }
                 Match::Nobody => self.missing.push(person.shown()),
-                Match::Ambiguous => self.missing.push(format!(
-                    "{} (perhaps: the name is not unique)",
-                    person.shown()
-                )),
+                Match::Ambiguous => {
+                    let name = person.shown();
+                    self.missing
+                        .push(format!("{name} (perhaps: the name is not unique)"));
+                }
             }
         }
         Ok(())
     }
 
-    /// Returns the names in the file that fit no student.
+    /// Gives each student the latest time that the file has for them. Returns the names in the file
+    /// that fit no student.
     pub fn apply_times(&mut self, path: &Path, zone: &TimeZone) -> Result<Vec<String>, Error> {
-        let wanted = "give it the columns `student` and `time`";
-        let table = Table::read(
-            path,
-            &[ID_HEADINGS, NAME_HEADINGS, TIME_HEADINGS].concat(),
-            wanted,
-        )?;
-        let column = table.column(TIME_HEADINGS).ok_or_else(|| {
-            Error::input(format!("{} has no column of times", path.display()), wanted)
-        })?;
-        if table
-            .column(&[ID_HEADINGS, NAME_HEADINGS].concat())
-            .is_none()
-        {
-            return Err(Error::input(
-                format!("{} has no column of students", path.display()),
-                wanted,
-            ));
-        }
+        let (table, time_column) = read_times_table(path)?;
         let students: Vec<Person> = self.students.iter().map(Student::person).collect();
         let directory = Directory::new(&students);
-        let (mut latest, mut unmatched, mut mistakes) =
-            (vec![None; students.len()], Vec::new(), Vec::new());
-        for row in table
-            .rows
-            .iter()
-            .filter(|row| !["", "-"].contains(&row.cell(column)))
-        {
+        let mut latest_times = vec![None; students.len()];
+        let mut unmatched = Vec::new();
+        let mut problems = Vec::new();
+        for row in &table.rows {
+            let written = row.cell(time_column);
+            if matches!(written, "" | "-") {
+                continue;
+            }
+            let time = match times::parse(written, Some(zone)) {
+                Ok(time) => time.timestamp(),
+                Err(cause) => {
+                    problems.push(table.problem(row, &cause, "write it as in 2030-02-01 09:58"));
+                    continue;
+                }
+            };
             let person = Person::in_row(&table, row);
-            match (
-                times::parse(row.cell(column), Some(zone)),
-                directory.find(&person).index(),
-            ) {
-                (Err(cause), _) => {
-                    mistakes.push(table.problem(row, &cause, "write it as in 2030-02-01 09:58"))
-                }
-                (Ok(time), Some(index)) => {
-                    latest[index] = latest[index].max(Some(time.timestamp()))
-                }
-                (Ok(_), None) => unmatched.push(person.shown()),
+            match directory.find(&person).index() {
+                Some(index) => latest_times[index] = latest_times[index].max(Some(time)),
+                None => unmatched.push(person.shown()),
             }
         }
-        for (student, time) in self.students.iter_mut().zip(latest) {
+        for (student, time) in self.students.iter_mut().zip(latest_times) {
             student.hand_in.time = time.or(student.hand_in.time);
         }
-        if mistakes.is_empty() {
+        if problems.is_empty() {
             Ok(unmatched)
         } else {
-            Err(Error::Listed(mistakes.join("\n\n")))
+            Err(Error::Listed(problems.join("\n\n")))
         }
     }
+}
+
+fn read_roster(path: &Path) -> Result<Vec<Person>, Error> {
+    let table = Table::read(
+        path,
+        &[ID_HEADINGS, NAME_HEADINGS].concat(),
+        "give it a column headed `student`, `name`, `id`, `username` or `email`",
+    )?;
+    let people = table.rows.iter().map(|row| Person::in_row(&table, row));
+    Ok(people.filter(is_real_person).collect())
+}
+
+/// Rules out an empty row, and the "Points Possible" row of a gradebook that serves as a roster.
+fn is_real_person(person: &Person) -> bool {
+    if person.ids.is_empty() {
+        !person.names.is_empty()
+    } else {
+        bare(&person.shown()) != "pointspossible"
+    }
+}
+
+/// Returns the table, and the index of its column of times.
+fn read_times_table(path: &Path) -> Result<(Table, usize), Error> {
+    let help = "give it the columns `student` and `time`";
+    let student_headings = [ID_HEADINGS, NAME_HEADINGS].concat();
+    let table = Table::read(path, &[&student_headings, TIME_HEADINGS].concat(), help)?;
+    let no_column_of =
+        |what: &str| Error::input(format!("{} has no column of {what}", path.display()), help);
+    let Some(time_column) = table.column(TIME_HEADINGS) else {
+        return Err(no_column_of("times"));
+    };
+    if table.column(&student_headings).is_none() {
+        return Err(no_column_of("students"));
+    }
+    Ok((table, time_column))
 }
