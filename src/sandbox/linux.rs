@@ -2,6 +2,7 @@
 //! single-threaded mode of this binary, which confines the program and outlives it.
 
 mod channel;
+mod confinement;
 mod landlock_rules;
 mod namespaces;
 mod seccomp;
@@ -10,6 +11,7 @@ mod sys;
 mod usage;
 
 use std::os::fd::{AsFd, AsRawFd, OwnedFd};
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
@@ -18,13 +20,15 @@ use wait_timeout::ChildExt;
 
 use super::{Confined, Exit, Folder, Furnish, Launch, Level, Scratch, Started, Usage};
 use crate::support::error::{Fault, OrFault};
-use channel::{Channel, Order, Report};
+use channel::{Channel, Instructions, SupervisorMessage};
 pub use supervisor::supervise;
 
+/// The name of the binary's hidden mode that runs [`supervise`].
 pub const SUPERVISE: &str = "__supervise";
 
-/// What any program may read. Not all of `/usr`: containers often keep the course in `/usr/src`.
-const SYSTEM: &[&str] = &[
+/// Any program may read these. They do not cover all of `/usr`, because containers often keep the
+/// course in `/usr/src`.
+const SYSTEM_PATHS: &[&str] = &[
     "/bin",
     "/lib",
     "/lib32",
@@ -40,7 +44,12 @@ const SYSTEM: &[&str] = &[
     "/nix/store",
 ];
 const DEVICES: &[&str] = &["/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"];
+/// The user that root's programs run as inside namespaces.
+const NOBODY: u32 = 65534;
+/// A supervisor has this long to close its channel, and as long again to exit.
+const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(20);
 
+/// Returns whether programs run as another user while the machine's own files are in sight.
 pub fn changes_user_in_place(level: Level) -> bool {
     matches!(level, Level::Landlock | Level::SeparateUser) && sys::is_real_root()
 }
@@ -64,9 +73,9 @@ pub fn start(
     level: Level,
     scratch: &Scratch,
     launch: &Launch,
-    furnish: Furnish<'_>,
+    fill_folder: Furnish<'_>,
 ) -> Result<Started, Fault> {
-    start_supervisor(level, scratch, launch, None, furnish)
+    start_supervisor(level, scratch, launch, None, fill_folder)
 }
 
 fn start_supervisor(
@@ -74,68 +83,41 @@ fn start_supervisor(
     scratch: &Scratch,
     launch: &Launch,
     probe: Option<Vec<PathBuf>>,
-    furnish: Furnish<'_>,
+    fill_folder: Furnish<'_>,
 ) -> Result<Started, Fault> {
     let attempt = "start the sandbox";
-    let (channel, theirs) = Channel::pair().or_fault(attempt)?;
+    let (channel, supervisor_end) = Channel::pair().or_fault(attempt)?;
     let (program_stdin, stdin) = std::io::pipe().or_fault(attempt)?;
-    // This path names the running binary even after an upgrade has replaced its file.
-    let mut command = Command::new("/proc/self/exe");
-    std::os::unix::process::CommandExt::arg0(&mut command, "grader");
-    // In a group of its own, Ctrl-C spares the supervisor, which then clears up.
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
-    command
-        .arg(SUPERVISE)
-        .env_clear()
-        .stdin(OwnedFd::from(theirs))
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped());
-    let child = command.spawn().or_fault(attempt)?;
-    drop(command);
-    let mut supervisor = Supervisor {
-        child,
-        channel,
-        group: None,
-        exit: None,
-        killed: false,
-    };
+    let mut supervisor = Supervisor::spawn(channel, supervisor_end.into()).or_fault(attempt)?;
 
     let root = scratch.folder()?;
-    let mut launch = launch.clone();
-    launch.readable.extend(SYSTEM.iter().map(PathBuf::from));
-    let landlock_abi = std::env::var("GRADER_LANDLOCK_ABI")
-        .ok()
-        .and_then(|abi| abi.parse().ok());
-    let order = Order {
+    let instructions = Instructions {
         level,
-        launch,
+        launch: with_system_paths(launch),
         root: root.clone(),
-        landlock_abi,
+        landlock_abi: landlock_abi_limit(),
         probe,
     };
     supervisor
         .channel
-        .send(&order, Some(program_stdin.as_fd()))
+        .send(&instructions, Some(program_stdin.as_fd()))
         .or_fault(attempt)?;
 
-    let (Report::Ready, Some(handle)) = supervisor.receive()? else {
-        return Err(out_of_turn());
+    let (SupervisorMessage::Ready, Some(folder_handle)) = supervisor.receive()? else {
+        return Err(unexpected_message());
     };
-    let seen_from_here = PathBuf::from(format!("/proc/self/fd/{}", handle.as_raw_fd()));
-    let on_disk = if level == Level::Namespaces {
-        None
-    } else {
-        Some(root.clone())
-    };
-    let folder = Folder::create(&seen_from_here, on_disk).or_fault("make a working folder")?;
-    furnish(&folder).or_fault("fill the working folder")?;
+    let folder_path = PathBuf::from(format!("/proc/self/fd/{}", folder_handle.as_raw_fd()));
+    let on_disk = (level != Level::Namespaces).then(|| root.clone());
+    let folder = Folder::create(&folder_path, on_disk).or_fault("make a working folder")?;
+    fill_folder(&folder).or_fault("fill the working folder")?;
     supervisor.channel.send(&(), None).or_fault(attempt)?;
-    let (Report::Started { group }, _) = supervisor.receive()? else {
-        return Err(out_of_turn());
+
+    let (SupervisorMessage::Started { group }, _) = supervisor.receive()? else {
+        return Err(unexpected_message());
     };
     supervisor.group = group;
     if level == Level::Namespaces {
-        // It was only a place to mount on, and the new root has moved away from it.
+        // The folder was only a place to mount on, and the new root has moved away from it.
         let _ = std::fs::remove_dir(&root);
     }
     Ok(Started {
@@ -145,6 +127,20 @@ fn start_supervisor(
     })
 }
 
+fn with_system_paths(launch: &Launch) -> Launch {
+    let mut launch = launch.clone();
+    launch
+        .readable
+        .extend(SYSTEM_PATHS.iter().map(PathBuf::from));
+    launch
+}
+
+/// Returns the newest Landlock ABI to use, if the environment sets one.
+fn landlock_abi_limit() -> Option<i32> {
+    std::env::var("GRADER_LANDLOCK_ABI").ok()?.parse().ok()
+}
+
+/// The grader's handle on a supervisor process.
 struct Supervisor {
     child: Child,
     channel: Channel,
@@ -155,9 +151,31 @@ struct Supervisor {
 }
 
 impl Supervisor {
-    fn receive(&mut self) -> Result<(Report, Option<OwnedFd>), Fault> {
+    /// Starts a supervisor, with the other end of `channel` as its stdin.
+    fn spawn(channel: Channel, supervisor_end: OwnedFd) -> std::io::Result<Self> {
+        // This path names the running binary even after an upgrade has replaced its file.
+        let child = Command::new("/proc/self/exe")
+            .arg0("grader")
+            // In a group of its own, the supervisor is spared by Ctrl-C and can clear up.
+            .process_group(0)
+            .arg(SUPERVISE)
+            .env_clear()
+            .stdin(supervisor_end)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()?;
+        Ok(Self {
+            child,
+            channel,
+            group: None,
+            exit: None,
+            killed: false,
+        })
+    }
+
+    fn receive(&mut self) -> Result<(SupervisorMessage, Option<OwnedFd>), Fault> {
         match self.channel.receive().or_fault("hear from the sandbox")? {
-            (Report::Failed(cause), _) => Err(Fault(cause)),
+            (SupervisorMessage::Failed(cause), _) => Err(Fault(cause)),
             other => Ok(other),
         }
     }
@@ -173,9 +191,9 @@ impl Confined for Supervisor {
     }
 
     fn exit(&mut self) -> Result<Option<Exit>, Fault> {
-        if self.exit.is_none() && self.channel.has_news() {
-            let (Report::Exited(exit), _) = self.receive()? else {
-                return Err(out_of_turn());
+        if self.exit.is_none() && self.channel.is_readable() {
+            let (SupervisorMessage::Exited(exit), _) = self.receive()? else {
+                return Err(unexpected_message());
             };
             self.exit = Some(exit);
         }
@@ -183,17 +201,19 @@ impl Confined for Supervisor {
     }
 
     fn kill(&mut self) {
-        if std::mem::replace(&mut self.killed, true) {
+        if self.killed {
             return;
         }
-        // The supervisor takes a closed channel as the order to kill, just as when the grader dies.
+        self.killed = true;
+        // The supervisor takes a closed channel as the sign to kill, just as when the grader dies.
         self.channel.close();
-        if !self.channel.wait_until_closed(Duration::from_secs(20)) {
+        if !self.channel.wait_until_closed(SHUTDOWN_TIMEOUT) {
             let _ = self.child.kill();
         }
-        if !matches!(self.child.wait_timeout(Duration::from_secs(20)), Ok(Some(status)) if status.success())
-        {
-            self.group.into_iter().for_each(super::portable::kill_group);
+        let status = self.child.wait_timeout(SHUTDOWN_TIMEOUT);
+        let has_cleared_up = matches!(status, Ok(Some(status)) if status.success());
+        if !has_cleared_up && let Some(group) = self.group {
+            super::portable::kill_group(group);
         }
     }
 }
@@ -204,16 +224,16 @@ impl Drop for Supervisor {
     }
 }
 
-fn out_of_turn() -> Fault {
+fn unexpected_message() -> Fault {
     Fault("the sandbox answered out of turn".to_owned())
 }
 
-/// Names the step of the set-up that failed.
+/// Turns an error into a message that names the step of the set-up which failed.
 fn step<T, E: std::fmt::Display>(name: &str, result: Result<T, E>) -> Result<T, String> {
     result.map_err(|cause| format!("could not {name}: {cause}"))
 }
 
-fn existing(paths: &[PathBuf]) -> impl Iterator<Item = &Path> {
+fn existing_paths(paths: &[PathBuf]) -> impl Iterator<Item = &Path> {
     paths
         .iter()
         .map(PathBuf::as_path)

@@ -10,21 +10,23 @@ use std::time::Duration;
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 use wait_timeout::ChildExt;
 
+use super::process::retry_while_busy;
 use super::{Confined, Exit, Folder, Furnish, Launch, Scratch, Started, Usage, environment};
 use crate::support::error::{Fault, OrFault};
 
+/// The name of the binary's hidden mode that runs [`reap`].
 pub const REAP: &str = "__reap";
 
 pub fn start(
     reaper: &Reaper,
     scratch: &Scratch,
     launch: &Launch,
-    furnish: Furnish<'_>,
+    fill_folder: Furnish<'_>,
 ) -> Result<Started, Fault> {
     reaper.ensure_running()?;
     let root = scratch.folder()?;
     let folder = Folder::create(&root, Some(root.clone())).or_fault("make a working folder")?;
-    furnish(&folder).or_fault("fill the working folder")?;
+    fill_folder(&folder).or_fault("fill the working folder")?;
     let work = root.join("work");
     let mut command = Command::new(work.join(&launch.program));
     command
@@ -38,12 +40,12 @@ pub fn start(
         .stderr(Stdio::piped());
     let mut child = spawn_in_own_group(&mut command)
         .or_fault(&format!("start {}", launch.program.display()))?;
-    reaper.tell('+', child.id());
+    reaper.add(child.id());
     let stdin = child
         .stdin
         .take()
         .ok_or_else(|| Fault("the program has no stdin".to_owned()))?;
-    let confined = Program {
+    let confined = UnconfinedProgram {
         child,
         system: System::new(),
         reaper: reaper.clone(),
@@ -56,35 +58,39 @@ pub fn start(
     })
 }
 
-struct Program {
+struct UnconfinedProgram {
     child: Child,
     system: System,
     reaper: Reaper,
     killed: bool,
 }
 
-impl Confined for Program {
+impl Confined for UnconfinedProgram {
     fn child(&mut self) -> &mut Child {
         &mut self.child
     }
 
-    /// Of the main process only: finding its descendants is too slow to do on every tick.
+    /// Measures only the main process, since finding its descendants on every tick is too slow.
     fn usage(&mut self) -> Usage {
         let pid = Pid::from_u32(self.child.id());
-        let wanted = ProcessRefreshKind::nothing()
+        let measurements = ProcessRefreshKind::nothing()
             .with_cpu()
             .with_memory()
             .without_tasks();
-        self.system
-            .refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), true, wanted);
-        self.system
-            .process(pid)
-            .map_or_else(Usage::default, |process| Usage {
-                cpu: Duration::from_millis(process.accumulated_cpu_time()),
-                resident_bytes: process.memory(),
-                tasks: 1,
-                runnable: None,
-            })
+        self.system.refresh_processes_specifics(
+            ProcessesToUpdate::Some(&[pid]),
+            true,
+            measurements,
+        );
+        let Some(process) = self.system.process(pid) else {
+            return Usage::default();
+        };
+        Usage {
+            cpu: Duration::from_millis(process.accumulated_cpu_time()),
+            resident_bytes: process.memory(),
+            tasks: 1,
+            runnable: None,
+        }
     }
 
     fn exit(&mut self) -> Result<Option<Exit>, Fault> {
@@ -99,19 +105,22 @@ impl Confined for Program {
     }
 
     fn kill(&mut self) {
-        if !std::mem::replace(&mut self.killed, true) {
-            // On Windows a tree can be found only from a root that is still alive.
-            if cfg!(unix) || matches!(self.child.try_wait(), Ok(None)) {
-                kill_group(self.child.id());
-            }
-            let _ = self.child.kill();
-            let _ = self.child.wait_timeout(Duration::from_secs(10));
-            self.reaper.tell('-', self.child.id());
+        if self.killed {
+            return;
         }
+        self.killed = true;
+        // On Windows a tree can be found only from a root that is still alive.
+        if cfg!(unix) || matches!(self.child.try_wait(), Ok(None)) {
+            kill_group(self.child.id());
+        }
+        let _ = self.child.kill();
+        let _ = self.child.wait_timeout(Duration::from_secs(10));
+        self.reaper.remove(self.child.id());
     }
 }
 
-/// A helper process that outlives a killed grader just long enough to kill its programs.
+/// The pipe to a helper process, which outlives a killed grader just long enough to kill its
+/// programs. The helper reads `+PID` when a program starts and `-PID` when it has ended.
 #[derive(Clone, Default)]
 pub struct Reaper(Arc<Mutex<Option<ChildStdin>>>);
 
@@ -119,41 +128,48 @@ impl Reaper {
     fn ensure_running(&self) -> Result<(), Fault> {
         let mut pipe = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if pipe.is_none() {
-            let mut command =
-                Command::new(std::env::current_exe().or_fault("find the grader's own program")?);
+            let grader = std::env::current_exe().or_fault("find the grader's own program")?;
+            let mut command = Command::new(grader);
             command
                 .arg(REAP)
                 .stdin(Stdio::piped())
                 .stdout(Stdio::null())
                 .stderr(Stdio::null());
-            *pipe = spawn_in_own_group(&mut command)
-                .or_fault("start the clean-up helper")?
-                .stdin;
+            let helper = spawn_in_own_group(&mut command).or_fault("start the clean-up helper")?;
+            *pipe = helper.stdin;
         }
         Ok(())
     }
 
-    fn tell(&self, change: char, pid: u32) {
+    fn add(&self, pid: u32) {
+        self.send(&format!("+{pid}\n"));
+    }
+
+    fn remove(&self, pid: u32) {
+        self.send(&format!("-{pid}\n"));
+    }
+
+    fn send(&self, line: &str) {
         if let Some(pipe) = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner) {
-            let _ = pipe.write_all(format!("{change}{pid}\n").as_bytes());
+            let _ = pipe.write_all(line.as_bytes());
         }
     }
 }
 
-/// The helper: notes programs as they start and end, and kills the rest when the grader is gone.
+/// Runs the helper. It notes programs as they start and end, and kills those that are left when
+/// the grader is gone.
 pub fn reap() -> ExitCode {
-    let mut running = BTreeSet::new();
+    let mut running: BTreeSet<u32> = BTreeSet::new();
     for line in std::io::stdin().lock().lines().map_while(Result::ok) {
-        match line.parse::<i64>() {
-            Ok(pid) if pid > 0 => running.insert(pid),
-            Ok(pid) => running.remove(&-pid),
-            Err(_) => false,
-        };
+        if let Some(Ok(pid)) = line.strip_prefix('+').map(str::parse) {
+            running.insert(pid);
+        } else if let Some(Ok(pid)) = line.strip_prefix('-').map(str::parse::<u32>) {
+            running.remove(&pid);
+        }
     }
-    running
-        .into_iter()
-        .filter_map(|pid| u32::try_from(pid).ok())
-        .for_each(kill_group);
+    for pid in running {
+        kill_group(pid);
+    }
     ExitCode::SUCCESS
 }
 
@@ -161,23 +177,18 @@ fn spawn_in_own_group(command: &mut Command) -> std::io::Result<Child> {
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(command, 0);
     #[cfg(windows)]
-    std::os::windows::process::CommandExt::creation_flags(command, 0x200); // CREATE_NEW_PROCESS_GROUP
-    // A program file that was just written is "busy" while another thread's fork holds it open.
-    for _ in 0..50 {
-        match command.spawn() {
-            Err(busy) if busy.kind() == std::io::ErrorKind::ExecutableFileBusy => {
-                std::thread::sleep(Duration::from_millis(10))
-            }
-            other => return other,
-        }
+    {
+        const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+        std::os::windows::process::CommandExt::creation_flags(command, CREATE_NEW_PROCESS_GROUP);
     }
-    command.spawn()
+    retry_while_busy(|| command.spawn())
 }
 
 #[cfg(unix)]
 pub(super) fn kill_group(pid: u32) {
-    if let Some(group) =
-        rustix::process::Pid::from_raw(pid.cast_signed()).filter(|group| !group.is_init())
+    // A signal to group 1 would go to every process.
+    if let Some(group) = rustix::process::Pid::from_raw(pid.cast_signed())
+        && !group.is_init()
     {
         let _ = rustix::process::kill_process_group(group, rustix::process::Signal::KILL);
     }

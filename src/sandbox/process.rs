@@ -1,17 +1,31 @@
 //! A running program: its streams, and the watchdog that holds it to its limits.
 
-use std::io::{Read, Write};
+mod watchdog;
+
+use std::io::{self, Read, Write};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{Confined, Exit, Folder, Started};
 use crate::support::error::{Fault, OrFault};
-use crate::support::limits::{Limit, Limits, TASKS};
+use crate::support::limits::{Limit, Limits};
+use watchdog::{Measurement, TICK, Watchdog};
 
-const TICK: Duration = Duration::from_millis(50);
-/// However busy the machine, a program is given up on after this many times its limits.
-const PATIENCE: u32 = 10;
+/// This many chunks of output may wait to be read. Beyond that, a flood of output blocks the
+/// program and costs the grader no memory.
+const MAX_PENDING_CHUNKS: usize = 64;
+const CHUNK_BYTES: usize = 64 * 1024;
+
+pub struct Process {
+    // Fields are dropped in order, and the folder may be removed only once the program is dead.
+    confined: Box<dyn Confined>,
+    folder: Folder,
+    input: Option<Sender<Vec<u8>>>,
+    output: Receiver<Event>,
+    memory_bytes: u64,
+    watchdog: Watchdog,
+}
 
 pub enum Event {
     Stdout(Vec<u8>),
@@ -22,43 +36,6 @@ pub enum Event {
     Stopped(Limit),
 }
 
-pub struct Process {
-    // Declared first, so that the folder is removed only once the program is dead.
-    confined: Box<dyn Confined>,
-    folder: Folder,
-    input: Option<Sender<Vec<u8>>>,
-    output: Receiver<Event>,
-    memory_bytes: u64,
-    watch: Watch,
-}
-
-/// The watchdog's account of the current case.
-struct Watch {
-    limits: Limits,
-    began: Instant,
-    last_tick: Instant,
-    /// CPU time at the first tick. Most cases end sooner, and are spared being measured at all.
-    cpu_before: Option<Duration>,
-    cpu_so_far: Duration,
-    idle: Duration,
-    ended: bool,
-}
-
-impl Watch {
-    fn new(limits: Limits) -> Self {
-        let now = Instant::now();
-        Self {
-            limits,
-            began: now,
-            last_tick: now,
-            cpu_before: None,
-            cpu_so_far: Duration::ZERO,
-            idle: Duration::ZERO,
-            ended: false,
-        }
-    }
-}
-
 impl Process {
     pub(super) fn new(started: Started, memory_bytes: u64) -> Result<Self, Fault> {
         let Started {
@@ -66,29 +43,32 @@ impl Process {
             mut stdin,
             folder,
         } = started;
-        let streams = confined
-            .child()
-            .stdout
-            .take()
-            .zip(confined.child().stderr.take());
-        let (input, pending) = mpsc::channel::<Vec<u8>>();
-        // Bounded, so that a flood of output blocks the program and costs us no memory.
-        let (events, output) = mpsc::sync_channel(64);
-        let watch = Watch::new(Limits::for_tools(Duration::from_secs(20)));
+        let stdout = confined.child().stdout.take();
+        let stderr = confined.child().stderr.take();
+        let (input, pending_input) = mpsc::channel::<Vec<u8>>();
+        let (events, output) = mpsc::sync_channel(MAX_PENDING_CHUNKS);
+        // This is made before anything can fail, because dropping it kills the program.
         let process = Self {
             confined,
             folder,
             input: Some(input),
             output,
             memory_bytes,
-            watch,
+            watchdog: Watchdog::new(Limits::for_tools(Duration::from_secs(20))),
         };
-        let (stdout, stderr) =
-            streams.ok_or_else(|| Fault("the program has no output streams".to_owned()))?;
-        relay(stdout, events.clone(), Event::Stdout)?;
-        relay(stderr, events, Event::Stderr)?;
-        // A program need not read its input, so a failed write is no error.
-        background(move || drop(pending.iter().try_for_each(|bytes| stdin.write_all(&bytes))))?;
+        let (Some(stdout), Some(stderr)) = (stdout, stderr) else {
+            return Err(Fault("the program has no output streams".to_owned()));
+        };
+        forward_output(stdout, events.clone(), Event::Stdout)?;
+        forward_output(stderr, events, Event::Stderr)?;
+        spawn_thread(move || {
+            for bytes in pending_input {
+                // A program need not read its input, so a failed write is no error.
+                if stdin.write_all(&bytes).is_err() {
+                    break;
+                }
+            }
+        })?;
         Ok(process)
     }
 
@@ -96,6 +76,7 @@ impl Process {
         &self.folder
     }
 
+    /// Queues `bytes` for the program's stdin, without waiting for it to read them.
     pub fn send(&self, bytes: Vec<u8>) {
         if let Some(input) = &self.input {
             let _ = input.send(bytes);
@@ -108,7 +89,7 @@ impl Process {
 
     /// Starts the clocks afresh, for a new case.
     pub fn watch(&mut self, limits: Limits) {
-        self.watch = Watch::new(limits);
+        self.watchdog = Watchdog::new(limits);
     }
 
     pub fn kill(&mut self) {
@@ -119,7 +100,7 @@ impl Process {
     pub fn next_event(&mut self) -> Result<Event, Fault> {
         let mut pause = Duration::from_micros(200);
         loop {
-            let until_tick = TICK.saturating_sub(self.watch.last_tick.elapsed());
+            let until_tick = self.watchdog.until_next_tick();
             if until_tick.is_zero() {
                 if let Some(limit) = self.tick()? {
                     self.kill();
@@ -129,9 +110,8 @@ impl Process {
             }
             match self.output.recv_timeout(until_tick) {
                 Ok(event) => return Ok(event),
-                // Where nothing can kill an escaped child, it may hold the streams open for ever.
-                Err(RecvTimeoutError::Timeout)
-                    if !self.watch.ended || self.watch.idle < 20 * TICK => {}
+                Err(RecvTimeoutError::Timeout) if !self.watchdog.is_output_overdue() => {}
+                // No more output will come, so only the program's exit remains to wait for.
                 Err(_) => {
                     if let Some(exit) = self.confined.exit()? {
                         self.kill();
@@ -144,57 +124,19 @@ impl Process {
         }
     }
 
+    /// Measures the program, and returns the limit that it is past, if there is one.
     fn tick(&mut self) -> Result<Option<Limit>, Fault> {
-        let watch = &mut self.watch;
-        // A longer gap means that the grader itself was held up or suspended.
-        let interval = watch.last_tick.elapsed().min(2 * TICK);
-        if watch.ended || self.confined.exit()?.is_some() {
+        let interval = self.watchdog.interval();
+        if self.watchdog.has_exited() || self.confined.exit()?.is_some() {
             self.confined.kill();
-            watch.idle = if watch.ended {
-                watch.idle + interval
-            } else {
-                Duration::ZERO
-            };
-            watch.ended = true;
-            watch.last_tick = Instant::now();
+            self.watchdog.tick_after_exit(interval);
             return Ok(None);
         }
-        let usage = self.confined.usage();
-        let overfull = self.folder.is_overfull();
-        watch.last_tick = Instant::now();
-        let cpu = usage
-            .cpu
-            .saturating_sub(*watch.cpu_before.get_or_insert(usage.cpu));
-        // Where it cannot be seen whether a program is waiting for a core, progress is the sign.
-        let has_computed = std::mem::replace(&mut watch.cpu_so_far, cpu) < cpu;
-        if !usage.runnable.unwrap_or(has_computed) {
-            watch.idle += interval;
-        }
-        let elapsed = watch.began.elapsed();
-        // A program that slept throughout would do no better with the machine to itself.
-        let only_slept = match usage.runnable {
-            Some(_) => elapsed.saturating_sub(watch.idle) < elapsed / 4 + cpu,
-            None => cpu < elapsed / 50,
+        let measurement = Measurement {
+            usage: self.confined.usage(),
+            is_folder_overfull: self.folder.is_overfull(),
         };
-        Ok(if usage.resident_bytes > self.memory_bytes {
-            Some(Limit::Memory)
-        } else if usage.tasks > TASKS {
-            Some(Limit::Tasks)
-        } else if overfull {
-            Some(Limit::Disk)
-        } else if cpu > watch.limits.cpu {
-            Some(Limit::Cpu)
-        } else if watch.idle > watch.limits.wall {
-            Some(if only_slept {
-                Limit::Wall
-            } else {
-                Limit::Crowded
-            })
-        } else if elapsed > (watch.limits.wall + watch.limits.cpu) * PATIENCE {
-            Some(Limit::Crowded)
-        } else {
-            None
-        })
+        Ok(self.watchdog.tick(interval, measurement, self.memory_bytes))
     }
 }
 
@@ -204,22 +146,39 @@ impl Drop for Process {
     }
 }
 
-fn relay(
+/// Calls `start` until it no longer finds the program's file busy, for up to half a second.
+///
+/// A file that was just written is busy while a fork by another of the grader's threads still holds
+/// it open.
+pub(super) fn retry_while_busy<T>(mut start: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    for _ in 0..50 {
+        match start() {
+            Err(cause) if cause.kind() == io::ErrorKind::ExecutableFileBusy => {
+                thread::sleep(Duration::from_millis(10));
+            }
+            outcome => return outcome,
+        }
+    }
+    start()
+}
+
+/// Starts a thread that turns whatever arrives on `stream` into events.
+fn forward_output(
     mut stream: impl Read + Send + 'static,
     events: SyncSender<Event>,
-    wrap: fn(Vec<u8>) -> Event,
+    to_event: fn(Vec<u8>) -> Event,
 ) -> Result<(), Fault> {
-    background(move || {
-        let mut buffer = vec![0; 64 * 1024];
+    spawn_thread(move || {
+        let mut buffer = vec![0; CHUNK_BYTES];
         while let Ok(length @ 1..) = stream.read(&mut buffer) {
-            if events.send(wrap(buffer[..length].to_vec())).is_err() {
+            if events.send(to_event(buffer[..length].to_vec())).is_err() {
                 break;
             }
         }
     })
 }
 
-fn background(job: impl FnOnce() + Send + 'static) -> Result<(), Fault> {
+fn spawn_thread(job: impl FnOnce() + Send + 'static) -> Result<(), Fault> {
     thread::Builder::new()
         .stack_size(128 * 1024)
         .spawn(job)

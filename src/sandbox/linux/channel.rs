@@ -20,21 +20,22 @@ use crate::sandbox::{Exit, Launch, Level};
 
 /// The grader's first message. The program's stdin comes with it.
 #[derive(Serialize, Deserialize)]
-pub struct Order {
+pub struct Instructions {
     pub level: Level,
     pub launch: Launch,
-    /// An empty folder: the program's own, or the place to build its root.
+    /// An empty folder, which is either the program's own or the place to build its root.
     pub root: PathBuf,
-    /// Use no Landlock feature newer than this; 0 for none at all.
+    /// No Landlock feature newer than this is used. With 0, none is used at all.
     pub landlock_abi: Option<i32>,
-    /// Start no program, but fail if any of these paths can be read.
+    /// If this is set, no program is started, and the set-up fails if any of the paths can be read.
     pub probe: Option<Vec<PathBuf>>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub enum Report {
+pub enum SupervisorMessage {
     /// A handle on the program's folder comes with this. The grader fills it and answers `()`.
     Ready,
+    /// The program is running. Its process group is given unless it is inside a PID namespace.
     Started {
         group: Option<u32>,
     },
@@ -42,13 +43,15 @@ pub enum Report {
     Failed(String),
 }
 
+/// One end of the socket. A message is its length and then its body, and may carry a descriptor.
 pub struct Channel(UnixStream);
 
 impl Channel {
+    /// Returns the grader's end, and the socket to give the supervisor as its stdin.
     pub fn pair() -> io::Result<(Self, UnixStream)> {
-        let (ours, theirs) = UnixStream::pair()?;
-        ours.set_read_timeout(Some(Duration::from_secs(120)))?;
-        Ok((Self(ours), theirs))
+        let (grader_end, supervisor_end) = UnixStream::pair()?;
+        grader_end.set_read_timeout(Some(Duration::from_secs(120)))?;
+        Ok((Self(grader_end), supervisor_end))
     }
 
     pub fn from_stdin() -> io::Result<Self> {
@@ -93,27 +96,24 @@ impl Channel {
         });
         let mut body = vec![0; usize::from_le_bytes(length)];
         (&self.0).read_exact(&mut body)?;
-        Ok((
-            postcard::from_bytes(&body).map_err(io::Error::other)?,
-            handle,
-        ))
+        let message = postcard::from_bytes(&body).map_err(io::Error::other)?;
+        Ok((message, handle))
     }
 
-    /// Whether a message, or the other side's end, is waiting.
-    pub fn has_news(&self) -> bool {
-        poll(
-            &mut [PollFd::new(&self.0, PollFlags::IN)],
-            Some(&Timespec::default()),
-        )
-        .is_ok_and(|ready| ready > 0)
+    /// Returns whether a message, or the other side's end, is waiting.
+    pub fn is_readable(&self) -> bool {
+        let mut watched = [PollFd::new(&self.0, PollFlags::IN)];
+        let no_waiting = Timespec::default();
+        poll(&mut watched, Some(&no_waiting)).is_ok_and(|ready| ready > 0)
     }
 
     pub fn close(&self) {
         let _ = self.0.shutdown(Shutdown::Write);
     }
 
-    pub fn wait_until_closed(&self, patience: Duration) -> bool {
-        let _ = self.0.set_read_timeout(Some(patience));
+    /// Discards messages until the other side closes. Returns false if that wait fails.
+    pub fn wait_until_closed(&self, timeout: Duration) -> bool {
+        let _ = self.0.set_read_timeout(Some(timeout));
         io::copy(&mut &self.0, &mut io::sink()).is_ok()
     }
 }

@@ -1,27 +1,29 @@
-//! The `landlock` level's view of the file system. Seccomp covers what old kernels' Landlock cannot.
+//! The `landlock` level's view of the file system. Seccomp covers what Landlock on an old kernel
+//! cannot.
 
 use landlock::{
     ABI, Access, AccessFs, AccessNet, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError,
     RulesetStatus, Scope, path_beneath_rules,
 };
 
-use super::channel::Order;
-use super::{DEVICES, existing, step};
+use super::channel::Instructions;
+use super::{DEVICES, existing_paths, step};
 
 /// The newest ABI whose rights were considered here.
-const NEWEST: i32 = 6;
+const NEWEST_ABI: i32 = 6;
 
-pub fn confine(order: &Order) -> Result<(), String> {
-    let abi = ABI::from(order.landlock_abi.unwrap_or(NEWEST).min(NEWEST));
+pub fn confine(instructions: &Instructions) -> Result<(), String> {
+    let requested_abi = instructions.landlock_abi.unwrap_or(NEWEST_ABI);
+    let abi = ABI::from(requested_abi.min(NEWEST_ABI));
     if abi == ABI::Unsupported
-        || step("apply Landlock", restrict(order, abi))? == RulesetStatus::NotEnforced
+        || step("apply Landlock", restrict(instructions, abi))? == RulesetStatus::NotEnforced
     {
         return Err("this kernel has no Landlock".to_owned());
     }
     Ok(())
 }
 
-fn restrict(order: &Order, abi: ABI) -> Result<RulesetStatus, RulesetError> {
+fn restrict(instructions: &Instructions, abi: ABI) -> Result<RulesetStatus, RulesetError> {
     let mut rules = Ruleset::default().handle_access(AccessFs::from_all(abi))?;
     if abi >= ABI::V4 {
         rules = rules.handle_access(AccessNet::from_all(abi))?;
@@ -30,19 +32,17 @@ fn restrict(order: &Order, abi: ABI) -> Result<RulesetStatus, RulesetError> {
         rules = rules.scope(Scope::from_all(abi))?;
     }
     let read = AccessFs::from_read(abi);
+    let toolchain = existing_paths(&instructions.launch.readable);
+    // Landlock itself hides the environment, memory and files of processes outside.
+    let kernel_information = ["/proc", "/sys/devices/system/cpu"];
+    let read_and_write = AccessFs::ReadFile | AccessFs::WriteFile;
+    let everything = AccessFs::from_all(abi);
     let restricted = rules
         .create()?
-        .add_rules(path_beneath_rules(existing(&order.launch.readable), read))?
-        // Landlock itself hides the environment, memory and files of processes outside.
-        .add_rules(path_beneath_rules(
-            ["/proc", "/sys/devices/system/cpu"],
-            read,
-        ))?
-        .add_rules(path_beneath_rules(
-            DEVICES,
-            AccessFs::ReadFile | AccessFs::WriteFile,
-        ))?
-        .add_rules(path_beneath_rules([&order.root], AccessFs::from_all(abi)))?
+        .add_rules(path_beneath_rules(toolchain, read))?
+        .add_rules(path_beneath_rules(kernel_information, read))?
+        .add_rules(path_beneath_rules(DEVICES, read_and_write))?
+        .add_rules(path_beneath_rules([&instructions.root], everything))?
         .restrict_self()?;
     Ok(restricted.ruleset)
 }

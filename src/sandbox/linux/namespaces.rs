@@ -1,131 +1,86 @@
 //! The `namespaces` level: a private machine with only the toolchain and the program's folder.
 
-use std::ffi::CString;
+use std::ffi::{CStr, CString};
 use std::fs;
 use std::io::{self, Read, Write};
+use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
 use rustix::fs::StatVfsMountFlags;
 use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
 use rustix::process::{self, Pid, Signal, WaitOptions};
 
-use super::channel::Order;
-use super::{DEVICES, existing, step, sys};
+use super::channel::Instructions;
+use super::{DEVICES, existing_paths, step, sys};
 use crate::support::limits::{DISK_BYTES, DISK_ENTRIES};
 
-/// The program's folder, inside.
+/// The path of the program's folder inside the namespaces.
 pub const FOLDER: &str = "/sandbox";
 
-/// Forks into new namespaces. Returns true in their PID 1, with the new root in place. Outside, it
-/// returns false once that process has ended, and with it everything inside.
-pub fn enter(order: &Order, user: Option<u32>) -> Result<bool, String> {
+const NO_SETUID_OR_DEVICES: MountFlags = MountFlags::NOSUID.union(MountFlags::NODEV);
+
+/// Which of the two processes a call of [`enter`] has returned in.
+#[derive(PartialEq, Eq)]
+pub enum ReturnedIn {
+    /// This is PID 1 of the new namespaces, and the new root is in place.
+    Child,
+    /// This is outside. The child has ended, and with it everything inside.
+    Parent,
+}
+
+/// Forks into new namespaces. `program_user` is the user for the program, if not the present one.
+pub fn enter(instructions: &Instructions, program_user: Option<u32>) -> Result<ReturnedIn, String> {
     let namespaces = libc::CLONE_NEWUSER
         | libc::CLONE_NEWNS
         | libc::CLONE_NEWPID
         | libc::CLONE_NEWNET
         | libc::CLONE_NEWIPC;
-    let (mut mapped, mut tell_mapped) = step("make a pipe", io::pipe())?;
+    // The parent writes one byte to this pipe once it has mapped the users.
+    let (mut mapped_reader, mut mapped_writer) = step("make a pipe", io::pipe())?;
     if let Some(init) = step("create namespaces", sys::fork(namespaces))? {
-        step(
-            "map users",
-            map_users(init, user).and_then(|()| tell_mapped.write_all(b"!")),
-        )?;
+        step("map users", map_users(init, program_user))?;
+        step("map users", mapped_writer.write_all(b"!"))?;
         step(
             "wait for the namespace",
             process::waitpid(Some(init), WaitOptions::empty()),
         )?;
-        return Ok(false);
+        return Ok(ReturnedIn::Parent);
     }
-    drop(tell_mapped);
+    drop(mapped_writer);
     step(
         "tie the namespace to its supervisor",
         process::set_parent_process_death_signal(Some(Signal::KILL)),
     )?;
-    step("wait for the user map", mapped.read_exact(&mut [0]))?;
-    build_root(order)?;
-    Ok(true)
+    step("wait for the user map", mapped_reader.read_exact(&mut [0]))?;
+    build_root(&instructions.root, &instructions.launch.readable)?;
+    Ok(ReturnedIn::Child)
 }
 
-/// Maps the user to itself. Root adds a second user for the program, since no task limit binds root.
-fn map_users(init: Pid, user: Option<u32>) -> io::Result<()> {
+/// Maps the user to itself. Root adds a second user for the program, as no task limit binds root.
+fn map_users(init: Pid, program_user: Option<u32>) -> io::Result<()> {
     let write = |file: &str, content: &str| {
         fs::write(format!("/proc/{}/{file}", init.as_raw_pid()), content)
     };
-    let map = |own: u32| {
-        [Some(own), user]
-            .iter()
-            .flatten()
-            .map(|id| format!("{id} {id} 1\n"))
-            .collect::<String>()
+    let identity_map = |own_id: u32| -> String {
+        let ids = std::iter::once(own_id).chain(program_user);
+        ids.map(|id| format!("{id} {id} 1\n")).collect()
     };
-    if user.is_none() {
+    if program_user.is_none() {
         write("setgroups", "deny")?;
     }
-    write("uid_map", &map(process::geteuid().as_raw()))?;
-    write("gid_map", &map(process::getegid().as_raw()))
+    write("uid_map", &identity_map(process::geteuid().as_raw()))?;
+    write("gid_map", &identity_map(process::getegid().as_raw()))
 }
 
-fn build_root(order: &Order) -> Result<(), String> {
-    let root = &order.root;
-    let inside = |path: &Path| root.join(path.strip_prefix("/").unwrap_or(path));
-    let plain = MountFlags::NOSUID | MountFlags::NODEV;
+/// Builds a file system on the empty folder `root`, and makes it the process's root.
+fn build_root(root: &Path, readable: &[PathBuf]) -> Result<(), String> {
     process::umask(rustix::fs::Mode::from_raw_mode(0o022));
-    step(
-        "make mounts private",
-        mount::mount_change(
-            "/",
-            MountPropagationFlags::PRIVATE | MountPropagationFlags::REC,
-        ),
-    )?;
-    step(
-        "mount the root",
-        mount::mount("tmpfs", root, "tmpfs", plain, c"size=1m,mode=755"),
-    )?;
-
-    let mut readable: Vec<&Path> = existing(&order.launch.readable).collect();
-    readable.sort();
-    readable.dedup_by(|inner, outer| inner.starts_with(outer));
-    for path in readable {
-        let target = inside(path);
-        step(
-            &format!("mount {}", path.display()),
-            bind(path, &target).and_then(|()| make_read_only(&target)),
-        )?;
-    }
-    for device in DEVICES.iter().map(PathBuf::from) {
-        step("mount devices", bind(&device, &inside(&device)))?;
-    }
-    for (name, target) in [
-        ("fd", "fd"),
-        ("stdin", "fd/0"),
-        ("stdout", "fd/1"),
-        ("stderr", "fd/2"),
-    ] {
-        step(
-            "link devices",
-            std::os::unix::fs::symlink(format!("/proc/self/{target}"), root.join("dev").join(name)),
-        )?;
-    }
-
-    let (proc, folder) = (root.join("proc"), inside(Path::new(FOLDER)));
-    step(
-        "make mount points",
-        fs::create_dir(&proc).and_then(|()| fs::create_dir(&folder)),
-    )?;
-    step(
-        "mount /proc",
-        mount::mount("proc", &proc, "proc", plain | MountFlags::NOEXEC, None),
-    )?;
-    let caps = step(
-        "size the folder",
-        CString::new(format!(
-            "size={DISK_BYTES},nr_inodes={DISK_ENTRIES},mode=755"
-        )),
-    )?;
-    step(
-        "mount the folder",
-        mount::mount("tmpfs", &folder, "tmpfs", plain, caps.as_c_str()),
-    )?;
+    let private = MountPropagationFlags::PRIVATE | MountPropagationFlags::REC;
+    step("make mounts private", mount::mount_change("/", private))?;
+    step("mount the root", mount_tmpfs(root, c"size=1m,mode=755"))?;
+    mount_readable(root, readable)?;
+    mount_devices(root)?;
+    mount_proc_and_folder(root)?;
 
     step("enter the root", std::env::set_current_dir(root))?;
     step("change the root", process::pivot_root(".", "."))?;
@@ -133,12 +88,64 @@ fn build_root(order: &Order) -> Result<(), String> {
         "detach the old root",
         mount::unmount(".", UnmountFlags::DETACH),
     )?;
-    step(
-        "seal the root",
-        mount::mount_remount("/", MountFlags::BIND | MountFlags::RDONLY | plain, ""),
-    )
+    let read_only = MountFlags::BIND | MountFlags::RDONLY | NO_SETUID_OR_DEVICES;
+    step("seal the root", mount::mount_remount("/", read_only, ""))
 }
 
+fn mount_readable(root: &Path, readable: &[PathBuf]) -> Result<(), String> {
+    let mut paths: Vec<&Path> = existing_paths(readable).collect();
+    paths.sort();
+    paths.dedup_by(|inner, outer| inner.starts_with(outer));
+    for path in paths {
+        let target = under_root(root, path);
+        let attempt = format!("mount {}", path.display());
+        step(&attempt, bind(path, &target))?;
+        step(&attempt, make_read_only(&target))?;
+    }
+    Ok(())
+}
+
+fn mount_devices(root: &Path) -> Result<(), String> {
+    for device in DEVICES.iter().map(Path::new) {
+        step("mount devices", bind(device, &under_root(root, device)))?;
+    }
+    let links = [
+        ("dev/fd", "/proc/self/fd"),
+        ("dev/stdin", "/proc/self/fd/0"),
+        ("dev/stdout", "/proc/self/fd/1"),
+        ("dev/stderr", "/proc/self/fd/2"),
+    ];
+    for (link, target) in links {
+        step("link devices", symlink(target, root.join(link)))?;
+    }
+    Ok(())
+}
+
+fn mount_proc_and_folder(root: &Path) -> Result<(), String> {
+    let proc = root.join("proc");
+    let folder = under_root(root, Path::new(FOLDER));
+    step("make mount points", fs::create_dir(&proc))?;
+    step("make mount points", fs::create_dir(&folder))?;
+    let proc_flags = NO_SETUID_OR_DEVICES | MountFlags::NOEXEC;
+    step(
+        "mount /proc",
+        mount::mount("proc", &proc, "proc", proc_flags, None),
+    )?;
+    let options = format!("size={DISK_BYTES},nr_inodes={DISK_ENTRIES},mode=755");
+    let options = step("size the folder", CString::new(options))?;
+    step("mount the folder", mount_tmpfs(&folder, &options))
+}
+
+fn mount_tmpfs(target: &Path, options: &CStr) -> rustix::io::Result<()> {
+    mount::mount("tmpfs", target, "tmpfs", NO_SETUID_OR_DEVICES, options)
+}
+
+/// Returns where `path` must be put in order to keep its name once `root` is the root.
+fn under_root(root: &Path, path: &Path) -> PathBuf {
+    root.join(path.strip_prefix("/").unwrap_or(path))
+}
+
+/// Makes a mount point at `target`, and mounts the file or folder `source` on it.
 fn bind(source: &Path, target: &Path) -> io::Result<()> {
     if source.is_dir() {
         fs::create_dir_all(target)?;
@@ -154,19 +161,13 @@ fn make_read_only(target: &Path) -> io::Result<()> {
         return Ok(());
     }
     // Before Linux 5.12 it takes a remount, which must repeat the flags that it may not drop.
-    let had = rustix::fs::statvfs(target)?.f_flag;
-    let kept = [
-        (StatVfsMountFlags::NODEV, MountFlags::NODEV),
-        (StatVfsMountFlags::NOEXEC, MountFlags::NOEXEC),
-    ];
-    let flags = kept
-        .into_iter()
-        .filter(|(flag, _)| had.contains(*flag))
-        .map(|(_, flag)| flag)
-        .collect::<MountFlags>();
-    Ok(mount::mount_remount(
-        target,
-        flags | MountFlags::BIND | MountFlags::RDONLY | MountFlags::NOSUID,
-        "",
-    )?)
+    let present = rustix::fs::statvfs(target)?.f_flag;
+    let mut flags = MountFlags::BIND | MountFlags::RDONLY | MountFlags::NOSUID;
+    if present.contains(StatVfsMountFlags::NODEV) {
+        flags |= MountFlags::NODEV;
+    }
+    if present.contains(StatVfsMountFlags::NOEXEC) {
+        flags |= MountFlags::NOEXEC;
+    }
+    Ok(mount::mount_remount(target, flags, "")?)
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use libc::c_long;
+use seccompiler::SeccompCmpOp::{Eq, MaskedEq, Ne};
 use seccompiler::{
     BackendError, BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition,
     SeccompFilter, SeccompRule, sock_filter,
@@ -11,19 +12,19 @@ use seccompiler::{
 use super::step;
 use crate::sandbox::Level;
 
-/// Refused at every level.
+/// These calls are refused at every level.
 const REFUSED: &[c_long] = &[
-    // The network, and local servers.
+    // These reach the network and local servers.
     libc::SYS_socket,
     libc::SYS_connect,
     libc::SYS_bind,
-    // Other processes' memory, and leaving the process group that is killed at the end.
+    // These reach other processes' memory, or leave the process group that is killed at the end.
     libc::SYS_ptrace,
     libc::SYS_process_vm_readv,
     libc::SYS_process_vm_writev,
     libc::SYS_setsid,
     libc::SYS_setpgid,
-    // Rearranging the sandbox.
+    // These could rearrange the sandbox.
     libc::SYS_mount,
     libc::SYS_umount2,
     libc::SYS_pivot_root,
@@ -31,7 +32,7 @@ const REFUSED: &[c_long] = &[
     libc::SYS_unshare,
     libc::SYS_setns,
     libc::SYS_open_by_handle_at,
-    // Memory or disk that the watchdog would not see, or that would outlive the program.
+    // These take memory or disk that the watchdog would not see, or that would outlive the program.
     libc::SYS_memfd_create,
     libc::SYS_shmget,
     libc::SYS_shmat,
@@ -47,7 +48,7 @@ const REFUSED: &[c_long] = &[
     libc::SYS_mq_open,
     libc::SYS_mq_unlink,
     libc::SYS_fallocate,
-    // Parts of the kernel that no exercise needs.
+    // These reach parts of the kernel that no exercise needs.
     libc::SYS_bpf,
     libc::SYS_perf_event_open,
     libc::SYS_userfaultfd,
@@ -57,8 +58,8 @@ const REFUSED: &[c_long] = &[
     libc::SYS_syslog,
 ];
 
-/// Refused where the user's files are in sight: Landlock guards contents, not attributes, and
-/// before ABI 3 not even length.
+/// These calls are refused where the user's files are in sight. Landlock guards a file's contents
+/// but not its attributes, and before ABI 3 not even its length.
 const REFUSED_WITHOUT_NAMESPACES: &[c_long] = &[
     libc::SYS_fchmod,
     libc::SYS_fchmodat,
@@ -74,12 +75,13 @@ const REFUSED_WITHOUT_NAMESPACES: &[c_long] = &[
     libc::SYS_fremovexattr,
     libc::SYS_inotify_add_watch,
     libc::SYS_fanotify_mark,
-    // Signals and priorities for which no argument tells whose they are.
+    // These send signals or set priorities, and no argument tells whose process they are aimed at.
     libc::SYS_tkill,
     libc::SYS_setpriority,
     libc::SYS_ioprio_set,
 ];
 
+/// These older forms of the calls that change attributes are refused along with them.
 #[cfg(target_arch = "x86_64")]
 const OLD_FILE_CALLS: &[c_long] = &[
     libc::SYS_chmod,
@@ -92,95 +94,98 @@ const OLD_FILE_CALLS: &[c_long] = &[
 #[cfg(not(target_arch = "x86_64"))]
 const OLD_FILE_CALLS: &[c_long] = &[];
 
-type Rules = BTreeMap<i64, Vec<SeccompRule>>;
+/// The first argument of each of these calls is the id of the process that it acts on.
+const CALLS_ON_A_PROCESS: &[c_long] = &[
+    libc::SYS_kill,
+    libc::SYS_tgkill,
+    libc::SYS_rt_sigqueueinfo,
+    libc::SYS_rt_tgsigqueueinfo,
+    libc::SYS_prlimit64,
+    libc::SYS_sched_setaffinity,
+    libc::SYS_sched_setscheduler,
+    libc::SYS_sched_setparam,
+    libc::SYS_sched_setattr,
+];
+
+/// The rules for each refused call. A call with an empty list is always refused.
+type Refusals = BTreeMap<i64, Vec<SeccompRule>>;
 
 pub fn confine(level: Level) -> Result<(), String> {
-    let refusals = step("build the seccomp filter", refusals(level))?;
+    let refusals = step("build the seccomp filter", refusal_filter(level))?;
     step("apply seccomp", seccompiler::apply_filter(&no_new_calls()))?;
     step("apply seccomp", seccompiler::apply_filter(&refusals))
 }
 
-fn refusals(level: Level) -> Result<BpfProgram, BackendError> {
-    use SeccompCmpOp::{Eq, MaskedEq, Ne};
-    let mut rules: Rules = REFUSED.iter().map(|call| (*call, Vec::new())).collect();
-    let new_user = libc::CLONE_NEWUSER as u64;
-    refuse_if(
-        &mut rules,
-        libc::SYS_clone,
-        &[(0, MaskedEq(new_user), new_user)],
-    )?;
-    // Java needs a stream pair for itself. A datagram pair could send to sockets outside.
-    refuse_if(
-        &mut rules,
-        libc::SYS_socketpair,
-        &[(1, MaskedEq(0xf), libc::SOCK_DGRAM as u64)],
-    )?;
-    refuse_if(
-        &mut rules,
-        libc::SYS_socketpair,
-        &[(1, MaskedEq(0xf), libc::SOCK_RAW as u64)],
-    )?;
-    refuse_if(
-        &mut rules,
-        libc::SYS_socketpair,
-        &[(0, Ne, libc::AF_UNIX as u64)],
-    )?;
-
+fn refusal_filter(level: Level) -> Result<BpfProgram, BackendError> {
+    let mut rules = Refusals::new();
+    refuse_always(&mut rules, REFUSED);
+    refuse_new_user_namespaces(&mut rules)?;
+    refuse_socket_pairs_that_reach_outside(&mut rules)?;
     if level != Level::Namespaces {
-        rules.extend(
-            REFUSED_WITHOUT_NAMESPACES
-                .iter()
-                .chain(OLD_FILE_CALLS)
-                .map(|call| (*call, Vec::new())),
-        );
-        let own = u64::from(std::process::id());
-        let aimed_at_a_process = [
-            libc::SYS_kill,
-            libc::SYS_tgkill,
-            libc::SYS_rt_sigqueueinfo,
-            libc::SYS_rt_tgsigqueueinfo,
-            libc::SYS_prlimit64,
-            libc::SYS_sched_setaffinity,
-            libc::SYS_sched_setscheduler,
-            libc::SYS_sched_setparam,
-            libc::SYS_sched_setattr,
-        ];
-        for call in aimed_at_a_process {
-            refuse_if(&mut rules, call, &[(0, Ne, 0), (0, Ne, own)])?;
-        }
-        // F_SETOWN, F_SETOWN_EX, FIOSETOWN and SIOCSPGRP have the kernel signal any process.
-        for (call, command) in [
-            (libc::SYS_fcntl, 8),
-            (libc::SYS_fcntl, 15),
-            (libc::SYS_ioctl, 0x8901),
-            (libc::SYS_ioctl, 0x8902),
-        ] {
-            refuse_if(&mut rules, call, &[(1, Eq, command)])?;
-        }
-        // Opening to read with O_TRUNC empties a file, which Landlock before ABI 3 allows.
-        let (mode, truncate) = (
-            (libc::O_ACCMODE | libc::O_TRUNC) as u64,
-            libc::O_TRUNC as u64,
-        );
-        for flags in [truncate, mode] {
-            refuse_if(&mut rules, libc::SYS_openat, &[(2, MaskedEq(mode), flags)])?;
-            #[cfg(target_arch = "x86_64")]
-            refuse_if(&mut rules, libc::SYS_open, &[(1, MaskedEq(mode), flags)])?;
-        }
+        refuse_always(&mut rules, REFUSED_WITHOUT_NAMESPACES);
+        refuse_always(&mut rules, OLD_FILE_CALLS);
+        refuse_acting_on_other_processes(&mut rules)?;
+        refuse_truncating_without_writing(&mut rules)?;
     }
     let refusal = SeccompAction::Errno(libc::EPERM as u32);
-    SeccompFilter::new(
-        rules,
-        SeccompAction::Allow,
-        refusal,
-        std::env::consts::ARCH.try_into()?,
-    )?
-    .try_into()
+    let architecture = std::env::consts::ARCH.try_into()?;
+    SeccompFilter::new(rules, SeccompAction::Allow, refusal, architecture)?.try_into()
 }
 
-/// Refuses `call` when all the conditions on its arguments hold.
+fn refuse_new_user_namespaces(rules: &mut Refusals) -> Result<(), BackendError> {
+    let new_user = libc::CLONE_NEWUSER as u64;
+    refuse_if(rules, libc::SYS_clone, &[(0, MaskedEq(new_user), new_user)])
+}
+
+/// A managed runtime may need a stream pair for itself. A datagram pair could send to sockets
+/// outside.
+fn refuse_socket_pairs_that_reach_outside(rules: &mut Refusals) -> Result<(), BackendError> {
+    const SOCK_TYPE_MASK: u64 = 0xf;
+    for socket_type in [libc::SOCK_DGRAM, libc::SOCK_RAW] {
+        let has_type = (1, MaskedEq(SOCK_TYPE_MASK), socket_type as u64);
+        refuse_if(rules, libc::SYS_socketpair, &[has_type])?;
+    }
+    let is_not_local = (0, Ne, libc::AF_UNIX as u64);
+    refuse_if(rules, libc::SYS_socketpair, &[is_not_local])
+}
+
+fn refuse_acting_on_other_processes(rules: &mut Refusals) -> Result<(), BackendError> {
+    let own_pid = u64::from(std::process::id());
+    for call in CALLS_ON_A_PROCESS {
+        refuse_if(rules, *call, &[(0, Ne, 0), (0, Ne, own_pid)])?;
+    }
+    // These commands have the kernel signal any process.
+    const F_SETOWN: u64 = 8;
+    const F_SETOWN_EX: u64 = 15;
+    const FIOSETOWN: u64 = 0x8901;
+    const SIOCSPGRP: u64 = 0x8902;
+    refuse_if(rules, libc::SYS_fcntl, &[(1, Eq, F_SETOWN)])?;
+    refuse_if(rules, libc::SYS_fcntl, &[(1, Eq, F_SETOWN_EX)])?;
+    refuse_if(rules, libc::SYS_ioctl, &[(1, Eq, FIOSETOWN)])?;
+    refuse_if(rules, libc::SYS_ioctl, &[(1, Eq, SIOCSPGRP)])
+}
+
+/// O_TRUNC empties a file even if it is not opened for writing, which Landlock before ABI 3 allows.
+fn refuse_truncating_without_writing(rules: &mut Refusals) -> Result<(), BackendError> {
+    let mask = (libc::O_ACCMODE | libc::O_TRUNC) as u64;
+    // With both of its bits set, the access mode asks for neither reading nor writing.
+    for access_mode in [libc::O_RDONLY, libc::O_ACCMODE] {
+        let flags = (access_mode | libc::O_TRUNC) as u64;
+        refuse_if(rules, libc::SYS_openat, &[(2, MaskedEq(mask), flags)])?;
+        #[cfg(target_arch = "x86_64")]
+        refuse_if(rules, libc::SYS_open, &[(1, MaskedEq(mask), flags)])?;
+    }
+    Ok(())
+}
+
+fn refuse_always(rules: &mut Refusals, calls: &[c_long]) {
+    rules.extend(calls.iter().map(|call| (*call, Vec::new())));
+}
+
+/// Refuses `call` when all the conditions hold. Each condition is the index of an argument, a
+/// comparison, and the value to compare the argument with.
 fn refuse_if(
-    rules: &mut Rules,
+    rules: &mut Refusals,
     call: c_long,
     conditions: &[(u8, SeccompCmpOp, u64)],
 ) -> Result<(), BackendError> {
@@ -201,26 +206,22 @@ fn refuse_if(
 /// then fall back on the older calls, which the rules above know, and a future kernel opens no gap.
 fn no_new_calls() -> BpfProgram {
     const FIRST_NEW_CALL: u32 = 424;
-    let instruction = |code: u32, jt: u8, jf: u8, k: u32| sock_filter {
+    let statement = |code: u32, k: u32| sock_filter {
         code: code as u16,
-        jt,
-        jf,
+        jt: 0,
+        jf: 0,
         k,
     };
+    let load_call_number = statement(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, 0);
+    let skip_next_unless_new = sock_filter {
+        jf: 1,
+        ..statement(libc::BPF_JMP | libc::BPF_JGE | libc::BPF_K, FIRST_NEW_CALL)
+    };
+    let answer = |action: u32| statement(libc::BPF_RET | libc::BPF_K, action);
     vec![
-        instruction(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, 0, 0, 0),
-        instruction(
-            libc::BPF_JMP | libc::BPF_JGE | libc::BPF_K,
-            0,
-            1,
-            FIRST_NEW_CALL,
-        ),
-        instruction(
-            libc::BPF_RET | libc::BPF_K,
-            0,
-            0,
-            libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32,
-        ),
-        instruction(libc::BPF_RET | libc::BPF_K, 0, 0, libc::SECCOMP_RET_ALLOW),
+        load_call_number,
+        skip_next_unless_new,
+        answer(libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32),
+        answer(libc::SECCOMP_RET_ALLOW),
     ]
 }

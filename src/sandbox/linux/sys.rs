@@ -9,13 +9,18 @@ use std::path::Path;
 
 use rustix::process::Pid;
 
+use super::NOBODY;
+
+/// With this for its namespaces, [`fork`] is an ordinary fork.
+pub const NO_NEW_NAMESPACES: libc::c_int = 0;
+
 /// Forks, giving the child the new `namespaces`. Returns the child's pid, or `None` in the child.
 /// Only the supervisor may call this.
 pub fn fork(namespaces: libc::c_int) -> io::Result<Option<Pid>> {
     // SAFETY: the supervisor has one thread, so the child inherits no lock that another holds.
     // With no new stack and no CLONE_VM, `clone` copies the address space just as `fork` does.
     let pid = unsafe {
-        if namespaces == 0 {
+        if namespaces == NO_NEW_NAMESPACES {
             libc::c_long::from(libc::fork())
         } else {
             libc::syscall(
@@ -28,18 +33,21 @@ pub fn fork(namespaces: libc::c_int) -> io::Result<Option<Pid>> {
             )
         }
     };
-    Ok(Pid::from_raw(checked(pid)? as i32))
+    Ok(Pid::from_raw(check_errno(pid)? as i32))
 }
 
-/// A descriptor that is readable whenever a child has ended, to wait on beside the channel.
+/// Returns a descriptor that is readable whenever a child has ended, to wait on beside the channel.
 pub fn child_signals() -> io::Result<OwnedFd> {
-    // SAFETY: `set` is a local that `sigemptyset` initialises, and the new descriptor is ours alone.
+    // SAFETY: `set` is a local that `sigemptyset` initialises, and the new descriptor has no other
+    // owner.
     unsafe {
         let mut set = std::mem::zeroed();
         libc::sigemptyset(&raw mut set);
         libc::sigaddset(&raw mut set, libc::SIGCHLD);
-        checked(libc::sigprocmask(libc::SIG_BLOCK, &raw const set, std::ptr::null_mut()).into())?;
-        let fd = checked(
+        check_errno(
+            libc::sigprocmask(libc::SIG_BLOCK, &raw const set, std::ptr::null_mut()).into(),
+        )?;
+        let fd = check_errno(
             libc::signalfd(-1, &raw const set, libc::SFD_CLOEXEC | libc::SFD_NONBLOCK).into(),
         )?;
         Ok(OwnedFd::from_raw_fd(fd as i32))
@@ -67,11 +75,13 @@ pub fn close_extra_descriptors_on_exec() -> io::Result<()> {
     Ok(())
 }
 
-/// Makes a mount and all mounts below it read-only. Needs Linux 5.12.
+/// Makes a mount and all mounts below it read-only. It needs Linux 5.12.
 pub fn make_tree_read_only(path: &Path) -> io::Result<()> {
     let path = CString::new(path.as_os_str().as_bytes())?;
-    // `struct mount_attr`: set MOUNT_ATTR_RDONLY and MOUNT_ATTR_NOSUID, change nothing else.
-    let attributes: [u64; 4] = [0x1 | 0x2, 0, 0, 0];
+    const MOUNT_ATTR_RDONLY: u64 = 0x1;
+    const MOUNT_ATTR_NOSUID: u64 = 0x2;
+    // This is a `struct mount_attr` that sets two attributes and changes nothing else.
+    let attributes: [u64; 4] = [MOUNT_ATTR_RDONLY | MOUNT_ATTR_NOSUID, 0, 0, 0];
     // SAFETY: both pointers are to live locals, and the size given is that of `attributes`.
     let result = unsafe {
         libc::syscall(
@@ -83,26 +93,32 @@ pub fn make_tree_read_only(path: &Path) -> io::Result<()> {
             size_of_val(&attributes),
         )
     };
-    checked(result).map(drop)
+    check_errno(result).map(drop)
 }
 
-/// Whether this is root with other users to become, unlike the root of `unshare -r`.
+/// Returns whether this is root with other users to become, unlike the root of `unshare -r`.
 pub fn is_real_root() -> bool {
-    rustix::process::geteuid().is_root() && is_mapped(65534)
+    rustix::process::geteuid().is_root() && is_mapped(NOBODY)
 }
 
-/// Whether `uid` exists in the current user namespace.
+/// Returns whether `uid` exists in the current user namespace.
 pub fn is_mapped(uid: u32) -> bool {
-    std::fs::read_to_string("/proc/self/uid_map").map_or(true, |map| {
-        map.lines().any(|line| {
-            let numbers: Vec<u64> =
-                line.split_whitespace().filter_map(|number| number.parse().ok()).collect();
-            matches!(numbers[..], [first, _, count] if (first..first + count).contains(&u64::from(uid)))
-        })
+    let Ok(map) = std::fs::read_to_string("/proc/self/uid_map") else {
+        return true;
+    };
+    map.lines().any(|line| {
+        let numbers: Vec<u64> = line
+            .split_whitespace()
+            .filter_map(|number| number.parse().ok())
+            .collect();
+        match numbers[..] {
+            [first, _first_outside, count] => (first..first + count).contains(&u64::from(uid)),
+            _ => false,
+        }
     })
 }
 
-fn checked(result: libc::c_long) -> io::Result<libc::c_long> {
+fn check_errno(result: libc::c_long) -> io::Result<libc::c_long> {
     if result < 0 {
         Err(io::Error::last_os_error())
     } else {

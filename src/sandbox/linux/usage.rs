@@ -1,73 +1,88 @@
-//! What a supervisor's descendants use, as `/proc` shows it.
+//! Measures what a supervisor's descendants use, as `/proc` shows it.
 
 use std::fs;
 use std::time::Duration;
 
 use crate::sandbox::Usage;
 
+/// This many tasks are assumed if the kernel's count cannot be read.
+const ASSUMED_TASKS: u64 = 4096;
+
+/// Adds up the usage of the supervisor and of all its descendants.
+pub fn of_descendants(supervisor: u32) -> Usage {
+    let processes = process_tree(supervisor);
+    let cpu_ticks: u64 = processes.iter().map(|stat| stat.cpu_ticks).sum();
+    let resident_pages: u64 = processes.iter().map(|stat| stat.resident_pages).sum();
+    Usage {
+        cpu: Duration::from_millis(cpu_ticks * 1000 / rustix::param::clock_ticks_per_second()),
+        resident_bytes: resident_pages * rustix::param::page_size() as u64,
+        tasks: processes.iter().map(|stat| stat.threads).sum(),
+        runnable: Some(processes.iter().any(has_runnable_thread)),
+    }
+}
+
+/// Counts every user's threads and processes, which is an upper bound on this user's.
+pub fn tasks_on_machine() -> u64 {
+    // The file has three load averages and then `RUNNABLE/TOTAL`.
+    let load = fs::read_to_string("/proc/loadavg").unwrap_or_default();
+    let total = load.split([' ', '/']).nth(4);
+    total
+        .and_then(|total| total.parse().ok())
+        .unwrap_or(ASSUMED_TASKS)
+}
+
 /// The fields of `/proc/PID/stat` that matter here.
 struct Stat {
     pid: u32,
     runnable: bool,
     parent: u32,
-    /// Its own and its ended children's.
+    /// The CPU time of the process and of its children that have ended.
     cpu_ticks: u64,
     threads: u64,
     resident_pages: u64,
 }
 
-pub fn of_descendants(supervisor: u32) -> Usage {
-    let mut others = read_all("/proc");
-    let mut family: Vec<Stat> = others
-        .extract_if(.., |stat| stat.pid == supervisor)
-        .collect();
+/// Returns the process `root` and all its descendants.
+fn process_tree(root: u32) -> Vec<Stat> {
+    let mut others = read_stats("/proc");
+    let mut tree: Vec<Stat> = others.extract_if(.., |stat| stat.pid == root).collect();
     let mut visited = 0;
-    while let Some(parent) = family.get(visited).map(|stat| stat.pid) {
-        family.extend(others.extract_if(.., |stat| stat.parent == parent));
+    while visited < tree.len() {
+        let parent = tree[visited].pid;
+        tree.extend(others.extract_if(.., |stat| stat.parent == parent));
         visited += 1;
     }
-    let total = |field: fn(&Stat) -> u64| family.iter().map(field).sum::<u64>();
-    let runnable = |stat: &Stat| {
-        stat.runnable
-            || read_all(&format!("/proc/{}/task", stat.pid))
-                .iter()
-                .any(|thread| thread.runnable)
-    };
-    Usage {
-        cpu: Duration::from_millis(
-            total(|stat| stat.cpu_ticks) * 1000 / rustix::param::clock_ticks_per_second(),
-        ),
-        resident_bytes: total(|stat| stat.resident_pages) * rustix::param::page_size() as u64,
-        tasks: total(|stat| stat.threads),
-        runnable: Some(family.iter().any(runnable)),
+    tree
+}
+
+fn has_runnable_thread(process: &Stat) -> bool {
+    if process.runnable {
+        return true;
     }
+    let threads = read_stats(&format!("/proc/{}/task", process.pid));
+    threads.iter().any(|thread| thread.runnable)
 }
 
-/// Every user's threads and processes: an upper bound on this user's.
-pub fn tasks_on_machine() -> u64 {
-    let load = fs::read_to_string("/proc/loadavg").unwrap_or_default();
-    load.split([' ', '/'])
-        .nth(4)
-        .and_then(|total| total.parse().ok())
-        .unwrap_or(4096)
-}
-
-fn read_all(folder: &str) -> Vec<Stat> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+/// Reads the `stat` file of each process or thread in `folder`, and skips any that has gone.
+fn read_stats(folder: &str) -> Vec<Stat> {
+    let Ok(entries) = fs::read_dir(folder) else {
+        return Vec::new();
+    };
     entries
+        .flatten()
         .filter_map(|entry| {
             let pid = entry.file_name().to_str()?.parse().ok()?;
-            parse(
-                pid,
-                &String::from_utf8_lossy(&fs::read(entry.path().join("stat")).ok()?),
-            )
+            let stat = fs::read(entry.path().join("stat")).ok()?;
+            parse_stat(pid, &String::from_utf8_lossy(&stat))
         })
         .collect()
 }
 
-fn parse(pid: u32, stat: &str) -> Option<Stat> {
-    // The name, in brackets, is the program's to choose. proc(5) numbers the state after it 3.
-    let fields: Vec<&str> = stat.rsplit_once(") ")?.1.split(' ').collect();
+fn parse_stat(pid: u32, stat: &str) -> Option<Stat> {
+    // The program chooses its own name, which is in brackets, so only the last bracket is sure.
+    let (_, after_name) = stat.rsplit_once(") ")?;
+    let fields: Vec<&str> = after_name.split(' ').collect();
+    // The numbers are those of proc(5), in which the state that follows the name is field 3.
     let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
     Some(Stat {
         pid,
