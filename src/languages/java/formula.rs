@@ -6,8 +6,8 @@
 //! validates the argument is told from one that chooses by it.
 
 mod expressions;
-mod flow;
 mod statements;
+mod value;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -15,7 +15,7 @@ use tree_sitter::Node;
 
 use crate::syntax::formula::{Site, Trace};
 use crate::syntax::{SourceFile, children, line_of};
-use flow::Flow;
+use value::Flow;
 
 /// Traces the first parameter of `class.method` over its `valid` values. `None` if there is no
 /// such method.
