@@ -1,10 +1,11 @@
 //! Follows a method's parameter to its result, to see which operators shape that result, and
 //! whether branches or a table of constants decide it instead.
 //!
-//! The method is interpreted over [`Flow`]s, with its helpers inlined. A flow also carries its
-//! concrete value for each valid argument where that is known, which is how a test that merely
-//! validates the argument is told from one that chooses by it.
+//! The method is interpreted over [`TracedValue`]s, with its helpers inlined. Where it is known,
+//! such a value also carries its concrete value for each valid argument. That is how a test that
+//! merely validates the argument is told from one that chooses by it.
 
+mod calls;
 mod expressions;
 mod statements;
 mod value;
@@ -15,22 +16,24 @@ use tree_sitter::Node;
 
 use crate::syntax::formula::{Site, Trace};
 use crate::syntax::{SourceFile, children, line_of};
-use value::Flow;
+use value::TracedValue;
 
-/// Traces the first parameter of `class.method` over its `valid` values. `None` if there is no
-/// such method.
+// The work is bounded, since source may recurse or nest without end.
+const MAX_STEPS: usize = 200_000;
+const MAX_DEPTH: usize = 300;
+
+/// Traces the first parameter of a method over its `valid` values. The method is in `class` and has
+/// one of `names`. Returns `None` if there is no such method.
 pub fn trace(files: &[&SourceFile], class: &str, names: &[&str], valid: &[i64]) -> Option<Trace> {
     let mut tracer = Tracer::new(files);
-    let wanted = |method: &&Method<'_>| {
-        names.contains(&method.name) && method.class == class && !method.parameters.is_empty()
-    };
     let method = tracer
         .methods
         .iter()
-        .filter(wanted)
+        .filter(|method| method.class == class && names.contains(&method.name))
+        .filter(|method| !method.parameters.is_empty())
         .min_by_key(|method| method.parameters.len())?
         .clone();
-    let (result, _) = tracer.invoke(&method, &[Flow::parameter(valid)]);
+    let Returned { result, .. } = tracer.invoke(&method, &[TracedValue::parameter(valid)]);
     Some(Trace {
         operators: result.operators,
         branches: result.branches,
@@ -38,12 +41,28 @@ pub fn trace(files: &[&SourceFile], class: &str, names: &[&str], valid: &[i64]) 
     })
 }
 
-/// Bounds on the work, since source may recurse or nest without end.
-const MOST_STEPS: usize = 200_000;
-const MOST_DEPTH: usize = 300;
+/// The state of the interpreter.
+struct Tracer<'a> {
+    files: &'a [&'a SourceFile],
+    methods: Vec<TracedMethod<'a>>,
+    /// The index of the file that the code being traced is in.
+    file: usize,
+    variables: Variables,
+    /// The values that the method being traced may return.
+    returns: Vec<TracedValue>,
+    /// The tests of the parameter that decide whether the current code runs.
+    enclosing_choices: BTreeSet<Site>,
+    /// The operators in the conditions that filter what the current code works on.
+    filter_operators: BTreeSet<String>,
+    /// The node ids of the bodies of the methods that are being traced.
+    call_stack: Vec<usize>,
+    steps: usize,
+    depth: usize,
+}
 
+/// One of the student's methods or constructors.
 #[derive(Clone)]
-struct Method<'a> {
+struct TracedMethod<'a> {
     file: usize,
     class: &'a str,
     name: &'a str,
@@ -51,24 +70,22 @@ struct Method<'a> {
     body: Node<'a>,
 }
 
-/// Locals by name, and fields as `this.name`.
-type Variables = BTreeMap<String, Flow>;
+/// What a call of one of the student's methods leaves behind.
+struct Returned {
+    result: TracedValue,
+    /// The parameters as the method left them, since it may have filled a container.
+    parameters: Vec<TracedValue>,
+}
 
-struct Tracer<'a> {
-    files: &'a [&'a SourceFile],
-    methods: Vec<Method<'a>>,
-    /// The file that the code being traced is in.
-    file: usize,
-    variables: Variables,
-    /// What the method being traced may return, with the branches that lead to each.
-    returns: Vec<Flow>,
-    /// The tests of the parameter that decide whether the current code runs.
-    under: BTreeSet<Site>,
-    /// The operators in the conditions that filter what the current code works on.
-    filters: BTreeSet<String>,
-    calling: Vec<usize>,
-    steps: usize,
-    depth: usize,
+/// A local's key is its name, and a field's key is `this.name`.
+type Variables = BTreeMap<String, TracedValue>;
+
+fn field_key(name: &str) -> String {
+    format!("this.{name}")
+}
+
+fn is_field_key(key: &str) -> bool {
+    key.starts_with("this.")
 }
 
 impl<'a> Tracer<'a> {
@@ -79,9 +96,9 @@ impl<'a> Tracer<'a> {
             file: 0,
             variables: Variables::new(),
             returns: Vec::new(),
-            under: BTreeSet::new(),
-            filters: BTreeSet::new(),
-            calling: Vec::new(),
+            enclosing_choices: BTreeSet::new(),
+            filter_operators: BTreeSet::new(),
+            call_stack: Vec::new(),
             steps: 0,
             depth: 0,
         };
@@ -90,7 +107,7 @@ impl<'a> Tracer<'a> {
             for node in file.nodes() {
                 match node.kind() {
                     "method_declaration" | "constructor_declaration" => {
-                        tracer.methods.extend(tracer.method(node))
+                        tracer.methods.extend(tracer.read_method(node));
                     }
                     "field_declaration" | "constant_declaration" => tracer.declare_fields(node),
                     _ => {}
@@ -100,89 +117,81 @@ impl<'a> Tracer<'a> {
         tracer
     }
 
-    fn method(&self, node: Node<'a>) -> Option<Method<'a>> {
-        let class = std::iter::successors(node.parent(), Node::parent)
-            .find_map(|above| above.child_by_field_name("name"))?;
-        let parameters = children(node.child_by_field_name("parameters")?);
-        Some(Method {
+    fn read_method(&self, declaration: Node<'a>) -> Option<TracedMethod<'a>> {
+        let name_of = |node: Node<'a>| Some(self.text(node.child_by_field_name("name")?));
+        let mut ancestors = std::iter::successors(declaration.parent(), Node::parent);
+        let parameters = children(declaration.child_by_field_name("parameters")?);
+        Some(TracedMethod {
             file: self.file,
-            class: self.text(class),
-            name: self.text(node.child_by_field_name("name")?),
-            parameters: parameters
-                .iter()
-                .filter_map(|parameter| Some(self.text(parameter.child_by_field_name("name")?)))
-                .collect(),
-            body: node.child_by_field_name("body")?,
+            class: ancestors.find_map(name_of)?,
+            name: name_of(declaration)?,
+            parameters: parameters.into_iter().filter_map(name_of).collect(),
+            body: declaration.child_by_field_name("body")?,
         })
     }
 
-    /// A field keeps its first value only if nothing ever assigns to it or into it.
+    /// Gives each field its first value, unless something assigns to it or into it.
     fn declare_fields(&mut self, declaration: Node<'a>) {
         for declarator in children(declaration) {
-            let Some((name, value)) = declarator
-                .child_by_field_name("name")
-                .zip(declarator.child_by_field_name("value"))
-            else {
-                continue;
-            };
-            let name = self.text(name);
-            let assigns = |node: &Node<'a>| {
-                matches!(node.kind(), "assignment_expression" | "update_expression")
-            };
-            let targets = self.files[self.file]
-                .nodes()
-                .filter(assigns)
-                .filter_map(|node| children(node).first().copied());
-            if !targets
-                .into_iter()
-                .any(|target| self.root_name(target) == Some(name))
+            if let Some(name) = declarator.child_by_field_name("name")
+                && let Some(initialiser) = declarator.child_by_field_name("value")
+                && !self.is_assigned_in_file(self.text(name))
             {
-                let flow = self.evaluate(value);
-                self.variables.insert(format!("this.{name}"), flow);
+                let value = self.evaluate(initialiser);
+                self.variables.insert(field_key(self.text(name)), value);
             }
         }
     }
 
-    /// Returns the method's result, and its parameters as it left them.
-    fn invoke(&mut self, method: &Method<'a>, arguments: &[Flow]) -> (Flow, Vec<Flow>) {
-        let is_field = |name: &String| name.starts_with("this.");
-        let (fields, locals): (Variables, Variables) = std::mem::take(&mut self.variables)
-            .into_iter()
-            .partition(|(name, _)| is_field(name));
-        self.variables = fields;
-        self.variables.extend(
-            method
-                .parameters
-                .iter()
-                .map(|name| (*name).to_owned())
-                .zip(arguments.iter().cloned()),
-        );
-        let caller = (
-            self.file,
-            std::mem::take(&mut self.returns),
-            std::mem::take(&mut self.under),
-        );
-        self.file = method.file;
-        self.calling.push(method.body.id());
-        self.execute(method.body);
-        self.calling.pop();
+    fn is_assigned_in_file(&self, name: &str) -> bool {
+        self.files[self.file]
+            .nodes()
+            .filter(|node| matches!(node.kind(), "assignment_expression" | "update_expression"))
+            .filter_map(|assignment| children(assignment).first().copied())
+            .any(|target| self.variable_name(target) == Some(name))
+    }
 
-        let result = Flow::either(std::mem::take(&mut self.returns));
-        let after = method
+    /// Traces `method` with locals of its own. It shares the fields with its caller.
+    fn invoke(&mut self, method: &TracedMethod<'a>, arguments: &[TracedValue]) -> Returned {
+        let (fields, caller_locals): (Variables, Variables) = std::mem::take(&mut self.variables)
+            .into_iter()
+            .partition(|(key, _)| is_field_key(key));
+        let caller_file = std::mem::replace(&mut self.file, method.file);
+        let caller_returns = std::mem::take(&mut self.returns);
+        let caller_choices = std::mem::take(&mut self.enclosing_choices);
+        self.variables = fields;
+        for (name, argument) in method.parameters.iter().zip(arguments) {
+            self.variables.insert((*name).to_owned(), argument.clone());
+        }
+
+        self.call_stack.push(method.body.id());
+        self.execute(method.body);
+        self.call_stack.pop();
+
+        let returns = std::mem::replace(&mut self.returns, caller_returns);
+        let parameters = method
             .parameters
             .iter()
             .map(|name| self.variables.get(*name).cloned().unwrap_or_default())
             .collect();
-        self.variables.retain(|name, _| is_field(name));
-        self.variables.extend(locals);
-        (self.file, self.returns, self.under) = caller;
-        (result, after)
+        self.variables.retain(|key, _| is_field_key(key));
+        self.variables.extend(caller_locals);
+        self.file = caller_file;
+        self.enclosing_choices = caller_choices;
+        Returned {
+            result: TracedValue::one_of(returns),
+            parameters,
+        }
+    }
+
+    fn set_local(&mut self, name: Node<'a>, value: TracedValue) {
+        self.variables.insert(self.text(name).to_owned(), value);
     }
 
     /// Runs `step` one level deeper, unless the work has reached its bounds.
     fn bounded<T: Default>(&mut self, step: impl FnOnce(&mut Self) -> T) -> T {
         self.steps += 1;
-        if self.steps > MOST_STEPS || self.depth > MOST_DEPTH {
+        if self.steps > MAX_STEPS || self.depth > MAX_DEPTH {
             return T::default();
         }
         self.depth += 1;

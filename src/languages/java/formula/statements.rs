@@ -1,255 +1,269 @@
-//! Tracing statements: how branches and loops join what their paths leave in the variables.
+//! Traces statements. Branches and loops join what their paths leave in the variables.
 
 use std::collections::BTreeSet;
 
 use tree_sitter::Node;
 
-use super::{Flow, Site, Tracer, Variables};
+use super::{Site, TracedValue, Tracer, Variables, is_field_key};
 use crate::syntax::children;
 
-/// One way through a branch: its statements, which may be none.
+/// The statements on one way through a branch. There may be none.
 type Arm<'a> = Vec<Node<'a>>;
 
+/// Whether the method goes on after a statement.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Completion {
+    #[default]
+    MayContinue,
+    /// Every path through the statement returns or throws.
+    EndsMethod,
+}
+
 impl<'a> Tracer<'a> {
-    /// Returns whether the method surely ends within `statement`.
-    pub(super) fn execute(&mut self, statement: Node<'a>) -> bool {
+    pub(super) fn execute(&mut self, statement: Node<'a>) -> Completion {
         self.bounded(|tracer| tracer.execute_unbounded(statement))
     }
 
-    fn execute_unbounded(&mut self, statement: Node<'a>) -> bool {
-        let field = |name: &str| statement.child_by_field_name(name);
+    fn execute_unbounded(&mut self, statement: Node<'a>) -> Completion {
         match statement.kind() {
             "block" | "constructor_body" | "labeled_statement" => {
-                return self.execute_all(&children(statement));
+                return self.execute_sequence(&children(statement));
             }
-            "throw_statement" => return true,
+            "if_statement" => return self.execute_if(statement),
+            "throw_statement" => return Completion::EndsMethod,
             "return_statement" => {
-                let result = self.evaluate_all(&children(statement));
-                let result = self.as_effect(result);
-                self.returns.push(result);
-                return true;
+                self.execute_return(statement);
+                return Completion::EndsMethod;
             }
-            "local_variable_declaration" => {
-                for declarator in children(statement) {
-                    if let Some(name) = declarator.child_by_field_name("name") {
-                        let value = self.evaluate_field(declarator, "value");
-                        self.variables.insert(self.text(name).to_owned(), value);
-                    }
-                }
-            }
-            "if_statement" => {
-                let condition = self.evaluate_field(statement, "condition");
-                let arms = ["consequence", "alternative"].map(|name| Arm::from_iter(field(name)));
-                return match condition.fixed() {
-                    Some(outcome) => self.execute_all(&arms[usize::from(outcome == 0)]),
-                    None => self.branch(statement, &condition, &arms),
-                };
-            }
+            "local_variable_declaration" => self.declare_locals(statement),
             "for_statement" | "while_statement" | "do_statement" | "enhanced_for_statement" => {
-                self.repeat(statement)
+                self.execute_loop(statement);
             }
             "try_statement"
             | "try_with_resources_statement"
             | "catch_clause"
             | "finally_clause"
-            | "synchronized_statement" => {
-                for part in children(statement) {
-                    self.execute(part);
-                }
+            | "synchronized_statement" => self.execute_each(&children(statement)),
+            _ => {
+                self.evaluate(statement);
             }
-            _ => drop(self.evaluate(statement)),
         }
-        false
+        Completion::MayContinue
     }
 
-    fn execute_all(&mut self, statements: &[Node<'a>]) -> bool {
-        statements.iter().any(|statement| self.execute(*statement))
+    /// Executes statements in order, until one ends the method.
+    fn execute_sequence(&mut self, statements: &[Node<'a>]) -> Completion {
+        for statement in statements {
+            if self.execute(*statement) == Completion::EndsMethod {
+                return Completion::EndsMethod;
+            }
+        }
+        Completion::MayContinue
     }
 
-    /// A `switch`, as a statement or as an expression.
-    pub(super) fn switch(&mut self, switch: Node<'a>) -> Flow {
-        let condition = self.evaluate_field(switch, "condition");
-        let groups = switch
+    /// Executes all the statements, even after one that ends the method.
+    fn execute_each(&mut self, statements: &[Node<'a>]) {
+        for statement in statements {
+            self.execute(*statement);
+        }
+    }
+
+    fn declare_locals(&mut self, declaration: Node<'a>) {
+        for declarator in children(declaration) {
+            if let Some(name) = declarator.child_by_field_name("name") {
+                let value = self.evaluate_child(declarator, "value");
+                self.set_local(name, value);
+            }
+        }
+    }
+
+    /// Records a returned value, which also depends on the tests that lead to this `return`.
+    fn execute_return(&mut self, statement: Node<'a>) {
+        let mut value = self.evaluate_all(&children(statement));
+        value
+            .operators
+            .extend(self.filter_operators.iter().cloned());
+        if !value.is_container && !self.enclosing_choices.is_empty() {
+            value.from_parameter = true;
+            value.concrete = None;
+            value.branches.extend(&self.enclosing_choices);
+        }
+        self.returns.push(value);
+    }
+
+    fn execute_if(&mut self, statement: Node<'a>) -> Completion {
+        let condition = self.evaluate_child(statement, "condition");
+        let consequence = Arm::from_iter(statement.child_by_field_name("consequence"));
+        let alternative = Arm::from_iter(statement.child_by_field_name("alternative"));
+        match condition.as_constant() {
+            Some(0) => self.execute_sequence(&alternative),
+            Some(_) => self.execute_sequence(&consequence),
+            None => {
+                let sites = self.choice_sites(&condition, [statement]);
+                self.execute_arms(&condition, &sites, &[consequence, alternative])
+            }
+        }
+    }
+
+    /// Traces a `switch`. The grammar calls it an expression even where it is a statement.
+    pub(super) fn evaluate_switch(&mut self, switch: Node<'a>) -> TracedValue {
+        let condition = self.evaluate_child(switch, "condition");
+        let cases = switch
             .child_by_field_name("body")
             .map(children)
             .unwrap_or_default();
-        let mut arms: Vec<Arm<'a>> = groups
-            .iter()
-            .map(|group| {
-                children(*group)
-                    .into_iter()
-                    .filter(|part| part.kind() != "switch_label")
-                    .collect()
-            })
-            .collect();
-        let mut value = Flow::default();
+        let mut arms: Vec<Arm<'a>> = cases.iter().copied().map(statements_of_case).collect();
+        // A switch counts as the chain of tests that it stands for: one fewer than it has cases.
+        let tests = std::iter::once(switch).chain(cases.iter().skip(2).copied());
+        let sites = self.choice_sites(&condition, tests);
+
         let is_statement = switch.parent().is_some_and(|parent| {
             matches!(parent.kind(), "block" | "switch_block_statement_group")
         });
+        let mut value = TracedValue::default();
         if !is_statement {
             value = self.evaluate_all(&arms.concat());
-            self.mark_chosen(
-                &mut value,
-                &condition,
-                self.choice_sites(switch, &condition, &groups),
-            );
+            value.record_choice(&condition, &sites);
         }
+        // It may be that no case applies.
         arms.push(Arm::new());
-        let sites = self.choice_sites(switch, &condition, &groups);
-        self.branch_at(sites, &condition, &arms);
+        self.execute_arms(&condition, &sites, &arms);
         value
     }
 
-    /// A switch of many cases counts as the chain that it stands for.
-    fn choice_sites(
+    /// Returns the sites of `tests` if their `condition` chooses by the parameter, and else none.
+    pub(super) fn choice_sites(
         &self,
-        switch: Node<'a>,
-        condition: &Flow,
-        groups: &[Node<'a>],
+        condition: &TracedValue,
+        tests: impl IntoIterator<Item = Node<'a>>,
     ) -> BTreeSet<Site> {
-        let later_cases = groups.iter().skip(2).copied();
-        std::iter::once(switch)
-            .chain(later_cases)
-            .filter(|_| is_choice(condition))
-            .map(|node| self.site(node))
-            .collect()
-    }
-
-    pub(super) fn test_site(&self, test: Node<'a>, condition: &Flow) -> BTreeSet<Site> {
-        is_choice(condition)
-            .then(|| self.site(test))
-            .into_iter()
-            .collect()
-    }
-
-    /// Records that `condition` picked `value` from several.
-    pub(super) fn mark_chosen(&self, value: &mut Flow, condition: &Flow, sites: BTreeSet<Site>) {
-        if !sites.is_empty() && !value.is_container {
-            value.from_parameter = true;
-            value.values = None;
-            value
-                .branches
-                .extend(sites.into_iter().chain(condition.branches.iter().copied()));
+        if condition.chooses_by_parameter() {
+            tests.into_iter().map(|test| self.site(test)).collect()
+        } else {
+            BTreeSet::new()
         }
     }
 
-    fn branch(&mut self, test: Node<'a>, condition: &Flow, arms: &[Arm<'a>]) -> bool {
-        self.branch_at(self.test_site(test, condition), condition, arms)
-    }
-
-    fn branch_at(&mut self, sites: BTreeSet<Site>, condition: &Flow, arms: &[Arm<'a>]) -> bool {
-        self.filter_by(condition);
-        let (before, outer) = (self.variables.clone(), self.under.clone());
-        self.under.extend(&sites);
+    /// Executes each arm from the same starting state, and joins the states that they end in.
+    fn execute_arms(
+        &mut self,
+        condition: &TracedValue,
+        sites: &BTreeSet<Site>,
+        arms: &[Arm<'a>],
+    ) -> Completion {
+        self.record_filter(condition);
+        let variables_before = self.variables.clone();
+        let outer_choices = self.enclosing_choices.clone();
+        self.enclosing_choices.extend(sites);
         let mut outcomes: Vec<Variables> = Vec::new();
         for arm in arms {
-            self.variables = before.clone();
-            if !self.execute_all(arm) {
+            self.variables = variables_before.clone();
+            if self.execute_sequence(arm) == Completion::MayContinue {
                 outcomes.push(std::mem::take(&mut self.variables));
             }
         }
-        // After an arm that returns, what follows is the other arm.
+        // If an arm returns, what follows belongs to the other arms, and stays under the choice.
         if outcomes.len() == arms.len() {
-            self.under = outer;
+            self.enclosing_choices = outer_choices;
         }
-        let ended = outcomes.is_empty();
-        self.variables = before.clone();
-        let names: BTreeSet<&String> = outcomes
+        self.variables = variables_before;
+        self.join_outcomes(&outcomes, condition, sites);
+        if outcomes.is_empty() {
+            Completion::EndsMethod
+        } else {
+            Completion::MayContinue
+        }
+    }
+
+    /// Sets each variable that outlives a branch to one of the values that the arms left in it.
+    fn join_outcomes(
+        &mut self,
+        outcomes: &[Variables],
+        condition: &TracedValue,
+        sites: &BTreeSet<Site>,
+    ) {
+        let keys: BTreeSet<&String> = outcomes
             .iter()
             .flat_map(Variables::keys)
-            .filter(|name| before.contains_key(*name) || name.starts_with("this."))
+            .filter(|key| self.variables.contains_key(*key) || is_field_key(key))
             .collect();
-        for name in names {
-            let options: Vec<Flow> = outcomes
+        for key in keys {
+            let options: Vec<TracedValue> = outcomes
                 .iter()
-                .map(|outcome| outcome.get(name).cloned().unwrap_or_default())
+                .map(|outcome| outcome.get(key).cloned().unwrap_or_default())
                 .collect();
-            let differs = options.iter().any(|option| *option != options[0]);
-            let mut joined = Flow::either(options);
-            if differs {
-                self.mark_chosen(&mut joined, condition, sites.clone());
+            let arms_differ = options.iter().any(|option| *option != options[0]);
+            let mut joined = TracedValue::one_of(options);
+            if arms_differ {
+                joined.record_choice(condition, sites);
                 joined.varies |= condition.varies;
             }
-            self.variables.insert(name.clone(), joined);
+            self.variables.insert(key.clone(), joined);
         }
-        ended
     }
 
     /// A test of the data or of a counter selects among the data, so its operators shape the result.
-    fn filter_by(&mut self, condition: &Flow) {
+    fn record_filter(&mut self, condition: &TracedValue) {
         if condition.varies {
-            self.filters.extend(condition.operators.iter().cloned());
+            self.filter_operators
+                .extend(condition.operators.iter().cloned());
         }
     }
 
-    /// `value`, as it is when returned from the current place.
-    fn as_effect(&self, mut value: Flow) -> Flow {
-        value.operators.extend(self.filters.iter().cloned());
-        if !value.is_container && !self.under.is_empty() {
-            value.from_parameter = true;
-            value.values = None;
-            value.branches.extend(&self.under);
-        }
-        value
-    }
-
-    fn repeat(&mut self, statement: Node<'a>) {
-        let all = |name: &str| -> Vec<Node<'a>> {
+    fn execute_loop(&mut self, statement: Node<'a>) {
+        let children_named = |name: &str| -> Vec<Node<'a>> {
             statement
                 .children_by_field_name(name, &mut statement.walk())
                 .collect()
         };
-        self.execute_all(&all("init"));
-        if let Some(name) = statement.child_by_field_name("name") {
-            let source = self.evaluate_field(statement, "value");
-            self.variables.insert(
-                self.text(name).to_owned(),
-                Flow {
-                    varies: true,
-                    ..Flow::from_all([&source])
-                },
-            );
+        self.execute_sequence(&children_named("init"));
+        if let Some(for_each_variable) = statement.child_by_field_name("name") {
+            let iterated = self.evaluate_child(statement, "value");
+            self.set_local(for_each_variable, iterated.element());
         }
-        // A first pass only finds what the loop changes; the later ones see those as varying.
-        let saved = (
-            self.variables.clone(),
-            self.returns.clone(),
-            self.under.clone(),
-            self.filters.clone(),
-        );
-        let parts = [all("body"), all("update")].concat();
-        for part in &parts {
-            self.execute(*part);
-        }
-        let changed = std::mem::take(&mut self.variables);
-        (self.variables, self.returns, self.under, self.filters) = saved;
-        self.vary_those_unlike(&changed);
+        let iteration = [children_named("body"), children_named("update")].concat();
 
-        let (before, outer) = (self.variables.clone(), self.filters.clone());
-        let condition = self.evaluate_field(statement, "condition");
-        self.filter_by(&condition);
-        for part in &parts {
-            self.execute(*part);
-        }
-        self.vary_those_unlike(&before);
-        self.filters = outer;
+        // A first pass only finds what the loop changes. The second sees those values as varying.
+        let after_first_pass = self.variables_after_trial(&iteration);
+        self.vary_where_different(&after_first_pass);
+
+        let variables_before = self.variables.clone();
+        let outer_filter_operators = self.filter_operators.clone();
+        let condition = self.evaluate_child(statement, "condition");
+        self.record_filter(&condition);
+        self.execute_each(&iteration);
+        self.vary_where_different(&variables_before);
+        self.filter_operators = outer_filter_operators;
     }
 
-    fn vary_those_unlike(&mut self, other: &Variables) {
-        for (name, value) in &mut self.variables {
-            if let Some(different) = other.get(name).filter(|different| *different != value) {
-                value.absorb(different);
+    /// Returns the variables as `statements` would leave them, and undoes all that they did.
+    fn variables_after_trial(&mut self, statements: &[Node<'a>]) -> Variables {
+        let variables = self.variables.clone();
+        let returns = self.returns.clone();
+        let enclosing_choices = self.enclosing_choices.clone();
+        let filter_operators = self.filter_operators.clone();
+        self.execute_each(statements);
+        self.returns = returns;
+        self.enclosing_choices = enclosing_choices;
+        self.filter_operators = filter_operators;
+        std::mem::replace(&mut self.variables, variables)
+    }
+
+    /// Records that each variable varies if it has another value in `others`.
+    fn vary_where_different(&mut self, others: &Variables) {
+        for (key, value) in &mut self.variables {
+            if let Some(other) = others.get(key)
+                && other != value
+            {
+                value.depend_on(other);
                 value.varies = true;
             }
         }
     }
 }
 
-/// Whether a test picks by the parameter. One that cannot be worked out, such as a comparison with
-/// an array's length, is given the benefit of the doubt unless it tests for equality.
-fn is_choice(condition: &Flow) -> bool {
-    condition.chooses()
-        && (condition.values.is_some()
-            || condition.operators.contains("==")
-            || !condition.branches.is_empty())
+fn statements_of_case(case: Node<'_>) -> Arm<'_> {
+    let mut statements = children(case);
+    statements.retain(|child| child.kind() != "switch_label");
+    statements
 }
