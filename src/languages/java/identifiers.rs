@@ -1,4 +1,4 @@
-//! The names that a Java file declares, and whether each follows the language's conventions.
+//! Finds the names that a Java file declares, and checks each against the language's conventions.
 
 use tree_sitter::Node;
 
@@ -6,77 +6,111 @@ use crate::syntax::style::Identifier;
 use crate::syntax::{SourceFile, line_of};
 
 pub fn declared_in(file: &SourceFile) -> Vec<Identifier<'_>> {
-    let identifier = |node: Node<'_>| {
-        let role = match node.kind() {
+    file.nodes()
+        .filter_map(|node| declared_by(node, file))
+        .filter(|identifier| !identifier.name.is_empty())
+        .collect()
+}
+
+/// What a name is the name of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum NameKind {
+    Class,
+    Method,
+    Variable,
+}
+
+impl NameKind {
+    fn declared_by(node: Node<'_>) -> Option<Self> {
+        match node.kind() {
             "class_declaration"
             | "interface_declaration"
             | "enum_declaration"
-            | "record_declaration" => "class",
-            "method_declaration" => "method",
+            | "record_declaration" => Some(Self::Class),
+            "method_declaration" => Some(Self::Method),
             "variable_declarator"
             | "formal_parameter"
             | "catch_formal_parameter"
             | "enhanced_for_statement"
-            | "resource" => "variable",
-            _ => return None,
-        };
-        let declaration = if node.kind() == "variable_declarator" {
-            node.parent()?
-        } else {
-            node
-        };
-        // Recovery from a syntax error can take a class's name for a variable's.
-        let written = node
-            .child_by_field_name("name")
-            .filter(|_| role != "variable" || !declaration.has_error())?;
-        let name = file.text_of(written);
-        let modifiers = declaration
-            .child(0)
-            .filter(|first| first.kind() == "modifiers");
-        let is_final = declaration.kind() == "constant_declaration"
-            || modifiers.is_some_and(|all| {
-                all.children(&mut all.walk())
-                    .any(|word| word.kind() == "final")
-            });
-        let in_capitals = !name.contains(char::is_lowercase);
-        let is_right = role == "variable" && is_final && in_capitals
-            || name == "_"
-            || !name.contains(['_', '$'])
-                && !name.starts_with(if role == "class" {
-                    char::is_lowercase
-                } else {
-                    char::is_uppercase
-                });
-        Some(Identifier {
-            name,
-            role,
-            line: line_of(written),
-            better: (!is_right).then(|| camel_case(name, role == "class")),
-        })
-    };
-    file.nodes()
-        .filter_map(identifier)
-        .filter(|found| !found.name.is_empty())
-        .collect()
+            | "resource" => Some(Self::Variable),
+            _ => None,
+        }
+    }
+
+    fn noun(self) -> &'static str {
+        match self {
+            Self::Class => "class",
+            Self::Method => "method",
+            Self::Variable => "variable",
+        }
+    }
 }
 
-fn camel_case(name: &str, starts_upper: bool) -> String {
-    let mut camel = String::new();
-    for word in name.split(['_', '$']).filter(|word| !word.is_empty()) {
+fn declared_by<'a>(node: Node<'_>, file: &'a SourceFile) -> Option<Identifier<'a>> {
+    let kind = NameKind::declared_by(node)?;
+    let declaration = if node.kind() == "variable_declarator" {
+        node.parent()?
+    } else {
+        node
+    };
+    // Recovery from a syntax error can take a class's name for a variable's.
+    if kind == NameKind::Variable && declaration.has_error() {
+        return None;
+    }
+    let name_node = node.child_by_field_name("name")?;
+    let name = file.text_of(name_node);
+    let is_constant_in_capitals =
+        kind == NameKind::Variable && is_final(declaration) && !name.contains(char::is_lowercase);
+    let is_conventional = is_constant_in_capitals || name == "_" || is_camel_case(name, kind);
+    Some(Identifier {
+        name,
+        role: kind.noun(),
+        line: line_of(name_node),
+        better: (!is_conventional).then(|| to_camel_case(name, kind)),
+    })
+}
+
+fn is_final(declaration: Node<'_>) -> bool {
+    if declaration.kind() == "constant_declaration" {
+        return true;
+    }
+    match declaration.child(0) {
+        Some(modifiers) if modifiers.kind() == "modifiers" => modifiers
+            .children(&mut modifiers.walk())
+            .any(|modifier| modifier.kind() == "final"),
+        _ => false,
+    }
+}
+
+fn is_camel_case(name: &str, kind: NameKind) -> bool {
+    let starts_wrongly = match kind {
+        NameKind::Class => name.starts_with(char::is_lowercase),
+        NameKind::Method | NameKind::Variable => name.starts_with(char::is_uppercase),
+    };
+    !starts_wrongly && !name.contains(['_', '$'])
+}
+
+/// Changes as little as it can: capitals inside a word stay, so `DrawXY` becomes `drawXY`.
+fn to_camel_case(name: &str, kind: NameKind) -> String {
+    let mut result = String::new();
+    for word in name.split(['_', '$']) {
         let word = if word.contains(char::is_lowercase) {
             word.to_owned()
         } else {
             word.to_lowercase()
         };
-        let (first, rest) = word.split_at(word.chars().next().map_or(0, char::len_utf8));
-        camel += &if camel.is_empty() && !starts_upper {
-            first.to_lowercase()
-        } else {
-            first.to_uppercase()
+        let mut letters = word.chars();
+        let Some(first) = letters.next() else {
+            continue;
         };
-        camel += rest;
+        if result.is_empty() && kind != NameKind::Class {
+            result.extend(first.to_lowercase());
+        } else {
+            result.extend(first.to_uppercase());
+        }
+        result.extend(letters);
     }
-    camel
+    result
 }
 
 #[cfg(test)]
@@ -84,8 +118,9 @@ mod tests {
     #[test]
     fn each_unconventional_name_gets_a_better_one() {
         let file = crate::languages::java::test_file(
-            "class my_shape { static final int MOST_SIDES = 9; final int least = 3; int COUNT;
-                void Draw(int Top_left, int x0) { final double EPSILON = 1; for (int Each : all) {} } }",
+            "class my_shape { static final int MAX_SIDES = 9; final int least = 3; int COUNT;
+                void Draw(int Top_left, int x0) {
+                    final double EPSILON = 1; for (int Each : all) {} } }",
         );
         let better: Vec<String> = super::declared_in(&file)
             .into_iter()

@@ -1,143 +1,229 @@
-//! Whether indentation follows nesting. It reads tokens, so that code with a brace too few or too many
-//! is still judged on the rest. A line that continues a statement may be indented in any way.
+//! Checks that indentation follows nesting. It reads tokens, so code with a brace too few or too
+//! many is still judged on the rest. A line that continues a statement may be indented in any way.
 
 use super::tokens::{self, Token};
 use crate::syntax::style::{Indentation, Lapse};
 
-/// By the width of a tab and of a step that suit the text best.
+// These widths are tried, in columns. Of two that fit equally well, the earlier is taken.
+const TAB_WIDTHS: &[usize] = &[4, 8, 2, 3];
+const INDENT_WIDTHS: &[usize] = &[4, 2, 3, 8, 1, 5, 6];
+
+/// Tries common tab and indent widths, and returns the reading with the fewest lapses.
 pub fn read(text: &str) -> Indentation {
     let tokens = tokens::code(text);
-    let tabs: &[usize] = if text.contains('\t') {
-        &[4, 8, 2, 3]
+    let tab_widths = if text.contains('\t') {
+        TAB_WIDTHS
     } else {
-        &[4]
+        &TAB_WIDTHS[..1]
     };
-    let readings = tabs
-        .iter()
-        .flat_map(|tab| [4, 2, 3, 8, 1, 5, 6].map(|step| (*tab, step)));
-    let judged = readings.map(|(tab, step)| judge(text, &tokens, tab, step));
-    judged
-        .min_by_key(|reading| reading.lapses.len())
-        .unwrap_or(Indentation {
-            lines: 0,
-            lapses: Vec::new(),
-        })
+    let mut readings = Vec::new();
+    for tab_width in tab_widths {
+        let line_indents: Vec<usize> = text
+            .split('\n')
+            .map(|line| indent_of(line, *tab_width))
+            .collect();
+        for indent_width in INDENT_WIDTHS {
+            readings.push(IndentChecker::new(&tokens, *indent_width).check(&tokens, &line_indents));
+        }
+    }
+    let best = readings
+        .into_iter()
+        .min_by_key(|reading| reading.lapses.len());
+    best.expect("some widths are always tried")
 }
 
-struct Block {
-    /// The indentation of the statement that opened it, and of the line with its brace.
-    bases: [usize; 2],
-    /// An array's values or an enum's constants, which may be laid out in any way.
-    is_free: bool,
+/// Returns the number of columns that the white space at the start of `line` fills.
+fn indent_of(line: &str, tab_width: usize) -> usize {
+    let mut column = 0;
+    for blank in line.chars().take_while(|c| c.is_whitespace()) {
+        if blank == '\t' {
+            column = (column / tab_width + 1) * tab_width;
+        } else {
+            column += 1;
+        }
+    }
+    column
+}
+
+/// Walks through a file's tokens once, assuming one indent width.
+struct IndentChecker {
+    indent_width: usize,
+    /// The blocks around the current token, outermost first.
+    open_blocks: Vec<OpenBlock>,
+    /// The number of parentheses that are open within the innermost block.
+    open_parentheses: usize,
+    /// The indentation of the line on which the current statement starts.
+    statement_indent: usize,
+    next_block_is_switch: bool,
+    /// The numbers of closing braces that the file lacks, or has too many, and that are yet to be
+    /// located.
+    missing_braces: usize,
+    surplus_braces: usize,
+    result: Indentation,
+}
+
+struct OpenBlock {
+    /// The indentation of the statement that opened the block.
+    statement_indent: usize,
+    /// The indentation of the line with the opening brace.
+    brace_indent: usize,
+    /// The block holds an array's values, which may be laid out in any way.
+    has_free_layout: bool,
     is_switch: bool,
-    /// The brackets that were open around it.
-    brackets: usize,
+    /// The number of parentheses that were open around the block.
+    outer_parentheses: usize,
 }
 
-fn judge(text: &str, tokens: &[Token<'_>], tab: usize, step: usize) -> Indentation {
-    let width = |line: &str| {
-        let blanks = line.chars().take_while(|c| c.is_whitespace());
-        blanks.fold(0, |column, c| {
-            if c == '\t' {
-                (column / tab + 1) * tab
+/// What a line that is checked starts with.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum LineStart {
+    Statement,
+    ClosingBrace,
+}
+
+impl IndentChecker {
+    fn new(tokens: &[Token<'_>], indent_width: usize) -> Self {
+        let count = |brace: &str| tokens.iter().filter(|token| token.text == brace).count();
+        let opening = count("{");
+        let closing = count("}");
+        Self {
+            indent_width,
+            open_blocks: Vec::new(),
+            open_parentheses: 0,
+            statement_indent: 0,
+            next_block_is_switch: false,
+            missing_braces: opening.saturating_sub(closing),
+            surplus_braces: closing.saturating_sub(opening),
+            result: Indentation {
+                lines: 0,
+                lapses: Vec::new(),
+            },
+        }
+    }
+
+    fn check(mut self, tokens: &[Token<'_>], line_indents: &[usize]) -> Indentation {
+        // The start of the file is treated like the end of a statement on the line before it.
+        let mut previous = ";";
+        let mut previous_last_line = 0;
+        for token in tokens {
+            let indent = line_indents[token.line - 1];
+            if token.line > previous_last_line {
+                self.read_first_on_line(token, previous, indent);
             } else {
-                column + 1
+                self.track_nesting(token.text, previous, indent);
             }
-        })
-    };
-    let widths: Vec<usize> = text.split('\n').map(width).collect();
-    let count = |brace: &str| tokens.iter().filter(|token| token.text == brace).count();
-    let (mut unclosed, mut surplus) = (
-        count("{").saturating_sub(count("}")),
-        count("}").saturating_sub(count("{")),
-    );
-    let mut result = Indentation {
-        lines: 0,
-        lapses: Vec::new(),
-    };
-    let (mut open, mut brackets, mut statement, mut is_switch): (Vec<Block>, usize, usize, bool) =
-        (Vec::new(), 0, 0, false);
-    for (index, token) in tokens.iter().enumerate() {
-        let before = index.checked_sub(1).map(|index| &tokens[index]);
-        let (previous, found) = (
-            before.map_or(";", |before| before.text),
-            widths[token.line - 1],
-        );
-        let starts_line = before
-            .is_none_or(|before| before.line + before.text.matches('\n').count() < token.line);
-        let closes = token.text == "}";
-        let starts_statement = brackets == 0
+            previous = token.text;
+            previous_last_line = token.line + token.text.matches('\n').count();
+        }
+        self.result
+    }
+
+    fn read_first_on_line(&mut self, token: &Token<'_>, previous: &str, indent: usize) {
+        let starts_statement = self.open_parentheses == 0
             && matches!(previous, ";" | "{" | "}")
             && !matches!(token.text, ")" | "," | "." | ";");
-        if starts_line && (closes || starts_statement) {
-            // The indentation shows where a brace is missing, or is one too many.
-            while unclosed > 0
-                && open
-                    .last()
-                    .is_some_and(|block| found + usize::from(closes) <= block.bases[0])
-            {
-                unclosed -= 1;
-                open.pop();
+        if token.text == "}" {
+            self.close_unclosed_blocks(indent + 1);
+            if self.is_surplus_brace(indent) {
+                self.surplus_braces -= 1;
+                return;
             }
-            if closes
-                && surplus > 0
-                && open
-                    .last()
-                    .is_none_or(|block| found > block.bases[1].max(block.bases[0]))
-            {
-                surplus -= 1;
-                continue;
-            }
-            let inward = if closes { 0 } else { step };
-            let by_depth = (open.len() * step + inward).saturating_sub(step);
-            let is_right = open.last().map_or(found == 0, |block| {
-                block.is_free
-                    || found == by_depth
-                    || block.bases.iter().any(|base| {
-                        found == base + inward
-                            || block.is_switch
-                                && !closes
-                                && [0, 2 * step].iter().any(|more| found == base + more)
-                    })
-            });
-            result.lines += 1;
-            if !is_right {
-                let wanted = open.last().map_or(0, |block| block.bases[0] + inward);
-                result.lapses.push(Lapse {
-                    line: token.line,
-                    found,
-                    wanted,
+            self.check_line(token.line, indent, LineStart::ClosingBrace);
+        } else if starts_statement {
+            self.close_unclosed_blocks(indent);
+            self.check_line(token.line, indent, LineStart::Statement);
+        }
+        let starts_inner_statement = self.open_parentheses == 0
+            && (previous == ":" || matches!(token.text, "if" | "for" | "while" | "else"));
+        if starts_statement || starts_inner_statement {
+            self.statement_indent = indent;
+        }
+        self.track_nesting(token.text, previous, indent);
+    }
+
+    /// While the file lacks braces, closes the blocks whose statements are indented by at least
+    /// `min_indent`. The indentation is the only sign of where a brace is missing.
+    fn close_unclosed_blocks(&mut self, min_indent: usize) {
+        while self.missing_braces > 0
+            && let Some(block) = self.open_blocks.last()
+            && block.statement_indent >= min_indent
+        {
+            self.missing_braces -= 1;
+            self.open_blocks.pop();
+        }
+    }
+
+    /// Returns whether a closing brace at `indent` is likely to be one of those too many.
+    fn is_surplus_brace(&self, indent: usize) -> bool {
+        let innermost = self.open_blocks.last();
+        self.surplus_braces > 0
+            && innermost.is_none_or(|block| indent > block.statement_indent.max(block.brace_indent))
+    }
+
+    fn check_line(&mut self, line: usize, found: usize, start: LineStart) {
+        self.result.lines += 1;
+        let wanted = match self.open_blocks.last() {
+            Some(block) if self.is_acceptable_in(block, found, start) => return,
+            Some(block) => block.statement_indent + self.extra_indent(start),
+            None if found == 0 => return,
+            None => 0,
+        };
+        self.result.lapses.push(Lapse {
+            line,
+            found,
+            wanted,
+        });
+    }
+
+    /// A line may be indented by its depth of nesting, or from the statement or the brace that
+    /// opened its block. That way one line that is off does not put those under it in the wrong.
+    fn is_acceptable_in(&self, block: &OpenBlock, indent: usize, start: LineStart) -> bool {
+        let extra = self.extra_indent(start);
+        let by_depth = (self.open_blocks.len() - 1) * self.indent_width;
+        let from_opener = |extra: usize| {
+            indent == block.statement_indent + extra || indent == block.brace_indent + extra
+        };
+        // A label may be level with its `switch`, or indented with its statements further in.
+        let is_in_switch = block.is_switch && start == LineStart::Statement;
+        block.has_free_layout
+            || indent == by_depth + extra
+            || from_opener(extra)
+            || (is_in_switch && (from_opener(0) || from_opener(2 * self.indent_width)))
+    }
+
+    /// Returns how much further in than its block's opening line such a line belongs.
+    fn extra_indent(&self, start: LineStart) -> usize {
+        match start {
+            LineStart::Statement => self.indent_width,
+            LineStart::ClosingBrace => 0,
+        }
+    }
+
+    fn track_nesting(&mut self, token: &str, previous: &str, indent: usize) {
+        match token {
+            "switch" => self.next_block_is_switch = true,
+            "(" => self.open_parentheses += 1,
+            ")" => self.open_parentheses = self.open_parentheses.saturating_sub(1),
+            "{" => {
+                let outer = self.open_blocks.last();
+                let has_free_layout = matches!(previous, "]" | "=" | "(")
+                    || outer.is_some_and(|outer| outer.has_free_layout);
+                self.open_blocks.push(OpenBlock {
+                    statement_indent: self.statement_indent,
+                    brace_indent: indent,
+                    has_free_layout,
+                    is_switch: std::mem::take(&mut self.next_block_is_switch),
+                    outer_parentheses: std::mem::take(&mut self.open_parentheses),
                 });
             }
-        }
-        if starts_line
-            && brackets == 0
-            && (starts_statement
-                || previous == ":"
-                || matches!(token.text, "if" | "for" | "while" | "else"))
-        {
-            statement = found;
-        }
-        match token.text {
-            "switch" => is_switch = true,
-            "(" => brackets += 1,
-            ")" => brackets = brackets.saturating_sub(1),
-            "{" => open.push(Block {
-                bases: [statement, found],
-                is_free: matches!(previous, "]" | "=" | "(")
-                    || open.last().is_some_and(|block| block.is_free),
-                is_switch: std::mem::take(&mut is_switch),
-                brackets: std::mem::take(&mut brackets),
-            }),
             "}" => {
-                (brackets, statement) = open
-                    .pop()
-                    .map_or((0, 0), |block| (block.brackets, block.bases[0]))
+                let closed = self.open_blocks.pop();
+                self.open_parentheses = closed.as_ref().map_or(0, |block| block.outer_parentheses);
+                self.statement_indent = closed.map_or(0, |block| block.statement_indent);
             }
             _ => {}
         }
     }
-    result
 }
 
 #[cfg(test)]
@@ -150,22 +236,35 @@ mod tests {
             .collect()
     }
 
-    const TIDY: &str = "class A {\n>int[] a = {\n 1,\n     2 };\n>void f(int x,\n         int y) {\n>>run(() -> {\n>>>g();\n>>});\n>>switch (x) {\n>>case 1:\n>>>g();\n>>>break;\n>>}\n>}\n>void g()\n>{\n>>int z = 1\n   + 2;\n>}\n}\n";
+    /// Each `@` stands for one level of indentation.
+    const TIDY: &str = "\
+class A {
+@int[] a = {
+ 1,
+     2 };
+@void f(int x,
+         int y) {
+@@run(() -> {
+@@@g();
+@@});
+@@switch (x) {
+@@case 1:
+@@@g();
+@@@break;
+@@}
+@}
+@void g()
+@{
+@@int z = 1
+   + 2;
+@}
+}
+";
 
     #[test]
     fn any_consistent_width_is_right() {
-        for step in ["  ", "   ", "    ", "\t"] {
-            assert_eq!(
-                lapses(
-                    &TIDY
-                        .replace("\n>>>", "\n@@@")
-                        .replace("\n>>", "\n@@")
-                        .replace("\n>", "\n@")
-                        .replace('@', step)
-                ),
-                [0; 0],
-                "{step:?}"
-            );
+        for level in ["  ", "   ", "    ", "\t"] {
+            assert_eq!(lapses(&TIDY.replace('@', level)), [0; 0], "{level:?}");
         }
         assert_eq!(
             lapses("class A {\n    void f() {\n\tg();\n        g();\n    }\n}"),

@@ -1,9 +1,24 @@
-//! Java's tokens, for text that is too broken or too small to have a tree.
+//! Splits Java into tokens, for text that is too broken or too small to have a tree.
+
+use std::str::Chars;
+
+const TEXT_BLOCK_QUOTE: &str = "\"\"\"";
+
+#[derive(Debug, Clone, Copy)]
+pub struct Token<'a> {
+    pub kind: Kind,
+    pub text: &'a str,
+    /// The byte offset at which the token starts.
+    pub start: usize,
+    /// The line on which the token starts, counted from 1.
+    pub line: usize,
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
     Word,
     Number,
+    /// A string literal or a text block.
     Text,
     Char,
     Comment,
@@ -11,64 +26,63 @@ pub enum Kind {
     Symbol,
 }
 
-#[derive(Debug, Clone, Copy)]
-pub struct Token<'a> {
-    pub kind: Kind,
-    pub text: &'a str,
-    /// The byte at which it starts.
-    pub start: usize,
-    /// From 1.
-    pub line: usize,
-}
-
 impl Token<'_> {
     pub fn end(&self) -> usize {
         self.start + self.text.len()
     }
 
-    /// The value of a string or character literal.
+    /// Returns the value of a string or character literal.
     pub fn unquoted(&self) -> String {
-        let quote = if self.text.starts_with("\"\"\"") {
-            3
+        let quote_length = if self.text.starts_with(TEXT_BLOCK_QUOTE) {
+            TEXT_BLOCK_QUOTE.len()
         } else {
             1
         };
-        let mut chars = self
-            .text
-            .get(quote..self.text.len().saturating_sub(quote))
-            .unwrap_or_default()
-            .chars();
+        let inside = quote_length..self.text.len().saturating_sub(quote_length);
+        let mut chars = self.text.get(inside).unwrap_or_default().chars();
         let mut value = String::new();
         while let Some(c) = chars.next() {
-            value.extend(match (c == '\\').then(|| chars.next()).flatten() {
-                None => Some(c),
-                Some('n') => Some('\n'),
-                Some('t') => Some('\t'),
-                Some('r') => Some('\r'),
-                Some('0') => Some('\0'),
-                Some('u') => u32::from_str_radix(&chars.by_ref().take(4).collect::<String>(), 16)
-                    .ok()
-                    .and_then(char::from_u32),
-                other => other,
-            });
+            if c == '\\' {
+                value.extend(read_escape(&mut chars));
+            } else {
+                value.push(c);
+            }
         }
         value
     }
 }
 
-/// The tokens other than comments.
+/// Reads what follows a backslash. Returns `None` for a Unicode escape that is no character.
+fn read_escape(chars: &mut Chars<'_>) -> Option<char> {
+    match chars.next() {
+        None => Some('\\'),
+        Some('n') => Some('\n'),
+        Some('t') => Some('\t'),
+        Some('r') => Some('\r'),
+        Some('0') => Some('\0'),
+        Some('u') => {
+            let digits: String = chars.take(4).collect();
+            char::from_u32(u32::from_str_radix(&digits, 16).ok()?)
+        }
+        other => other,
+    }
+}
+
+/// Returns the tokens other than comments.
 pub fn code(text: &str) -> Vec<Token<'_>> {
     all(text)
         .filter(|token| token.kind != Kind::Comment)
         .collect()
 }
 
+/// Returns every token, comments included.
 pub fn all(text: &str) -> impl Iterator<Item = Token<'_>> {
-    let (mut at, mut line) = (0, 1);
+    let mut offset = 0;
+    let mut line = 1;
     std::iter::from_fn(move || {
-        let rest = text[at..].trim_start();
+        let rest = text[offset..].trim_start();
         let start = text.len() - rest.len();
-        line += text[at..start].matches('\n').count();
+        line += text[offset..start].matches('\n').count();
         let (kind, length) = first_token(rest)?;
         let token = Token {
             kind,
@@ -77,56 +91,72 @@ pub fn all(text: &str) -> impl Iterator<Item = Token<'_>> {
             line,
         };
         line += token.text.matches('\n').count();
-        at = token.end();
+        offset = token.end();
         Some(token)
     })
 }
 
+/// Returns the kind of the token that `text` starts with, and its length in bytes.
 fn first_token(text: &str) -> Option<(Kind, usize)> {
     let first = text.chars().next()?;
-    let through = |from: usize, closer: &str| {
-        text[from..]
-            .find(closer)
-            .map_or(text.len(), |at| from + at + closer.len())
-    };
-    let is_word = |c: char| c.is_alphanumeric() || c == '_' || c == '$';
     Some(match first {
         '/' if text.starts_with("//") => (Kind::Comment, text.find('\n').unwrap_or(text.len())),
-        '/' if text.starts_with("/*") => (Kind::Comment, through(2, "*/")),
-        '"' if text.starts_with("\"\"\"") => (Kind::Text, through(3, "\"\"\"")),
+        '/' if text.starts_with("/*") => (Kind::Comment, delimited_length(text, "/*", "*/")),
+        '"' if text.starts_with(TEXT_BLOCK_QUOTE) => {
+            let length = delimited_length(text, TEXT_BLOCK_QUOTE, TEXT_BLOCK_QUOTE);
+            (Kind::Text, length)
+        }
         '"' => (Kind::Text, quoted_length(text, '"')),
         '\'' => (Kind::Char, quoted_length(text, '\'')),
         '.' if text.starts_with("...") => (Kind::Symbol, 3),
-        _ if text
-            .strip_prefix('.')
-            .unwrap_or(text)
-            .starts_with(|c: char| c.is_ascii_digit()) =>
-        {
-            let signed_exponent = |at: usize, c: char| {
-                matches!(c, '+' | '-')
-                    && text[..at].ends_with(['e', 'E'])
-                    && !text.starts_with("0x")
-            };
-            let end = text
-                .char_indices()
-                .find(|(at, c)| !(is_word(*c) || *c == '.' || signed_exponent(*at, *c)));
-            (Kind::Number, end.map_or(text.len(), |(at, _)| at))
+        _ if starts_with_number(text) => (Kind::Number, number_length(text)),
+        _ if is_word_char(first) => {
+            let length = text.find(|c| !is_word_char(c)).unwrap_or(text.len());
+            (Kind::Word, length)
         }
-        _ if is_word(first) => (Kind::Word, text.find(|c| !is_word(c)).unwrap_or(text.len())),
         _ => (Kind::Symbol, first.len_utf8()),
     })
 }
 
-/// A literal that is never closed ends with its line.
-fn quoted_length(text: &str, quote: char) -> usize {
-    let mut escaped = true;
-    for (at, c) in text.char_indices() {
-        if c == '\n' {
-            return at;
-        } else if c == quote && !escaped {
-            return at + 1;
+fn is_word_char(c: char) -> bool {
+    c.is_alphanumeric() || c == '_' || c == '$'
+}
+
+fn starts_with_number(text: &str) -> bool {
+    let after_point = text.strip_prefix('.').unwrap_or(text);
+    after_point.starts_with(|c: char| c.is_ascii_digit())
+}
+
+fn number_length(text: &str) -> usize {
+    for (offset, c) in text.char_indices() {
+        let is_exponent_sign = matches!(c, '+' | '-')
+            && text[..offset].ends_with(['e', 'E'])
+            && !text.starts_with("0x");
+        if !(is_word_char(c) || c == '.' || is_exponent_sign) {
+            return offset;
         }
-        escaped = c == '\\' && !escaped;
+    }
+    text.len()
+}
+
+/// Measures a comment or a text block. One that is never closed ends with the text.
+fn delimited_length(text: &str, opener: &str, closer: &str) -> usize {
+    match text[opener.len()..].find(closer) {
+        Some(inside) => opener.len() + inside + closer.len(),
+        None => text.len(),
+    }
+}
+
+/// Measures a string or character literal. One that is never closed ends with its line.
+fn quoted_length(text: &str, quote: char) -> usize {
+    let mut is_escaped = false;
+    for (offset, c) in text.char_indices().skip(1) {
+        if c == '\n' {
+            return offset;
+        } else if c == quote && !is_escaped {
+            return offset + 1;
+        }
+        is_escaped = c == '\\' && !is_escaped;
     }
     text.len()
 }

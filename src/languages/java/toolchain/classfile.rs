@@ -1,120 +1,98 @@
 //! Reads and edits a class file's constant pool, which names everything that the class uses.
 
-const UTF8: u8 = 1;
-const CLASS: u8 = 7;
-const STRING: u8 = 8;
-const FIELD: u8 = 9;
-const INTERFACE_METHOD: u8 = 11;
-const NAME_AND_TYPE: u8 = 12;
+/// The magic number and the version take this many bytes.
+const HEADER_BYTES: usize = 8;
+
+/// The tags of the constants, from section 4.4 of the Java Virtual Machine Specification.
+mod tag {
+    /// This is no real tag. It stands at the indexes that the format leaves unused.
+    pub const UNUSED: u8 = 0;
+    pub const UTF8: u8 = 1;
+    pub const INTEGER: u8 = 3;
+    pub const FLOAT: u8 = 4;
+    pub const LONG: u8 = 5;
+    pub const DOUBLE: u8 = 6;
+    pub const CLASS: u8 = 7;
+    pub const STRING: u8 = 8;
+    pub const FIELD: u8 = 9;
+    pub const METHOD: u8 = 10;
+    pub const INTERFACE_METHOD: u8 = 11;
+    pub const NAME_AND_TYPE: u8 = 12;
+    pub const METHOD_HANDLE: u8 = 15;
+    pub const METHOD_TYPE: u8 = 16;
+    pub const DYNAMIC: u8 = 17;
+    pub const INVOKE_DYNAMIC: u8 = 18;
+    pub const MODULE: u8 = 19;
+    pub const PACKAGE: u8 = 20;
+}
 
 #[derive(Clone)]
 pub struct ClassFile {
-    /// The magic number and version.
-    head: Vec<u8>,
-    /// By index. Index 0, and the one after a long or a double, have tag 0 and are not written.
+    header: Vec<u8>,
+    /// The constants, by index. Index 0 and the one after a long or a double are unused.
     pool: Vec<Constant>,
     /// Everything after the pool, which refers to it only by index.
-    tail: Vec<u8>,
-}
-
-#[derive(Clone, Default)]
-struct Constant {
-    tag: u8,
-    bytes: Vec<u8>,
-}
-
-impl Constant {
-    fn index(&self, position: usize) -> usize {
-        self.bytes
-            .get(2 * position..2 * position + 2)
-            .map_or(0, |pair| {
-                usize::from(u16::from_be_bytes([pair[0], pair[1]]))
-            })
-    }
-
-    fn is_member(&self) -> bool {
-        (FIELD..=INTERFACE_METHOD).contains(&self.tag)
-    }
+    body: Vec<u8>,
 }
 
 impl ClassFile {
+    /// Returns `None` if the pool is cut short or has a constant of an unknown kind.
     pub fn parse(mut bytes: &[u8]) -> Option<Self> {
-        let short = |bytes: &mut &[u8]| {
-            Some(usize::from(u16::from_be_bytes(
-                bytes.split_off(..2)?.try_into().ok()?,
-            )))
-        };
-        let head = bytes.split_off(..8)?.to_vec();
-        let count = short(&mut bytes)?;
-        let mut pool = vec![Constant::default()];
-        while pool.len() < count {
-            let tag = *bytes.split_off_first()?;
-            let length = match tag {
-                UTF8 => short(&mut bytes)?,
-                CLASS | STRING | 16 | 19 | 20 => 2,
-                15 => 3,
-                3 | 4 | FIELD..=NAME_AND_TYPE | 17 | 18 => 4,
-                5 | 6 => 8,
-                _ => return None,
-            };
-            pool.push(Constant {
-                tag,
-                bytes: bytes.split_off(..length)?.to_vec(),
-            });
-            if matches!(tag, 5 | 6) {
-                pool.push(Constant::default());
+        let header = bytes.split_off(..HEADER_BYTES)?.to_vec();
+        let pool_length = read_u16(&mut bytes)?;
+        let mut pool = vec![Constant::UNUSED];
+        while pool.len() < pool_length {
+            let constant = Constant::read(&mut bytes)?;
+            let takes_two_indexes = matches!(constant.tag, tag::LONG | tag::DOUBLE);
+            pool.push(constant);
+            if takes_two_indexes {
+                pool.push(Constant::UNUSED);
             }
         }
-        Some(Self {
-            head,
-            pool,
-            tail: bytes.to_vec(),
-        })
+        let body = bytes.to_vec();
+        Some(Self { header, pool, body })
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = self.head.clone();
+        let mut bytes = self.header.clone();
         bytes.extend((self.pool.len() as u16).to_be_bytes());
-        for constant in self.pool.iter().filter(|constant| constant.tag != 0) {
-            bytes.push(constant.tag);
-            if constant.tag == UTF8 {
-                bytes.extend((constant.bytes.len() as u16).to_be_bytes());
-            }
-            bytes.extend(&constant.bytes);
+        for constant in &self.pool {
+            constant.write(&mut bytes);
         }
-        bytes.extend(&self.tail);
+        bytes.extend(&self.body);
         bytes
     }
 
-    /// Every field and method that the class refers to, as its owner and its name.
+    /// Returns the owner and the name of every field and method that the class refers to.
     pub fn members(&self) -> impl Iterator<Item = (&str, &str)> {
         self.pool
             .iter()
-            .filter(|constant| constant.is_member())
-            .map(|member| self.member(member))
+            .filter_map(|constant| self.owner_and_name(constant))
     }
 
-    /// Every name, descriptor and string literal.
+    /// Returns every name, descriptor and string literal, and an empty text for other constants.
     pub fn texts(&self) -> impl Iterator<Item = &str> {
-        (0..self.pool.len()).map(|index| self.text(index))
+        (0..self.pool.len()).map(|index| self.text_at(index))
     }
 
     /// Sends calls of the static method `owner.name` to the method of that name in `new_owner`.
     pub fn redirect(&mut self, owner: &str, name: &str, new_owner: &str) {
         for index in 0..self.pool.len() {
-            if self.pool[index].is_member() && self.member(&self.pool[index]) == (owner, name) {
-                let text = self.add(UTF8, new_owner.as_bytes());
-                let class = self.add(CLASS, &text);
-                self.pool[index].bytes[..2].copy_from_slice(&class);
+            if self.owner_and_name(&self.pool[index]) == Some((owner, name)) {
+                let name_index = self.append(tag::UTF8, new_owner.as_bytes());
+                let class_index = self.append(tag::CLASS, &name_index.to_be_bytes());
+                self.pool[index].bytes[..2].copy_from_slice(&class_index.to_be_bytes());
             }
         }
     }
 
-    /// Replaces a class by another wherever it is named, in descriptors too, as verification demands.
+    /// Replaces one class by another wherever it is named. Descriptors change too, or the class
+    /// would fail verification.
     pub fn rename(&mut self, old: &str, new: &str) {
-        let (old_descriptor, new_descriptor) = (format!("L{old};"), format!("L{new};"));
+        let old_descriptor = format!("L{old};");
+        let new_descriptor = format!("L{new};");
         for index in 0..self.pool.len() {
-            let text = self.text(index);
+            let text = self.text_at(index);
             if text == old {
                 self.pool[index].bytes = new.into();
             } else if text.contains(&old_descriptor) {
@@ -123,27 +101,89 @@ impl ClassFile {
         }
     }
 
-    fn add(&mut self, tag: u8, bytes: &[u8]) -> [u8; 2] {
-        self.pool.push(Constant {
-            tag,
-            bytes: bytes.to_vec(),
-        });
-        (self.pool.len() as u16 - 1).to_be_bytes()
+    /// Adds a constant at the end of the pool, and returns its index.
+    fn append(&mut self, tag: u8, bytes: &[u8]) -> u16 {
+        let bytes = bytes.to_vec();
+        self.pool.push(Constant { tag, bytes });
+        self.pool.len() as u16 - 1
     }
 
-    fn member(&self, member: &Constant) -> (&str, &str) {
-        let name_in = |index: usize| {
-            self.pool
-                .get(index)
-                .map_or("", |constant| self.text(constant.index(0)))
+    /// Returns `None` unless `constant` refers to a field or a method.
+    fn owner_and_name(&self, constant: &Constant) -> Option<(&str, &str)> {
+        if !matches!(
+            constant.tag,
+            tag::FIELD | tag::METHOD | tag::INTERFACE_METHOD
+        ) {
+            return None;
+        }
+        // A member refers to a class and to a name-and-type, each of which refers first to a name.
+        let name_of = |index: usize| match self.pool.get(index) {
+            Some(named) => self.text_at(named.reference(0)),
+            None => "",
         };
-        (name_in(member.index(0)), name_in(member.index(1)))
+        Some((
+            name_of(constant.reference(0)),
+            name_of(constant.reference(1)),
+        ))
     }
 
-    fn text(&self, index: usize) -> &str {
-        let constant = self.pool.get(index).filter(|constant| constant.tag == UTF8);
-        constant
-            .and_then(|constant| std::str::from_utf8(&constant.bytes).ok())
-            .unwrap_or_default()
+    fn text_at(&self, index: usize) -> &str {
+        match self.pool.get(index) {
+            Some(constant) if constant.tag == tag::UTF8 => {
+                std::str::from_utf8(&constant.bytes).unwrap_or_default()
+            }
+            _ => "",
+        }
     }
+}
+
+#[derive(Clone)]
+struct Constant {
+    tag: u8,
+    /// What follows the tag, less the length that a text starts with.
+    bytes: Vec<u8>,
+}
+
+impl Constant {
+    const UNUSED: Self = Self {
+        tag: tag::UNUSED,
+        bytes: Vec::new(),
+    };
+
+    fn read(input: &mut &[u8]) -> Option<Self> {
+        let tag = *input.split_off_first()?;
+        let length = match tag {
+            tag::UTF8 => read_u16(input)?,
+            tag::CLASS | tag::STRING | tag::METHOD_TYPE | tag::MODULE | tag::PACKAGE => 2,
+            tag::METHOD_HANDLE => 3,
+            tag::FIELD | tag::METHOD | tag::INTERFACE_METHOD | tag::NAME_AND_TYPE => 4,
+            tag::INTEGER | tag::FLOAT | tag::DYNAMIC | tag::INVOKE_DYNAMIC => 4,
+            tag::LONG | tag::DOUBLE => 8,
+            _ => return None,
+        };
+        let bytes = input.split_off(..length)?.to_vec();
+        Some(Self { tag, bytes })
+    }
+
+    fn write(&self, output: &mut Vec<u8>) {
+        if self.tag == tag::UNUSED {
+            return;
+        }
+        output.push(self.tag);
+        if self.tag == tag::UTF8 {
+            output.extend((self.bytes.len() as u16).to_be_bytes());
+        }
+        output.extend(&self.bytes);
+    }
+
+    /// Returns the pool index that the constant holds at `position`, or 0 if it is too short.
+    fn reference(&self, position: usize) -> usize {
+        let mut rest = self.bytes.get(2 * position..).unwrap_or_default();
+        read_u16(&mut rest).unwrap_or(0)
+    }
+}
+
+fn read_u16(input: &mut &[u8]) -> Option<usize> {
+    let pair = input.split_off(..2)?.try_into().ok()?;
+    Some(usize::from(u16::from_be_bytes(pair)))
 }

@@ -1,41 +1,81 @@
-//! Finding a JDK.
+//! Finds an installed JDK.
 
 use std::path::{Path, PathBuf};
 
 use crate::support::error::Fault;
 use crate::support::files;
 
-const OLDEST: u32 = 17;
+const MIN_FEATURE: u32 = 17;
+
+// Installers and IDEs put JDKs in these folders. A name may end in `*`.
+const SYSTEM_INSTALLS: &[&str] = &[
+    "/usr/lib/jvm/*",
+    "/Library/Java/JavaVirtualMachines/*/Contents/Home",
+    "/opt/homebrew/opt/openjdk*/libexec/openjdk.jdk/Contents/Home",
+    "/usr/local/opt/openjdk*/libexec/openjdk.jdk/Contents/Home",
+    "/Applications/IntelliJ*/Contents/jbr/Contents/Home",
+    "/Applications/Eclipse*/Contents/Eclipse/plugins/org.eclipse.justj*/jre",
+];
+const INSTALLS_UNDER_HOME: &[&str] = &[
+    ".jdks/*",
+    ".sdkman/candidates/java/*",
+    "Library/Java/JavaVirtualMachines/*/Contents/Home",
+    ".vscode/extensions/redhat.java*/jre/*",
+    ".p2/pool/plugins/org.eclipse.justj*/jre",
+    "scoop/apps/*/current",
+];
+const INSTALLS_UNDER_PROGRAM_FILES: &[&str] = &[
+    "Java/*",
+    "Eclipse Adoptium/*",
+    "Microsoft/jdk*",
+    "Amazon Corretto/*",
+    "Zulu/*",
+    "JetBrains/*/jbr",
+    "BlueJ/jdk",
+];
+
+/// A JVM reads these settings and fonts, which belong to the system.
+const SYSTEM_RESOURCES: &[&str] = &[
+    "/etc/crypto-policies",
+    "/usr/share/crypto-policies",
+    "/etc/fonts",
+    "/usr/share/fonts",
+    "/usr/share/fontconfig",
+    "/var/cache/fontconfig",
+];
 
 #[derive(Debug, Clone)]
 pub struct Jdk {
     pub home: PathBuf,
-    /// Such as `17.0.15`.
+    /// The full version, such as `17.0.15`.
     pub version: String,
-    /// Such as 17.
+    /// The first number of the version, such as 17.
     pub feature: u32,
 }
 
 impl Jdk {
-    /// The first usable JDK among JAVA_HOME, PATH and the usual install and IDE folders.
-    /// GRADER_JAVA_HOME names the only one to consider.
+    /// Returns the first usable JDK among JAVA_HOME, PATH and the usual install and IDE folders.
+    /// If GRADER_JAVA_HOME is set, no other is considered.
     pub fn find() -> Result<Self, Fault> {
         let candidates = match std::env::var_os("GRADER_JAVA_HOME") {
             Some(home) => vec![home.into()],
-            None => named_homes().into_iter().chain(installed_homes()).collect(),
+            None => homes_from_environment()
+                .into_iter()
+                .chain(installed_homes())
+                .collect(),
         };
-        let mut nearest_miss = None;
+        let mut first_rejection = None;
         for home in candidates {
-            match Self::at(&home) {
+            match Self::inspect(&home) {
                 Ok(jdk) => return Ok(jdk),
-                Err(reason) => nearest_miss = nearest_miss.or(Some(reason)),
+                Err(reason) => first_rejection = first_rejection.or(Some(reason)),
             }
         }
-        let miss = nearest_miss
+        let detail = first_rejection
             .map(|reason| format!(" ({reason})"))
             .unwrap_or_default();
         Err(Fault(format!(
-            "no JDK of version {OLDEST} or later was found{miss}. {}",
+            "no JDK of version {MIN_FEATURE} or later was found{detail}. {}",
             Self::how_to_install()
         )))
     }
@@ -51,20 +91,13 @@ impl Jdk {
         )
     }
 
-    fn at(home: &Path) -> Result<Self, String> {
+    /// Returns the JDK in `home`, or the reason that it cannot be used.
+    fn inspect(home: &Path) -> Result<Self, String> {
         let shown = home.display();
         let home = files::resolve(home).map_err(|_| format!("{shown} does not exist"))?;
-        let release = std::fs::read_to_string(home.join("release")).unwrap_or_default();
-        let version = release
-            .lines()
-            .find_map(|line| line.strip_prefix("JAVA_VERSION="))
-            .unwrap_or_default();
-        let version = version.trim().trim_matches('"').to_owned();
-        let feature = version
-            .split(['.', '-', '+'])
-            .next()
-            .and_then(|number| number.parse().ok())
-            .unwrap_or(0);
+        let version = read_version(&home).unwrap_or_default();
+        let first_number = version.split(['.', '-', '+']).next().unwrap_or_default();
+        let feature = first_number.parse().unwrap_or(0);
         let jdk = Self {
             home,
             version,
@@ -72,7 +105,7 @@ impl Jdk {
         };
         if jdk.version.is_empty() || !jdk.tool("java").is_file() {
             Err(format!("{shown} is not a JDK"))
-        } else if feature < OLDEST {
+        } else if feature < MIN_FEATURE {
             Err(format!("{shown} is Java {}", jdk.version))
         } else if !jdk.tool("javac").is_file() {
             Err(format!("{shown} can run Java but has no compiler"))
@@ -87,7 +120,7 @@ impl Jdk {
             .join(format!("{name}{}", std::env::consts::EXE_SUFFIX))
     }
 
-    /// Differs between any two installs, and after an upgrade in place.
+    /// Returns a text that differs between any two installs, and after an upgrade in place.
     pub fn identity(&self) -> String {
         format!(
             "{} {} {}",
@@ -97,9 +130,10 @@ impl Jdk {
         )
     }
 
-    /// What a JVM reads. Linux distributions move parts of the JDK into /etc and /usr/share.
+    /// Returns the paths that a JVM needs to read.
     pub fn readable(&self) -> Vec<PathBuf> {
         let mut paths = vec![self.home.clone()];
+        // Linux distributions move parts of the JDK into these folders.
         for folder in ["/etc", "/usr/share"] {
             let entries = files::entries(Path::new(folder)).unwrap_or_default();
             paths.extend(
@@ -108,15 +142,7 @@ impl Jdk {
                     .filter(|path| files::name(path).starts_with("java")),
             );
         }
-        let shared = [
-            "/etc/crypto-policies",
-            "/usr/share/crypto-policies",
-            "/etc/fonts",
-            "/usr/share/fonts",
-            "/usr/share/fontconfig",
-            "/var/cache/fontconfig",
-        ];
-        paths.extend(shared.map(PathBuf::from));
+        paths.extend(SYSTEM_RESOURCES.iter().map(PathBuf::from));
         // A JDK from conda or Homebrew links against its package manager's libraries.
         for prefix in self.home.ancestors().skip(1) {
             if prefix.join("conda-meta").is_dir() || prefix.join("Cellar").is_dir() {
@@ -129,65 +155,56 @@ impl Jdk {
     }
 }
 
-fn named_homes() -> Vec<PathBuf> {
-    let on_path = files::on_path("javac").chain(files::on_path("java"));
-    let homes =
-        on_path.filter_map(|tool| Some(files::resolve(&tool).ok()?.parent()?.parent()?.to_owned()));
-    std::env::var_os("JAVA_HOME")
-        .filter(|home| !home.is_empty())
-        .map(PathBuf::from)
-        .into_iter()
-        .chain(homes)
-        .collect()
+fn read_version(home: &Path) -> Option<String> {
+    let release = std::fs::read_to_string(home.join("release")).ok()?;
+    let quoted = release
+        .lines()
+        .find_map(|line| line.strip_prefix("JAVA_VERSION="))?;
+    Some(quoted.trim().trim_matches('"').to_owned())
 }
 
-/// JDKs in the folders where installers and IDEs put them, newest first.
+/// Returns JAVA_HOME, and then the home of each `javac` and `java` on PATH.
+fn homes_from_environment() -> Vec<PathBuf> {
+    let mut homes = Vec::new();
+    if let Some(home) = std::env::var_os("JAVA_HOME")
+        && !home.is_empty()
+    {
+        homes.push(PathBuf::from(home));
+    }
+    let tools = files::on_path("javac").chain(files::on_path("java"));
+    homes.extend(tools.filter_map(|tool| home_of_tool(&tool)));
+    homes
+}
+
+fn home_of_tool(tool: &Path) -> Option<PathBuf> {
+    let real_tool = files::resolve(tool).ok()?;
+    let bin = real_tool.parent()?;
+    Some(bin.parent()?.to_owned())
+}
+
+/// Returns the usable JDKs in the folders where installers and IDEs put them, newest first.
 fn installed_homes() -> Vec<PathBuf> {
-    let mut patterns: Vec<PathBuf> = [
-        "/usr/lib/jvm/*",
-        "/Library/Java/JavaVirtualMachines/*/Contents/Home",
-        "/opt/homebrew/opt/openjdk*/libexec/openjdk.jdk/Contents/Home",
-        "/usr/local/opt/openjdk*/libexec/openjdk.jdk/Contents/Home",
-        "/Applications/IntelliJ*/Contents/jbr/Contents/Home",
-        "/Applications/Eclipse*/Contents/Eclipse/plugins/org.eclipse.justj*/jre",
-    ]
-    .map(PathBuf::from)
-    .into();
-    let under = |root: Option<PathBuf>, parts: &[&str]| -> Vec<PathBuf> {
-        root.iter()
-            .flat_map(|root| parts.iter().map(|part| root.join(part)))
-            .collect()
-    };
-    patterns.extend(under(
-        dirs::home_dir(),
-        &[
-            ".jdks/*",
-            ".sdkman/candidates/java/*",
-            "Library/Java/JavaVirtualMachines/*/Contents/Home",
-            ".vscode/extensions/redhat.java*/jre/*",
-            ".p2/pool/plugins/org.eclipse.justj*/jre",
-            "scoop/apps/*/current",
-        ],
-    ));
-    patterns.extend(under(
-        std::env::var_os("ProgramFiles").map(PathBuf::from),
-        &[
-            "Java/*",
-            "Eclipse Adoptium/*",
-            "Microsoft/jdk*",
-            "Amazon Corretto/*",
-            "Zulu/*",
-            "JetBrains/*/jbr",
-            "BlueJ/jdk",
-        ],
-    ));
-    let mut found: Vec<Jdk> = patterns
+    let mut folders = matching_paths(Path::new(""), SYSTEM_INSTALLS);
+    if let Some(home) = dirs::home_dir() {
+        folders.extend(matching_paths(&home, INSTALLS_UNDER_HOME));
+    }
+    if let Some(program_files) = std::env::var_os("ProgramFiles").map(PathBuf::from) {
+        folders.extend(matching_paths(&program_files, INSTALLS_UNDER_PROGRAM_FILES));
+    }
+    let mut jdks: Vec<Jdk> = folders
         .iter()
-        .flat_map(|pattern| expand(pattern))
-        .filter_map(|home| Jdk::at(&home).ok())
+        .filter_map(|folder| Jdk::inspect(folder).ok())
         .collect();
-    found.sort_by_key(|jdk| std::cmp::Reverse(jdk.feature));
-    found.into_iter().map(|jdk| jdk.home).collect()
+    jdks.sort_by_key(|jdk| std::cmp::Reverse(jdk.feature));
+    jdks.into_iter().map(|jdk| jdk.home).collect()
+}
+
+/// Returns the paths under `root` that match any of `patterns`, in the order of the patterns.
+fn matching_paths(root: &Path, patterns: &[&str]) -> Vec<PathBuf> {
+    patterns
+        .iter()
+        .flat_map(|pattern| expand(&root.join(pattern)))
+        .collect()
 }
 
 /// The paths that match `pattern`, in which a name may end in `*`.
