@@ -107,15 +107,10 @@ pub fn resolve(path: &Path) -> io::Result<PathBuf> {
     }
 }
 
-/// Returns each program of this name on PATH.
+/// Returns each executable program of this name on PATH.
 pub fn on_path(program: &str) -> impl Iterator<Item = PathBuf> + use<> {
     let name = format!("{program}{}", std::env::consts::EXE_SUFFIX);
-    let folders: Vec<PathBuf> =
-        std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).collect();
-    folders
-        .into_iter()
-        .map(move |folder| folder.join(&name))
-        .filter(|path| path.is_file())
+    which::which_all_global(name).into_iter().flatten()
 }
 
 /// Returns a file's size and time, which change when it is replaced.
