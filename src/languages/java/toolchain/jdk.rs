@@ -7,7 +7,7 @@ use crate::support::files;
 
 const MIN_FEATURE: u32 = 17;
 
-// Installers and IDEs put JDKs in these folders. A name may end in `*`.
+// Installers and IDEs put JDKs in the folders that match these patterns.
 const SYSTEM_INSTALLS: &[&str] = &[
     "/usr/lib/jvm/*",
     "/Library/Java/JavaVirtualMachines/*/Contents/Home",
@@ -201,24 +201,36 @@ fn installed_homes() -> Vec<PathBuf> {
 
 /// Returns the paths under `root` that match any of `patterns`, in the order of the patterns.
 fn matching_paths(root: &Path, patterns: &[&str]) -> Vec<PathBuf> {
-    patterns
-        .iter()
-        .flat_map(|pattern| expand(&root.join(pattern)))
-        .collect()
+    // A user's name may have characters that mean something in a pattern.
+    let literal_root = PathBuf::from(glob::Pattern::escape(&root.to_string_lossy()));
+    let mut paths = Vec::new();
+    for pattern in patterns {
+        if let Ok(matches) = glob::glob(&literal_root.join(pattern).to_string_lossy()) {
+            paths.extend(matches.flatten());
+        }
+    }
+    paths
 }
 
-/// The paths that match `pattern`, in which a name may end in `*`.
-fn expand(pattern: &Path) -> Vec<PathBuf> {
-    pattern
-        .components()
-        .fold(vec![PathBuf::new()], |paths, part| {
-            match part.as_os_str().to_string_lossy().strip_suffix('*') {
-                None => paths.into_iter().map(|path| path.join(part)).collect(),
-                Some(start) => paths
-                    .iter()
-                    .flat_map(|folder| files::entries(folder).unwrap_or_default())
-                    .filter(|path| files::name(path).starts_with(start))
-                    .collect(),
-            }
-        })
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_root_of_a_pattern_is_taken_literally() {
+        let temporary = tempfile::tempdir().unwrap();
+        let home = temporary.path().join("ann [ab]");
+        for folder in [
+            "ann [ab]/jdk-21",
+            "ann [ab]/jdk-17",
+            "ann [ab]/other",
+            "ann a/jdk-11",
+        ] {
+            std::fs::create_dir_all(temporary.path().join(folder)).unwrap();
+        }
+        assert_eq!(
+            matching_paths(&home, &["jdk*", "absent/*"]),
+            [home.join("jdk-17"), home.join("jdk-21")]
+        );
+    }
 }
