@@ -4,9 +4,10 @@
 use std::collections::BTreeSet;
 use std::io::{BufRead, Write};
 use std::process::{Child, ChildStdin, Command, ExitCode, Stdio};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 use wait_timeout::ChildExt;
 
@@ -126,7 +127,7 @@ pub struct Reaper(Arc<Mutex<Option<ChildStdin>>>);
 
 impl Reaper {
     fn ensure_running(&self) -> Result<(), Fault> {
-        let mut pipe = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut pipe = self.0.lock();
         if pipe.is_none() {
             let grader = std::env::current_exe().or_fault("find the grader's own program")?;
             let mut command = Command::new(grader);
@@ -150,7 +151,7 @@ impl Reaper {
     }
 
     fn send(&self, line: &str) {
-        if let Some(pipe) = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner) {
+        if let Some(pipe) = &mut *self.0.lock() {
             let _ = pipe.write_all(line.as_bytes());
         }
     }

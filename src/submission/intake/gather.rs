@@ -6,8 +6,9 @@ use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use zip::ZipArchive;
 
 use crate::support::files;
@@ -115,8 +116,7 @@ impl Storage {
         match self {
             Self::Disk(path) => read_at_most(File::open(path)?, max_bytes),
             Self::Zip { archive, index } => {
-                let mut archive = archive.lock().unwrap_or_else(PoisonError::into_inner);
-                read_at_most(archive.by_index(*index)?, max_bytes)
+                read_at_most(archive.lock().by_index(*index)?, max_bytes)
             }
         }
     }
@@ -148,8 +148,7 @@ impl Gatherer<'_> {
                 self.add_file(path, name)
             }
             Storage::Zip { archive, index } => {
-                let mut archive = archive.lock().unwrap_or_else(PoisonError::into_inner);
-                self.add_entry_of_download(&mut archive, *index, name)
+                self.add_entry_of_download(&mut archive.lock(), *index, name)
             }
         }
     }
