@@ -187,3 +187,74 @@ fn read_u16(input: &mut &[u8]) -> Option<usize> {
     let pair = input.split_off(..2)?.try_into().ok()?;
     Some(usize::from(u16::from_be_bytes(pair)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const HEADER: &[u8] = b"\xCA\xFE\xBA\xBE\0\0\0\x3D";
+    const BODY: &[u8] = b"the rest of the class";
+
+    fn utf8(text: &str) -> Vec<u8> {
+        [&[tag::UTF8, 0, text.len() as u8], text.as_bytes()].concat()
+    }
+
+    /// Builds a class that refers to `Shop.open` and `Shop.close`. The numbers are pool indexes.
+    fn sample() -> Vec<u8> {
+        let constants = [
+            utf8("Shop"),                            // 1
+            vec![tag::CLASS, 0, 1],                  // 2
+            vec![tag::LONG, 0, 0, 0, 0, 0, 0, 0, 7], // 3 and 4
+            utf8("(LShop;LShopper;)V"),              // 5
+            utf8("open"),                            // 6
+            vec![tag::NAME_AND_TYPE, 0, 6, 0, 5],    // 7
+            vec![tag::METHOD, 0, 2, 0, 7],           // 8
+            utf8("close"),                           // 9
+            vec![tag::NAME_AND_TYPE, 0, 9, 0, 5],    // 10
+            vec![tag::METHOD, 0, 2, 0, 10],          // 11
+        ];
+        let pool_length = [0, 12];
+        [HEADER, &pool_length, &constants.concat(), BODY].concat()
+    }
+
+    fn edited(edit: impl FnOnce(&mut ClassFile)) -> ClassFile {
+        let mut class = ClassFile::parse(&sample()).unwrap();
+        edit(&mut class);
+        ClassFile::parse(&class.to_bytes()).unwrap()
+    }
+
+    #[test]
+    fn a_class_is_read_and_written_back_unchanged() {
+        let class = ClassFile::parse(&sample()).unwrap();
+        assert_eq!(
+            Vec::from_iter(class.members()),
+            [("Shop", "open"), ("Shop", "close")]
+        );
+        assert_eq!(class.to_bytes(), sample());
+    }
+
+    #[test]
+    fn only_the_named_method_is_redirected() {
+        let class = edited(|class| class.redirect("Shop", "close", "Stall"));
+        assert_eq!(
+            Vec::from_iter(class.members()),
+            [("Shop", "open"), ("Stall", "close")]
+        );
+        assert_eq!(class.body, BODY);
+    }
+
+    #[test]
+    fn a_class_is_renamed_in_descriptors_but_not_within_longer_names() {
+        let class = edited(|class| class.rename("Shop", "Market"));
+        let texts: Vec<&str> = class.texts().filter(|text| !text.is_empty()).collect();
+        assert_eq!(texts, ["Market", "(LMarket;LShopper;)V", "open", "close"]);
+    }
+
+    #[test]
+    fn a_pool_that_is_cut_short_is_refused() {
+        let bytes = sample();
+        for length in 0..bytes.len() - BODY.len() {
+            assert!(ClassFile::parse(&bytes[..length]).is_none(), "{length}");
+        }
+    }
+}
