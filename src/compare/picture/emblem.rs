@@ -316,7 +316,7 @@ impl<'a> Emblem<'a> {
         })
     }
 
-    /// Returns whether the emblem is still there in `resized`, but rightly too thin to be seen well.
+    /// Returns whether the emblem is still there in `resized`, but rightly too thin to compare.
     fn has_become_too_thin_to_compare(&self, resized: &Self) -> bool {
         let [x_stretch, y_stretch] = self.scene.stretch_to(resized.scene);
         let search_area = self.bounds().scaled([THIN_SHAPE_SEARCH_SCALE; 2]);

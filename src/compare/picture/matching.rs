@@ -126,7 +126,7 @@ impl<'a> MatchedScenes<'a> {
         }
     }
 
-    /// Returns the drawn emblem whose counterpart has the colour of `expected` and is nearest to it.
+    /// Returns the drawn emblem whose counterpart is the nearest to `expected` in its colour.
     pub fn drawn_emblem_like(&self, expected: &Emblem<'_>) -> Option<&Emblem<'a>> {
         let candidates = self
             .emblems

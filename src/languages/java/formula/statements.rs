@@ -202,7 +202,7 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    /// A test of the data or of a counter selects among the data, so its operators shape the result.
+    /// A test of the data or of a counter filters the data, so its operators shape the result.
     fn record_filter(&mut self, condition: &TracedValue) {
         if condition.varies {
             self.filter_operators

@@ -87,7 +87,8 @@ impl Jdk {
             _ => "`sudo apt install default-jdk` or `sudo dnf install java-latest-openjdk-devel`",
         };
         format!(
-            "Install one with {command} or from https://adoptium.net, or set JAVA_HOME to its folder"
+            "Install one with {command} or from https://adoptium.net, \
+             or set JAVA_HOME to its folder"
         )
     }
 
