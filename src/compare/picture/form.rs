@@ -68,9 +68,11 @@ impl Form {
     fn overlap_where(&self, other: &Self, is_counted: impl Fn([f64; 2]) -> bool) -> f64 {
         let mut in_both = 0_u32;
         let mut in_either = 0_u32;
-        for cell in (0..CELLS).filter(|cell| is_counted(grid_position(*cell))) {
-            in_both += u32::from(self.0[cell] && other.0[cell]);
-            in_either += u32::from(self.0[cell] || other.0[cell]);
+        for (cell, (in_self, in_other)) in self.0.iter().zip(&other.0).enumerate() {
+            if (*in_self || *in_other) && is_counted(grid_position(cell)) {
+                in_either += 1;
+                in_both += u32::from(*in_self && *in_other);
+            }
         }
         f64::from(in_both) / f64::from(in_either.max(1))
     }
@@ -78,23 +80,12 @@ impl Form {
     /// Returns the smallest convex form around this one: the cells that lie no further in any
     /// direction than this form reaches.
     fn convex_hull(&self) -> Self {
-        const ROUNDING_SLACK: f64 = 1e-6;
         let covered = grid_positions(|cell| self.0[cell]);
-        let mut is_inside = vec![true; CELLS];
-        for side in 0..HULL_SIDES {
-            let (sin, cos) = (f64::from(side) * TAU / f64::from(HULL_SIDES)).sin_cos();
-            let reach_of = |[x, y]: [f64; 2]| x * cos + y * sin;
-            let max_reach = covered
-                .iter()
-                .copied()
-                .map(reach_of)
-                .fold(f64::MIN, f64::max);
-            for (cell, is_inside) in is_inside.iter_mut().enumerate() {
-                *is_inside =
-                    *is_inside && reach_of(grid_position(cell)) <= max_reach + ROUNDING_SLACK;
-            }
-        }
-        Self(is_inside)
+        let sides: Vec<HullSide> = (0..HULL_SIDES)
+            .map(|index| HullSide::touching(&covered, index))
+            .collect();
+        let is_inside = |position| sides.iter().all(|side| side.encloses(position));
+        Self((0..CELLS).map(grid_position).map(is_inside).collect())
     }
 
     fn hollow(&self, hull: &Self) -> Hollow {
@@ -104,6 +95,30 @@ impl Form {
             share_of_hull: 1.0 - self.overlap(hull),
             offset: [empty[0] - filled[0], empty[1] - filled[1]],
         }
+    }
+}
+
+/// One side of a convex hull.
+struct HullSide {
+    /// The direction that the side faces, with a length of 1.
+    direction: [f64; 2],
+    /// How far the form reaches in that direction.
+    reach: f64,
+}
+
+impl HullSide {
+    /// Returns side number `index` of the hull around `positions`.
+    fn touching(positions: &[[f64; 2]], index: u32) -> Self {
+        const ROUNDING_SLACK: f64 = 1e-6;
+        let (sin, cos) = (f64::from(index) * TAU / f64::from(HULL_SIDES)).sin_cos();
+        let direction = [cos, sin];
+        let reaches = positions.iter().map(|position| dot(*position, direction));
+        let reach = reaches.fold(f64::MIN, f64::max) + ROUNDING_SLACK;
+        Self { direction, reach }
+    }
+
+    fn encloses(&self, position: [f64; 2]) -> bool {
+        dot(position, self.direction) <= self.reach
     }
 }
 
@@ -142,7 +157,11 @@ fn length([x, y]: [f64; 2]) -> f64 {
 }
 
 fn cosine_between(a: [f64; 2], b: [f64; 2]) -> f64 {
-    (a[0] * b[0] + a[1] * b[1]) / (length(a) * length(b))
+    dot(a, b) / (length(a) * length(b))
+}
+
+fn dot(a: [f64; 2], b: [f64; 2]) -> f64 {
+    a[0] * b[0] + a[1] * b[1]
 }
 
 /// Returns the mean of some grid positions, as shares of the grid's sides.
