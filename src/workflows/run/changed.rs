@@ -150,7 +150,7 @@ impl BaseCommit {
     fn path_of(&self, student: &Student) -> Option<PathBuf> {
         match &student.origin {
             Origin::Path(path) => self.path_in_repository(path),
-            Origin::Parts(_) => None,
+            Origin::Uploads(_) => None,
         }
     }
 
