@@ -1,12 +1,14 @@
-//! The outline of a file that does not parse. One lost brace can make the parser's recovery swallow
-//! every later method, so this goes by no braces: it finds where declarations start, and has the
-//! grammar read each by itself.
+//! Reads the outline of a file that does not parse.
+//!
+//! One lost brace can make the parser's recovery swallow every later method, so this does not go by
+//! braces. It finds where declarations start, has the grammar read each by itself, and takes their
+//! nesting from their indentation.
 
 use super::outline::members_in;
 use super::tokens::{self, Kind, Token};
 use crate::syntax::outline::{Class, Member, MemberKind, Outline};
 
-const ACCESS: &[&str] = &["public", "protected", "private"];
+const ACCESS_MODIFIERS: &[&str] = &["public", "protected", "private"];
 const MODIFIERS: &[&str] = &[
     "public",
     "protected",
@@ -16,156 +18,213 @@ const MODIFIERS: &[&str] = &[
     "abstract",
     "synchronized",
 ];
-const STATEMENTS: &[&str] = &[
+const CLASS_KEYWORDS: &[&str] = &["class", "interface", "enum", "record"];
+/// The words that start a statement which declares no member.
+const STATEMENT_KEYWORDS: &[&str] = &[
     "if", "else", "for", "while", "do", "switch", "case", "try", "catch", "finally", "return",
     "new", "throw", "import", "package",
 ];
-/// No declaration's header has more tokens than this.
-const LONGEST_HEADER: usize = 120;
+/// These two bounds keep the work linear in the length of the file.
+const MAX_HEADER_TOKENS: usize = 120;
+const MAX_INDENTATION: usize = 200;
 
 pub fn read(text: &str) -> Outline {
     let tokens = tokens::code(text);
-    let mut outline = Outline::default();
-    // The classes that are still open, with their indentation.
-    let mut open: Vec<(usize, usize)> = Vec::new();
+    let mut salvager = Salvager {
+        text,
+        outline: Outline::default(),
+        open_classes: Vec::new(),
+    };
     let mut at = 0;
     while at < tokens.len() {
-        let rest = &tokens[at..tokens.len().min(at + LONGEST_HEADER)];
-        let before = at.checked_sub(1).map(|previous| tokens[previous]);
-        at += 1;
-        let starts_line = before.is_none_or(|before| before.line < rest[0].line);
-        let starts_statement =
-            starts_line || before.is_some_and(|before| matches!(before.text, ";" | "{" | "}"));
-        if rest[0].kind != Kind::Word || !(starts_statement || ACCESS.contains(&rest[0].text)) {
-            continue;
+        at += if may_start_declaration(&tokens, at) {
+            salvager.read_declaration(&tokens[at..tokens.len().min(at + MAX_HEADER_TOKENS)])
+        } else {
+            1
+        };
+    }
+    salvager.outline
+}
+
+fn may_start_declaration(tokens: &[Token<'_>], at: usize) -> bool {
+    let token = tokens[at];
+    let starts_statement = tokens[..at]
+        .last()
+        .is_none_or(|before| before.line < token.line || matches!(before.text, ";" | "{" | "}"));
+    token.kind == Kind::Word && (starts_statement || ACCESS_MODIFIERS.contains(&token.text))
+}
+
+struct Salvager<'a> {
+    text: &'a str,
+    outline: Outline,
+    /// The classes that later declarations may be in, outermost first.
+    open_classes: Vec<OpenClass>,
+}
+
+struct OpenClass {
+    /// Its index in the outline.
+    index: usize,
+    indentation: usize,
+}
+
+impl Salvager<'_> {
+    /// Adds whatever is declared at the start of `rest`. Returns how many tokens to pass over.
+    fn read_declaration(&mut self, rest: &[Token<'_>]) -> usize {
+        let first = rest[0];
+        if first.text == "package" {
+            self.outline.package = package_name(rest);
         }
-        if rest[0].text == "package" {
-            let name = rest[1..]
-                .iter()
-                .take_while(|token| token.text != ";" && token.line == rest[0].line);
-            outline.package = Some(name.map(|token| token.text).collect())
-                .filter(|name: &String| !name.is_empty());
-        }
-        let modifiers = rest
-            .iter()
-            .take_while(|token| MODIFIERS.contains(&token.text))
-            .count();
-        let indent = text[..rest[0].start]
+        let line_so_far = self.text[..first.start]
             .chars()
             .rev()
-            .take_while(|c| *c != '\n')
-            .take(200)
-            .count();
-        if let [keyword, name, ..] = rest[modifiers..]
-            && matches!(keyword.text, "class" | "interface" | "enum" | "record")
+            .take_while(|character| *character != '\n');
+        let indentation = line_so_far.take(MAX_INDENTATION).count();
+        let (modifiers, after_modifiers) = split_modifiers(rest);
+        if let [keyword, name, ..] = after_modifiers
+            && CLASS_KEYWORDS.contains(&keyword.text)
             && name.kind == Kind::Word
         {
-            open.retain(|(_, outer)| *outer < indent);
-            let class = class(
-                &rest[..modifiers],
-                &rest[modifiers + 1..],
-                open.last().map(|(outer, _)| &outline.classes[*outer]),
-            );
-            open.push((outline.classes.len(), indent));
-            outline.classes.push(class);
-            at += modifiers + 1;
-        } else if let Some((innermost, _)) = open
+            self.add_class(modifiers, &after_modifiers[1..], indentation);
+            return modifiers.len() + 2;
+        }
+        if STATEMENT_KEYWORDS.contains(&first.text) {
+            return 1;
+        }
+        let enclosing = self
+            .open_classes
             .iter()
-            .rfind(|(_, outer)| *outer < indent)
-            .or(open.first())
-            && !STATEMENTS.contains(&rest[0].text)
-        {
-            let class = &mut outline.classes[*innermost];
-            if let Some((length, members)) = members(rest, class) {
-                class.members.extend(members);
-                at += length - 1;
-            }
-        }
-    }
-    outline
-}
-
-/// `header` starts at the class's name.
-fn class(modifiers: &[Token<'_>], header: &[Token<'_>], outer: Option<&Class>) -> Class {
-    let name = header[0].text.to_owned();
-    let heading = header
-        .iter()
-        .take_while(|token| token.text != "{" && token.line <= header[0].line + 1);
-    let parents = heading.skip_while(|token| !matches!(token.text, "extends" | "implements"));
-    let start = modifiers.first().unwrap_or(&header[0]).start;
-    Class {
-        nested_name: outer.map_or(name.clone(), |outer| {
-            format!("{}${name}", outer.nested_name)
-        }),
-        name,
-        is_public: modifiers.iter().any(|token| token.text == "public"),
-        parents: parents
-            .filter(|token| token.text.starts_with(char::is_uppercase))
-            .map(|token| token.text.to_owned())
-            .collect(),
-        line: header[0].line,
-        // Where it ends cannot be known.
-        span: start..start,
-        members: Vec::new(),
-    }
-}
-
-/// The members declared at the start of `rest`, and how many tokens their header has.
-fn members(rest: &[Token<'_>], class: &Class) -> Option<(usize, Vec<Member>)> {
-    let parse = |length: usize, ending: &str| {
-        let header: Vec<&str> = rest[..length].iter().map(|token| token.text).collect();
-        let mut members = members_in(&format!("{} {ending}", header.join(" ")));
-        for member in &mut members {
-            member.line = rest[0].line;
-            if member.kind == MemberKind::Constructor && member.name != class.name {
-                // A method whose return type was left out.
-                member.kind = MemberKind::Method;
-            }
-        }
-        (!members.is_empty()).then_some((length, members))
-    };
-    let first_of = |stops: &[&str]| {
-        let next_member = |at: usize| {
-            at > 0 && ACCESS.contains(&rest[at].text) && !MODIFIERS.contains(&rest[at - 1].text)
+            .rfind(|open| open.indentation < indentation);
+        let Some(owner) = enclosing.or(self.open_classes.first()) else {
+            return 1;
         };
-        (0..rest.len())
-            .find(|at| stops.contains(&rest[*at].text) || next_member(*at))
-            .unwrap_or(rest.len())
-    };
-    let modifiers = rest
+        let class = &mut self.outline.classes[owner.index];
+        let Some(header) = read_members(rest, class) else {
+            return 1;
+        };
+        class.members.extend(header.members);
+        header.token_count
+    }
+
+    /// `header` starts at the class's name.
+    fn add_class(&mut self, modifiers: &[Token<'_>], header: &[Token<'_>], indentation: usize) {
+        self.open_classes
+            .retain(|open| open.indentation < indentation);
+        let name = header[0];
+        let nested_name = match self.open_classes.last() {
+            Some(outer) => format!(
+                "{}${}",
+                self.outline.classes[outer.index].nested_name, name.text
+            ),
+            None => name.text.to_owned(),
+        };
+        let parents = header
+            .iter()
+            .take_while(|token| token.text != "{" && token.line <= name.line + 1)
+            .skip_while(|token| !matches!(token.text, "extends" | "implements"))
+            .filter(|token| token.text.starts_with(char::is_uppercase))
+            .map(|token| token.text.to_owned());
+        let start = modifiers.first().unwrap_or(&name).start;
+        self.open_classes.push(OpenClass {
+            index: self.outline.classes.len(),
+            indentation,
+        });
+        self.outline.classes.push(Class {
+            name: name.text.to_owned(),
+            nested_name,
+            is_public: modifiers.iter().any(|token| token.text == "public"),
+            parents: parents.collect(),
+            line: name.line,
+            // Where the class ends cannot be known.
+            span: start..start,
+            members: Vec::new(),
+        });
+    }
+}
+
+/// `statement` starts at the word `package`.
+fn package_name(statement: &[Token<'_>]) -> Option<String> {
+    let name: String = statement[1..]
+        .iter()
+        .take_while(|token| token.text != ";" && token.line == statement[0].line)
+        .map(|token| token.text)
+        .collect();
+    if name.is_empty() { None } else { Some(name) }
+}
+
+fn split_modifiers<'t, 'a>(tokens: &'t [Token<'a>]) -> (&'t [Token<'a>], &'t [Token<'a>]) {
+    let modifiers = tokens
         .iter()
         .take_while(|token| MODIFIERS.contains(&token.text));
-    let is_surely_member = modifiers.clone().any(|token| token.text != "final");
+    tokens.split_at(modifiers.count())
+}
 
-    let stop = first_of(&["(", "=", ";", "{", "}"]);
-    if rest.get(stop).is_some_and(|token| token.text == "(") {
-        let close = first_of(&[")", "{", "}", ";"]);
-        let has_body = rest
-            .get(close + 1)
-            .is_some_and(|next| matches!(next.text, "{" | "throws"));
-        if let Some(method) = (is_surely_member || has_body)
-            .then(|| parse(close, ") {}"))
-            .flatten()
+/// The members that one declaration makes.
+struct MemberHeader {
+    members: Vec<Member>,
+    token_count: usize,
+}
+
+/// Reads the method, the constructor or the fields that are declared at the start of `rest`.
+fn read_members(rest: &[Token<'_>], class: &Class) -> Option<MemberHeader> {
+    let (modifiers, _) = split_modifiers(rest);
+    // A local variable can be `final`, but it can have no other modifier.
+    let is_surely_member = modifiers.iter().any(|token| token.text != "final");
+    let text_at = |index: usize| rest.get(index).map_or("", |token| token.text);
+
+    let name_end = length_until(rest, &["(", "=", ";", "{", "}"]);
+    if text_at(name_end) == "(" {
+        let parameters_end = length_until(rest, &[")", "{", "}", ";"]);
+        let has_body = matches!(text_at(parameters_end + 1), "{" | "throws");
+        if (is_surely_member || has_body)
+            && let Some(method) = parse_header(&rest[..parameters_end], ") {}", class)
         {
             return Some(method);
         }
     }
     // Without a modifier, a variable after the first method is more likely a local one.
-    if !is_surely_member
-        && class
-            .members
-            .iter()
-            .any(|member| member.kind != MemberKind::Field)
-    {
+    if !is_surely_member && class.members.iter().any(|member| !member.is_field()) {
         return None;
     }
     let line_end = rest
         .iter()
-        .position(|token| token.line > rest[0].line)
-        .unwrap_or(rest.len());
-    [first_of(&[";"]), stop, line_end]
+        .take_while(|token| token.line == rest[0].line)
+        .count();
+    [length_until(rest, &[";"]), name_end, line_end]
         .into_iter()
-        .find_map(|length| parse(length, ";"))
+        .find_map(|length| parse_header(&rest[..length], ";", class))
+}
+
+/// Counts the tokens before the first of `stops`, or before the start of the next member.
+fn length_until(tokens: &[Token<'_>], stops: &[&str]) -> usize {
+    let starts_next_member = |at: usize| {
+        at > 0
+            && ACCESS_MODIFIERS.contains(&tokens[at].text)
+            && !MODIFIERS.contains(&tokens[at - 1].text)
+    };
+    (0..tokens.len())
+        .find(|at| stops.contains(&tokens[*at].text) || starts_next_member(*at))
+        .unwrap_or(tokens.len())
+}
+
+/// Has the grammar read `header`, with `ending` after it to make it a whole declaration.
+fn parse_header(header: &[Token<'_>], ending: &str, class: &Class) -> Option<MemberHeader> {
+    let line = header.first()?.line;
+    let words: Vec<&str> = header.iter().map(|token| token.text).collect();
+    let mut members = members_in(&format!("{} {ending}", words.join(" ")));
+    if members.is_empty() {
+        return None;
+    }
+    for member in &mut members {
+        member.line = line;
+        // What looks like another class's constructor is a method whose return type was left out.
+        if member.kind == MemberKind::Constructor && member.name != class.name {
+            member.kind = MemberKind::Method;
+        }
+    }
+    Some(MemberHeader {
+        members,
+        token_count: header.len(),
+    })
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::protocol::{Marker, Reader, Record};
+use super::protocol::{Marker, Record, RecordReader};
 use crate::sandbox::{Event, Exit, Furnish, Launch, Process, Sandbox};
 use crate::support::error::Fault;
 use crate::support::limits::{Limit, Limits};
@@ -13,7 +13,7 @@ const MAX_DIAGNOSTIC_BYTES: usize = 2048;
 
 pub struct Jvm {
     pub process: Process,
-    reader: Reader,
+    reader: RecordReader,
     is_ready: bool,
     /// The start of what the JVM itself printed, where it says why it failed.
     diagnostics: Vec<u8>,
@@ -51,7 +51,7 @@ impl Jvm {
     ) -> Result<Self, Fault> {
         Ok(Self {
             process: sandbox.start(launch, fill_folder)?,
-            reader: Reader::new(marker),
+            reader: RecordReader::new(marker),
             is_ready: false,
             diagnostics: Vec::new(),
             end: None,
@@ -60,7 +60,7 @@ impl Jvm {
 
     /// Starts a JVM that takes its marker, and then its work, on stdin.
     pub fn start_service(sandbox: &Sandbox, launch: &Launch) -> Result<Self, Fault> {
-        let marker = Marker::random();
+        let marker = Marker::random()?;
         let jvm = Self::start(sandbox, launch, marker, &|_| Ok(()))?;
         jvm.process.send(marker.bytes().to_vec());
         Ok(jvm)

@@ -113,7 +113,12 @@ impl CaseRunner<'_> {
 
     fn start_shared_jvm(&self, heap_bytes: u64) -> Result<SharedJvm, Fault> {
         let runtime = self.toolchain.runtime(self.machine)?;
-        let launch = runtime.launch(Role::Host, heap_bytes, &[], &["grader.Host".to_owned()]);
+        let launch = runtime.launch(
+            Role::SharedCases,
+            heap_bytes,
+            &[],
+            &["grader.Host".to_owned()],
+        );
         Ok(SharedJvm {
             jvm: Jvm::start_service(&self.machine.sandbox, &launch)?,
             heap_bytes,
@@ -147,7 +152,7 @@ impl CaseRunner<'_> {
         }
         working_folder::place_inputs(jvm.process.folder(), request)
             .or_fault("place the input files")?;
-        jvm.process.send(protocol::host_case(request));
+        jvm.process.send(protocol::shared_case(request));
         let Some(finished) = observe(jvm, request, JvmUse::Shared)? else {
             return Ok(None);
         };
@@ -173,19 +178,23 @@ impl CaseRunner<'_> {
             Action::Draw {
                 entry: Some(entry), ..
             } => start.push(entry.clone()),
-            Action::Call { .. } | Action::Draw { .. } => start.push("grader.Plain".to_owned()),
+            Action::Call { .. } | Action::Draw { .. } => start.push("grader.SingleCase".to_owned()),
         }
         let draws = matches!(request.action, Action::Draw { .. });
-        let role = if draws { Role::Drawing } else { Role::Plain };
+        let role = if draws {
+            Role::Drawing
+        } else {
+            Role::SingleCase
+        };
         let mut class_path = vec![format!("{CODE}/classes")];
         class_path.extend(classes.jars().keys().map(|jar| format!("{CODE}/{jar}")));
         let launch = runtime.launch(role, request.limits.memory_bytes, &class_path, &start);
 
-        let marker = Marker::random();
+        let marker = Marker::random()?;
         let fill_folder = |folder: &Folder| {
             folder.place_code(
                 "request",
-                &protocol::plain_case(marker, &classes.names(), request),
+                &protocol::single_case(marker, &classes.names(), request),
             )?;
             for (path, code) in classes.files(draws) {
                 folder.place_code(&format!("classes/{path}"), &code)?;

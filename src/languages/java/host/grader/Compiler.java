@@ -38,7 +38,7 @@ public final class Compiler {
         Channel channel = new Channel(input.marker(), false);
         StandardJavaFileManager files = JAVAC.getStandardFileManager(null, Locale.ROOT, StandardCharsets.UTF_8);
         files.setLocation(StandardLocation.SOURCE_PATH, List.of());
-        channel.send(new Message('R'));
+        channel.send(new Message(Tag.Record.READY));
         while (input.tag() >= 0) {
             int release = input.count();
             List<File> jars = new ArrayList<>();
@@ -67,7 +67,7 @@ public final class Compiler {
         Classes classes = new Classes(files);
         StringWriter log = new StringWriter();
         if (JAVAC.getTask(log, classes, diagnostics, options, null, sources).call()) {
-            Message built = new Message('B').number(classes.made.size());
+            Message built = new Message(Tag.Record.BUILT).number(classes.made.size());
             for (Map.Entry<String, ByteArrayOutputStream> made : classes.made.entrySet()) {
                 built.text(made.getKey().replace('.', '/') + ".class").bytes(made.getValue().toByteArray());
             }
@@ -84,7 +84,7 @@ public final class Compiler {
             String cause = errors.isEmpty() ? log.toString() : errors.get(0).getMessage(Locale.ROOT);
             throw new IllegalStateException("javac failed: " + cause.substring(0, Math.min(cause.length(), 300)));
         }
-        Message failed = new Message('F').number(errors.size());
+        Message failed = new Message(Tag.Record.BUILD_FAILED).number(errors.size());
         for (Diagnostic<? extends JavaFileObject> error : errors) {
             Source source = error.getSource() instanceof Source own ? own : new Source("", "");
             failed.text(source.path).number(Math.max(0, error.getLineNumber())).number(source.column(error.getPosition()));

@@ -52,13 +52,14 @@ final class Drawing extends Task {
                 try {
                     Desktop.open(type.getDeclaredConstructor());
                 } catch (NoSuchMethodException e) {
-                    return new Message('W').number(2).text(name);
+                    return new Message(Tag.Record.NO_WINDOW).tag(Tag.NoWindow.NEEDS_ARGUMENTS).text(name);
                 }
             }
         }
         Window window = Desktop.shownWindow();
         if (window == null) {
-            return new Message('W').number(Desktop.hasWindow() ? 1 : 0);
+            char reason = Desktop.hasWindow() ? Tag.NoWindow.NEVER_SHOWN : Tag.NoWindow.NEVER_MADE;
+            return new Message(Tag.Record.NO_WINDOW).tag(reason);
         }
         channel.send(picture(Desktop.photograph(window, null)));
         for (Dimension size : sizes) {
@@ -84,6 +85,6 @@ final class Drawing extends Task {
                 start = end;
             }
         }
-        return new Message('P').number(image.getWidth()).number(image.getHeight()).bytes(Arrays.copyOf(runs.array(), runs.position()));
+        return new Message(Tag.Record.PICTURE).number(image.getWidth()).number(image.getHeight()).bytes(Arrays.copyOf(runs.array(), runs.position()));
     }
 }

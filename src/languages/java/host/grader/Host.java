@@ -14,8 +14,8 @@ import java.util.concurrent.locks.LockSupport;
  */
 public final class Host {
     /** Each System.exit leaves a thread behind, and each case may leave files open. */
-    private static final int MOST_EXITS = 48;
-    private static final int MOST_CASES = 600;
+    private static final int MAX_EXITS = 48;
+    private static final int MAX_CASES = 600;
     /** A case that is killed has had its output sent at least this recently. */
     private static final long FLUSH_NANOS = 20_000_000;
 
@@ -31,13 +31,13 @@ public final class Host {
         Channel channel = new Channel(input.marker(), true);
         Properties properties = System.getProperties();
         Locale locale = Locale.getDefault();
-        channel.send(new Message('R'));
+        channel.send(new Message(Tag.Record.READY));
         channel.flush();
 
         Map<String, byte[]> classes = new HashMap<>();
         int cases = 0;
         for (int tag = input.tag(); tag >= 0; tag = input.tag()) {
-            if (tag == 'L') {
+            if (tag == Tag.Command.LOAD) {
                 classes = new HashMap<>();
                 for (int left = input.count(); left > 0; left--) {
                     classes.put(input.text(), input.bytes());
@@ -48,8 +48,8 @@ public final class Host {
             Locale.setDefault(locale);
             new Streams(input).install(new ByteArrayInputStream(input.bytes()), channel);
             channel.send(run(Task.read(input), classes, channel));
-            boolean fit = ++cases < MOST_CASES && exits < MOST_EXITS && hasRoom();
-            channel.send(new Message('Z').number(fit ? 1 : 0));
+            boolean isReusable = ++cases < MAX_CASES && exits < MAX_EXITS && hasRoom();
+            channel.send(new Message(Tag.Record.DONE).number(isReusable ? 1 : 0));
             channel.flush();
         }
     }

@@ -8,7 +8,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Reads what the grader sends. Its writer is in {@code protocol.rs}. */
+/** Reads what the grader sends. Its writer is in {@code commands.rs}. */
 final class Input {
     private final DataInputStream in;
 

@@ -77,7 +77,7 @@ final class Keyboard extends InputStream {
             line[end++] = (byte) b;
         }
         if (end > 0 && typing != null) {
-            typing.send(new Message('K'));
+            typing.send(new Message(Tag.Record.TYPED));
         }
         return end > 0;
     }

@@ -4,7 +4,7 @@ import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 
-/** One record for the grader. Its reader, and the list of kinds, are in {@code protocol.rs}. */
+/** One record for the grader. Its kind is one of {@link Tag.Record}, and {@code records.rs} reads it. */
 final class Message {
     private final char kind;
     private final ByteArrayOutputStream body = new ByteArrayOutputStream();
@@ -15,7 +15,7 @@ final class Message {
 
     /** Something went wrong in the host itself, which must not count against the student. */
     static Message fault(Throwable cause) {
-        return new Message('!').text(cause.toString());
+        return new Message(Tag.Record.FAULT).text(cause.toString());
     }
 
     Message tag(char tag) {

@@ -12,15 +12,15 @@ import java.util.TreeMap;
 
 /** Writes the records that say how a case ended. */
 final class Outcomes {
-    private static final int MOST_FRAMES = 8;
-    private static final int MOST_DEPTH = 16;
-    private static final int MOST_BYTES = 1 << 20;
+    private static final int MAX_FRAMES = 8;
+    private static final int MAX_DEPTH = 16;
+    private static final int MAX_BYTES = 1 << 20;
 
     private Outcomes() {}
 
     static Message exited(int status) {
         // A process keeps only the low byte of its status.
-        return new Message('X').number(status & 0xff);
+        return new Message(Tag.Record.EXITED).number(status & 0xff);
     }
 
     /** {@code own} names the submission's classes, so that no other frame is reported. */
@@ -30,7 +30,7 @@ final class Outcomes {
         for (Class<?> type = cause.getClass(); type != Object.class; type = type.getSuperclass()) {
             classes.add(type.getName());
         }
-        Message message = new Message('T').number(classes.size());
+        Message message = new Message(Tag.Record.THREW).number(classes.size());
         for (String name : classes) {
             message.text(name);
         }
@@ -44,8 +44,8 @@ final class Outcomes {
         if (cause instanceof StackOverflowError && !frames.isEmpty()) {
             frames = List.of(recursion(frames));
         }
-        message.number(Math.min(frames.size(), MOST_FRAMES));
-        for (StackTraceElement frame : frames.subList(0, Math.min(frames.size(), MOST_FRAMES))) {
+        message.number(Math.min(frames.size(), MAX_FRAMES));
+        for (StackTraceElement frame : frames.subList(0, Math.min(frames.size(), MAX_FRAMES))) {
             message.text(String.valueOf(frame.getFileName())).number(Math.max(0, frame.getLineNumber())).text(frame.getMethodName());
         }
         return message;
@@ -71,42 +71,42 @@ final class Outcomes {
 
     /** May run the submission's code, such as a {@code toString}, and throw what that throws. */
     static Message returned(Object value, boolean isVoid) {
-        Message message = new Message('V');
-        return isVoid ? message.tag('v') : value(message, value, 0);
+        Message message = new Message(Tag.Record.RETURNED);
+        return isVoid ? message.tag(Tag.Value.VOID) : value(message, value, 0);
     }
 
     private static Message value(Message out, Object value, int depth) {
         if (value == null) {
-            return out.tag('n');
-        } else if (depth > MOST_DEPTH || out.size() > MOST_BYTES) {
-            return out.tag('o').text("...");
+            return out.tag(Tag.Value.NULL);
+        } else if (depth > MAX_DEPTH || out.size() > MAX_BYTES) {
+            return out.tag(Tag.Value.OBJECT).text("...");
         } else if (value instanceof Boolean truth) {
-            return out.tag('b').number(truth ? 1 : 0);
+            return out.tag(Tag.Value.BOOLEAN).number(truth ? 1 : 0);
         } else if (value instanceof Character letter) {
-            return out.tag('c').number(letter);
+            return out.tag(Tag.Value.CHAR).number(letter);
         } else if (value instanceof BigInteger big && big.bitLength() >= Long.SIZE) {
-            return out.tag('o').text(big.toString());
+            return out.tag(Tag.Value.OBJECT).text(big.toString());
         } else if (value instanceof Double || value instanceof Float || value instanceof BigDecimal) {
             // Through its text, so that 0.1f stays 0.1.
-            return out.tag('f').number(Double.doubleToLongBits(Double.parseDouble(value.toString())));
+            return out.tag(Tag.Value.FLOAT).number(Double.doubleToLongBits(Double.parseDouble(value.toString())));
         } else if (value instanceof Number whole && value.getClass().getClassLoader() == null) {
-            return out.tag('i').number(whole.longValue());
+            return out.tag(Tag.Value.INTEGER).number(whole.longValue());
         } else if (value instanceof CharSequence) {
-            return out.tag('s').text(bounded(value));
+            return out.tag(Tag.Value.STRING).text(bounded(value));
         }
         Object items = value instanceof Collection<?> collection ? collection.toArray() : value;
         if (!items.getClass().isArray()) {
-            return out.tag('o').text(bounded(value));
+            return out.tag(Tag.Value.OBJECT).text(bounded(value));
         }
-        out.tag('[');
-        for (int i = 0; i < Array.getLength(items) && out.size() <= 2 * MOST_BYTES; i++) {
+        out.tag(Tag.Value.LIST_START);
+        for (int i = 0; i < Array.getLength(items) && out.size() <= 2 * MAX_BYTES; i++) {
             value(out, Array.get(items, i), depth + 1);
         }
-        return out.tag(']');
+        return out.tag(Tag.Value.LIST_END);
     }
 
     private static String bounded(Object value) {
         String text = String.valueOf(value.toString());
-        return text.substring(0, Math.min(text.length(), MOST_BYTES));
+        return text.substring(0, Math.min(text.length(), MAX_BYTES));
     }
 }

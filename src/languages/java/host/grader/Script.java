@@ -19,7 +19,7 @@ final class Script extends Task {
     private final Map<String, Object> variables = new HashMap<>();
     private ClassLoader loader;
     /** The object that a call without a target goes to: the last one made by a statement. */
-    private Object subject;
+    private Object latestObject;
     private boolean wasVoid;
 
     Script(Input input) throws IOException {
@@ -35,15 +35,15 @@ final class Script extends Task {
         Object result = null;
         try {
             for (int i = 0; i < statements.size(); i++) {
-                channel.send(new Message('S'));
+                channel.send(new Message(Tag.Record.STATEMENT));
                 result = evaluate(statements.get(i));
                 variables.put(names.get(i), result);
-                if (statements.get(i).kind == 'N') {
-                    subject = result;
+                if (statements.get(i).kind == Tag.Expression.NEW) {
+                    latestObject = result;
                 }
             }
         } catch (Missing missing) {
-            return new Message('M').text(missing.owner).text(missing.getMessage());
+            return new Message(Tag.Record.MISSING).text(missing.owner).text(missing.getMessage());
         }
         try {
             return Outcomes.returned(result, wasVoid);
@@ -59,14 +59,14 @@ final class Script extends Task {
         }
         wasVoid = false;
         return switch (node.kind) {
-            case '$' -> variables.get(node.name);
-            case '@' -> subject;
-            case 'C' -> load(node.name);
-            case '.' -> constant((Class<?>) parts.get(0), node.name);
-            case '[' -> Arguments.array(type(node.name), parts);
-            case 'l' -> parts;
-            case 'N' -> construct(load(node.name), parts);
-            case '(' -> call(parts.get(0), node.spellings, parts.subList(1, parts.size()));
+            case Tag.Expression.VARIABLE -> variables.get(node.name);
+            case Tag.Expression.LATEST_OBJECT -> latestObject;
+            case Tag.Expression.CLASS -> load(node.name);
+            case Tag.Expression.CONSTANT -> constant((Class<?>) parts.get(0), node.name);
+            case Tag.Expression.ARRAY -> Arguments.array(type(node.name), parts);
+            case Tag.Expression.LIST -> parts;
+            case Tag.Expression.NEW -> construct(load(node.name), parts);
+            case Tag.Expression.CALL -> call(parts.get(0), node.spellings, parts.subList(1, parts.size()));
             default -> node.literal;
         };
     }
@@ -143,7 +143,7 @@ final class Script extends Task {
         }
     }
 
-    /** An expression, as {@code protocol.rs} writes it. */
+    /** An expression, as {@code commands.rs} writes it. */
     private static final class Node {
         final int kind;
         final List<Node> children = new ArrayList<>();
@@ -154,22 +154,31 @@ final class Script extends Task {
         Node(Input input) throws IOException {
             kind = input.tag();
             switch (kind) {
-                case 'b' -> literal = input.flag();
-                case 'i' -> literal = (int) input.number();
-                case 'j' -> literal = input.number();
-                case 'f' -> literal = Double.longBitsToDouble(input.number());
-                case 'c' -> literal = (char) input.number();
+                case Tag.Expression.BOOLEAN -> literal = input.flag();
+                case Tag.Expression.INT -> literal = (int) input.number();
+                case Tag.Expression.LONG -> literal = input.number();
+                case Tag.Expression.DOUBLE -> literal = Double.longBitsToDouble(input.number());
+                case Tag.Expression.CHAR -> literal = (char) input.number();
                 // Not interned, so that comparing it with == fails as it does for typed text.
-                case 's' -> literal = input.text();
-                case '$', 'C', '.', '[', 'N' -> name = input.text();
-                case '(' -> spellings = input.texts();
+                case Tag.Expression.STRING -> literal = input.text();
+                case Tag.Expression.VARIABLE, Tag.Expression.CLASS, Tag.Expression.CONSTANT,
+                        Tag.Expression.ARRAY, Tag.Expression.NEW -> name = input.text();
+                case Tag.Expression.CALL -> spellings = input.texts();
                 default -> literal = null;
             }
-            if (".[lN(".indexOf(kind) >= 0) {
+            if (hasChildren(kind)) {
                 for (int left = input.count(); left > 0; left--) {
                     children.add(new Node(input));
                 }
             }
+        }
+
+        private static boolean hasChildren(int kind) {
+            return switch (kind) {
+                case Tag.Expression.CONSTANT, Tag.Expression.ARRAY, Tag.Expression.LIST,
+                        Tag.Expression.NEW, Tag.Expression.CALL -> true;
+                default -> false;
+            };
         }
     }
 

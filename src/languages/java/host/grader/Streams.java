@@ -71,7 +71,7 @@ final class Streams {
             int kept = Math.min(length, room);
             if (kept > 0) {
                 room -= kept;
-                channel.send(new Message('E').bytes(Arrays.copyOfRange(bytes, offset, offset + kept)));
+                channel.send(new Message(Tag.Record.STDERR).bytes(Arrays.copyOfRange(bytes, offset, offset + kept)));
             }
         }
     }

@@ -10,9 +10,9 @@ abstract class Task {
     static Task read(Input input) throws IOException {
         int tag = input.tag();
         return switch (tag) {
-            case 'R' -> new Main(input);
-            case 'S' -> new Script(input);
-            case 'D' -> new Drawing(input);
+            case Tag.TaskKind.RUN -> new Main(input);
+            case Tag.TaskKind.SCRIPT -> new Script(input);
+            case Tag.TaskKind.DRAW -> new Drawing(input);
             default -> throw new IOException("unknown task " + tag);
         };
     }

@@ -10,14 +10,14 @@ import java.util.Set;
  * Runs one case in a JVM of its own. As an agent it only prepares the streams, so that the java
  * launcher starts the submission's real {@code main} with no frame of ours beneath it.
  */
-public final class Plain implements Thread.UncaughtExceptionHandler {
+public final class SingleCase implements Thread.UncaughtExceptionHandler {
     private static Channel channel;
     private static Set<String> own;
     private static Task task;
     /** Given up when the heap is full, to leave room for saying so. */
     private static byte[] reserve = new byte[1 << 18];
 
-    private Plain() {}
+    private SingleCase() {}
 
     public static void premain(String requestFile) throws IOException {
         try (InputStream request = new FileInputStream(requestFile)) {
@@ -27,12 +27,12 @@ public final class Plain implements Thread.UncaughtExceptionHandler {
             new Streams(input).install(System.in, channel);
             task = Task.read(input);
         }
-        Thread.currentThread().setUncaughtExceptionHandler(new Plain());
-        channel.send(new Message('R'));
+        Thread.currentThread().setUncaughtExceptionHandler(new SingleCase());
+        channel.send(new Message(Tag.Record.READY));
         if (task instanceof Drawing) {
             Thread.currentThread().setUncaughtExceptionHandler(null);
             Thread.setDefaultUncaughtExceptionHandler((thread, thrown) -> end(Outcomes.threw(thrown, own)));
-            new Thread(Plain::perform, "photographer").start();
+            new Thread(SingleCase::perform, "photographer").start();
         } else if (task instanceof Task.Main program) {
             // The launcher would report a failing static initialiser only as text.
             try {

@@ -1,0 +1,255 @@
+//! Reads what a JVM sends to the grader.
+
+use super::tags::{no_window, record, value};
+use super::{MARKER_LENGTH, Marker};
+use crate::languages::java::simple_name;
+use crate::model::build::{Build, CompileError};
+use crate::model::observation::{Ending, Frame, Missing, NoWindow, Thrown, Value};
+use crate::model::picture::{Picture, Size};
+
+const MAX_RECORD_BYTES: usize = 64 << 20;
+const MAX_LIST_DEPTH: usize = 32;
+
+#[derive(Debug, PartialEq)]
+pub enum Record {
+    /// Some of the program's own output.
+    Output(Vec<u8>),
+    /// The JVM has started.
+    Ready,
+    /// A line of stdin was read.
+    Typed,
+    /// A statement of a script begins.
+    Statement,
+    Stderr(Vec<u8>),
+    Picture(Picture),
+    Ended(Ending),
+    /// A shared JVM has finished a case, and may or may not be fit for another.
+    Done {
+        reusable: bool,
+    },
+    Compiled(Build),
+    /// The host itself failed.
+    Fault(String),
+    /// What followed a marker was no record. Nothing after it can be read.
+    Garbled,
+}
+
+/// Splits a JVM's stdout into records, however it is cut into pieces.
+pub struct RecordReader {
+    marker: Marker,
+    buffer: Vec<u8>,
+    /// How many bytes of the buffer have been read.
+    position: usize,
+}
+
+impl RecordReader {
+    pub fn new(marker: Marker) -> Self {
+        Self {
+            marker,
+            buffer: Vec::new(),
+            position: 0,
+        }
+    }
+
+    pub fn feed(&mut self, bytes: &[u8]) {
+        self.buffer.drain(..self.position);
+        self.position = 0;
+        self.buffer.extend(bytes);
+    }
+
+    /// At the end of the stream, returns the output that was held back because it might have begun a marker.
+    pub fn rest(&mut self) -> Vec<u8> {
+        let rest = self.buffer.split_off(self.position);
+        if rest.len() < MARKER_LENGTH {
+            rest
+        } else {
+            Vec::new()
+        }
+    }
+
+    /// Returns `None` until enough bytes have been fed for a whole record.
+    pub fn next_record(&mut self) -> Option<Record> {
+        let unread = &self.buffer[self.position..];
+        let output_length = self.length_before_marker(unread);
+        if output_length > 0 {
+            self.position += output_length;
+            return Some(Record::Output(unread[..output_length].to_vec()));
+        }
+        let mut frame = FieldReader(unread.get(MARKER_LENGTH..)?);
+        let tag = frame.tag()?;
+        let length = match usize::try_from(frame.number()?) {
+            Ok(length) if length <= MAX_RECORD_BYTES => length,
+            _ => return Some(Record::Garbled),
+        };
+        let mut body = FieldReader(frame.take(length)?);
+        self.position = self.buffer.len() - frame.0.len();
+        match body.record(tag) {
+            Some(record) if body.0.is_empty() => Some(record),
+            _ => Some(Record::Garbled),
+        }
+    }
+
+    /// Returns how many bytes come before a marker, or before the start of one that is cut off.
+    fn length_before_marker(&self, bytes: &[u8]) -> usize {
+        let could_be_marker = |start: &usize| {
+            let mut pairs = bytes[*start..].iter().zip(self.marker.bytes());
+            pairs.all(|(found, wanted)| found == wanted)
+        };
+        (0..bytes.len())
+            .filter(|start| bytes[*start] == Marker::FIRST_BYTE)
+            .find(could_be_marker)
+            .unwrap_or(bytes.len())
+    }
+}
+
+/// Takes fields from the start of some bytes. Each method returns `None` if they are malformed.
+struct FieldReader<'a>(&'a [u8]);
+
+impl<'a> FieldReader<'a> {
+    fn record(&mut self, tag: u8) -> Option<Record> {
+        Some(match tag {
+            record::READY => Record::Ready,
+            record::TYPED => Record::Typed,
+            record::STATEMENT => Record::Statement,
+            record::STDERR => Record::Stderr(self.bytes()?.to_vec()),
+            record::PICTURE => Record::Picture(self.picture()?),
+            record::EXITED => Record::Ended(Ending::Exited(self.number()?.try_into().ok()?)),
+            record::RETURNED => Record::Ended(Ending::Returned(self.value(0)?)),
+            record::MISSING => Record::Ended(Ending::Missing(self.missing()?)),
+            record::NO_WINDOW => Record::Ended(Ending::NoWindow(self.no_window()?)),
+            record::THREW => Record::Ended(Ending::Threw(self.thrown()?)),
+            record::DONE => Record::Done {
+                reusable: self.number()? != 0,
+            },
+            record::BUILT => Record::Compiled(Build::Built(self.list(Self::class_file)?)),
+            record::BUILD_FAILED => {
+                Record::Compiled(Build::Failed(self.list(Self::compile_error)?))
+            }
+            record::FAULT => Record::Fault(self.text()?),
+            _ => return None,
+        })
+    }
+
+    fn picture(&mut self) -> Option<Picture> {
+        let size = Size {
+            width: self.count()?,
+            height: self.count()?,
+        };
+        Picture::from_runs(size, self.bytes()?.to_vec())
+    }
+
+    fn class_file(&mut self) -> Option<(String, serde_bytes::ByteBuf)> {
+        Some((self.text()?, self.bytes()?.to_vec().into()))
+    }
+
+    fn compile_error(&mut self) -> Option<CompileError> {
+        Some(CompileError {
+            file: self.text()?,
+            line: self.count()?,
+            column: self.count()?,
+            message: self.text()?,
+        })
+    }
+
+    /// The JVM sends a class and a member. It calls a constructor `<init>`, and sends no member if the
+    /// class itself is missing.
+    fn missing(&mut self) -> Option<Missing> {
+        let class = simple_name(&self.text()?).to_owned();
+        let name = self.text()?;
+        Some(match name.as_str() {
+            "" => Missing::Class(class),
+            "<init>" => Missing::Constructor { class },
+            _ => Missing::Member { class, name },
+        })
+    }
+
+    fn no_window(&mut self) -> Option<NoWindow> {
+        Some(match self.tag()? {
+            no_window::NEVER_MADE => NoWindow::NeverMade,
+            no_window::NEVER_SHOWN => NoWindow::NeverShown,
+            no_window::NEEDS_ARGUMENTS => {
+                NoWindow::NeedsArguments(simple_name(&self.text()?).to_owned())
+            }
+            _ => return None,
+        })
+    }
+
+    fn thrown(&mut self) -> Option<Thrown> {
+        // The exception's class comes first, and then each superclass.
+        let full_names: Vec<String> = self.list(Self::text)?;
+        let simple_names: Vec<String> = full_names
+            .iter()
+            .map(|class| simple_name(class).to_owned())
+            .collect();
+        let name = simple_names.first().map_or("an exception", String::as_str);
+        Some(Thrown {
+            name: name.to_owned(),
+            type_names: [full_names, simple_names].concat(),
+            message: self.text()?,
+            frames: self.list(Self::frame)?,
+        })
+    }
+
+    fn frame(&mut self) -> Option<Frame> {
+        Some(Frame {
+            file: self.text()?,
+            line: self.count()?,
+            method: self.text()?,
+        })
+    }
+
+    fn value(&mut self, depth: usize) -> Option<Value> {
+        Some(match self.tag()? {
+            value::VOID => Value::Void,
+            value::NULL => Value::Null,
+            value::BOOLEAN => Value::Bool(self.number()? != 0),
+            value::INTEGER => Value::Int(self.number()?),
+            value::FLOAT => Value::Float(f64::from_bits(self.number()?.cast_unsigned())),
+            value::CHAR => {
+                let code = self.number()?.try_into().ok()?;
+                Value::Char(char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER))
+            }
+            value::STRING => Value::Text(self.text()?),
+            value::OBJECT => Value::Object(self.text()?),
+            value::LIST_START if depth < MAX_LIST_DEPTH => {
+                let mut items = Vec::new();
+                while *self.0.first()? != value::LIST_END {
+                    items.push(self.value(depth + 1)?);
+                }
+                self.tag()?;
+                Value::List(items)
+            }
+            _ => return None,
+        })
+    }
+
+    fn take(&mut self, length: usize) -> Option<&'a [u8]> {
+        self.0.split_off(..length)
+    }
+
+    fn tag(&mut self) -> Option<u8> {
+        Some(self.take(1)?[0])
+    }
+
+    fn number(&mut self) -> Option<i64> {
+        Some(i64::from_be_bytes(self.take(8)?.try_into().ok()?))
+    }
+
+    fn count(&mut self) -> Option<usize> {
+        self.number()?.try_into().ok()
+    }
+
+    fn bytes(&mut self) -> Option<&'a [u8]> {
+        let length = self.count()?;
+        self.take(length)
+    }
+
+    fn text(&mut self) -> Option<String> {
+        Some(String::from_utf8_lossy(self.bytes()?).into_owned())
+    }
+
+    /// Reads a count, and then so many items.
+    fn list<T, C: FromIterator<T>>(&mut self, read_item: fn(&mut Self) -> Option<T>) -> Option<C> {
+        (0..self.count()?).map(|_| read_item(self)).collect()
+    }
+}
