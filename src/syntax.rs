@@ -20,7 +20,6 @@ use constructs::Construct;
 pub use grammar::Grammar;
 use outline::Outline;
 pub use source_file::SourceFile;
-pub use tree::{children, descendants, line_of};
 
 /// How one language's source is read. Every method is pure.
 pub trait Syntax: Send + Sync {

@@ -2,7 +2,7 @@
 
 mod parser;
 
-use super::tokens;
+use super::syntax::tokens;
 use crate::languages::features::{CallExample, Calls};
 use crate::model::observation::{Thrown, Value};
 use crate::model::script::{Expression, Script, Statement};

@@ -2,17 +2,8 @@
 
 mod advice;
 mod calls;
-mod comments;
-mod constructs;
-mod declarations;
-mod formula;
-mod identifiers;
-mod indentation;
-mod outline;
 mod packages;
-mod salvage;
 mod syntax;
-mod tokens;
 mod toolchain;
 mod windows;
 
@@ -20,6 +11,7 @@ use std::sync::Arc;
 
 use super::features::{Features, SelfTestProgram};
 use super::{BuildStyle, Definition, Settings, SettingsProblem};
+use syntax::{comments, declarations, formula, identifiers, indentation};
 
 /// The release that is compiled for where a rubric names none.
 const DEFAULT_RELEASE: u32 = 17;

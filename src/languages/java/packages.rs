@@ -1,7 +1,7 @@
 //! Forgives `package` lines that a teacher would forgive, and finds the class files of a source file.
 
 use super::syntax::mentions;
-use super::tokens;
+use super::syntax::tokens;
 use crate::languages::features::Packages;
 use crate::model::build::Artifacts;
 use crate::syntax::SourceFile;

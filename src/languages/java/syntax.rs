@@ -1,10 +1,19 @@
-//! Java's implementation of [`Syntax`].
+//! Reads Java source. This file implements [`Syntax`], and its folder holds the analyses.
+
+pub mod comments;
+mod constructs;
+pub mod declarations;
+pub mod formula;
+pub mod identifiers;
+pub mod indentation;
+mod outline;
+mod salvage;
+pub mod tokens;
 
 use std::collections::BTreeSet;
 
 use tree_sitter::Node;
 
-use super::{constructs, outline, salvage, tokens};
 use crate::support::files;
 use crate::syntax::constructs::Construct;
 use crate::syntax::outline::{Class, EntryPoint, Member, MemberKind, Outline, Visibility};

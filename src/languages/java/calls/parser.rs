@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::languages::java::tokens::{self, Kind, Token};
+use crate::languages::java::syntax::tokens::{self, Kind, Token};
 use crate::model::script::{Expression, Script, Statement};
 
 const MAX_BRACKET_DEPTH: usize = 32;

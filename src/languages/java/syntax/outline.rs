@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use super::syntax::GRAMMAR;
+use super::GRAMMAR;
 use super::tokens;
 use crate::syntax::outline::{Class, Member, MemberKind, Outline, Visibility};
 use crate::syntax::tree::{self, children, line_of};

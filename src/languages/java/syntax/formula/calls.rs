@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use super::{TracedMethod, TracedValue, Tracer};
-use crate::syntax::{children, descendants};
+use crate::syntax::tree::{children, descendants};
 
 /// These library methods put their arguments into their receiver.
 const FILLING_METHODS: &[&str] = &[

@@ -14,8 +14,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use tree_sitter::Node;
 
+use crate::syntax::SourceFile;
 use crate::syntax::formula::{Site, Trace};
-use crate::syntax::{SourceFile, children, line_of};
+use crate::syntax::tree::{children, line_of};
 use value::TracedValue;
 
 // The work is bounded, since source may recurse or nest without end.

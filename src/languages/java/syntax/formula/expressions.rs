@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use super::{TracedValue, Tracer, field_key};
-use crate::syntax::children;
+use crate::syntax::tree::children;
 
 impl<'a> Tracer<'a> {
     pub(super) fn evaluate(&mut self, node: Node<'a>) -> TracedValue {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use tree_sitter::Node;
 
 use super::{Site, TracedValue, Tracer, Variables, is_field_key};
-use crate::syntax::children;
+use crate::syntax::tree::children;
 
 /// The statements on one way through a branch. There may be none.
 type Arm<'a> = Vec<Node<'a>>;

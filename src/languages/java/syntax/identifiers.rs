@@ -2,8 +2,9 @@
 
 use tree_sitter::Node;
 
+use crate::syntax::SourceFile;
 use crate::syntax::style::Identifier;
-use crate::syntax::{SourceFile, line_of};
+use crate::syntax::tree::line_of;
 
 pub fn declared_in(file: &SourceFile) -> Vec<Identifier<'_>> {
     file.nodes()

@@ -229,7 +229,7 @@ fn parse_header(header: &[Token<'_>], ending: &str, class: &Class) -> Option<Mem
 
 #[cfg(test)]
 mod tests {
-    use crate::languages::java::outline::tests::declared;
+    use crate::languages::java::syntax::outline::tests::declared;
 
     const WHOLE: &str = "package p;
 public class A {
@@ -257,7 +257,7 @@ class B {
     fn no_lost_or_surplus_punctuation_hides_a_member() {
         let whole = declared(WHOLE);
         assert_eq!(whole.len(), 7);
-        for token in crate::languages::java::tokens::code(WHOLE)
+        for token in crate::languages::java::syntax::tokens::code(WHOLE)
             .iter()
             .filter(|token| matches!(token.text, "{" | "}" | ";"))
         {
