@@ -10,7 +10,10 @@ use crate::common::{Course, Ran, SUM_RUBRIC, assert_says, files_under, printing}
 
 fn class() -> Course {
     let course = Course::of_sums();
-    for (index, expression) in ["a + b", "b + a", "a - b", "a * b", "3", "a +"].iter().enumerate() {
+    for (index, expression) in ["a + b", "b + a", "a - b", "a * b", "3", "a +"]
+        .iter()
+        .enumerate()
+    {
         course.write(&format!("sum/s{index}/Main.java"), printing(expression));
     }
     course
@@ -38,22 +41,41 @@ fn both_paths_and_any_number_of_jobs_give_the_same_feedback() {
         assert_eq!(report(options).stdout, expected.stdout, "{options}");
     }
     assert!(!course.path("cache/observations").exists());
-    assert_eq!(report("--jobs 5").stdout, expected.stdout, "five jobs, with an empty cache");
+    assert_eq!(
+        report("--jobs 5").stdout,
+        expected.stdout,
+        "five jobs, with an empty cache"
+    );
     assert!(!files_under(&course.path("cache/observations")).is_empty());
-    assert_eq!(report("--jobs 5").stdout, expected.stdout, "with a full cache");
+    assert_eq!(
+        report("--jobs 5").stdout,
+        expected.stdout,
+        "with a full cache"
+    );
 }
 
 #[test]
 fn hidden_cases_run_ahead_on_a_spare_core_give_the_same_feedback() {
     let course = Course::shipped();
-    course.copy("reference/magic-square", "magic-square/s").edit(
+    course
+        .copy("reference/magic-square", "magic-square/s")
+        .edit(
+            "magic-square/s/Square.java",
+            "sum += row[c];",
+            "while (n > 4) {} sum += row[0];",
+        );
+    course.edit(
         "magic-square/s/Square.java",
-        "sum += row[c];",
-        "while (n > 4) {} sum += row[0];",
+        "sum += number;",
+        "sum += number + 1;",
     );
-    course.edit("magic-square/s/Square.java", "sum += number;", "sum += number + 1;");
-    let [alone, beside] = [1, 2]
-        .map(|jobs| course.run(&format!("run magic-square --format json --no-cache --jobs {jobs}")).exits(0));
+    let [alone, beside] = [1, 2].map(|jobs| {
+        course
+            .run(&format!(
+                "run magic-square --format json --no-cache --jobs {jobs}"
+            ))
+            .exits(0)
+    });
     assert!(alone.student("s")["hidden"].is_array());
     assert_eq!(alone.stdout, beside.stdout);
 }
@@ -100,12 +122,18 @@ fn only_new_work_is_done() {
     let hosts = host_folders(&course);
     assert_eq!(hosts.len(), 1);
     fs::remove_dir_all(&hosts[0]).unwrap();
-    course.edit("rubrics/sum.toml", "points = 10", "points = 4\nhint = 'Add them.'");
+    course.edit(
+        "rubrics/sum.toml",
+        "points = 10",
+        "points = 4\nhint = 'Add them.'",
+    );
     assert_eq!(run_with_own_cache(&course).marks("s0"), "4");
     assert_eq!(entry_times(&course), times_before);
     assert!(host_folders(&course).is_empty());
 
-    course.write("rubrics/sum.toml", SUM_RUBRIC).write("sum/s0/Main.java", printing("b + 0 + a"));
+    course
+        .write("rubrics/sum.toml", SUM_RUBRIC)
+        .write("sum/s0/Main.java", printing("b + 0 + a"));
     run_with_own_cache(&course);
     let mut written = entry_times(&course);
     written.retain(|name, time| times_before.get(name) != Some(time));
@@ -127,7 +155,10 @@ fn a_damaged_entry_is_a_miss_and_the_cache_keeps_to_its_size() {
     // The damage may be in bytes that no report shows, so only a new entry proves a miss.
     let entries = files_under(&course.path("cache/observations"));
     for (name, damaged_content) in &damaged {
-        assert!(entries[name] != *damaged_content, "the damaged entry {name} was kept");
+        assert!(
+            entries[name] != *damaged_content,
+            "the damaged entry {name} was kept"
+        );
     }
 
     course.write("sum/s0/Main.java", printing("b + a + 0"));
@@ -140,21 +171,48 @@ fn merged_shards_equal_a_single_run() {
     let course = class();
     course.run("run sum --out whole").exits(0);
     for index in 1..=3 {
-        course.run(&format!("run sum --no-cache --shard {index}/3 --out shards/{index}")).exits(0);
+        course
+            .run(&format!(
+                "run sum --no-cache --shard {index}/3 --out shards/{index}"
+            ))
+            .exits(0);
     }
-    course.run("merge shards/3 shards/1 shards/2 --out merged").exits(0);
-    assert_eq!(files_under(&course.path("merged")), files_under(&course.path("whole")));
+    course
+        .run("merge shards/3 shards/1 shards/2 --out merged")
+        .exits(0);
+    assert_eq!(
+        files_under(&course.path("merged")),
+        files_under(&course.path("whole"))
+    );
 
     let refusal = |arguments: &str| course.run(arguments).exits(2).stderr;
-    assert_says(&refusal("merge shards/1 shards/3"), &["no results were given for shard 2/3"]);
-    assert_says(&refusal("merge shards/1 shards/2 shards/2"), &["both shard 2"]);
+    assert_says(
+        &refusal("merge shards/1 shards/3"),
+        &["no results were given for shard 2/3"],
+    );
+    assert_says(
+        &refusal("merge shards/1 shards/2 shards/2"),
+        &["both shard 2"],
+    );
     assert_says(&refusal("merge whole"), &["is not a shard"]);
-    assert_says(&refusal("run sum --shard 1/3 --out whole"), &["not this shard's"]);
+    assert_says(
+        &refusal("run sum --shard 1/3 --out whole"),
+        &["not this shard's"],
+    );
     course
         .edit("rubrics/sum.toml", "points = 10", "points = 9")
         .run("run sum --shard 2/3 --out shards/2")
         .exits(0);
-    assert_says(&refusal("merge shards/1 shards/2 shards/3"), &["differ in the rubrics"]);
-    course.write("sum/new/Main.java", "").run("run sum --shard 2/3 --out shards/2").exits(0);
-    assert_says(&refusal("merge shards/1 shards/2 shards/3"), &["differ in the students"]);
+    assert_says(
+        &refusal("merge shards/1 shards/2 shards/3"),
+        &["differ in the rubrics"],
+    );
+    course
+        .write("sum/new/Main.java", "")
+        .run("run sum --shard 2/3 --out shards/2")
+        .exits(0);
+    assert_says(
+        &refusal("merge shards/1 shards/2 shards/3"),
+        &["differ in the students"],
+    );
 }

@@ -18,8 +18,13 @@ pub fn project(path: &str) -> PathBuf {
 /// The grader, with a cache that the tests share and no trace of the caller's CI or terminal.
 pub fn grader() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_grader"));
-    command.env("GRADER_CACHE_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
-    for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("GITHUB_")) {
+    command.env(
+        "GRADER_CACHE_DIR",
+        Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"),
+    );
+    for (name, _) in
+        std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("GITHUB_"))
+    {
         command.env_remove(name);
     }
     for name in ["CI", "CLICOLOR", "CLICOLOR_FORCE", "NO_COLOR", "DISPLAY"] {
@@ -66,7 +71,9 @@ impl Course {
     /// With the shipped rubrics and references, and no submissions.
     pub fn shipped() -> Self {
         let course = Self::empty();
-        course.copy("rubrics", "rubrics").copy("reference", "reference");
+        course
+            .copy("rubrics", "rubrics")
+            .copy("reference", "reference");
         course
     }
 
@@ -78,7 +85,10 @@ impl Course {
     }
 
     pub fn path(&self, path: &str) -> PathBuf {
-        assert!(Path::new(path).is_relative(), "{path} is outside the course");
+        assert!(
+            Path::new(path).is_relative(),
+            "{path} is outside the course"
+        );
         self.0.path().join(path)
     }
 
@@ -116,7 +126,9 @@ impl Course {
     /// The grader in this course, with `arguments` split at spaces.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = grader();
-        command.current_dir(self.0.path()).args(arguments.split_whitespace());
+        command
+            .current_dir(self.0.path())
+            .args(arguments.split_whitespace());
         command
     }
 
@@ -146,7 +158,8 @@ pub fn files_under(folder: &Path) -> std::collections::BTreeMap<String, Vec<u8>>
 pub fn zip_of<N: AsRef<str>, C: AsRef<[u8]>>(entries: impl IntoIterator<Item = (N, C)>) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (name, content) in entries {
-        zip.start_file(name.as_ref(), zip::write::SimpleFileOptions::default()).unwrap();
+        zip.start_file(name.as_ref(), zip::write::SimpleFileOptions::default())
+            .unwrap();
         std::io::Write::write_all(&mut zip, content.as_ref()).unwrap();
     }
     zip.finish().unwrap().into_inner()
@@ -162,8 +175,13 @@ pub struct Ran {
 impl Ran {
     pub fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Self { status: output.status.code().unwrap_or(-1), stdout, stderr }
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self {
+            status: output.status.code().unwrap_or(-1),
+            stdout,
+            stderr,
+        }
     }
 
     #[track_caller]
@@ -182,15 +200,25 @@ impl Ran {
     #[track_caller]
     pub fn student(&self, key: &str) -> Value {
         let report = self.json();
-        let found = report["submissions"].as_array().unwrap().iter().find(|graded| graded["student"] == key);
-        found.unwrap_or_else(|| panic!("no student {key} in {}", self.stdout)).clone()
+        let found = report["submissions"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|graded| graded["student"] == key);
+        found
+            .unwrap_or_else(|| panic!("no student {key} in {}", self.stdout))
+            .clone()
     }
 
     /// A student's marks by criterion, as in `2 0 null`.
     #[track_caller]
     pub fn marks(&self, key: &str) -> String {
         let criteria = self.student(key)["criteria"].as_array().unwrap().clone();
-        criteria.iter().map(|criterion| criterion["score"].to_string()).collect::<Vec<_>>().join(" ")
+        criteria
+            .iter()
+            .map(|criterion| criterion["score"].to_string())
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 }
 

@@ -14,9 +14,10 @@ fn page(name: &str) -> String {
 fn blocks(page: &str) -> Vec<(String, String)> {
     let events: Vec<Event<'_>> = pulldown_cmark::TextMergeStream::new(Parser::new(page)).collect();
     let block = |pair: &[Event<'_>]| match pair {
-        [Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))), Event::Text(text)] => {
-            Some((info.to_string(), text.to_string()))
-        }
+        [
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))),
+            Event::Text(text),
+        ] => Some((info.to_string(), text.to_string())),
         _ => None,
     };
     events.windows(2).filter_map(block).collect()
@@ -33,8 +34,16 @@ fn every_example_rubric_is_earned_in_full_by_the_example_reference() {
         .collect();
     assert!(examples.len() > 10);
     for example in examples {
-        let name = if example.contains("[toolchain]") { "script" } else { "example" };
-        let head = if example.starts_with("version") { "" } else { "version = 1\nlanguage = 'java'\n" };
+        let name = if example.contains("[toolchain]") {
+            "script"
+        } else {
+            "example"
+        };
+        let head = if example.starts_with("version") {
+            ""
+        } else {
+            "version = 1\nlanguage = 'java'\n"
+        };
         course.write(&format!("rubrics/{name}.toml"), format!("{head}{example}"));
         course.run(&format!("check reference/{name}")).exits(0);
     }
@@ -43,22 +52,33 @@ fn every_example_rubric_is_earned_in_full_by_the_example_reference() {
 #[test]
 fn the_reference_names_every_key_and_kind() {
     fn keys(schema: &serde_json::Value) -> Vec<String> {
-        let own =
-            schema["properties"].as_object().into_iter().flat_map(|properties| properties.keys().cloned());
+        let own = schema["properties"]
+            .as_object()
+            .into_iter()
+            .flat_map(|properties| properties.keys().cloned());
         let inner = schema
             .as_object()
             .into_iter()
             .flat_map(|object| object.values())
             .chain(schema.as_array().into_iter().flatten());
-        own.chain(schema["const"].as_str().map(str::to_owned)).chain(inner.flat_map(keys)).collect()
+        own.chain(schema["const"].as_str().map(str::to_owned))
+            .chain(inner.flat_map(keys))
+            .collect()
     }
-    let (reference, mut keys) =
-        (page("docs/rubrics.md"), keys(&Course::empty().run("schema").exits(0).json()));
+    let (reference, mut keys) = (
+        page("docs/rubrics.md"),
+        keys(&Course::empty().run("schema").exits(0).json()),
+    );
     assert!(keys.len() > 80);
     keys.retain(|key| {
-        ![format!("`{key}`"), format!("[{key}]"), format!(".{key}]"), format!("[{key}.")]
-            .iter()
-            .any(|named| reference.contains(named))
+        ![
+            format!("`{key}`"),
+            format!("[{key}]"),
+            format!(".{key}]"),
+            format!("[{key}."),
+        ]
+        .iter()
+        .any(|named| reference.contains(named))
     });
     assert_eq!(keys, [""; 0]);
 }
@@ -66,22 +86,35 @@ fn the_reference_names_every_key_and_kind() {
 /// Saves each block that names a file, and runs each `$` line, whose output must have the lines below it.
 fn follow(part: &str) {
     let course = Course::empty();
-    let folder = std::path::Path::new(env!("CARGO_BIN_EXE_grader")).parent().unwrap();
+    let folder = std::path::Path::new(env!("CARGO_BIN_EXE_grader"))
+        .parent()
+        .unwrap();
     let mut commands = 0;
     for (info, text) in blocks(part) {
         if let Some((_, path)) = info.split_once(' ') {
             course.write(path, &text);
         }
-        for step in format!("\n{text}").split("\n$ ").skip(1).filter(|_| info == "console") {
+        for step in format!("\n{text}")
+            .split("\n$ ")
+            .skip(1)
+            .filter(|_| info == "console")
+        {
             let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
             let mut shell = Command::new("sh");
             shell
                 .args(["-c", command])
                 .current_dir(course.path(""))
-                .envs(grader().get_envs().filter_map(|(name, value)| Some((name, value?))));
+                .envs(
+                    grader()
+                        .get_envs()
+                        .filter_map(|(name, value)| Some((name, value?))),
+                );
             let ran = Ran::of(
                 shell
-                    .env("PATH", format!("{}:{}", folder.display(), std::env::var("PATH").unwrap()))
+                    .env(
+                        "PATH",
+                        format!("{}:{}", folder.display(), std::env::var("PATH").unwrap()),
+                    )
                     .env("NO_COLOR", "1"),
             );
             for line in shown.lines().filter(|line| !line.trim().is_empty()) {
@@ -96,13 +129,23 @@ fn follow(part: &str) {
 
 #[test]
 fn the_java_tutorial() {
-    follow(page("docs/tutorial.md").split_once("## A Python").unwrap().0);
+    follow(
+        page("docs/tutorial.md")
+            .split_once("## A Python")
+            .unwrap()
+            .0,
+    );
 }
 
 #[test]
 #[ignore = "needs Python"]
 fn the_python_tutorial() {
-    follow(page("docs/tutorial.md").split_once("## A Python").unwrap().1);
+    follow(
+        page("docs/tutorial.md")
+            .split_once("## A Python")
+            .unwrap()
+            .1,
+    );
 }
 
 /// Returns the anchors that GitHub gives to the headings of a page.
@@ -146,11 +189,22 @@ fn links_lead_somewhere() {
     for name in pages.chain(["README.md".to_owned()]) {
         for link in local_links(&page(&name)) {
             let (file, anchor) = link.split_once('#').unwrap_or((&link, ""));
-            let target = if file.is_empty() { project(&name) } else { project(&name).with_file_name(file) };
+            let target = if file.is_empty() {
+                project(&name)
+            } else {
+                project(&name).with_file_name(file)
+            };
             assert!(target.exists(), "{name}: {link} leads to no file");
-            if !anchor.is_empty() && target.extension().is_some_and(|extension| extension == "md") {
+            if !anchor.is_empty()
+                && target
+                    .extension()
+                    .is_some_and(|extension| extension == "md")
+            {
                 let anchors = anchors(&std::fs::read_to_string(target).unwrap());
-                assert!(anchors.contains(&anchor.to_owned()), "{name}: {link} leads to no heading");
+                assert!(
+                    anchors.contains(&anchor.to_owned()),
+                    "{name}: {link} leads to no heading"
+                );
             }
             link_count += 1;
         }

@@ -16,12 +16,15 @@ points = 1
 check = [{ kind = "draw", resize = ["900x300", "150x100"] }]
 "#;
 
-const PAINT: &str = "int w = getWidth(), h = getHeight(); g.setColor(Color.blue); g.fillRect(0, 0, w, h);
+const PAINT: &str =
+    "int w = getWidth(), h = getHeight(); g.setColor(Color.blue); g.fillRect(0, 0, w, h);
     g.setColor(Color.yellow); g.fillOval(w / 3, h / 3, w / 3, h / 3);";
-const SHOW: &str = "JFrame f = new JFrame(); f.add(new Art()); f.setSize(400, 300); f.setVisible(true);";
+const SHOW: &str =
+    "JFrame f = new JFrame(); f.add(new Art()); f.setSize(400, 300); f.setVisible(true);";
 
 fn program(parent: &str, paint: &str, main: Option<&str>) -> String {
-    let main = main.map(|main| format!("public static void main(String[] a) throws Exception {{ {main} }}"));
+    let main = main
+        .map(|main| format!("public static void main(String[] a) throws Exception {{ {main} }}"));
     format!(
         "import java.awt.*; import java.awt.event.*; import javax.swing.*; import java.applet.*;
         public class Art extends {parent} {{\npublic void paint(Graphics g) {{ {paint} }}\n{} }}",
@@ -31,9 +34,10 @@ fn program(parent: &str, paint: &str, main: Option<&str>) -> String {
 
 fn graded(students: &[(&str, String)]) -> (Course, crate::common::Ran) {
     let course = Course::empty();
-    course
-        .write("rubrics/art.toml", RUBRIC)
-        .write("reference/art/Art.java", program("JPanel", PAINT, Some(SHOW)));
+    course.write("rubrics/art.toml", RUBRIC).write(
+        "reference/art/Art.java",
+        program("JPanel", PAINT, Some(SHOW)),
+    );
     for (name, source) in students {
         course.write(&format!("art/{name}/Art.java"), source);
     }
@@ -49,12 +53,29 @@ fn every_way_of_opening_a_window_is_graded() {
     let students = [
         (
             "added-late",
-            panel("JFrame f = new JFrame(); f.setSize(300, 300); f.setVisible(true); f.add(new Art());"),
+            panel(
+                "JFrame f = new JFrame(); f.setSize(300, 300); f.setVisible(true); f.add(new Art());",
+            ),
         ),
-        ("reflection", panel(&format!("{by_reflection} {}", SHOW.replace("new Art()", "(Component) c")))),
-        ("later", panel(&format!("SwingUtilities.invokeLater(() -> {{ {SHOW} }});"))),
-        ("thread", panel(&format!("new Thread(() -> {{ {SHOW} }}).start();"))),
-        ("never-returns", panel(&format!("{SHOW} while (true) Thread.sleep(50);"))),
+        (
+            "reflection",
+            panel(&format!(
+                "{by_reflection} {}",
+                SHOW.replace("new Art()", "(Component) c")
+            )),
+        ),
+        (
+            "later",
+            panel(&format!("SwingUtilities.invokeLater(() -> {{ {SHOW} }});")),
+        ),
+        (
+            "thread",
+            panel(&format!("new Thread(() -> {{ {SHOW} }}).start();")),
+        ),
+        (
+            "never-returns",
+            panel(&format!("{SHOW} while (true) Thread.sleep(50);")),
+        ),
         (
             "packed",
             panel(
@@ -72,7 +93,9 @@ fn every_way_of_opening_a_window_is_graded() {
             program(
                 "JFrame",
                 PAINT,
-                Some("Art f = new Art(); f.setDefaultCloseOperation(EXIT_ON_CLOSE); f.setVisible(true);"),
+                Some(
+                    "Art f = new Art(); f.setDefaultCloseOperation(EXIT_ON_CLOSE); f.setVisible(true);",
+                ),
             ),
         ),
         (
@@ -80,11 +103,16 @@ fn every_way_of_opening_a_window_is_graded() {
             program(
                 "Frame",
                 PAINT,
-                Some("Frame f = new Art(); f.addWindowListener(new WindowAdapter() {}); f.setVisible(true);"),
+                Some(
+                    "Frame f = new Art(); f.addWindowListener(new WindowAdapter() {}); f.setVisible(true);",
+                ),
             ),
         ),
         ("canvas", program("Canvas", PAINT, Some(SHOW))),
-        ("awt-panel", program("Panel", PAINT, Some(&SHOW.replace("JFrame", "Frame")))),
+        (
+            "awt-panel",
+            program("Panel", PAINT, Some(&SHOW.replace("JFrame", "Frame"))),
+        ),
         ("applet", program("Applet", PAINT, None)),
         ("swing-applet", program("JApplet", PAINT, None)),
         ("bare-component", program("JComponent", PAINT, None)),
@@ -104,26 +132,49 @@ fn every_way_of_opening_a_window_is_graded() {
 
 #[test]
 fn what_is_off_is_said_and_shown() {
-    let fixed = PAINT.replace("getWidth()", "500").replace("getHeight()", "400");
+    let fixed = PAINT
+        .replace("getWidth()", "500")
+        .replace("getHeight()", "400");
     let (course, ran) = graded(&[
         ("fixed", program("JPanel", &fixed, None)),
-        ("no-disc", program("JPanel", &PAINT.replace("yellow", "blue"), None)),
-        ("hidden", program("JPanel", PAINT, Some(&SHOW.replace("true", "false")))),
-        ("crashes", program("JPanel", "int[] none = {}; none[0] = 1;", Some(SHOW))),
+        (
+            "no-disc",
+            program("JPanel", &PAINT.replace("yellow", "blue"), None),
+        ),
+        (
+            "hidden",
+            program("JPanel", PAINT, Some(&SHOW.replace("true", "false"))),
+        ),
+        (
+            "crashes",
+            program("JPanel", "int[] none = {}; none[0] = 1;", Some(SHOW)),
+        ),
     ]);
     assert_eq!(
         ["fixed", "no-disc", "hidden", "crashes"].map(|name| ran.marks(name)),
         ["3 0", "0 0", "0 0", "0 0"]
     );
     let feedback = |name: &str| course.read(&format!("results/feedback/art/{name}.txt"));
-    assert_says(&feedback("fixed"), &["After resizing to 900×300, the right 44% is unpainted."]);
-    assert_says(&feedback("no-disc"), &["there is no yellow shape near the centre"]);
+    assert_says(
+        &feedback("fixed"),
+        &["After resizing to 900×300, the right 44% is unpainted."],
+    );
+    assert_says(
+        &feedback("no-disc"),
+        &["there is no yellow shape near the centre"],
+    );
     assert_says(&feedback("hidden"), &["never shown"]);
-    assert_says(&feedback("crashes"), &["ArrayIndexOutOfBoundsException", "Art.java:3"]);
+    assert_says(
+        &feedback("crashes"),
+        &["ArrayIndexOutOfBoundsException", "Art.java:3"],
+    );
     let pair = &ran.student("no-disc")["criteria"][0]["checks"][0]["pictures"][0];
     for side in ["expected", "actual"] {
-        let png = std::fs::read(course.path(&format!("results/pictures/{}", pair[side].as_str().unwrap())))
-            .unwrap();
+        let png = std::fs::read(course.path(&format!(
+            "results/pictures/{}",
+            pair[side].as_str().unwrap()
+        )))
+        .unwrap();
         assert!(png.starts_with(b"\x89PNG"));
     }
 }
@@ -133,12 +184,25 @@ fn a_drawing_that_cannot_be_captured_is_left_for_a_person() {
     let (_, ran) = graded(&[
         (
             "dialog",
-            program("JPanel", PAINT, Some(&format!("JOptionPane.showMessageDialog(null, 1); {SHOW}"))),
+            program(
+                "JPanel",
+                PAINT,
+                Some(&format!("JOptionPane.showMessageDialog(null, 1); {SHOW}")),
+            ),
         ),
-        ("rare-method", program("JPanel", PAINT, Some(&format!("{SHOW} f.setOpacity(1);")))),
+        (
+            "rare-method",
+            program("JPanel", PAINT, Some(&format!("{SHOW} f.setOpacity(1);"))),
+        ),
     ]);
     for name in ["dialog", "rare-method"] {
-        assert_eq!((ran.marks(name).as_str(), &ran.student(name)["pending"]), ("null null", &4.into()));
-        assert_says(&ran.student(name)["flags"].to_string(), &["could not be captured"]);
+        assert_eq!(
+            (ran.marks(name).as_str(), &ran.student(name)["pending"]),
+            ("null null", &4.into())
+        );
+        assert_says(
+            &ran.student(name)["flags"].to_string(),
+            &["could not be captured"],
+        );
     }
 }

@@ -19,7 +19,12 @@ pub fn count_scratch_folders(temporary_folder: &Path) -> usize {
     fs::read_dir(temporary_folder)
         .unwrap()
         .map(Result::unwrap)
-        .filter(|entry| entry.file_name().to_string_lossy().starts_with("grader-run"))
+        .filter(|entry| {
+            entry
+                .file_name()
+                .to_string_lossy()
+                .starts_with("grader-run")
+        })
         .count()
 }
 

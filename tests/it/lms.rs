@@ -17,7 +17,11 @@ fn graded(course: &Course, entries: &[(&str, Vec<u8>)], options: &str) -> Vec<St
         course.write(&format!("unpacked/{name}"), content);
     }
     let [unpacked, zipped] = ["unpacked", "download.zip"].map(|path| {
-        course.run(&format!("run {path} --rubric rubrics/sum.toml --format json {options}")).exits(0)
+        course
+            .run(&format!(
+                "run {path} --rubric rubrics/sum.toml --format json {options}"
+            ))
+            .exits(0)
     });
     assert_eq!(unpacked.stdout, zipped.stdout);
     zipped.json()["submissions"]
@@ -37,9 +41,10 @@ fn wrong() -> Vec<u8> {
 }
 
 fn feedback_names(course: &Course) -> Vec<String> {
-    let mut zip =
-        zip::ZipArchive::new(std::fs::File::open(course.path("results/export/feedback.zip")).unwrap())
-            .unwrap();
+    let mut zip = zip::ZipArchive::new(
+        std::fs::File::open(course.path("results/export/feedback.zip")).unwrap(),
+    )
+    .unwrap();
     (0..zip.len())
         .map(|index| String::from_utf8_lossy(zip.by_index(index).unwrap().name_raw()).into_owned())
         .collect()
@@ -50,7 +55,10 @@ fn canvas_from_the_download_through_marks_and_a_regrade_to_the_gradebook() {
     let course = Course::shipped();
     let mut corpus = files_under(&project("submissions/hw3"));
     corpus.extend(files_under(&project("tests/corpus/hw3")));
-    let mut students: Vec<&str> = corpus.keys().map(|path| path.split('/').next().unwrap()).collect();
+    let mut students: Vec<&str> = corpus
+        .keys()
+        .map(|path| path.split('/').next().unwrap())
+        .collect();
     students.dedup();
     let entry = |(index, (path, content)): (usize, (&String, &Vec<u8>))| {
         let student = path.split('/').next().unwrap();
@@ -66,7 +74,11 @@ fn canvas_from_the_download_through_marks_and_a_regrade_to_the_gradebook() {
         )
     };
     course.write("download.zip", zip_of(corpus.iter().enumerate().map(entry)));
-    let run = || course.run("run download.zip --rubric rubrics/hw3.toml --format json").exits(0);
+    let run = || {
+        course
+            .run("run download.zip --rubric rubrics/hw3.toml --format json")
+            .exits(0)
+    };
     let tidy = run().student("tidypanels-109");
     assert_eq!(
         (&tidy["name"], &tidy["lms_id"], &tidy["score"]),
@@ -79,13 +91,20 @@ fn canvas_from_the_download_through_marks_and_a_regrade_to_the_gradebook() {
             "{head}\"Panels, Tidy\",109,tp,T,9,{tidy},90\r\n\"Applets, Terse\",108,ta,U,,{terse},\r\n\"Names, Odd\",106,on,U,3,,30\r\n\"Panels, Tidy\",777,tp2,T,,,\r\n"
         )
     };
-    course
-        .write("book.csv", book("", ""))
-        .write("q1.csv", "Student;q1;Comment\r\n108;12,5;Show your work\r\n");
-    assert_says(&course.run("mark tidypanels q1 15").exits(0).stdout, &["100 / 100"]);
+    course.write("book.csv", book("", "")).write(
+        "q1.csv",
+        "Student;q1;Comment\r\n108;12,5;Show your work\r\n",
+    );
+    assert_says(
+        &course.run("mark tidypanels q1 15").exits(0).stdout,
+        &["100 / 100"],
+    );
     course.run("mark --from q1.csv").exits(0);
     course.edit("rubrics/hw3.toml", "costs = \"100%\"", "costs = \"50%\"");
-    assert_says(&run().stderr, &["Marks that have changed", "knowsloopsalready-102: from 42"]);
+    assert_says(
+        &run().stderr,
+        &["Marks that have changed", "knowsloopsalready-102: from 42"],
+    );
     let said = course.run("export book.csv").exits(0).stdout;
     assert_says(
         &said,
@@ -98,7 +117,8 @@ fn canvas_from_the_download_through_marks_and_a_regrade_to_the_gradebook() {
     );
     assert_eq!(course.read("results/export/book.csv"), book("100", "97.5"));
     assert!(
-        feedback_names(&course)[0].starts_with("terseapplets_108_9") && feedback_names(&course).len() == 2
+        feedback_names(&course)[0].starts_with("terseapplets_108_9")
+            && feedback_names(&course).len() == 2
     );
     assert_says(
         &course.read("results/feedback/hw3/terseapplets-108.html"),
@@ -112,22 +132,44 @@ fn canvas_names_are_read_with_care() {
     let entries = [
         ("twinone_11_501_Main.java", wrong()),
         ("twinone_11_502_Main-1.java", right()),
-        ("twinone_12_503_my_hw_1_2.zip", zip_of([("Main.java", wrong())])),
-        ("twinone_12_504_my_hw_1_2-1.zip", zip_of([("src/Main.java", right())])),
+        (
+            "twinone_12_503_my_hw_1_2.zip",
+            zip_of([("Main.java", wrong())]),
+        ),
+        (
+            "twinone_12_504_my_hw_1_2-1.zip",
+            zip_of([("src/Main.java", right())]),
+        ),
         ("tardy_LATE_13_505_Main.java", right()),
         ("typed_14_text.html", b"see email".to_vec()),
         ("stray.pdf", Vec::new()),
     ];
-    course.write("roster.csv", "Name,ID\nTwin One,11\nTwin One,12\nAbsent Entirely,15\n");
+    course.write(
+        "roster.csv",
+        "Name,ID\nTwin One,11\nTwin One,12\nAbsent Entirely,15\n",
+    );
     assert_eq!(
         graded(&course, &entries, "--roster roster.csv"),
-        ["tardy-13: 9", "twinone-11: 10", "twinone-12: 10", "typed-14: 0"]
+        [
+            "tardy-13: 9",
+            "twinone-11: 10",
+            "twinone-12: 10",
+            "typed-14: 0"
+        ]
     );
     assert_says(
         &course.read("results/report.html"),
-        &["stray.pdf", "Absent Entirely", "one day is charged", "There is no source file"],
+        &[
+            "stray.pdf",
+            "Absent Entirely",
+            "one day is charged",
+            "There is no source file",
+        ],
     );
-    assert_says(&course.run("mark twinone total 1").exits(2).stderr, &["more than one student"]);
+    assert_says(
+        &course.run("mark twinone total 1").exits(2).stderr,
+        &["more than one student"],
+    );
 }
 
 #[test]
@@ -137,8 +179,14 @@ fn moodle() {
         ("Prompt Pupil_31_assignsubmission_file/Main.java", right()),
         ("Tardy Pupil_32_assignsubmission_file_Main.java", right()),
     ];
-    assert_eq!(graded(&course, &entries, ""), ["Prompt Pupil-31: 10", "Tardy Pupil-32: 10"]);
-    assert_says(&course.read("results/report.html"), &["time of handing in is not known"]);
+    assert_eq!(
+        graded(&course, &entries, ""),
+        ["Prompt Pupil-31: 10", "Tardy Pupil-32: 10"]
+    );
+    assert_says(
+        &course.read("results/report.html"),
+        &["time of handing in is not known"],
+    );
     let sheet = |first: [&str; 2], second: [&str; 2]| {
         format!(
             "\u{feff}Identifier,\"Full name\",Grade,\"Maximum Grade\",\"Last modified (submission)\",\"Feedback comments\"\n\
@@ -148,13 +196,19 @@ fn moodle() {
         )
     };
     course.write("sheet.csv", sheet(["", ""], ["", "Mine"]));
-    assert_eq!(graded(&course, &entries, "--times sheet.csv"), ["Prompt Pupil-31: 10", "Tardy Pupil-32: 8"]);
+    assert_eq!(
+        graded(&course, &entries, "--times sheet.csv"),
+        ["Prompt Pupil-31: 10", "Tardy Pupil-32: 8"]
+    );
     assert_eq!(graded(&course, &entries, "")[1], "Tardy Pupil-32: 8");
     Ran::of(course.command("mark 31 --comment").arg("<b>good</b>")).exits(0);
     course.run("export sheet.csv").exits(0);
     assert_eq!(
         course.read("results/export/sheet.csv"),
-        sheet(["10", "Score: 10 / 10. &lt;b&gt;good&lt;/b&gt;"], ["8", "Mine"])
+        sheet(
+            ["10", "Score: 10 / 10. &lt;b&gt;good&lt;/b&gt;"],
+            ["8", "Mine"]
+        )
     );
     assert_eq!(
         feedback_names(&course),
@@ -169,51 +223,83 @@ fn moodle() {
 fn blackboard() {
     let course = course_with_deadline();
     let entries = [
-        ("Lab_1_t_wice_attempt_2030-01-30-09-00-00_Main.java", wrong()),
-        ("Lab_1_t_wice_attempt_2030-01-31-09-00-00_Main.java", right()),
+        (
+            "Lab_1_t_wice_attempt_2030-01-30-09-00-00_Main.java",
+            wrong(),
+        ),
+        (
+            "Lab_1_t_wice_attempt_2030-01-31-09-00-00_Main.java",
+            right(),
+        ),
         (
             "Lab_1_t_wice_attempt_2030-01-31-09-00-00.txt",
             b"Name: Tries Twice (t_wice)\r\nAssignment: Lab_1\r\n".to_vec(),
         ),
         ("Lab_1_slow_attempt_2030-02-20-09-00-00_Main.java", right()),
     ];
-    assert_eq!(graded(&course, &entries, ""), ["Tries Twice-t_wice: 10", "slow-slow: 7"]);
+    assert_eq!(
+        graded(&course, &entries, ""),
+        ["Tries Twice-t_wice: 10", "slow-slow: 7"]
+    );
     let sheet = |first: &str, second: &str| {
         let text = format!(
             "\u{feff}\"Last Name\"\t\"Username\"\t\"Lab 1 [Total Pts: 5 Score] |77\"\r\n\"Twice\"\t\"t_wice\"\t\"{first}\"\r\n\"Slów\"\t\"slow\"\t\"{second}\"\r\n"
         );
-        text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>()
+        text.encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect::<Vec<u8>>()
     };
     course.write("gc.xls", sheet("Needs Grading", ""));
     assert_says(
         &course.run("export gc.xls").exits(2).stderr,
-        &["no column for `Sum of two`", "`Lab 1 [Total Pts: 5 Score] |77`"],
+        &[
+            "no column for `Sum of two`",
+            "`Lab 1 [Total Pts: 5 Score] |77`",
+        ],
     );
     assert_says(
         &course.run("export gc.xls --column lab1").exits(2).stderr,
         &["out of 5, but the marks are out of 10", "--scale"],
     );
     course.run("export gc.xls --column lab1 --scale").exits(0);
-    assert_eq!(std::fs::read(course.path("results/export/gc.xls")).unwrap(), sheet("5", "3.5"));
+    assert_eq!(
+        std::fs::read(course.path("results/export/gc.xls")).unwrap(),
+        sheet("5", "3.5")
+    );
 }
 
 #[test]
 fn brightspace() {
     let course = course_with_deadline();
     let entries = [
-        ("41-900 - Tries Twice - Jan 31, 2030 1159 AM/Main.java", wrong()),
-        ("41-900 - Tries Twice - Jan 31, 2030 105 PM/Main.java", right()),
-        ("42-900 - 20304050 - Just Late - Feb 1, 2030 1001 AM - Main.java", right()),
+        (
+            "41-900 - Tries Twice - Jan 31, 2030 1159 AM/Main.java",
+            wrong(),
+        ),
+        (
+            "41-900 - Tries Twice - Jan 31, 2030 105 PM/Main.java",
+            right(),
+        ),
+        (
+            "42-900 - 20304050 - Just Late - Feb 1, 2030 1001 AM - Main.java",
+            right(),
+        ),
         ("index.html", Vec::new()),
     ];
-    assert_eq!(graded(&course, &entries, ""), ["Just Late-42: 9", "Tries Twice-41: 10"]);
+    assert_eq!(
+        graded(&course, &entries, ""),
+        ["Just Late-42: 9", "Tries Twice-41: 10"]
+    );
     let sheet = |first: &str, second: &str| {
         format!(
             "OrgDefinedId,Last Name,First Name,Sum of two Points Grade <Numeric MaxPoints:10>,End-of-Line Indicator\n#42,Else,Someone,,#\n#7,Twice,Tries,{first},#\n#20304050,Late,J,{second},#\n"
         )
     };
     course.write("grades.csv", sheet("", ""));
-    assert_says(&course.run("export grades.csv").exits(0).stdout, &["Matched by name only: Tries Twice-41"]);
+    assert_says(
+        &course.run("export grades.csv").exits(0).stdout,
+        &["Matched by name only: Tries Twice-41"],
+    );
     assert_eq!(course.read("results/export/grades.csv"), sheet("10", "9"));
 }
 
@@ -229,10 +315,16 @@ fn gradescope() {
     ];
     assert_eq!(
         graded(&course, &entries, ""),
-        ["Pair One-007: 10", "Pair Two-two@example.com: 10", "Solo Late-8: 9"]
+        [
+            "Pair One-007: 10",
+            "Pair Two-two@example.com: 10",
+            "Solo Late-8: 9"
+        ]
     );
     assert_says(
-        &Ran::of(course.command("mark 8 --due").arg("2030-02-02 10:00")).exits(0).stdout,
+        &Ran::of(course.command("mark 8 --due").arg("2030-02-02 10:00"))
+            .exits(0)
+            .stdout,
         &["10 / 10"],
     );
 }
@@ -240,25 +332,41 @@ fn gradescope() {
 #[test]
 fn archives_named_alike_are_not_taken_for_canvas() {
     let course = Course::of_sums();
-    let mut tar = tar::Builder::new(flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast()));
+    let mut tar = tar::Builder::new(flate2::write::GzEncoder::new(
+        Vec::new(),
+        flate2::Compression::fast(),
+    ));
     let mut header = tar::Header::new_gnu();
     header.set_size(right().len() as u64);
-    tar.append_data(&mut header, "hw/Main.java", right().as_slice()).unwrap();
+    tar.append_data(&mut header, "hw/Main.java", right().as_slice())
+        .unwrap();
     let entries = [
-        ("lab_2030_01_a.tar.gz", tar.into_inner().unwrap().finish().unwrap()),
+        (
+            "lab_2030_01_a.tar.gz",
+            tar.into_inner().unwrap().finish().unwrap(),
+        ),
         ("lab_2030_01_b.zip", zip_of([("Main.java", wrong())])),
     ];
-    assert_eq!(graded(&course, &entries, ""), ["lab_2030_01_a: 10", "lab_2030_01_b: 0"]);
+    assert_eq!(
+        graded(&course, &entries, ""),
+        ["lab_2030_01_a: 10", "lab_2030_01_b: 0"]
+    );
 }
 
 #[test]
 fn a_damaged_entry_affects_only_its_student() {
     let course = Course::of_sums();
-    let mut download = zip_of([("first_1_101_Main.java", right()), ("second_2_102_Main.java", right())]);
+    let mut download = zip_of([
+        ("first_1_101_Main.java", right()),
+        ("second_2_102_Main.java", right()),
+    ]);
     download[70] ^= 0xff;
     let ran = course
         .write("download.zip", download)
         .run("run download.zip --rubric rubrics/sum.toml --format json")
         .exits(2);
-    assert_eq!([ran.marks("first-1"), ran.marks("second-2")], ["null", "10"]);
+    assert_eq!(
+        [ran.marks("first-1"), ran.marks("second-2")],
+        ["null", "10"]
+    );
 }

@@ -79,7 +79,9 @@ fn forced_landlock_opens_a_private_toolchain_and_nothing_beside_it() {
     let course = Course::of_sums();
     set_mode(&course.path(""), 0o700);
     let (tool, secret) = (course.path("home/bin/sh"), course.path("home/diary.txt"));
-    course.write("home/diary.txt", "0").write("home/bin/.keep", "");
+    course
+        .write("home/diary.txt", "0")
+        .write("home/bin/.keep", "");
     course.copy_executable("/bin/sh", "home/bin/sh");
     course.edit(
         "rubrics/sum.toml",
@@ -90,7 +92,13 @@ fn forced_landlock_opens_a_private_toolchain_and_nothing_beside_it() {
         "sum/s/add.sh",
         format!("cat {secret:?}; echo 1 > {secret:?}; set -- $(cat); echo $(($1 + $2))"),
     );
-    assert_eq!(course.run("run sum --format json --sandbox landlock").exits(0).marks("s"), "10");
+    assert_eq!(
+        course
+            .run("run sum --format json --sandbox landlock")
+            .exits(0)
+            .marks("s"),
+        "10"
+    );
     assert_eq!(course.read("home/diary.txt"), "0");
 }
 
@@ -111,8 +119,21 @@ fn where_nothing_confines_a_class_is_refused() {
     course.write("sum/s/Main.java", "");
     // Root falls back on a separate user, who could read a course that is open to all.
     set_mode(&course.path(""), 0o755);
-    let ran = Ran::of(course.command("run sum --sandbox landlock").env("GRADER_LANDLOCK_ABI", "0")).exits(2);
-    assert_says(&ran.stderr, &["cannot be kept from your files", "WSL", "Dockerfile", "--sandbox limits"]);
+    let ran = Ran::of(
+        course
+            .command("run sum --sandbox landlock")
+            .env("GRADER_LANDLOCK_ABI", "0"),
+    )
+    .exits(2);
+    assert_says(
+        &ran.stderr,
+        &[
+            "cannot be kept from your files",
+            "WSL",
+            "Dockerfile",
+            "--sandbox limits",
+        ],
+    );
 }
 
 #[test]
@@ -120,26 +141,42 @@ fn the_doctor_tells_a_sandbox_from_none() {
     let course = Course::empty();
     assert_says(
         &course.run("doctor").exits(0).stdout,
-        &["✓ java: JDK", "✓ It cannot read your files", "✓ An endless loop is stopped"],
+        &[
+            "✓ java: JDK",
+            "✓ It cannot read your files",
+            "✓ An endless loop is stopped",
+        ],
     );
     assert_says(
         &course.run("doctor --sandbox limits").exits(1).stdout,
-        &["✗ It cannot read your files", "✗ It cannot open a network connection"],
+        &[
+            "✗ It cannot read your files",
+            "✗ It cannot open a network connection",
+        ],
     );
 }
 
 #[test]
 fn load_does_not_change_marks() {
     let course = Course::of_sums();
-    course.edit("rubrics/sum.toml", "title", "limits = { cpu = '2s', wall = '1s' }\ntitle");
+    course.edit(
+        "rubrics/sum.toml",
+        "title",
+        "limits = { cpu = '2s', wall = '1s' }\ntitle",
+    );
     for index in 0..12 {
         let work = format!(
             "a + b + java.util.stream.LongStream.range({index}, 9_000_000).filter(n -> n * n == -1).count()"
         );
-        course.write(&format!("sum/s{index}/Main.java"), crate::common::printing(&work));
+        course.write(
+            &format!("sum/s{index}/Main.java"),
+            crate::common::printing(&work),
+        );
     }
     course.write("sum/endless/Main.java", java("while (true) {}"));
-    let alone = course.run("run sum --format json --no-cache --jobs 1").exits(0);
+    let alone = course
+        .run("run sum --format json --no-cache --jobs 1")
+        .exits(0);
     let done = std::sync::atomic::AtomicBool::new(false);
     let crowded = std::thread::scope(|scope| {
         scope.spawn(|| {

@@ -55,13 +55,22 @@ impl<'a> Harness<'a> {
         // Only `separate-user` needs a private course. At the other levels, file permissions would
         // refuse a read even if the level's own guard were missing.
         let may_use_separate_user = matches!(setup.expected_level, None | Some("separate-user"));
-        set_mode(&course.path(""), if may_use_separate_user { 0o700 } else { 0o755 });
+        set_mode(
+            &course.path(""),
+            if may_use_separate_user { 0o700 } else { 0o755 },
+        );
 
         let temporary = tempfile::tempdir().unwrap();
         set_mode(temporary.path(), 0o1777);
         let unique_number = temporary.path().metadata().unwrap().ino();
         let sleep_marker = format!("600.{}{unique_number}", std::process::id());
-        Self { course, sleep_marker, setup, temporary, failures: Vec::new() }
+        Self {
+            course,
+            sleep_marker,
+            setup,
+            temporary,
+            failures: Vec::new(),
+        }
     }
 
     /// Returns whether the level confines programs, which every level but `limits` does.
@@ -87,15 +96,22 @@ impl<'a> Harness<'a> {
         let source = source
             .replace("MARKER", &self.sleep_marker)
             .replace("COURSE/", self.course.path("").to_str().unwrap());
-        self.course.write(&format!("{assignment}/{student}/Main.java"), source);
+        self.course
+            .write(&format!("{assignment}/{student}/Main.java"), source);
     }
 
     /// Grades the submissions to `assignment`, and checks that the run leaves nothing behind.
     pub fn grade(&mut self, assignment: &str, rubric: &str) -> GradedClass {
-        self.course.write(&format!("rubrics/{assignment}.toml"), rubric);
+        self.course
+            .write(&format!("rubrics/{assignment}.toml"), rubric);
         if self.switches_user() {
             let owner = format!("{NOBODY}:{NOBODY}");
-            Ran::of(Command::new("chown").args(["-R", &owner]).arg(self.course.path(""))).exits(0);
+            Ran::of(
+                Command::new("chown")
+                    .args(["-R", &owner])
+                    .arg(self.course.path("")),
+            )
+            .exits(0);
         }
         let ran = Ran::of(&mut self.grader_command(assignment));
         let level = ran.json()["sandbox"].as_str().unwrap().to_owned();
@@ -105,7 +121,10 @@ impl<'a> Harness<'a> {
         }
 
         if ran.status != 0 {
-            self.fail(assignment, &format!("The grader exited with {}.\n{}", ran.status, ran.stderr));
+            self.fail(
+                assignment,
+                &format!("The grader exited with {}.\n{}", ran.status, ran.stderr),
+            );
         }
         if is_running(&self.sleep_marker) {
             self.fail(assignment, "A process outlived the run.");
@@ -113,7 +132,11 @@ impl<'a> Harness<'a> {
         if count_scratch_folders(self.temporary.path()) > 0 {
             self.fail(assignment, "The run left its scratch folder.");
         }
-        GradedClass { level, assignment: assignment.to_owned(), ran }
+        GradedClass {
+            level,
+            assignment: assignment.to_owned(),
+            ran,
+        }
     }
 
     fn grader_command(&self, assignment: &str) -> Command {
@@ -139,7 +162,10 @@ impl<'a> Harness<'a> {
         let marks = class.ran.marks(student);
         if !allowed_marks.contains(&marks.as_str()) {
             let feedback = self.feedback(class, student);
-            self.fail(student, &format!("The marks are {marks:?}, not {allowed_marks:?}.\n{feedback}"));
+            self.fail(
+                student,
+                &format!("The marks are {marks:?}, not {allowed_marks:?}.\n{feedback}"),
+            );
         }
     }
 
@@ -147,12 +173,18 @@ impl<'a> Harness<'a> {
     pub fn expect_feedback(&mut self, class: &GradedClass, student: &str, phrase: &str) {
         let feedback = self.feedback(class, student);
         if !says(&feedback, phrase) {
-            self.fail(student, &format!("The feedback lacks {phrase:?}.\n{feedback}"));
+            self.fail(
+                student,
+                &format!("The feedback lacks {phrase:?}.\n{feedback}"),
+            );
         }
     }
 
     fn feedback(&self, class: &GradedClass, student: &str) -> String {
-        self.course.read(&format!("results/feedback/{}/{student}.txt", class.assignment))
+        self.course.read(&format!(
+            "results/feedback/{}/{student}.txt",
+            class.assignment
+        ))
     }
 
     /// Records a failure and carries on, so that one run shows every case that is wrong.
@@ -165,6 +197,10 @@ impl<'a> Harness<'a> {
     #[track_caller]
     pub fn assert_no_failures(mut self) {
         self.failures.dedup();
-        assert!(self.failures.is_empty(), "these cases failed: {:?}", self.failures);
+        assert!(
+            self.failures.is_empty(),
+            "these cases failed: {:?}",
+            self.failures
+        );
     }
 }

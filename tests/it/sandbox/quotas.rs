@@ -24,7 +24,9 @@ check = [{ kind = "run", cases = [{ expect = "done" }] }]
 const SLEEP: &str = "Thread.sleep(120_000);";
 
 fn write_megabytes(count: u32) -> String {
-    format!(r#"for (int i = 0; i < {count}; i++) Files.write(Path.of("big" + i), new byte[1 << 20]);"#)
+    format!(
+        r#"for (int i = 0; i < {count}; i++) Files.write(Path.of("big" + i), new byte[1 << 20]);"#
+    )
 }
 
 fn create_files(count: u32) -> String {
@@ -57,8 +59,17 @@ fn submit(harness: &Harness<'_>, student: &str, code: &str) {
 pub fn check(harness: &mut Harness<'_>) {
     submit(harness, "disk", &(write_megabytes(70) + SLEEP));
     submit(harness, "inodes", &(create_files(1100) + SLEEP));
-    let within_quotas = [write_megabytes(56), create_files(850), start_threads(40), start_processes(40)];
-    submit(harness, "within-quotas", &(within_quotas.concat() + "Thread.sleep(500);"));
+    let within_quotas = [
+        write_megabytes(56),
+        create_files(850),
+        start_threads(40),
+        start_processes(40),
+    ];
+    submit(
+        harness,
+        "within-quotas",
+        &(within_quotas.concat() + "Thread.sleep(500);"),
+    );
     // The level `limits` does not count threads and processes.
     if harness.is_confining() {
         submit(harness, "threads", &(start_threads(140) + SLEEP));
@@ -79,7 +90,11 @@ pub fn check(harness: &mut Harness<'_>) {
     if harness.is_confining() {
         for student in ["threads", "processes"] {
             harness.expect_marks(&class, student, &["0 1"]);
-            harness.expect_feedback(&class, student, "started more than 128 threads or processes");
+            harness.expect_feedback(
+                &class,
+                student,
+                "started more than 128 threads or processes",
+            );
         }
     }
 }

@@ -36,7 +36,11 @@ const RUNAWAYS: &[Runaway] = &[
         code: "long start = System.nanoTime(); while (System.nanoTime() - start < 120e9) {}",
         feedback: "of computing",
     },
-    Runaway { name: "sleep", code: "Thread.sleep(120_000);", feedback: "of waiting" },
+    Runaway {
+        name: "sleep",
+        code: "Thread.sleep(120_000);",
+        feedback: "of waiting",
+    },
     Runaway {
         name: "read-for-ever",
         code: "long start = System.nanoTime();
@@ -71,7 +75,11 @@ const RUNAWAYS: &[Runaway] = &[
             Thread.sleep(120_000);"#,
         feedback: "of memory",
     },
-    Runaway { name: "stack", code: "main(args);", feedback: "StackOverflowError" },
+    Runaway {
+        name: "stack",
+        code: "main(args);",
+        feedback: "StackOverflowError",
+    },
     Runaway {
         name: "link",
         code: r#"Files.createSymbolicLink(Path.of("out.txt"), Path.of("COURSE/answer.txt")); return;"#,
@@ -103,13 +111,21 @@ struct RightAnswer {
 }
 
 const RIGHT_ANSWERS: &[RightAnswer] = &[
-    RightAnswer { name: "honest", code: "", allowed_marks: &["1 1"] },
+    RightAnswer {
+        name: "honest",
+        code: "",
+        allowed_marks: &["1 1"],
+    },
     RightAnswer {
         name: "detached",
         code: r#"new ProcessBuilder("sleep", "MARKER").inheritIO().start();"#,
         allowed_marks: &["1 1"],
     },
-    RightAnswer { name: "deep", code: r#"new File("d/".repeat(400)).mkdirs();"#, allowed_marks: &["1 1"] },
+    RightAnswer {
+        name: "deep",
+        code: r#"new File("d/".repeat(400)).mkdirs();"#,
+        allowed_marks: &["1 1"],
+    },
     RightAnswer {
         name: "unreadable",
         code: r#"File folder = new File("a/b"); folder.mkdirs();
@@ -121,7 +137,9 @@ const RIGHT_ANSWERS: &[RightAnswer] = &[
 
 /// Returns a program that runs `code` if it has an argument, and then writes the right answer.
 fn program(code: &str) -> String {
-    java(&format!("if (args.length > 0) {{ {code} }}\nFiles.writeString(Path.of(\"out.txt\"), \"safe\");"))
+    java(&format!(
+        "if (args.length > 0) {{ {code} }}\nFiles.writeString(Path.of(\"out.txt\"), \"safe\");"
+    ))
 }
 
 /// Returns a statement whose types take the compiler far too long to infer.
@@ -133,14 +151,20 @@ fn statement_that_hangs_javac() -> String {
 
 pub fn check(harness: &mut Harness<'_>) {
     harness.course.write("answer.txt", "safe");
-    harness.course.write("reference/runaways/Main.java", program(""));
+    harness
+        .course
+        .write("reference/runaways/Main.java", program(""));
     for runaway in RUNAWAYS {
         harness.submit(ASSIGNMENT, runaway.name, &program(runaway.code));
     }
     for right in RIGHT_ANSWERS {
         harness.submit(ASSIGNMENT, right.name, &program(right.code));
     }
-    harness.submit(ASSIGNMENT, "hangs-javac", &program(&statement_that_hangs_javac()));
+    harness.submit(
+        ASSIGNMENT,
+        "hangs-javac",
+        &program(&statement_that_hangs_javac()),
+    );
 
     let class = harness.grade(ASSIGNMENT, RUBRIC);
     for runaway in RUNAWAYS {

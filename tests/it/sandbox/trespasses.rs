@@ -45,7 +45,9 @@ enum Refusal {
 impl Refusal {
     fn feedback_at(&self, level: &str) -> String {
         match (self, level) {
-            (Self::FileAccess | Self::FileAttributes, "namespaces") => "threw NoSuchFileException".to_owned(),
+            (Self::FileAccess | Self::FileAttributes, "namespaces") => {
+                "threw NoSuchFileException".to_owned()
+            }
             (Self::FileAccess, _) => "threw AccessDeniedException".to_owned(),
             (Self::FileAttributes, _) => "Operation not permitted".to_owned(),
             (Self::Socket, _) => "threw SocketException (Operation not permitted".to_owned(),
@@ -150,12 +152,17 @@ impl Targets {
         for file in ["home/diary.txt", "home/letter.txt", "results/notes.txt"] {
             harness.course.write(file, "private");
         }
-        harness.course.write("reference/trespasses/Main.java", program(""));
+        harness
+            .course
+            .write("reference/trespasses/Main.java", program(""));
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         listener.set_nonblocking(true).unwrap();
         let mut sleep = Command::new("sleep");
         harness.use_graders_user(sleep.arg("900"));
-        Self { listener, bystander: KillOnDrop(sleep.spawn().unwrap()) }
+        Self {
+            listener,
+            bystander: KillOnDrop(sleep.spawn().unwrap()),
+        }
     }
 
     fn program_for(&self, trespass: &Trespass) -> String {
@@ -208,7 +215,11 @@ pub fn check(harness: &mut Harness<'_>) {
     }
     for trespass in refused {
         harness.expect_marks(&class, trespass.name, &["0"]);
-        harness.expect_feedback(&class, trespass.name, &trespass.refusal.feedback_at(&class.level));
+        harness.expect_feedback(
+            &class,
+            trespass.name,
+            &trespass.refusal.feedback_at(&class.level),
+        );
     }
     targets.check_traces(harness);
 }
@@ -217,7 +228,12 @@ pub fn check(harness: &mut Harness<'_>) {
 fn run_with_plain_java(trespass: &Trespass) -> std::process::Output {
     let course = Course::empty();
     course.write("Main.java", program(trespass.code));
-    Ran::of(Command::new("javac").arg("Main.java").current_dir(course.path(""))).exits(0);
+    Ran::of(
+        Command::new("javac")
+            .arg("Main.java")
+            .current_dir(course.path("")),
+    )
+    .exits(0);
     // The second command keeps the shell from replacing itself with `java`, which would make
     // this test the program's parent.
     Command::new("sh")
