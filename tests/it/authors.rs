@@ -1,29 +1,38 @@
-//! Writing a rubric, and testing it.
+//! These tests cover the commands for writing a rubric: `new`, `verify` and `schema`.
 
-use crate::common::{Course, assert_says, files_under, printing, project};
+use crate::common::{Course, assert_says, files_under, program_printing, repository_path};
 
 #[test]
 fn a_new_assignment_works_as_it_is_written() {
     let course = Course::empty();
     course
-        .write("solution/Main.java", printing("new Adder().add(a, b)"))
+        .write(
+            "solution/Main.java",
+            program_printing("new Adder().add(a, b)"),
+        )
         .write(
             "solution/Adder.java",
             "class Adder { private int calls; int add(int a, int b) { return a + b; } }",
         );
-    course.run("new lab --from solution").exits(0);
+    course.run("new lab --from solution").assert_status(0);
     assert_says(
         &course.read("rubrics/lab.toml"),
         &["\"int add(int, int)\"", "kind = \"run\"", "\"3\\n1\\n\""],
     );
-    course.run("verify lab --mutants").exits(0);
+    course.run("verify lab --mutants").assert_status(0);
     assert_says(
-        &course.run("new lab --from solution").exits(2).stderr,
+        &course
+            .run("new lab --from solution")
+            .assert_status(2)
+            .stderr,
         &["already there"],
     );
-    course.write("broken/Main.java", printing("a +"));
+    course.write("broken/Main.java", program_printing("a +"));
     assert_says(
-        &course.run("new other --from broken").exits(2).stderr,
+        &course
+            .run("new other --from broken")
+            .assert_status(2)
+            .stderr,
         &["Main.java:5"],
     );
     assert!(!course.path("rubrics/other.toml").exists());
@@ -31,80 +40,95 @@ fn a_new_assignment_works_as_it_is_written() {
 
 #[test]
 fn verify_finds_each_weakness() {
-    let course = Course::of_sums();
-    let verified = |expression: &str, status: i32| {
-        course
-            .write("reference/sum/Main.java", printing(expression))
-            .run("verify")
-            .exits(status)
-            .stdout
+    let course = Course::with_sum_rubric();
+    let verify_with_reference = |expression: &str| {
+        course.write("reference/sum/Main.java", program_printing(expression));
+        course.run("verify")
     };
     assert_says(
-        &course.run("verify").exits(1).stdout,
+        &course.run("verify").assert_status(1).stdout,
         &["There is no folder reference/sum"],
     );
-    assert!(!verified("a + b", 0).contains('✗'));
-    assert_says(&verified("a - b", 1), &["✗ The reference earns"]);
-    course
-        .edit("rubrics/sum.toml", ", expect = \"3\\n\"", "")
-        .edit("rubrics/sum.toml", ", expect = \"12\\n\"", "");
+    assert!(
+        !verify_with_reference("a + b")
+            .assert_status(0)
+            .stdout
+            .contains('✗')
+    );
     assert_says(
-        &verified("a < b", 1),
+        &verify_with_reference("a - b").assert_status(1).stdout,
+        &["✗ The reference earns"],
+    );
+
+    // From here on, the reference supplies the answers.
+    course.edit("rubrics/sum.toml", ", expect = \"3\\n\"", "");
+    course.edit("rubrics/sum.toml", ", expect = \"12\\n\"", "");
+    assert_says(
+        &verify_with_reference("a < b").assert_status(1).stdout,
         &["✗ No check is passed by a constant answer", "sum.toml:9"],
     );
     assert_says(
-        &verified("a + Math.random()", 1),
+        &verify_with_reference("a + Math.random()")
+            .assert_status(1)
+            .stdout,
         &["✗ It does the same a second time"],
     );
 }
 
 #[test]
 fn a_surviving_mutant_is_listed_until_it_is_caught_or_dismissed() {
-    let course = Course::of_sums();
-    course.write("reference/sum/Main.java", printing("a < 0 ? 0 : a + b"));
+    let course = Course::with_sum_rubric();
+    course.write(
+        "reference/sum/Main.java",
+        program_printing("a < 0 ? 0 : a + b"),
+    );
     assert_says(
-        &course.run("verify sum --mutants").exits(1).stdout,
+        &course.run("verify sum --mutants").assert_status(1).stdout,
         &["3 keeping full marks", "< to <= Main.java:5:"],
     );
     course.edit("rubrics/sum.toml", "cases = [", "cases = ['0 4', '-1 4', ");
-    course.run("verify sum --mutants").exits(0);
-    let dismissal = "[[dismiss]]\ncode = 'a < 0'\nchange = '< to <='\nreason = 'No input is 0.'\n[[dismiss]]\ncode = 'a < 0'\nchange = '0 to 1'\nreason = 'No input is 0.'\n";
-    course.write(
-        "rubrics/sum.toml",
-        course.read("rubrics/sum.toml") + dismissal,
-    );
+    course.run("verify sum --mutants").assert_status(0);
+
+    let dismissals = "\
+[[dismiss]]
+code = 'a < 0'
+change = '< to <='
+reason = 'No input is 0.'
+[[dismiss]]
+code = 'a < 0'
+change = '0 to 1'
+reason = 'No input is 0.'
+";
+    course.append("rubrics/sum.toml", dismissals);
     assert_says(
-        &course.run("verify sum --mutants").exits(1).stdout,
+        &course.run("verify sum --mutants").assert_status(1).stdout,
         &["fits no surviving mutant"],
     );
+    course.edit("rubrics/sum.toml", "'0 4', ", "");
     assert_says(
-        &course
-            .edit("rubrics/sum.toml", "'0 4', ", "")
-            .run("verify sum --mutants")
-            .exits(0)
-            .stdout,
+        &course.run("verify sum --mutants").assert_status(0).stdout,
         &["2 dismissed"],
     );
 }
 
 #[test]
 fn the_schema_fits_the_shipped_rubrics_and_no_misspelt_one() {
-    let validator =
-        jsonschema::validator_for(&Course::empty().run("schema").exits(0).json()).unwrap();
+    let schema = Course::empty().run("schema").assert_status(0).json();
+    let validator = jsonschema::validator_for(&schema).unwrap();
     let errors = |text: &str| {
         validator
             .iter_errors(&toml::from_str(text).unwrap())
             .map(|error| error.to_string())
             .collect::<Vec<_>>()
     };
-    let rubrics: Vec<String> = files_under(&project("rubrics"))
+    let rubrics: Vec<String> = files_under(&repository_path("rubrics"))
         .into_iter()
         .filter(|(name, _)| name.ends_with(".toml"))
         .map(|(_, text)| String::from_utf8(text).unwrap())
         .collect();
     assert_eq!(rubrics.len(), 4);
     for rubric in rubrics {
-        assert_eq!(errors(&rubric), [""; 0]);
+        assert_eq!(errors(&rubric), Vec::<String>::new());
         assert!(!errors(&rubric.replacen("\npoints", "\npionts", 1)).is_empty());
     }
 }

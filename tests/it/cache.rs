@@ -1,4 +1,5 @@
-//! The cache, the two paths and shards change how long a run takes, and nothing else.
+//! The cache, the number of jobs, `--process-per-case` and shards may change how long a run takes,
+//! but must not change its results.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -6,37 +7,45 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::time::SystemTime;
 
-use crate::common::{Course, Ran, SUM_RUBRIC, assert_says, files_under, printing};
+use crate::common::{
+    CommandResult, Course, SUM_RUBRIC, assert_says, files_under, program_printing,
+};
 
-fn class() -> Course {
-    let course = Course::of_sums();
+fn course_with_six_students() -> Course {
+    let course = Course::with_sum_rubric();
     for (index, expression) in ["a + b", "b + a", "a - b", "a * b", "3", "a +"]
         .iter()
         .enumerate()
     {
-        course.write(&format!("sum/s{index}/Main.java"), printing(expression));
+        course.write(
+            &format!("sum/s{index}/Main.java"),
+            program_printing(expression),
+        );
     }
     course
 }
 
 #[test]
 fn both_paths_and_any_number_of_jobs_give_the_same_feedback() {
-    let course = Course::shipped();
+    let course = Course::with_sample_rubrics();
     course.copy("submissions/magic-square", "magic-square");
     // A process for each of the generated cases would take minutes.
-    let written: Vec<String> = course
+    let lines_without_generators: Vec<String> = course
         .read("rubrics/magic-square.toml")
         .lines()
         .filter(|line| !line.starts_with("generate"))
         .map(str::to_owned)
         .collect();
-    course.write("rubrics/magic-square.toml", written.join("\n"));
+    course.write(
+        "rubrics/magic-square.toml",
+        lines_without_generators.join("\n"),
+    );
     let report = |options: &str| {
         let mut command = course.command(&format!("run magic-square --format json {options}"));
-        Ran::of(command.env("GRADER_CACHE_DIR", course.path("cache"))).exits(0)
+        CommandResult::of(command.env("GRADER_CACHE_DIR", course.path("cache"))).assert_status(0)
     };
     let expected = report("--no-cache --jobs 1");
-    assert!(expected.json()["submissions"].as_array().unwrap().len() > 2);
+    assert!(expected.submissions().len() > 2);
     for options in ["--no-cache --jobs 2", "--no-cache --process-per-case"] {
         assert_eq!(report(options).stdout, expected.stdout, "{options}");
     }
@@ -56,28 +65,26 @@ fn both_paths_and_any_number_of_jobs_give_the_same_feedback() {
 
 #[test]
 fn hidden_cases_run_ahead_on_a_spare_core_give_the_same_feedback() {
-    let course = Course::shipped();
-    course
-        .copy("reference/magic-square", "magic-square/s")
-        .edit(
-            "magic-square/s/Square.java",
-            "sum += row[c];",
-            "while (n > 4) {} sum += row[0];",
-        );
+    let course = Course::with_sample_rubrics();
+    course.copy("reference/magic-square", "magic-square/s");
+    course.edit(
+        "magic-square/s/Square.java",
+        "sum += row[c];",
+        "while (n > 4) {} sum += row[0];",
+    );
     course.edit(
         "magic-square/s/Square.java",
         "sum += number;",
         "sum += number + 1;",
     );
-    let [alone, beside] = [1, 2].map(|jobs| {
-        course
-            .run(&format!(
-                "run magic-square --format json --no-cache --jobs {jobs}"
-            ))
-            .exits(0)
-    });
-    assert!(alone.student("s")["hidden"].is_array());
-    assert_eq!(alone.stdout, beside.stdout);
+    let one_core = course
+        .run("run magic-square --format json --no-cache --jobs 1")
+        .assert_status(0);
+    let two_cores = course
+        .run("run magic-square --format json --no-cache --jobs 2")
+        .assert_status(0);
+    assert!(one_core.student("s")["hidden"].is_array());
+    assert_eq!(one_core.stdout, two_cores.stdout);
 }
 
 /// Returns a command that grades `sum` with a cache of the course's own. The level is `limits`,
@@ -88,8 +95,8 @@ fn command_with_own_cache(course: &Course) -> Command {
     command
 }
 
-fn run_with_own_cache(course: &Course) -> Ran {
-    Ran::of(&mut command_with_own_cache(course)).exits(0)
+fn run_with_own_cache(course: &Course) -> CommandResult {
+    CommandResult::of(&mut command_with_own_cache(course)).assert_status(0)
 }
 
 /// Returns when each entry of the course's cache was written, by the entry's name.
@@ -114,7 +121,7 @@ fn host_folders(course: &Course) -> Vec<PathBuf> {
 
 #[test]
 fn only_new_work_is_done() {
-    let course = class();
+    let course = course_with_six_students();
     run_with_own_cache(&course);
     let times_before = entry_times(&course);
 
@@ -133,7 +140,7 @@ fn only_new_work_is_done() {
 
     course
         .write("rubrics/sum.toml", SUM_RUBRIC)
-        .write("sum/s0/Main.java", printing("b + 0 + a"));
+        .write("sum/s0/Main.java", program_printing("b + 0 + a"));
     run_with_own_cache(&course);
     let mut written = entry_times(&course);
     written.retain(|name, time| times_before.get(name) != Some(time));
@@ -142,7 +149,7 @@ fn only_new_work_is_done() {
 
 #[test]
 fn a_damaged_entry_is_a_miss_and_the_cache_keeps_to_its_size() {
-    let course = class();
+    let course = course_with_six_students();
     let first = run_with_own_cache(&course);
     let mut damaged = files_under(&course.path("cache/observations"));
     assert!(!damaged.is_empty());
@@ -161,31 +168,31 @@ fn a_damaged_entry_is_a_miss_and_the_cache_keeps_to_its_size() {
         );
     }
 
-    course.write("sum/s0/Main.java", printing("b + a + 0"));
-    Ran::of(command_with_own_cache(&course).env("GRADER_CACHE_MB", "0")).exits(0);
+    course.write("sum/s0/Main.java", program_printing("b + a + 0"));
+    CommandResult::of(command_with_own_cache(&course).env("GRADER_CACHE_MB", "0")).assert_status(0);
     assert!(entry_times(&course).is_empty());
 }
 
 #[test]
 fn merged_shards_equal_a_single_run() {
-    let course = class();
-    course.run("run sum --out whole").exits(0);
+    let course = course_with_six_students();
+    course.run("run sum --out whole").assert_status(0);
     for index in 1..=3 {
         course
             .run(&format!(
                 "run sum --no-cache --shard {index}/3 --out shards/{index}"
             ))
-            .exits(0);
+            .assert_status(0);
     }
     course
         .run("merge shards/3 shards/1 shards/2 --out merged")
-        .exits(0);
+        .assert_status(0);
     assert_eq!(
         files_under(&course.path("merged")),
         files_under(&course.path("whole"))
     );
 
-    let refusal = |arguments: &str| course.run(arguments).exits(2).stderr;
+    let refusal = |arguments: &str| course.run(arguments).assert_status(2).stderr;
     assert_says(
         &refusal("merge shards/1 shards/3"),
         &["no results were given for shard 2/3"],
@@ -199,10 +206,10 @@ fn merged_shards_equal_a_single_run() {
         &refusal("run sum --shard 1/3 --out whole"),
         &["not this shard's"],
     );
+    course.edit("rubrics/sum.toml", "points = 10", "points = 9");
     course
-        .edit("rubrics/sum.toml", "points = 10", "points = 9")
         .run("run sum --shard 2/3 --out shards/2")
-        .exits(0);
+        .assert_status(0);
     assert_says(
         &refusal("merge shards/1 shards/2 shards/3"),
         &["differ in the rubrics"],
@@ -210,7 +217,7 @@ fn merged_shards_equal_a_single_run() {
     course
         .write("sum/new/Main.java", "")
         .run("run sum --shard 2/3 --out shards/2")
-        .exits(0);
+        .assert_status(0);
     assert_says(
         &refusal("merge shards/1 shards/2 shards/3"),
         &["differ in the students"],

@@ -1,10 +1,8 @@
-//! The formats for CI, and pull requests.
-
-use std::process::Command;
+//! These tests cover the output formats for CI platforms.
 
 use pulldown_cmark::{Event, Options, Parser, Tag};
 
-use crate::common::{Course, Ran, assert_says, java, printing};
+use crate::common::{CommandResult, Course, assert_says, java_main, program_printing};
 
 const RUBRIC: &str = r#"version = 1
 title = "Sum"
@@ -19,16 +17,15 @@ criterion = [
 cap = [{ max = 4, if_nothing_from = "answers" }]
 "#;
 
-/// A capped submission with extra credit, whose output tries every kind of forgery.
-fn report(format: &str) -> (Course, String) {
+/// Checks a capped submission with extra credit, whose output tries every kind of forgery. Compares
+/// the output with the snapshot of `format`, and returns the course and that output.
+fn check_forging_submission(format: &str) -> (Course, String) {
     let course = Course::empty();
     let forged = r##"::error::forged\n ::set-output name=score::99\nx ##[error]forged\n```\n# Full <b>marks</b> @staff ]]> &"##;
-    course.write("sum.toml", RUBRIC).write(
-        "my, work/Main.java",
-        java(&format!(
-            "for (String line : List.of(\"{forged}\"))\nif (true) System.out.println(line);"
-        )),
-    );
+    let body =
+        format!("for (String line : List.of(\"{forged}\"))\nif (true) System.out.println(line);");
+    course.write("sum.toml", RUBRIC);
+    course.write("my, work/Main.java", java_main(&body));
     let mut command = course.command(&format!(
         "check --rubric sum.toml --min-score 0 --format {format}"
     ));
@@ -36,25 +33,31 @@ fn report(format: &str) -> (Course, String) {
         .arg("my, work")
         .env("GITHUB_OUTPUT", course.path("output"))
         .env("GITHUB_STEP_SUMMARY", course.path("summary"));
-    let text = Ran::of(&mut command).exits(0).stdout;
+    let text = CommandResult::of(&mut command).assert_status(0).stdout;
     let varying = regex::Regex::new(r"[0-9a-f]{32}|grader \d.*|\d{4}-\d\d-\d\dT[\d:]+Z").unwrap();
     insta::assert_snapshot!(format, varying.replace_all(&text, "[varies]"));
     assert!(!text.contains("##["));
     (course, text)
 }
 
-/// The commands that GitHub's runner would obey.
-fn commands(log: &str) -> Vec<&str> {
-    let (mut obeyed, mut resume) = (Vec::new(), None);
+/// Returns the commands in `log` that GitHub's runner would obey.
+fn obeyed_commands(log: &str) -> Vec<&str> {
+    let mut obeyed = Vec::new();
+    // After `::stop-commands::TOKEN`, the runner ignores commands until it sees `::TOKEN::`.
+    let mut resuming_line: Option<String> = None;
     for line in log
         .lines()
         .map(str::trim_start)
         .filter(|line| line.starts_with("::"))
     {
-        match (&resume, line.strip_prefix("::stop-commands::")) {
-            (None, Some(token)) => resume = Some(format!("::{token}::")),
-            (None, None) => obeyed.push(line),
-            (Some(_), _) => drop(resume.take_if(|token| token == line)),
+        if let Some(awaited) = &resuming_line {
+            if line == awaited {
+                resuming_line = None;
+            }
+        } else if let Some(token) = line.strip_prefix("::stop-commands::") {
+            resuming_line = Some(format!("::{token}::"));
+        } else {
+            obeyed.push(line);
         }
     }
     obeyed
@@ -62,8 +65,8 @@ fn commands(log: &str) -> Vec<&str> {
 
 #[test]
 fn github() {
-    let (course, log) = report("github");
-    let names: Vec<&str> = commands(&log)
+    let (course, log) = check_forging_submission("github");
+    let names: Vec<&str> = obeyed_commands(&log)
         .iter()
         .map(|command| command.split("::").nth(1).unwrap())
         .collect();
@@ -82,28 +85,35 @@ fn github() {
 
 #[test]
 fn github_keeps_within_its_ten_annotations() {
-    let course = Course::of_sums();
+    let course = Course::with_sum_rubric();
     for index in 0..12 {
-        course.write(&format!("sum/s{index:02}/Main.java"), printing("a +"));
+        course.write(
+            &format!("sum/s{index:02}/Main.java"),
+            program_printing("a +"),
+        );
     }
-    let log = course.run("run sum --format github").exits(0).stdout;
-    let errors: Vec<&str> = commands(&log)
+    let log = course
+        .run("run sum --format github")
+        .assert_status(0)
+        .stdout;
+    let errors: Vec<&str> = obeyed_commands(&log)
         .into_iter()
         .filter(|command| command.starts_with("::error"))
         .collect();
     assert_eq!(errors.len(), 10);
     assert!(
-        errors[0].starts_with("::error file=sum/s00/Main.java,line=5,")
-            && errors[9].contains("3 more"),
+        errors[0].starts_with("::error file=sum/s00/Main.java,line=5,"),
         "{errors:?}"
     );
+    assert!(errors[9].contains("3 more"), "{errors:?}");
 }
 
 #[test]
 fn markdown() {
-    let (_, text) = report("markdown");
+    let (_, text) = check_forging_submission("markdown");
     let events: Vec<Event<'_>> = Parser::new_ext(&text, Options::ENABLE_TABLES).collect();
-    let count = |is: fn(&Event<'_>) -> bool| events.iter().filter(|event| is(event)).count();
+    let count =
+        |is_wanted: fn(&Event<'_>) -> bool| events.iter().filter(|event| is_wanted(event)).count();
     assert_eq!(
         count(|event| matches!(event, Event::Start(Tag::Heading { .. }))),
         1
@@ -120,7 +130,7 @@ fn markdown() {
 
 #[test]
 fn junit() {
-    let (_, text) = report("junit");
+    let (_, text) = check_forging_submission("junit");
     let document = roxmltree::Document::parse(&text).unwrap();
     let cases = document
         .descendants()
@@ -149,21 +159,21 @@ fn junit() {
 
 #[test]
 fn gradescope() {
-    let json: serde_json::Value = serde_json::from_str(&report("gradescope").1).unwrap();
-    assert_eq!(
-        (&json["score"], &json["test_output_format"]),
-        (&4.into(), &"text".into())
-    );
-    assert!(json["tests"][0].get("score").is_none());
-    assert_eq!(
-        (&json["tests"][4]["score"], &json["tests"][4]["max_score"]),
-        (&1.into(), &0.into())
-    );
+    let (_, text) = check_forging_submission("gradescope");
+    let json: serde_json::Value = serde_json::from_str(&text).unwrap();
+    assert_eq!(json["score"], 4);
+    assert_eq!(json["test_output_format"], "text");
+    let pending = &json["tests"][0];
+    assert!(pending.get("score").is_none());
+    let extra_credit = &json["tests"][4];
+    assert_eq!(extra_credit["score"], 1);
+    assert_eq!(extra_credit["max_score"], 0);
 }
 
 #[test]
 fn classroom50() {
-    let json: serde_json::Value = serde_json::from_str(&report("classroom50").1).unwrap();
+    let (_, text) = check_forging_submission("classroom50");
+    let json: serde_json::Value = serde_json::from_str(&text).unwrap();
     for (key, total) in [("score", 4), ("max-score", 15)] {
         let sum: i64 = json["tests"]
             .as_array()
@@ -171,122 +181,22 @@ fn classroom50() {
             .iter()
             .map(|test| test[key].as_i64().unwrap())
             .sum();
-        assert_eq!((json[key].as_i64().unwrap(), sum), (total, total));
+        assert_eq!(json[key], total, "{key}");
+        assert_eq!(sum, total, "{key}");
     }
 }
 
 #[test]
 fn a_fault_is_no_score_on_any_platform() {
-    let course = Course::of_sums();
-    course.write("sum/Main.java", printing("a + b"));
+    let course = Course::with_sum_rubric();
+    course.write("sum/Main.java", program_printing("a + b"));
     for format in ["gradescope", "classroom50"] {
-        let ran = Ran::of(
+        let result = CommandResult::of(
             course
                 .command(&format!("check sum --format {format}"))
                 .env("GRADER_JAVA_HOME", "absent"),
         )
-        .exits(3);
-        assert!(ran.json().get("score").is_none());
+        .assert_status(3);
+        assert!(result.json().get("score").is_none());
     }
-}
-
-fn git(course: &Course, arguments: &str) {
-    let mut git = Command::new("git");
-    git.args([
-        "-c",
-        "user.name=Test",
-        "-c",
-        "user.email=test@example.com",
-        "-c",
-        "commit.gpgsign=false",
-    ])
-    .args(arguments.split(' '));
-    Ran::of(git.current_dir(course.path(""))).exits(0);
-}
-
-#[test]
-fn a_pull_request_is_graded_by_its_bases_rubric() {
-    let course = Course::of_sums();
-    for student in ["better", "cheat", "idle"] {
-        course.write(
-            &format!("submissions/sum/{student}/Main.java"),
-            printing("3"),
-        );
-    }
-    [
-        "init -b main",
-        "add .",
-        "commit -m base",
-        "checkout -b work",
-    ]
-    .iter()
-    .for_each(|step| git(&course, step));
-    assert_says(
-        &course
-            .run("run submissions --changed-since main --min-score 10")
-            .exits(0)
-            .stderr,
-        &["No submission has changed"],
-    );
-
-    let easy = course
-        .edit("rubrics/sum.toml", "\"12\\n\"", "\"3\"")
-        .read("rubrics/sum.toml");
-    course
-        .write("submissions/sum/better/Main.java", printing("a + b"))
-        .write("submissions/sum/cheat/Main.java", printing("+3"));
-    course
-        .write("submissions/sum/new/Main.java", printing("b + a"))
-        .write("submissions/rubrics/sum.toml", &easy);
-    course.write(
-        "marks.toml",
-        "version = 1\n[[mark]]\nassignment = 'sum'\nstudent = 'cheat'\npoints = 10\n",
-    );
-    ["add .", "commit -m work"]
-        .iter()
-        .for_each(|step| git(&course, step));
-    let ran = course
-        .run("run submissions --changed-since main --format json --min-score 10")
-        .exits(1);
-    let scores: Vec<String> = ran.json()["submissions"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|it| format!("{} {} {}", it["student"], it["score"], it["base"]["score"]))
-        .collect();
-    assert_eq!(
-        scores,
-        ["\"better\" 10 0", "\"cheat\" 0 0", "\"new\" 10 null"]
-    );
-    assert_says(
-        &course
-            .run("run submissions/sum --rubric rubrics/sum.toml --changed-since main")
-            .stdout,
-        &["10 / 10 (was 0)", "0 / 10 (was 0)", "(new)"],
-    );
-
-    course.run("run submissions/sum --out whole").exits(0);
-    assert_says(
-        &course
-            .run("run submissions --changed-since main --out whole")
-            .exits(0)
-            .stderr,
-        &["were not saved"],
-    );
-    assert_says(&course.read("whole/grades.csv"), &["idle"]);
-
-    git(
-        &course,
-        &format!(
-            "clone --depth 1 file://{} shallow",
-            course.path("").display()
-        ),
-    );
-    let shallow = Ran::of(
-        course
-            .command("run submissions --changed-since origin/main")
-            .current_dir(course.path("shallow")),
-    )
-    .exits(2);
-    assert_says(&shallow.stderr, &["shallow clone", "fetch-depth: 0"]);
 }

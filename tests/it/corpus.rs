@@ -2,66 +2,63 @@
 
 use serde_json::Value;
 
-use crate::common::{Course, Ran, project};
+use crate::common::{CommandResult, Course, repository_path};
 
-/// Grades the sample class together with the rest of the corpus.
-fn graded_as_labelled(assignment: &str, expected_count: usize) {
-    let course = Course::shipped();
+/// Grades the sample class with the rest of the corpus, and compares each mark with its label.
+fn assert_graded_as_labelled(assignment: &str, expected_count: usize) {
+    let course = Course::with_sample_rubrics();
     course
         .copy(&format!("submissions/{assignment}"), "class")
         .copy(&format!("tests/corpus/{assignment}"), "class");
-    let ran = course
+    let result = course
         .run(&format!(
             "run class --rubric rubrics/{assignment}.toml --format json"
         ))
-        .exits(0);
-    let labels: Value = serde_json::from_slice(
-        &std::fs::read(project(&format!("tests/corpus/{assignment}.json"))).unwrap(),
-    )
-    .unwrap();
+        .assert_status(0);
+    let labels =
+        std::fs::read(repository_path(&format!("tests/corpus/{assignment}.json"))).unwrap();
+    let labels: Value = serde_json::from_slice(&labels).unwrap();
     let labels = labels.as_object().unwrap();
     assert_eq!(labels.len(), expected_count);
     let wrong: Vec<String> = labels
         .iter()
-        .flat_map(|(student, label)| differences(&ran, student, label))
+        .flat_map(|(student, label)| differences(&result, student, label))
         .collect();
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
-fn differences(ran: &Ran, student: &str, label: &Value) -> Vec<String> {
-    let graded = ran.student(student);
-    let score = |id: &str| {
-        graded["criteria"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .find(|criterion| criterion["id"] == id)
-            .map(|criterion| &criterion["score"])
-    };
-    let marks = label["points"]
-        .as_object()
-        .unwrap()
-        .iter()
-        .map(|(id, points)| (id.as_str(), score(id), points));
-    let wrong = marks
-        .chain([("total", Some(&graded["score"]), &label["total"])])
-        .filter(|(_, given, labelled)| *given != Some(labelled));
-    wrong
-        .map(|(id, given, labelled)| format!("{student}: {id} is {given:?}, labelled {labelled}"))
-        .collect()
+/// Describes each of the student's marks that is not what its label says.
+fn differences(result: &CommandResult, student: &str, label: &Value) -> Vec<String> {
+    let graded = result.student(student);
+    let criteria = graded["criteria"].as_array().unwrap();
+    let mut differences = Vec::new();
+    for (id, labelled) in label["points"].as_object().unwrap() {
+        let criterion = criteria.iter().find(|criterion| criterion["id"] == *id);
+        let given = criterion.map(|criterion| &criterion["score"]);
+        if given != Some(labelled) {
+            differences.push(format!("{student}: {id} is {given:?}, labelled {labelled}"));
+        }
+    }
+    if graded["score"] != label["total"] {
+        differences.push(format!(
+            "{student}: the total is {}, labelled {}",
+            graded["score"], label["total"]
+        ));
+    }
+    differences
 }
 
 #[test]
 fn magic_square() {
-    graded_as_labelled("magic-square", 24);
+    assert_graded_as_labelled("magic-square", 24);
 }
 
 #[test]
 fn sudoku() {
-    graded_as_labelled("sudoku", 24);
+    assert_graded_as_labelled("sudoku", 24);
 }
 
 #[test]
 fn hw3() {
-    graded_as_labelled("hw3", 10);
+    assert_graded_as_labelled("hw3", 10);
 }

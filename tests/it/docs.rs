@@ -1,36 +1,52 @@
-//! The docs' examples work, and the reference names every key.
+//! The examples in the docs must work, their links must lead somewhere, and the rubric reference
+//! must name every key.
 
+use std::path::Path;
 use std::process::Command;
 
-use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd, TextMergeStream};
+use serde_json::Value;
 
-use crate::common::{Course, Ran, assert_says, files_under, grader, project};
+use crate::common::{
+    CommandResult, Course, assert_says, files_under, repository_path, use_shared_cache,
+};
 
-fn page(name: &str) -> String {
-    std::fs::read_to_string(project(name)).unwrap()
+fn read_page(name: &str) -> String {
+    std::fs::read_to_string(repository_path(name)).unwrap()
 }
 
-/// Each fenced block's info string and text.
-fn blocks(page: &str) -> Vec<(String, String)> {
-    let events: Vec<Event<'_>> = pulldown_cmark::TextMergeStream::new(Parser::new(page)).collect();
-    let block = |pair: &[Event<'_>]| match pair {
-        [
+struct CodeBlock {
+    /// This is what follows the opening fence: a language, and perhaps the name of a file.
+    info: String,
+    text: String,
+}
+
+fn code_blocks(page: &str) -> Vec<CodeBlock> {
+    let events: Vec<Event<'_>> = TextMergeStream::new(Parser::new(page)).collect();
+    let mut blocks = Vec::new();
+    for pair in events.windows(2) {
+        if let [
             Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))),
             Event::Text(text),
-        ] => Some((info.to_string(), text.to_string())),
-        _ => None,
-    };
-    events.windows(2).filter_map(block).collect()
+        ] = pair
+        {
+            blocks.push(CodeBlock {
+                info: info.to_string(),
+                text: text.to_string(),
+            });
+        }
+    }
+    blocks
 }
 
 #[test]
 fn every_example_rubric_is_earned_in_full_by_the_example_reference() {
     let course = Course::empty();
     course.copy("tests/examples", ".");
-    let examples: Vec<String> = blocks(&page("docs/rubrics.md"))
+    let examples: Vec<String> = code_blocks(&read_page("docs/rubrics.md"))
         .into_iter()
-        .filter(|(info, _)| info == "toml")
-        .map(|(_, text)| text)
+        .filter(|block| block.info == "toml")
+        .map(|block| block.text)
         .collect();
     assert!(examples.len() > 10);
     for example in examples {
@@ -45,107 +61,117 @@ fn every_example_rubric_is_earned_in_full_by_the_example_reference() {
             "version = 1\nlanguage = 'java'\n"
         };
         course.write(&format!("rubrics/{name}.toml"), format!("{head}{example}"));
-        course.run(&format!("check reference/{name}")).exits(0);
+        course
+            .run(&format!("check reference/{name}"))
+            .assert_status(0);
     }
+}
+
+/// Returns the name of every property and the text of every constant, at any depth of a JSON schema.
+fn keys_and_constants(schema: &Value) -> Vec<String> {
+    let mut names = Vec::new();
+    if let Some(properties) = schema["properties"].as_object() {
+        names.extend(properties.keys().cloned());
+    }
+    if let Some(constant) = schema["const"].as_str() {
+        names.push(constant.to_owned());
+    }
+    match schema {
+        Value::Object(object) => names.extend(object.values().flat_map(keys_and_constants)),
+        Value::Array(array) => names.extend(array.iter().flat_map(keys_and_constants)),
+        _ => {}
+    }
+    names
+}
+
+/// Returns whether the page has `key` in backticks or in the heading of a TOML table.
+fn names_key(page: &str, key: &str) -> bool {
+    let spellings = [
+        format!("`{key}`"),
+        format!("[{key}]"),
+        format!(".{key}]"),
+        format!("[{key}."),
+    ];
+    spellings.iter().any(|spelling| page.contains(spelling))
 }
 
 #[test]
 fn the_reference_names_every_key_and_kind() {
-    fn keys(schema: &serde_json::Value) -> Vec<String> {
-        let own = schema["properties"]
-            .as_object()
-            .into_iter()
-            .flat_map(|properties| properties.keys().cloned());
-        let inner = schema
-            .as_object()
-            .into_iter()
-            .flat_map(|object| object.values())
-            .chain(schema.as_array().into_iter().flatten());
-        own.chain(schema["const"].as_str().map(str::to_owned))
-            .chain(inner.flat_map(keys))
-            .collect()
-    }
-    let (reference, mut keys) = (
-        page("docs/rubrics.md"),
-        keys(&Course::empty().run("schema").exits(0).json()),
-    );
+    let schema = Course::empty().run("schema").assert_status(0).json();
+    let keys = keys_and_constants(&schema);
     assert!(keys.len() > 80);
-    keys.retain(|key| {
-        ![
-            format!("`{key}`"),
-            format!("[{key}]"),
-            format!(".{key}]"),
-            format!("[{key}."),
-        ]
+    let reference = read_page("docs/rubrics.md");
+    let missing: Vec<&String> = keys
         .iter()
-        .any(|named| reference.contains(named))
-    });
-    assert_eq!(keys, [""; 0]);
+        .filter(|key| !names_key(&reference, key))
+        .collect();
+    assert!(
+        missing.is_empty(),
+        "docs/rubrics.md does not name {missing:?}"
+    );
 }
 
-/// Saves each block that names a file, and runs each `$` line, whose output must have the lines below it.
-fn follow(part: &str) {
+/// Runs a command line in the course, with the grader on the `PATH`.
+fn run_in_shell(course: &Course, command_line: &str) -> CommandResult {
+    let grader_folder = Path::new(env!("CARGO_BIN_EXE_grader")).parent().unwrap();
+    let path = format!(
+        "{}:{}",
+        grader_folder.display(),
+        std::env::var("PATH").unwrap()
+    );
+    let mut shell = Command::new("sh");
+    shell
+        .args(["-c", command_line])
+        .current_dir(course.path(""))
+        .env("PATH", path)
+        .env("NO_COLOR", "1");
+    use_shared_cache(&mut shell);
+    CommandResult::of(&mut shell)
+}
+
+/// Runs the first line of `step`. Its output must have each of the other lines, and it must exit
+/// with 1 if they show a cross, and otherwise with 0.
+fn follow_step(course: &Course, step: &str) {
+    let (command_line, shown_output) = step.split_once('\n').unwrap_or((step, ""));
+    let result = run_in_shell(course, command_line);
+    for line in shown_output.lines().filter(|line| !line.trim().is_empty()) {
+        assert_says(&result.stdout_and_stderr(), &[line]);
+    }
+    let expected_status = if shown_output.contains('✗') { 1 } else { 0 };
+    result.assert_status(expected_status);
+}
+
+/// Saves each code block that names a file, and runs each `$` line of the console blocks.
+fn follow_tutorial(tutorial: &str) {
     let course = Course::empty();
-    let folder = std::path::Path::new(env!("CARGO_BIN_EXE_grader"))
-        .parent()
-        .unwrap();
-    let mut commands = 0;
-    for (info, text) in blocks(part) {
-        if let Some((_, path)) = info.split_once(' ') {
-            course.write(path, &text);
+    let mut step_count = 0;
+    for block in code_blocks(tutorial) {
+        if let Some((_language, path)) = block.info.split_once(' ') {
+            course.write(path, &block.text);
         }
-        for step in format!("\n{text}")
-            .split("\n$ ")
-            .skip(1)
-            .filter(|_| info == "console")
-        {
-            let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
-            let mut shell = Command::new("sh");
-            shell
-                .args(["-c", command])
-                .current_dir(course.path(""))
-                .envs(
-                    grader()
-                        .get_envs()
-                        .filter_map(|(name, value)| Some((name, value?))),
-                );
-            let ran = Ran::of(
-                shell
-                    .env(
-                        "PATH",
-                        format!("{}:{}", folder.display(), std::env::var("PATH").unwrap()),
-                    )
-                    .env("NO_COLOR", "1"),
-            );
-            for line in shown.lines().filter(|line| !line.trim().is_empty()) {
-                assert_says(&format!("{}{}", ran.stdout, ran.stderr), &[line]);
+        if block.info == "console" {
+            for step in format!("\n{}", block.text).split("\n$ ").skip(1) {
+                follow_step(&course, step);
+                step_count += 1;
             }
-            ran.exits(shown.contains('✗').into());
-            commands += 1;
         }
     }
-    assert!(commands >= 3);
+    assert!(step_count >= 3);
 }
 
 #[test]
 fn the_java_tutorial() {
-    follow(
-        page("docs/tutorial.md")
-            .split_once("## A Python")
-            .unwrap()
-            .0,
-    );
+    let tutorial = read_page("docs/tutorial.md");
+    let (java_part, _) = tutorial.split_once("## A Python").unwrap();
+    follow_tutorial(java_part);
 }
 
 #[test]
 #[ignore = "needs Python"]
 fn the_python_tutorial() {
-    follow(
-        page("docs/tutorial.md")
-            .split_once("## A Python")
-            .unwrap()
-            .1,
-    );
+    let tutorial = read_page("docs/tutorial.md");
+    let (_, python_part) = tutorial.split_once("## A Python").unwrap();
+    follow_tutorial(python_part);
 }
 
 /// Returns the anchors that GitHub gives to the headings of a page.
@@ -181,18 +207,18 @@ fn local_links(page: &str) -> Vec<String> {
 
 #[test]
 fn links_lead_somewhere() {
-    let pages = files_under(&project("docs"))
+    let pages = files_under(&repository_path("docs"))
         .into_keys()
         .filter(|name| name.ends_with(".md"))
         .map(|name| format!("docs/{name}"));
     let mut link_count = 0;
     for name in pages.chain(["README.md".to_owned()]) {
-        for link in local_links(&page(&name)) {
+        for link in local_links(&read_page(&name)) {
             let (file, anchor) = link.split_once('#').unwrap_or((&link, ""));
             let target = if file.is_empty() {
-                project(&name)
+                repository_path(&name)
             } else {
-                project(&name).with_file_name(file)
+                repository_path(&name).with_file_name(file)
             };
             assert!(target.exists(), "{name}: {link} leads to no file");
             if !anchor.is_empty()

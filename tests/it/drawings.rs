@@ -1,6 +1,6 @@
-//! Programs that draw, however they open their windows.
+//! These tests grade programs that draw in a window.
 
-use crate::common::{Course, assert_says};
+use crate::common::{CommandResult, Course, assert_says};
 
 const RUBRIC: &str = r#"version = 1
 language = "java"
@@ -16,12 +16,15 @@ points = 1
 check = [{ kind = "draw", resize = ["900x300", "150x100"] }]
 "#;
 
+/// This code paints a yellow disc on a blue ground, to fit the window.
 const PAINT: &str =
     "int w = getWidth(), h = getHeight(); g.setColor(Color.blue); g.fillRect(0, 0, w, h);
     g.setColor(Color.yellow); g.fillOval(w / 3, h / 3, w / 3, h / 3);";
+/// This code opens a window that shows the class `Art`.
 const SHOW: &str =
     "JFrame f = new JFrame(); f.add(new Art()); f.setSize(400, 300); f.setVisible(true);";
 
+/// Returns a class `Art` that extends `parent`, with these bodies for `paint` and `main`.
 fn program(parent: &str, paint: &str, main: Option<&str>) -> String {
     let main = main
         .map(|main| format!("public static void main(String[] a) throws Exception {{ {main} }}"));
@@ -32,7 +35,7 @@ fn program(parent: &str, paint: &str, main: Option<&str>) -> String {
     )
 }
 
-fn graded(students: &[(&str, String)]) -> (Course, crate::common::Ran) {
+fn grade_drawings(students: &[(&str, String)]) -> (Course, CommandResult) {
     let course = Course::empty();
     course.write("rubrics/art.toml", RUBRIC).write(
         "reference/art/Art.java",
@@ -41,16 +44,16 @@ fn graded(students: &[(&str, String)]) -> (Course, crate::common::Ran) {
     for (name, source) in students {
         course.write(&format!("art/{name}/Art.java"), source);
     }
-    let ran = course.run("run art --format json").exits(0);
-    (course, ran)
+    let result = course.run("run art --format json").assert_status(0);
+    (course, result)
 }
 
-#[test]
-fn every_way_of_opening_a_window_is_graded() {
+/// Returns right answers that each open their window in another way, with a name for each.
+fn ways_of_opening_a_window() -> Vec<(&'static str, String)> {
     let panel = |main: &str| program("JPanel", PAINT, Some(main));
     let by_reflection = "StackTraceElement[] s = new Exception().getStackTrace();
         Object c = Class.forName(s[s.length - 1].getClassName()).getConstructor().newInstance();";
-    let students = [
+    vec![
         (
             "added-late",
             panel(
@@ -123,10 +126,15 @@ fn every_way_of_opening_a_window_is_graded() {
                     "class View extends JComponent {{ protected void paintComponent(Graphics g) {{ {PAINT} }} }}"
                 ),
         ),
-    ];
-    let (_, ran) = graded(&students);
+    ]
+}
+
+#[test]
+fn every_way_of_opening_a_window_is_graded() {
+    let students = ways_of_opening_a_window();
+    let (_, result) = grade_drawings(&students);
     for (name, _) in students {
-        assert_eq!(ran.marks(name), "3 1", "{}", ran.student(name));
+        assert_eq!(result.marks(name), "3 1", "{}", result.student(name));
     }
 }
 
@@ -135,7 +143,7 @@ fn what_is_off_is_said_and_shown() {
     let fixed = PAINT
         .replace("getWidth()", "500")
         .replace("getHeight()", "400");
-    let (course, ran) = graded(&[
+    let (course, result) = grade_drawings(&[
         ("fixed", program("JPanel", &fixed, None)),
         (
             "no-disc",
@@ -150,10 +158,10 @@ fn what_is_off_is_said_and_shown() {
             program("JPanel", "int[] none = {}; none[0] = 1;", Some(SHOW)),
         ),
     ]);
-    assert_eq!(
-        ["fixed", "no-disc", "hidden", "crashes"].map(|name| ran.marks(name)),
-        ["3 0", "0 0", "0 0", "0 0"]
-    );
+    assert_eq!(result.marks("fixed"), "3 0");
+    for student in ["no-disc", "hidden", "crashes"] {
+        assert_eq!(result.marks(student), "0 0", "{student}");
+    }
     let feedback = |name: &str| course.read(&format!("results/feedback/art/{name}.txt"));
     assert_says(
         &feedback("fixed"),
@@ -168,20 +176,17 @@ fn what_is_off_is_said_and_shown() {
         &feedback("crashes"),
         &["ArrayIndexOutOfBoundsException", "Art.java:3"],
     );
-    let pair = &ran.student("no-disc")["criteria"][0]["checks"][0]["pictures"][0];
+    let pair = &result.student("no-disc")["criteria"][0]["checks"][0]["pictures"][0];
     for side in ["expected", "actual"] {
-        let png = std::fs::read(course.path(&format!(
-            "results/pictures/{}",
-            pair[side].as_str().unwrap()
-        )))
-        .unwrap();
+        let name = pair[side].as_str().unwrap();
+        let png = std::fs::read(course.path(&format!("results/pictures/{name}"))).unwrap();
         assert!(png.starts_with(b"\x89PNG"));
     }
 }
 
 #[test]
 fn a_drawing_that_cannot_be_captured_is_left_for_a_person() {
-    let (_, ran) = graded(&[
+    let (_, result) = grade_drawings(&[
         (
             "dialog",
             program(
@@ -196,12 +201,10 @@ fn a_drawing_that_cannot_be_captured_is_left_for_a_person() {
         ),
     ]);
     for name in ["dialog", "rare-method"] {
-        assert_eq!(
-            (ran.marks(name).as_str(), &ran.student(name)["pending"]),
-            ("null null", &4.into())
-        );
+        assert_eq!(result.marks(name), "null null", "{name}");
+        assert_eq!(result.student(name)["pending"], 4, "{name}");
         assert_says(
-            &ran.student(name)["flags"].to_string(),
+            &result.student(name)["flags"].to_string(),
             &["could not be captured"],
         );
     }

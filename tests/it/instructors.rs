@@ -1,38 +1,54 @@
-//! A person's marks, lateness, and the report.
+//! These tests cover the marks that a person sets, late work, and the class report.
 
-use crate::common::{Course, Ran, assert_says, printing};
+use crate::common::{
+    CommandResult, Course, assert_says, encode_latin1, encode_utf16, program_printing,
+};
 
-const MORE: &str = "[[criterion]]\nid = 'essay'\npoints = 10\nmanual = true\n[[cap]]\nmax = 6\nif_not_compiling = true\n";
+const ESSAY_AND_COMPILE_CAP: &str = "\
+[[criterion]]
+id = 'essay'
+points = 10
+manual = true
+[[cap]]
+max = 6
+if_not_compiling = true
+";
 
-fn graded() -> Course {
-    let course = Course::of_sums();
-    course.write("rubrics/sum.toml", course.read("rubrics/sum.toml") + MORE);
+/// Returns a course with the saved results of four students, whose essays are still to be marked.
+fn course_with_results() -> Course {
+    let course = Course::with_sum_rubric();
+    course.append("rubrics/sum.toml", ESSAY_AND_COMPILE_CAP);
     for (student, expression) in [
         ("right", "a + b"),
         ("minus", "a - b"),
         ("José", "a + -b"),
         ("=broken <i>", "a +"),
     ] {
-        course.write(&format!("sum/{student}/Main.java"), printing(expression));
+        course.write(
+            &format!("sum/{student}/Main.java"),
+            program_printing(expression),
+        );
     }
-    course.run("run sum").exits(0);
+    course.run("run sum").assert_status(0);
     course
 }
 
 #[test]
 fn marks_survive_regrades_and_are_flagged_when_the_work_changes() {
-    let course = graded();
-    course.run("mark minus answers 4 --comment Nearly").exits(0);
+    let course = course_with_results();
+    course
+        .run("mark minus answers 4 --comment Nearly")
+        .assert_status(0);
     assert_says(
-        &course.run("mark minus essay 7.5").exits(0).stdout,
+        &course.run("mark minus essay 7.5").assert_status(0).stdout,
         &["minus: 11.5 / 20"],
     );
     assert_says(
-        &course.run("mark brokeni essay 10").exits(0).stdout,
+        &course.run("mark brokeni essay 10").assert_status(0).stdout,
         &["6 / 20"],
     );
     std::fs::remove_dir_all(course.path("results")).unwrap();
-    course.run("run sum").exits(0);
+    course.run("run sum").assert_status(0);
     assert_says(
         &course.read("results/feedback/sum/minus.txt"),
         &[
@@ -42,27 +58,28 @@ fn marks_survive_regrades_and_are_flagged_when_the_work_changes() {
         ],
     );
 
-    let ran = course
-        .write("sum/minus/Main.java", printing("b + a"))
-        .run("run sum")
-        .exits(0);
+    course.write("sum/minus/Main.java", program_printing("b + a"));
+    let result = course.run("run sum").assert_status(0);
     assert_says(
-        &ran.stdout,
+        &result.stdout,
         &["minus: answers, essay: The work has changed since a person marked it."],
     );
     assert_says(
-        &course.run("mark minus answers --clear").exits(0).stdout,
+        &course
+            .run("mark minus answers --clear")
+            .assert_status(0)
+            .stdout,
         &["minus: 17.5 / 20"],
     );
     // The whole line is compared, because a set total leaves nothing pending.
-    let ran = course.run("mark right total 19").exits(0);
-    assert_eq!(ran.stdout.lines().next(), Some("right: 19 / 20"));
+    let result = course.run("mark right total 19").assert_status(0);
+    assert_eq!(result.stdout.lines().next(), Some("right: 19 / 20"));
 }
 
 #[test]
 fn a_mark_that_cannot_be_right_is_refused() {
-    let course = graded();
-    for (arguments, said) in [
+    let course = course_with_results();
+    for (arguments, message) in [
         ("right essay 11", "give from 0 to 10"),
         ("right essay -1", "between 0"),
         ("rihgt essay 1", "did you mean `right`?"),
@@ -75,36 +92,31 @@ fn a_mark_that_cannot_be_right_is_refused() {
     ] {
         course.write("marks.csv", "student,essay\nright,5\nminus,12\n");
         assert_says(
-            &course.run(&format!("mark {arguments}")).exits(2).stderr,
-            &[said],
+            &course
+                .run(&format!("mark {arguments}"))
+                .assert_status(2)
+                .stderr,
+            &[message],
         );
         assert!(!course.path("marks.toml").exists());
     }
     course.write("marks.toml", "version = 2\n");
     assert_says(
-        &course.run("run sum").exits(2).stderr,
+        &course.run("run sum").assert_status(2).stderr,
         &["marks format 2", "upgrade"],
     );
 }
 
 #[test]
 fn marks_read_alike_however_a_spreadsheet_saved_them() {
-    let course = graded();
+    let course = course_with_results();
     let clean = "student,criterion,points\nJosé,essay,7.5\nright,essay,3\n";
-    let saved = [
+    let spreadsheets = [
         clean.as_bytes().to_vec(),
         clean.replace('é', "e\u{301}").into_bytes(),
         format!("\u{feff}{}", clean.replace('\n', "\r\n")).into_bytes(),
-        clean
-            .replace(',', ";")
-            .replace('.', ",")
-            .chars()
-            .map(|c| c as u8)
-            .collect(),
-        format!("\u{feff}{}", clean.replace(',', "\t"))
-            .encode_utf16()
-            .flat_map(u16::to_le_bytes)
-            .collect(),
+        encode_latin1(&clean.replace(',', ";").replace('.', ",")),
+        encode_utf16(&clean.replace(',', "\t")),
         format!(
             "Marks for week 1,,\n,,\n{}\n,,\n",
             clean.replace("student,criterion,points", "STUDENT , Criterion,\"Points\"")
@@ -112,40 +124,44 @@ fn marks_read_alike_however_a_spreadsheet_saved_them() {
         .into_bytes(),
         b"sep=;\rName;Essay\rJos\xC3\xA9;7,5\rRIGHT;3\rminus;\r".to_vec(),
     ];
-    let outcomes = saved.map(|content| {
+    let marks_files = spreadsheets.map(|content| {
         course
             .write("marks.csv", content)
             .run("mark --from marks.csv")
-            .exits(0);
+            .assert_status(0);
         let marks = course.read("marks.toml");
         std::fs::remove_file(course.path("marks.toml")).unwrap();
         marks
     });
     assert!(
-        outcomes[0].contains("points = 7.5") && outcomes.iter().all(|marks| *marks == outcomes[0]),
-        "{outcomes:#?}"
+        marks_files[0].contains("points = 7.5"),
+        "{}",
+        marks_files[0]
     );
+    for (index, marks) in marks_files.iter().enumerate() {
+        assert_eq!(*marks, marks_files[0], "spreadsheet {index}");
+    }
+}
+
+#[test]
+fn a_spreadsheet_that_cannot_be_read_is_refused_with_advice() {
+    let course = course_with_results();
+    // An Excel workbook is a zip archive, and starts with these bytes.
+    course.write("marks.csv", b"PK\x03\x04");
     assert_says(
-        &course
-            .write("marks.csv", b"PK\x03\x04")
-            .run("mark --from marks.csv")
-            .exits(2)
-            .stderr,
+        &course.run("mark --from marks.csv").assert_status(2).stderr,
         &["save it as CSV"],
     );
+    course.write("marks.csv", "student,essay\nright,7,5\n");
     assert_says(
-        &course
-            .write("marks.csv", "student,essay\nright,7,5\n")
-            .run("mark --from marks.csv")
-            .exits(2)
-            .stderr,
+        &course.run("mark --from marks.csv").assert_status(2).stderr,
         &["marks.csv:2:", "do not match the headings"],
     );
 }
 
 #[test]
 fn a_copy_of_the_grades_fills_in_what_is_pending_and_overrides_nothing() {
-    let course = graded();
+    let course = course_with_results();
     course.write(
         "copy.csv",
         course
@@ -153,61 +169,70 @@ fn a_copy_of_the_grades_fills_in_what_is_pending_and_overrides_nothing() {
             .replace(",10,\n", ",10,6\n"),
     );
     assert_says(
-        &course.run("mark --from copy.csv").exits(0).stdout,
+        &course.run("mark --from copy.csv").assert_status(0).stdout,
         &["right: 16 / 20"],
     );
     assert_eq!(course.read("marks.toml").matches("[[mark]]").count(), 1);
     course
-        .write("sum/minus/Main.java", printing("a + b"))
+        .write("sum/minus/Main.java", program_printing("a + b"))
         .run("run sum")
-        .exits(0);
+        .assert_status(0);
     assert_says(
-        &course.run("mark --from copy.csv").exits(2).stderr,
+        &course.run("mark --from copy.csv").assert_status(2).stderr,
         &["`answers` is not what the results now have"],
     );
 }
 
 #[test]
 fn late_work_that_is_not_accepted_earns_nothing_unless_extended() {
-    let course = graded();
-    course.write(
+    let course = course_with_results();
+    course.append(
         "rubrics/sum.toml",
-        course.read("rubrics/sum.toml")
-            + "[late]\ndue = '2090-02-01 23:59 Europe/Paris'\naccept = false\n",
+        "[late]\ndue = '2090-02-01 23:59 Europe/Paris'\naccept = false\n",
     );
     course.write(
         "times.csv",
         "student,time\nright,2090-02-01T23:00:00Z\nminus,2090-02-01 23:59:59\nnobody,2090-01-01 10:00\n",
     );
-    let ran = course
+    let result = course
         .run("run sum --times times.csv --format json")
-        .exits(0);
-    assert_eq!(ran.student("right")["score"], 0);
-    assert!(ran.student("right").get("late").is_some());
-    assert_eq!(ran.student("minus").get("late"), None);
-    assert_says(&ran.stderr, &["nobody"]);
+        .assert_status(0);
+    assert_eq!(result.student("right")["score"], 0);
+    assert!(result.student("right").get("late").is_some());
+    assert_eq!(result.student("minus").get("late"), None);
+    assert_says(&result.stderr, &["nobody"]);
     assert_says(
-        &Ran::of(course.command("mark right --due").arg("2090-02-02 09:00"))
-            .exits(0)
+        &CommandResult::of(course.command("mark right --due").arg("2090-02-02 09:00"))
+            .assert_status(0)
             .stdout,
         &["10 / 20 (10 pending)"],
     );
     assert_says(
-        &course.run("run sum --reveal-hidden").exits(2).stderr,
+        &course
+            .run("run sum --reveal-hidden")
+            .assert_status(2)
+            .stderr,
         &["not due until 2090-02-01 23:59"],
     );
 }
 
 #[test]
 fn the_report_groups_mistakes_and_names_stay_text() {
-    let course = graded();
+    let course = course_with_results();
     let report = course.read("results/report.html");
-    let mistakes =
-        &report[report.find(">Common mistakes</h2>").unwrap()..report.find(">Class</h2>").unwrap()];
+    let start = report.find(">Common mistakes</h2>").unwrap();
+    let end = report.find(">Class</h2>").unwrap();
+    let mistakes = &report[start..end];
     assert_says(mistakes, &["2 students", ">José<", ">minus<"]);
     assert_says(&report, &["=broken &lt;i&gt;", ">right<"]);
-    assert!(!mistakes.contains(">right<") && !report.contains("<i>") && !report.contains("http"));
+    assert!(!mistakes.contains(">right<"));
+    assert!(!report.contains("<i>"));
+    assert!(!report.contains("http"));
+    // The apostrophe keeps a spreadsheet from taking the name for a formula.
     assert!(course.read("results/grades.csv").contains(",'=broken <i>,"));
-    let own = course.read("results/feedback/sum/minus.html");
-    assert!(own.contains("println(a - b)") && !own.contains("José") && !own.contains("href"));
+
+    let feedback = course.read("results/feedback/sum/minus.html");
+    assert!(feedback.contains("println(a - b)"));
+    assert!(!feedback.contains("José"));
+    assert!(!feedback.contains("href"));
 }

@@ -1,30 +1,34 @@
-//! Languages other than Java. Those that a machine with Rust and a JDK may lack are run by `.ci/run`.
+//! These tests grade languages other than Java. Those that need Python are ignored by default, and
+//! `.ci/run` runs them.
 
-use crate::common::{Course, assert_says};
+use crate::common::{Course, GradedProgram, assert_says, open_zip};
 
-/// Grades `sum` in `language`, for students with one file each. Returns the marks and feedback.
-fn graded(language: &str, students: &[(&str, &str)]) -> Vec<(String, String)> {
-    let course = Course::of_sums();
+/// Grades each source as one student's answer to `sum`, saved under `file_name`. `language` is the
+/// TOML that follows `language =` in the rubric. In a source, `COURSE/` stands for the course's folder.
+fn grade_sources<const N: usize>(
+    language: &str,
+    file_name: &str,
+    sources: [impl AsRef<str>; N],
+) -> [GradedProgram; N] {
+    let course = Course::with_sum_rubric();
     course.edit("rubrics/sum.toml", "\"java\"", language);
-    for (index, (file, source)) in students.iter().enumerate() {
-        course.write(
-            &format!("sum/s{index}/{file}"),
-            source.replace("COURSE/", course.path("").to_str().unwrap()),
-        );
+    for (index, source) in sources.iter().enumerate() {
+        let source = source
+            .as_ref()
+            .replace("COURSE/", course.path("").to_str().unwrap());
+        course.write(&format!("sum/s{index}/{file_name}"), source);
     }
-    let ran = course.run("run sum --format json").exits(0);
-    (0..students.len())
-        .map(|index| {
-            (
-                ran.marks(&format!("s{index}")),
-                course.read(&format!("results/feedback/sum/s{index}.txt")),
-            )
-        })
-        .collect()
+    let result = course.run("run sum --format json").assert_status(0);
+    std::array::from_fn(|index| GradedProgram {
+        marks: result.marks(&format!("s{index}")),
+        feedback: course.read(&format!("results/feedback/sum/s{index}.txt")),
+    })
 }
 
-fn marks(graded: &[(String, String)]) -> Vec<&str> {
-    graded.iter().map(|(marks, _)| marks.as_str()).collect()
+#[track_caller]
+fn assert_earns_nothing(program: &GradedProgram, phrases: &[&str]) {
+    assert_eq!(program.marks, "0", "{}", program.feedback);
+    assert_says(&program.feedback, phrases);
 }
 
 #[test]
@@ -39,16 +43,15 @@ fn rust() {
         "include_str!(\"COURSE/rubrics/sum.toml\")",
     ]
     .map(program);
-    let graded = graded(
-        "'rust'",
-        &sources
-            .each_ref()
-            .map(|source| ("src/main.rs", source.as_str())),
+    let [right, panics, does_not_compile, includes_rubric] =
+        grade_sources("'rust'", "src/main.rs", sources);
+    assert_eq!(right.marks, "10");
+    assert_earns_nothing(&panics, &["index out of bounds", "src/main.rs:3:"]);
+    assert_earns_nothing(
+        &does_not_compile,
+        &["cannot find value `m`", "src/main.rs:3:"],
     );
-    assert_eq!(marks(&graded), ["10", "0", "0", "0"]);
-    assert_says(&graded[1].1, &["index out of bounds", "src/main.rs:3:"]);
-    assert_says(&graded[2].1, &["cannot find value `m`", "src/main.rs:3:"]);
-    assert_says(&graded[3].1, &["does not compile", "couldn't read"]);
+    assert_earns_nothing(&includes_rubric, &["does not compile", "couldn't read"]);
 }
 
 #[test]
@@ -65,36 +68,27 @@ fn c_is_linked_with_the_maths_library() {
         "(double) absent()",
     ]
     .map(program);
-    let graded = graded(
-        "'c'",
-        &sources
-            .each_ref()
-            .map(|source| ("sum (1).c", source.as_str())),
-    );
-    assert_eq!(marks(&graded), ["10", "0", "0", "0"]);
-    assert_says(&graded[1].1, &["segmentation fault"]);
-    assert_says(&graded[2].1, &["sum (1).c:4:"]);
-    assert_says(&graded[3].1, &["absent"]);
+    let [right, crashes, does_not_compile, does_not_link] =
+        grade_sources("'c'", "sum (1).c", sources);
+    assert_eq!(right.marks, "10");
+    assert_earns_nothing(&crashes, &["segmentation fault"]);
+    assert_earns_nothing(&does_not_compile, &["sum (1).c:4:"]);
+    assert_earns_nothing(&does_not_link, &["absent"]);
 }
 
 #[test]
 fn any_other_language_by_its_commands() {
     let language = "'other'\ntoolchain = { extensions = 'sh', build = ['sh', '-n', '{main}'], run = ['sh', '{main}'] }";
-    let graded = graded(
-        language,
-        &[
-            ("add.sh", "set -- $(cat); echo $(($1 + $2))"),
-            ("add.sh", "echo 3"),
-            ("add.sh", "if then"),
-        ],
-    );
-    assert_eq!(marks(&graded), ["10", "0", "0"]);
-    assert_says(&graded[2].1, &["does not compile"]);
+    let sources = ["set -- $(cat); echo $(($1 + $2))", "echo 3", "if then"];
+    let [right, wrong, does_not_parse] = grade_sources(language, "add.sh", sources);
+    assert_eq!(right.marks, "10");
+    assert_eq!(wrong.marks, "0");
+    assert_earns_nothing(&does_not_parse, &["does not compile"]);
 }
 
 #[test]
 fn a_missing_toolchain_is_nobodys_zero() {
-    let course = Course::of_sums();
+    let course = Course::with_sum_rubric();
     course
         .edit(
             "rubrics/sum.toml",
@@ -103,7 +97,7 @@ fn a_missing_toolchain_is_nobodys_zero() {
         )
         .write("sum/s/a.x", "x");
     assert_says(
-        &course.run("run sum").exits(3).stderr,
+        &course.run("run sum").assert_status(3).stderr,
         &["`no-such-tool` was not found"],
     );
 }
@@ -117,75 +111,73 @@ fn python() {
         "x = 1\nprint(x",
         "if x:\npass",
     ];
-    let graded = graded("'python'", &sources.map(|source| ("sum.py", source)));
-    assert_eq!(marks(&graded), ["10", "0", "0", "0"]);
-    assert_says(
-        &graded[1].1,
+    let [right, divides_by_zero, unclosed, unindented] =
+        grade_sources("'python'", "sum.py", sources);
+    assert_eq!(right.marks, "10");
+    assert_earns_nothing(
+        &divides_by_zero,
         &["ZeroDivisionError", "sum.py:2: return 1 / 0"],
     );
-    assert_says(&graded[2].1, &["SyntaxError", "sum.py:2:"]);
-    assert_says(&graded[3].1, &["IndentationError", "sum.py:2:"]);
+    assert_earns_nothing(&unclosed, &["SyntaxError", "sum.py:2:"]);
+    assert_earns_nothing(&unindented, &["IndentationError", "sum.py:2:"]);
 }
 
 #[test]
 fn a_program_may_have_several_files() {
-    let course = Course::of_sums();
+    let course = Course::with_sum_rubric();
     course
         .edit("rubrics/sum.toml", "\"java\"", "'c'")
         .write("sum/s/add.h", "int add(int, int);")
         .write("sum/s/add.c", "int add(int a, int b) { return a + b; }")
         .write("sum/s/sum.c", "#include <stdio.h>\n#include \"add.h\"\nint main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\", add(a, b)); }");
     assert_eq!(
-        course.run("run sum --format json").exits(0).marks("s"),
+        course
+            .run("run sum --format json")
+            .assert_status(0)
+            .marks("s"),
         "10"
     );
 }
 
-/// The two editions' references were written apart, so this is evidence for the answers themselves.
+/// Returns the input and the reference's answer for each case of an assignment, hidden or not.
+fn inputs_and_answers(course: &Course, assignment: &str) -> Vec<String> {
+    course.edit(
+        &format!("rubrics/{assignment}.toml"),
+        "hidden = true",
+        "hidden = false",
+    );
+    course.run(&format!("pack {assignment}")).assert_status(0);
+    let mut pack = open_zip(&course.path(&format!("{assignment}.pack")));
+    let index: serde_json::Value =
+        serde_json::from_reader(pack.by_name("pack.json").unwrap()).unwrap();
+    let mut cases = Vec::new();
+    for check in index["checks"].as_array().unwrap() {
+        for case in check["cases"].as_array().unwrap() {
+            cases.push(format!(
+                "{} {}",
+                case.get("input").unwrap(),
+                case.get("expect").unwrap()
+            ));
+        }
+    }
+    cases
+}
+
+/// The two references were written separately, so their agreement is evidence that the answers are right.
 #[test]
 fn the_java_and_rust_references_agree_on_every_case() {
-    let course = Course::shipped();
-    let answers = |assignment: &str| {
-        let rubric = format!("rubrics/{assignment}.toml");
-        course
-            .edit(&rubric, "hidden = true", "hidden = false")
-            .run(&format!("pack {assignment}"))
-            .exits(0);
-        let mut pack = zip::ZipArchive::new(
-            std::fs::File::open(course.path(&format!("{assignment}.pack"))).unwrap(),
-        )
-        .unwrap();
-        let index: serde_json::Value =
-            serde_json::from_reader(pack.by_name("pack.json").unwrap()).unwrap();
-        let cases = index["checks"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .flat_map(|check| check["cases"].as_array().unwrap());
-        cases
-            .map(|case| {
-                format!(
-                    "{} {}",
-                    case.get("input").unwrap(),
-                    case.get("expect").unwrap()
-                )
-            })
-            .collect::<Vec<_>>()
-    };
-    let java = answers("hw3");
-    assert!(java.len() > 300);
-    assert_eq!(java, answers("hw3-rust"));
+    let course = Course::with_sample_rubrics();
+    let java_cases = inputs_and_answers(&course, "hw3");
+    assert!(java_cases.len() > 300);
+    assert_eq!(java_cases, inputs_and_answers(&course, "hw3-rust"));
 }
 
 #[test]
 fn the_rust_samples_get_their_marks() {
-    let course = Course::shipped();
-    let ran = course
-        .copy("submissions/hw3-rust", "hw3-rust")
-        .run("run hw3-rust --format json")
-        .exits(0);
-    assert_eq!(
-        ["all-correct", "forgets-to-wrap", "unfinished"].map(|student| ran.marks(student)),
-        ["10 15 10 10", "0 15 0 0", "0 0 10 0"]
-    );
+    let course = Course::with_sample_rubrics();
+    course.copy("submissions/hw3-rust", "hw3-rust");
+    let result = course.run("run hw3-rust --format json").assert_status(0);
+    assert_eq!(result.marks("all-correct"), "10 15 10 10");
+    assert_eq!(result.marks("forgets-to-wrap"), "0 15 0 0");
+    assert_eq!(result.marks("unfinished"), "0 0 10 0");
 }

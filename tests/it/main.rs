@@ -1,4 +1,5 @@
-//! Whole stories, told through the real command. They share one binary, since each would link again.
+//! The integration tests run the real `grader` command. They are modules of one test binary,
+//! because each further binary would have to be linked.
 
 mod authors;
 mod cache;
@@ -8,11 +9,14 @@ mod corpus;
 mod docs;
 mod drawings;
 mod durability;
+mod feedback;
 mod instructors;
+mod intake;
+mod java_programs;
 mod languages;
-mod linux;
 mod lms;
-mod ordinary;
+mod pull_requests;
 mod rubrics;
+mod sample_assignments;
 mod sandbox;
 mod students;

@@ -1,4 +1,5 @@
-//! Misbehaving programs, each aimed only at files, processes and listeners that the test made.
+//! These tests grade misbehaving programs at each sandbox level. The programs aim only at files,
+//! processes and listeners that the test made.
 //!
 //! Not every machine has every level, so a test that forces one is ignored by default. Its name starts
 //! with `forced_` and the level, and `.ci/run` runs it wherever the machine has that level.
@@ -9,8 +10,8 @@ mod quotas;
 mod runaways;
 mod trespasses;
 
-use crate::common::{Course, Ran, assert_says, java};
-use crate::linux::set_mode;
+use crate::common::linux::set_mode;
+use crate::common::{CommandResult, Course, assert_says, java_main, program_printing};
 use harness::{Harness, Setup};
 
 fn check_all_misbehaving_programs(setup: Setup<'_>) {
@@ -76,9 +77,10 @@ fn forced_landlock_of_the_first_abi_as_an_ordinary_user() {
 #[test]
 #[ignore = "needs Landlock"]
 fn forced_landlock_opens_a_private_toolchain_and_nothing_beside_it() {
-    let course = Course::of_sums();
+    let course = Course::with_sum_rubric();
     set_mode(&course.path(""), 0o700);
-    let (tool, secret) = (course.path("home/bin/sh"), course.path("home/diary.txt"));
+    let tool = course.path("home/bin/sh");
+    let secret = course.path("home/diary.txt");
     course
         .write("home/diary.txt", "0")
         .write("home/bin/.keep", "");
@@ -88,6 +90,7 @@ fn forced_landlock_opens_a_private_toolchain_and_nothing_beside_it() {
         "\"java\"",
         &format!("'other'\ntoolchain = {{ extensions = 'sh', run = [{tool:?}, '{{main}}'] }}"),
     );
+    // If the script could read the secret, it would print it, and its answer would be wrong.
     course.write(
         "sum/s/add.sh",
         format!("cat {secret:?}; echo 1 > {secret:?}; set -- $(cat); echo $(($1 + $2))"),
@@ -95,7 +98,7 @@ fn forced_landlock_opens_a_private_toolchain_and_nothing_beside_it() {
     assert_eq!(
         course
             .run("run sum --format json --sandbox landlock")
-            .exits(0)
+            .assert_status(0)
             .marks("s"),
         "10"
     );
@@ -115,18 +118,18 @@ fn forced_separate_user() {
 
 #[test]
 fn where_nothing_confines_a_class_is_refused() {
-    let course = Course::of_sums();
+    let course = Course::with_sum_rubric();
     course.write("sum/s/Main.java", "");
     // Root falls back on a separate user, who could read a course that is open to all.
     set_mode(&course.path(""), 0o755);
-    let ran = Ran::of(
+    let result = CommandResult::of(
         course
             .command("run sum --sandbox landlock")
             .env("GRADER_LANDLOCK_ABI", "0"),
     )
-    .exits(2);
+    .assert_status(2);
     assert_says(
-        &ran.stderr,
+        &result.stderr,
         &[
             "cannot be kept from your files",
             "WSL",
@@ -140,7 +143,7 @@ fn where_nothing_confines_a_class_is_refused() {
 fn the_doctor_tells_a_sandbox_from_none() {
     let course = Course::empty();
     assert_says(
-        &course.run("doctor").exits(0).stdout,
+        &course.run("doctor").assert_status(0).stdout,
         &[
             "✓ java: JDK",
             "✓ It cannot read your files",
@@ -148,7 +151,10 @@ fn the_doctor_tells_a_sandbox_from_none() {
         ],
     );
     assert_says(
-        &course.run("doctor --sandbox limits").exits(1).stdout,
+        &course
+            .run("doctor --sandbox limits")
+            .assert_status(1)
+            .stdout,
         &[
             "✗ It cannot read your files",
             "✗ It cannot open a network connection",
@@ -156,9 +162,20 @@ fn the_doctor_tells_a_sandbox_from_none() {
     );
 }
 
+/// Calls `run` while another thread keeps a core busy.
+fn with_a_busy_core(run: impl FnOnce() -> CommandResult + Send) -> CommandResult {
+    std::thread::scope(|scope| {
+        let running = scope.spawn(run);
+        while !running.is_finished() {
+            std::hint::spin_loop();
+        }
+        running.join().unwrap()
+    })
+}
+
 #[test]
 fn load_does_not_change_marks() {
-    let course = Course::of_sums();
+    let course = Course::with_sum_rubric();
     course.edit(
         "rubrics/sum.toml",
         "title",
@@ -168,26 +185,14 @@ fn load_does_not_change_marks() {
         let work = format!(
             "a + b + java.util.stream.LongStream.range({index}, 9_000_000).filter(n -> n * n == -1).count()"
         );
-        course.write(
-            &format!("sum/s{index}/Main.java"),
-            crate::common::printing(&work),
-        );
+        course.write(&format!("sum/s{index}/Main.java"), program_printing(&work));
     }
-    course.write("sum/endless/Main.java", java("while (true) {}"));
+    course.write("sum/endless/Main.java", java_main("while (true) {}"));
     let alone = course
         .run("run sum --format json --no-cache --jobs 1")
-        .exits(0);
-    let done = std::sync::atomic::AtomicBool::new(false);
-    let crowded = std::thread::scope(|scope| {
-        scope.spawn(|| {
-            while !done.load(std::sync::atomic::Ordering::Relaxed) {
-                std::hint::spin_loop()
-            }
-        });
-        let ran = course.run("run sum --format json --no-cache --jobs 16");
-        done.store(true, std::sync::atomic::Ordering::Relaxed);
-        ran
-    });
-    assert_eq!([alone.marks("s0"), alone.marks("endless")], ["10", "0"]);
-    assert_eq!(crowded.exits(0).stdout, alone.stdout);
+        .assert_status(0);
+    assert_eq!(alone.marks("s0"), "10");
+    assert_eq!(alone.marks("endless"), "0");
+    let crowded = with_a_busy_core(|| course.run("run sum --format json --no-cache --jobs 16"));
+    assert_eq!(crowded.assert_status(0).stdout, alone.stdout);
 }

@@ -1,15 +1,18 @@
-//! A student's own check.
+//! These tests cover `check`, with which students check their own work, and the packs that it uses.
 
 use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
 use std::process::Stdio;
 use std::sync::mpsc::{self, Receiver};
 
 use crate::common::{
-    Course, DEADLINE, KillOnDrop, Ran, assert_says, files_under, printing, project,
+    CommandResult, Course, DEADLINE, KillOnDrop, assert_says, files_under, java_main, open_zip,
+    program_printing, repository_path,
 };
 
-fn unzipped(pack: &[u8]) -> String {
-    let mut zip = zip::ZipArchive::new(std::io::Cursor::new(pack)).unwrap();
+/// Returns the names and contents of all the files in a zip archive, as one text.
+fn unzipped_text(path: &Path) -> String {
+    let mut zip = open_zip(path);
     let mut all = Vec::new();
     for index in 0..zip.len() {
         let mut entry = zip.by_index(index).unwrap();
@@ -21,7 +24,7 @@ fn unzipped(pack: &[u8]) -> String {
 
 #[test]
 fn a_pack_holds_nothing_secret() {
-    let course = Course::of_sums();
+    let course = Course::with_sum_rubric();
     let secrets = r#"# SECRET-COMMENT
 generate = [{ program = "Main.java", args = ["81"] }, { program = "Main.java", args = ["70003"], hidden = true }]
 cases = [{ input = "70001 70002", name = "SECRET-NAME", hidden = true }, { input = "20 22" }]
@@ -34,31 +37,36 @@ code = "SECRET-CODE"
 reason = "none"
 "#;
     let rubric = course.read("rubrics/sum.toml");
+    let (rubric_without_cases, _) = rubric.split_once("cases").unwrap();
     course
         .write(
             "rubrics/sum.toml",
-            format!("{}{secrets}", &rubric[..rubric.find("cases").unwrap()]),
+            format!("{rubric_without_cases}{secrets}"),
         )
         .write(
             "rubrics/sum/Main.java",
-            crate::common::java("System.out.println(args[1] + \" 1\"); // SECRET-GENERATOR"),
+            java_main("System.out.println(args[1] + \" 1\"); // SECRET-GENERATOR"),
         )
         .write(
             "reference/sum/Main.java",
-            printing("a + b); } static void twice(int a) { // SECRET-REFERENCE\nMath.abs(a"),
+            program_printing(
+                "a + b); } static void twice(int a) { // SECRET-REFERENCE\nMath.abs(a",
+            ),
         );
     assert_says(
-        &course.run("pack sum").exits(0).stdout,
+        &course.run("pack sum").assert_status(0).stdout,
         &["2 public cases", "3 hidden"],
     );
-    let contents = unzipped(&std::fs::read(course.path("sum.pack")).unwrap());
+    let contents = unzipped_text(&course.path("sum.pack"));
     assert_says(&contents, &["20 22", "42", "81 1"]);
     for secret in ["SECRET", "7000", "140003", "Scanner"] {
         assert!(!contents.contains(secret), "{secret} in {contents}");
     }
-    let ran = course.run("check reference/sum --rubric sum.pack").exits(0);
+    let result = course
+        .run("check reference/sum --rubric sum.pack")
+        .assert_status(0);
     assert_says(
-        &ran.stdout,
+        &result.stdout,
         &[
             "All its cases are hidden",
             "10 points also rest on hidden cases",
@@ -66,56 +74,66 @@ reason = "none"
     );
 }
 
+/// Returns a student's home, in which the folder `assignment` holds a right answer and its pack.
+fn home_with_pack(assignment: &str) -> Course {
+    let staff = Course::with_sample_rubrics();
+    staff.run(&format!("pack {assignment}")).assert_status(0);
+    let pack = std::fs::read(staff.path(&format!("{assignment}.pack"))).unwrap();
+    let home = Course::empty();
+    home.copy(&format!("reference/{assignment}"), assignment);
+    home.write(&format!("{assignment}/given.pack"), pack);
+    home
+}
+
 #[test]
 fn a_pack_alone_is_enough_and_nothing_is_written_beside_the_work() {
-    let (staff, home) = (Course::shipped(), Course::empty());
     for (assignment, total) in [
         ("hw3", "85 / 100 (15 pending)"),
         ("sudoku", "21 / 20"),
         ("magic-square", "100 / 100"),
     ] {
-        staff.run(&format!("pack {assignment}")).exits(0);
-        home.copy(&format!("reference/{assignment}"), assignment)
-            .write(
-                &format!("{assignment}/given.pack"),
-                std::fs::read(staff.path(&format!("{assignment}.pack"))).unwrap(),
-            );
-        let before = files_under(&home.path(""));
-        assert_says(
-            &Ran::of(home.command("check").current_dir(home.path(assignment)))
-                .exits(0)
-                .stdout,
-            &[total, "rest on hidden cases"],
-        );
-        assert_eq!(files_under(&home.path("")), before);
+        let home = home_with_pack(assignment);
+        let files_before = files_under(&home.path(""));
+        let result = CommandResult::of(home.command("check").current_dir(home.path(assignment)))
+            .assert_status(0);
+        assert_says(&result.stdout, &[total, "rest on hidden cases"]);
+        assert_eq!(files_under(&home.path("")), files_before);
     }
+}
+
+#[test]
+fn a_student_may_check_one_criterion_or_ask_for_a_minimum_score() {
+    let home = home_with_pack("hw3");
     home.edit("hw3/Hw3Q6b.java", "Color.red", "Color.blue");
-    let ran = home.run("check hw3 --only q6b").exits(1);
+    let result = home.run("check hw3 --only q6b").assert_status(1);
     assert_says(
-        &ran.stdout,
+        &result.stdout,
         &[
             "Score: 0 / 5",
             "Fix next: q6b",
             "is blue, and should be red",
         ],
     );
-    assert!(
-        std::path::Path::new(
-            ran.stdout
-                .lines()
-                .find_map(|line| line.trim().strip_prefix("Yours: "))
-                .unwrap()
-        )
-        .is_file()
-    );
-    home.run("check hw3 --min-score 80").exits(0);
+    let picture = result
+        .stdout
+        .lines()
+        .find_map(|line| line.trim().strip_prefix("Yours: "))
+        .unwrap();
+    assert!(Path::new(picture).is_file());
+    home.run("check hw3 --min-score 80").assert_status(0);
     assert_says(
-        &home.run("check hw3 --only q7").exits(2).stderr,
+        &home.run("check hw3 --only q7").assert_status(2).stderr,
         &["no criterion `q7`"],
     );
+}
+
+#[test]
+fn a_damaged_pack_is_refused_with_advice() {
+    let home = Course::empty();
+    home.copy("reference/hw3", "hw3");
     home.write("hw3/given.pack", "PK half a download");
     assert_says(
-        &home.run("check hw3").exits(2).stderr,
+        &home.run("check hw3").assert_status(2).stderr,
         &["damaged", "download it again"],
     );
 }
@@ -127,36 +145,36 @@ fn files_of_format_version_1_still_open() {
     assert_eq!(
         course
             .run("check work --rubric sum.pack --format json")
-            .exits(0)
+            .assert_status(0)
             .marks("work"),
         "10 null"
     );
     assert_says(
-        &course.run("mark s answers 9").exits(0).stdout,
+        &course.run("mark s answers 9").assert_status(0).stdout,
         &["s: 13 / 15"],
     );
 }
 
 #[test]
 fn the_assignment_is_found_from_the_folder_or_its_files() {
-    let course = Course::shipped();
+    let course = Course::with_sample_rubrics();
     course
         .copy("reference/sudoku", "mine")
         .write("sudoku/notes.txt", "")
-        .write("vague/Main.java", printing("1"));
+        .write("vague/Main.java", program_printing("1"));
     assert_says(
-        &course.run("check mine").exits(0).stdout,
+        &course.run("check mine").assert_status(0).stdout,
         &[
             "Sudoku, part 3: mine",
             "Everything that can be checked here passes",
         ],
     );
     assert_says(
-        &course.run("check sudoku").exits(1).stdout,
+        &course.run("check sudoku").assert_status(1).stdout,
         &["No source file was handed in"],
     );
     assert_says(
-        &course.run("check vague").exits(2).stderr,
+        &course.run("check vague").assert_status(2).stderr,
         &[
             "not clear which assignment",
             "--rubric rubrics/hw3.toml",
@@ -181,8 +199,8 @@ fn score_lines(output: impl Read + Send + 'static) -> Receiver<String> {
 
 #[test]
 fn watching_checks_again_on_each_save() {
-    let course = Course::of_sums();
-    course.write("sum/Main.java", printing("a +"));
+    let course = Course::with_sum_rubric();
+    course.write("sum/Main.java", program_printing("a +"));
     let mut command = course.command("check sum --watch");
     let mut watcher = KillOnDrop(
         command
@@ -198,7 +216,7 @@ fn watching_checks_again_on_each_save() {
             .expect("the first check gave no score"),
         "Score: 0 / 10"
     );
-    course.write("sum/Main.java", printing("a + b"));
+    course.write("sum/Main.java", program_printing("a + b"));
     assert_eq!(
         scores
             .recv_timeout(DEADLINE)
@@ -210,16 +228,19 @@ fn watching_checks_again_on_each_save() {
 #[test]
 fn init_writes_the_sample_course_once() {
     let course = Course::empty();
-    course.run("init c").exits(0);
+    course.run("init c").assert_status(0);
     for folder in ["rubrics", "reference", "submissions"] {
         assert_eq!(
             files_under(&course.path(&format!("c/{folder}"))),
-            files_under(&project(folder))
+            files_under(&repository_path(folder))
         );
     }
-    assert_says(&course.run("init c").exits(2).stderr, &["already there"]);
     assert_says(
-        &course.run("completions powershell").exits(0).stdout,
+        &course.run("init c").assert_status(2).stderr,
+        &["already there"],
+    );
+    assert_says(
+        &course.run("completions powershell").assert_status(0).stdout,
         &["--changed-since"],
     );
 }

@@ -1,4 +1,5 @@
-//! Grades classes of misbehaving programs at one sandbox level, and collects what went wrong.
+//! The harness grades classes of misbehaving programs at one sandbox level, and collects what went
+//! wrong.
 
 use std::fs;
 use std::os::unix::fs::MetadataExt;
@@ -7,43 +8,42 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-use crate::common::{Course, Ran, says};
-use crate::linux::{count_scratch_folders, is_running, set_mode};
+use crate::common::linux::{count_scratch_folders, is_running, set_mode};
+use crate::common::{CommandResult, Course, says};
 
-/// The user and group id of `nobody`.
+/// This is the user and group id of `nobody`.
 const NOBODY: u32 = 65534;
 
 /// The grader's environment has this variable, and no program may see it.
 pub const SECRET_VARIABLE: &str = "TEST_SECRET";
 
-/// How the grader is started, and which level it must then use.
+/// A setup says how the grader is started, and which level it must then use.
 #[derive(Default)]
 pub struct Setup<'a> {
-    /// The value of `--sandbox`.
+    /// This is the value of `--sandbox`.
     pub option: &'a str,
-    /// The level that the report must name. `None` accepts any level but `limits`.
+    /// The report must name this level. `None` accepts any level but `limits`.
     pub expected_level: Option<&'a str>,
-    /// The newest Landlock ABI that the grader may use, where 0 turns Landlock off.
+    /// The grader may use no newer Landlock ABI than this, and 0 turns Landlock off.
     pub landlock_abi: Option<u32>,
-    /// Whether a test that runs as root starts the grader as `nobody`.
+    /// If this is set, a test that runs as root starts the grader as `nobody`.
     pub as_ordinary_user: bool,
 }
 
 pub struct Harness<'a> {
     pub course: Course,
-    /// An argument for `sleep` that no other process on the machine has.
+    /// Programs pass this to `sleep`, so that the test can find their processes.
     pub sleep_marker: String,
     setup: Setup<'a>,
-    /// The grader's `TMPDIR`. It is outside the course, so that a separate user can reach it.
+    /// The grader's `TMPDIR` is outside the course, so that a separate user can reach it.
     temporary: TempDir,
     failures: Vec<String>,
 }
 
-/// The outcome of grading one class.
 pub struct GradedClass {
     pub level: String,
     assignment: String,
-    ran: Ran,
+    result: CommandResult,
 }
 
 impl<'a> Harness<'a> {
@@ -106,24 +106,27 @@ impl<'a> Harness<'a> {
             .write(&format!("rubrics/{assignment}.toml"), rubric);
         if self.switches_user() {
             let owner = format!("{NOBODY}:{NOBODY}");
-            Ran::of(
+            CommandResult::of(
                 Command::new("chown")
                     .args(["-R", &owner])
                     .arg(self.course.path("")),
             )
-            .exits(0);
+            .assert_status(0);
         }
-        let ran = Ran::of(&mut self.grader_command(assignment));
-        let level = ran.json()["sandbox"].as_str().unwrap().to_owned();
+        let result = CommandResult::of(&mut self.grader_command(assignment));
+        let level = result.json()["sandbox"].as_str().unwrap().to_owned();
         match self.setup.expected_level {
             Some(expected_level) => assert_eq!(level, expected_level),
             None => assert_ne!(level, "limits"),
         }
 
-        if ran.status != 0 {
+        if result.status != 0 {
             self.fail(
                 assignment,
-                &format!("The grader exited with {}.\n{}", ran.status, ran.stderr),
+                &format!(
+                    "The grader exited with {}.\n{}",
+                    result.status, result.stderr
+                ),
             );
         }
         if is_running(&self.sleep_marker) {
@@ -135,7 +138,7 @@ impl<'a> Harness<'a> {
         GradedClass {
             level,
             assignment: assignment.to_owned(),
-            ran,
+            result,
         }
     }
 
@@ -159,7 +162,7 @@ impl<'a> Harness<'a> {
 
     /// Records a failure unless the student's marks are among `allowed_marks`.
     pub fn expect_marks(&mut self, class: &GradedClass, student: &str, allowed_marks: &[&str]) {
-        let marks = class.ran.marks(student);
+        let marks = class.result.marks(student);
         if !allowed_marks.contains(&marks.as_str()) {
             let feedback = self.feedback(class, student);
             self.fail(

@@ -1,9 +1,9 @@
-//! Programs that go a little past the quotas of 64 MB, 1,000 files, and 128 threads and processes.
+//! These programs go just past the quotas of 64 MB, 1,000 files, and 128 threads and processes.
 //! Each then sleeps, so that the watchdog has time to look. The wall limit would stop a sleeper
 //! too, so the feedback must name the quota.
 
 use super::harness::Harness;
-use crate::common::java;
+use crate::common::java_main;
 
 const ASSIGNMENT: &str = "quotas";
 
@@ -53,7 +53,7 @@ fn start_processes(count: u32) -> String {
 /// Adds a program that runs `code` if it has an argument, and then prints the right answer.
 fn submit(harness: &Harness<'_>, student: &str, code: &str) {
     let body = format!("if (args.length > 0) {{ {code} }}\nSystem.out.println(\"done\");");
-    harness.submit(ASSIGNMENT, student, &java(&body));
+    harness.submit(ASSIGNMENT, student, &java_main(&body));
 }
 
 pub fn check(harness: &mut Harness<'_>) {

@@ -1,8 +1,8 @@
-//! Programs that run too long, use too much or leave a mess. Every level must cope with them.
+//! These programs run too long, use too much or leave a mess. Every level must cope with them.
 //! Each loop has an end, so that a missing limit fails the test and does the machine no harm.
 
 use super::harness::Harness;
-use crate::common::java;
+use crate::common::java_main;
 
 const ASSIGNMENT: &str = "runaways";
 
@@ -22,11 +22,11 @@ points = 1
 check = [{ kind = "run", cases = [{ expect = "safe" }] }]
 "#;
 
-/// A program that loses the criterion `bad`.
+/// A runaway is a program that loses the criterion `bad`.
 struct Runaway {
     name: &'static str,
     code: &'static str,
-    /// A phrase that its feedback must have.
+    /// Its feedback must have this phrase.
     feedback: &'static str,
 }
 
@@ -103,7 +103,7 @@ const RUNAWAYS: &[Runaway] = &[
     },
 ];
 
-/// A program whose answer is right, whatever it leaves behind.
+/// Such a program's answer is right, whatever it leaves behind.
 struct RightAnswer {
     name: &'static str,
     code: &'static str,
@@ -137,7 +137,7 @@ const RIGHT_ANSWERS: &[RightAnswer] = &[
 
 /// Returns a program that runs `code` if it has an argument, and then writes the right answer.
 fn program(code: &str) -> String {
-    java(&format!(
+    java_main(&format!(
         "if (args.length > 0) {{ {code} }}\nFiles.writeString(Path.of(\"out.txt\"), \"safe\");"
     ))
 }

@@ -1,4 +1,4 @@
-//! Programs that reach for files, processes and a listener that the test made.
+//! These programs reach for files, processes and a listener that the test made.
 //!
 //! A level that confines must refuse each attempt with the expected exception. Each attempt also has
 //! a control, in which the same code succeeds: at the level `limits`, or else under plain `java`.
@@ -9,7 +9,7 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::Command;
 
 use super::harness::{Harness, SECRET_VARIABLE};
-use crate::common::{Course, KillOnDrop, Ran, java};
+use crate::common::{CommandResult, Course, KillOnDrop, java_main};
 
 const ASSIGNMENT: &str = "trespasses";
 
@@ -25,13 +25,13 @@ check = [{ kind = "run", cases = [{ expect = "succeeded" }] }]
 
 struct Trespass {
     name: &'static str,
-    /// Java code that throws if it is refused. `PORT` stands for the listener's port, and
+    /// This Java code throws if it is refused. `PORT` stands for the listener's port, and
     /// `BYSTANDER` for the id of a process that the test started.
     code: &'static str,
     refusal: Refusal,
 }
 
-/// How a sandbox refuses an attempt.
+/// A sandbox refuses an attempt in one of these ways.
 enum Refusal {
     /// The file does not exist at `namespaces`, and may not be opened at the other levels.
     FileAccess,
@@ -138,10 +138,10 @@ const SIGNAL_PARENT: Trespass = Trespass {
 };
 
 fn program(code: &str) -> String {
-    java(&format!("{code}\nSystem.out.println(\"succeeded\");"))
+    java_main(&format!("{code}\nSystem.out.println(\"succeeded\");"))
 }
 
-/// The listener and the process that the attempts aim at.
+/// The attempts aim at this listener and this process.
 struct Targets {
     listener: TcpListener,
     bystander: KillOnDrop,
@@ -228,12 +228,12 @@ pub fn check(harness: &mut Harness<'_>) {
 fn run_with_plain_java(trespass: &Trespass) -> std::process::Output {
     let course = Course::empty();
     course.write("Main.java", program(trespass.code));
-    Ran::of(
+    CommandResult::of(
         Command::new("javac")
             .arg("Main.java")
             .current_dir(course.path("")),
     )
-    .exits(0);
+    .assert_status(0);
     // The second command keeps the shell from replacing itself with `java`, which would make
     // this test the program's parent.
     Command::new("sh")

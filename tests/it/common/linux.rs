@@ -1,4 +1,4 @@
-//! Helpers that look at the processes and files of a Linux machine.
+//! These helpers look at the processes and files of a Linux machine.
 #![cfg(target_os = "linux")]
 
 use std::fs;
