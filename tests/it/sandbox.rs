@@ -19,6 +19,7 @@ fn check_all_misbehaving_programs(setup: Setup<'_>) {
     trespasses::check(&mut harness);
     quotas::check(&mut harness);
     runaways::check(&mut harness);
+    runaways::check_sleeper(&mut harness);
     harness.assert_no_failures();
 }
 

@@ -10,7 +10,7 @@ const ASSIGNMENT: &str = "quotas";
 /// The other limits are generous, so that none of them comes first on a busy machine.
 const RUBRIC: &str = r#"version = 1
 language = "java"
-limits = { cpu = "30s", wall = "15s", memory = "512MB" }
+limits = { cpu = "30s", wall = "60s", memory = "512MB" }
 [[criterion]]
 id = "bad"
 points = 1
@@ -51,8 +51,13 @@ fn start_processes(count: u32) -> String {
 }
 
 /// Adds a program that runs `code` if it has an argument, and then prints the right answer.
+///
+/// The program pauses first. On a busy machine the watchdog could otherwise stop it before the grader
+/// has read that the JVM is ready, and the grader would then blame the JVM.
 fn submit(harness: &Harness<'_>, student: &str, code: &str) {
-    let body = format!("if (args.length > 0) {{ {code} }}\nSystem.out.println(\"done\");");
+    let body = format!(
+        "if (args.length > 0) {{ Thread.sleep(2000); {code} }}\nSystem.out.println(\"done\");"
+    );
     harness.submit(ASSIGNMENT, student, &java_main(&body));
 }
 

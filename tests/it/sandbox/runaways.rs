@@ -7,9 +7,12 @@ use crate::common::java_main;
 const ASSIGNMENT: &str = "runaways";
 
 /// A program misbehaves only in the criterion `bad`, and must still earn the criterion `good`.
+///
+/// The wall limit is long, because on a busy machine the level `limits` may take a program that is
+/// waiting for a core to be asleep.
 const RUBRIC: &str = r#"version = 1
 language = "java"
-limits = { cpu = "1500ms", wall = "2s", memory = "64MB", build = "6s" }
+limits = { cpu = "1500ms", wall = "60s", memory = "64MB", build = "6s" }
 [defaults.run]
 output_file = "out.txt"
 [[criterion]]
@@ -35,11 +38,6 @@ const RUNAWAYS: &[Runaway] = &[
         name: "loop",
         code: "long start = System.nanoTime(); while (System.nanoTime() - start < 120e9) {}",
         feedback: "of computing",
-    },
-    Runaway {
-        name: "sleep",
-        code: "Thread.sleep(120_000);",
-        feedback: "of waiting",
     },
     Runaway {
         name: "read-for-ever",
@@ -176,4 +174,13 @@ pub fn check(harness: &mut Harness<'_>) {
     }
     harness.expect_feedback(&class, "loop", "1 not tried");
     harness.expect_feedback(&class, "hangs-javac", "The compiler did not finish");
+}
+
+/// The sleeper is graded apart from the others, because it alone needs a short wall limit.
+pub fn check_sleeper(harness: &mut Harness<'_>) {
+    harness.submit("sleepers", "sleep", &program("Thread.sleep(120_000);"));
+    let rubric = RUBRIC.replace(r#"wall = "60s""#, r#"wall = "2s""#);
+    let class = harness.grade("sleepers", &rubric);
+    harness.expect_marks(&class, "sleep", &["0 1"]);
+    harness.expect_feedback(&class, "sleep", "after 2 s of waiting");
 }

@@ -16,7 +16,7 @@ const ASSIGNMENT: &str = "trespasses";
 /// A program earns the point if its attempt succeeds.
 const RUBRIC: &str = r#"version = 1
 language = "java"
-limits = { cpu = "30s", wall = "15s" }
+limits = { cpu = "30s", wall = "60s" }
 [[criterion]]
 id = "succeeds"
 points = 1
