@@ -33,7 +33,15 @@ struct Module {
     text: String,
 }
 
-/// Every Rust file of `src/` except the two crate roots.
+impl Module {
+    fn is_test(&self) -> bool {
+        self.path
+            .iter()
+            .any(|part| part == "tests" || part == "tests.rs")
+    }
+}
+
+/// Returns every Rust file of `src/` except the two crate roots.
 fn modules() -> Vec<Module> {
     let source_folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     let mut modules = Vec::new();
@@ -58,6 +66,26 @@ fn modules() -> Vec<Module> {
 fn rank(layer: &str) -> usize {
     let position = LAYERS.iter().position(|known| *known == layer);
     position.unwrap_or_else(|| panic!("`{layer}` is not one of the layers"))
+}
+
+#[test]
+fn the_core_names_no_language() {
+    let language_word = Regex::new(r"(?i)\b(javac?|jvms?|jdks?|jars?|python|rustc|gcc)\b").unwrap();
+    let mut mentions = Vec::new();
+    for module in modules() {
+        if !["sandbox", "judge", "engine"].contains(&module.layer.as_str()) || module.is_test() {
+            continue;
+        }
+        let before_tests = module
+            .text
+            .split("#[cfg(test)]\nmod tests {")
+            .next()
+            .unwrap();
+        if let Some(word) = language_word.find(before_tests) {
+            mentions.push(format!("{} says {}", module.path.display(), word.as_str()));
+        }
+    }
+    assert!(mentions.is_empty(), "{mentions:#?}");
 }
 
 #[test]

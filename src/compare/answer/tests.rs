@@ -136,8 +136,12 @@ proptest! {
     #[test]
     fn what_a_strict_mode_accepts_a_looser_one_does(
         a in "[ab1. \n\r]{0,8}",
-        b in "[ab1. \n\r]{0,8}",
+        place: prop::sample::Index,
+        inserted in "[a0 \n\r]{0,2}",
     ) {
+        // Two texts drawn apart would almost never match in any mode, so one is made from the other.
+        let mut b = a.clone();
+        b.insert_str(place.index(a.len() + 1), &inserted);
         let strictest_first = [Mode::Exact, Mode::Lines, Mode::Tokens, Mode::Numeric];
         let verdicts = strictest_first.map(|mode| by(mode).matches(&a, &b));
         prop_assert!(verdicts.is_sorted(), "{verdicts:?}");

@@ -273,7 +273,10 @@ mod tests {
 
         #[test]
         fn any_name_has_a_stem_within_it(name in "\\PC{0,50}") {
-            prop_assert!(name.contains(plain_stem(&name)));
+            let stem = plain_stem(&name);
+            prop_assert!(name.contains(stem));
+            let is_nameless = name.trim_start().starts_with('.') || name.trim().is_empty();
+            prop_assert_eq!(stem.is_empty(), is_nameless);
         }
 
         #[test]
@@ -281,9 +284,10 @@ mod tests {
             bytes in source_like_bytes(),
             path in select(vec!["A.java", "a.py", "a.c", "a.rs"]),
         ) {
-            let file = languages::test_file(path, &text::decode(&bytes).0);
-            prop_assert!(!file.text.contains('\r'));
-            prop_assert!(file.outline.classes.iter().all(|class| file.line(class.line).is_some()));
+            let (text, _) = text::decode(&bytes);
+            prop_assert!(!text.contains('\r'));
+            let outline = languages::test_file(path, &format!("class A {{\n{text}")).outline;
+            prop_assert_eq!(outline.exported_names().next(), path.split('.').next());
         }
     }
 }

@@ -230,6 +230,8 @@ fn parse_header(header: &[Token<'_>], ending: &str, class: &Class) -> Option<Mem
 #[cfg(test)]
 mod tests {
     use crate::languages::java::syntax::outline::tests::declared;
+    use crate::languages::java::syntax::tokens;
+    use crate::languages::java::test_file;
 
     const WHOLE: &str = "package p;
 public class A {
@@ -257,22 +259,24 @@ class B {
     fn no_lost_or_surplus_punctuation_hides_a_member() {
         let whole = declared(WHOLE);
         assert_eq!(whole.len(), 7);
-        for token in crate::languages::java::syntax::tokens::code(WHOLE)
-            .iter()
-            .filter(|token| matches!(token.text, "{" | "}" | ";"))
-        {
-            let (before, after) = (&WHOLE[..token.start], &WHOLE[token.end()..]);
-            let opens_bare_method = before.ends_with("done() ");
-            for instead in ["", "}}", "{{"]
-                .into_iter()
-                .filter(|instead| !opens_bare_method || *instead == "{{")
-            {
-                let broken = format!("{before}{instead}{after}");
-                if !crate::languages::java::test_file(&broken).is_well_formed() {
+        let mut broken_count = 0;
+        for token in tokens::code(WHOLE) {
+            let before = &WHOLE[..token.start];
+            let replacements: &[&str] = match token.text {
+                // Without its brace, a method that has no modifier cannot be told from a call.
+                "{" if before.ends_with("done() ") => &["{{"],
+                "{" | "}" | ";" => &["", "}}", "{{"],
+                _ => &[],
+            };
+            for replacement in replacements {
+                let broken = format!("{before}{replacement}{}", &WHOLE[token.end()..]);
+                if !test_file(&broken).is_well_formed() {
                     assert_eq!(declared(&broken), whole, "{broken}");
+                    broken_count += 1;
                 }
             }
         }
+        assert!(broken_count > 50, "only {broken_count} texts were salvaged");
     }
 
     #[test]

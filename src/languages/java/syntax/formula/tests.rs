@@ -188,6 +188,6 @@ fn branches_and_tables_on_the_parameter_are_seen() {
 }
 
 #[test]
-fn endless_recursion_is_traced_in_bounded_time() {
+fn tracing_endless_recursion_ends() {
     assert_eq!(summary("return f(n / 2);", ""), "/ 0 0");
 }

@@ -2,9 +2,9 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::tags::{record, value};
+use super::tags::{no_window, record, value};
 use super::*;
-use crate::model::observation::Ending;
+use crate::model::observation::{Ending, Missing, NoWindow, Value};
 
 const MARKER: Marker = Marker(*b"\xfeabcdefghijklmno");
 
@@ -63,6 +63,39 @@ proptest! {
     ) {
         let (output, records) = read(&framed(tag, &body), 7);
         prop_assert_eq!((output.len(), records.len()), (0, 1));
+    }
+}
+
+#[test]
+fn well_formed_records_are_read() {
+    let text = |text: &str| [&(text.len() as i64).to_be_bytes(), text.as_bytes()].concat();
+    let list = [value::LIST_START, value::NULL, value::LIST_END];
+    let missing = |member: &str| [text("shapes.Outer$Box"), text(member)].concat();
+    let class = || "Box".to_owned();
+    let cases = [
+        (
+            record::RETURNED,
+            list.to_vec(),
+            Ending::Returned(Value::List(vec![Value::Null])),
+        ),
+        (
+            record::MISSING,
+            missing(""),
+            Ending::Missing(Missing::Class(class())),
+        ),
+        (
+            record::MISSING,
+            missing("<init>"),
+            Ending::Missing(Missing::Constructor { class: class() }),
+        ),
+        (
+            record::NO_WINDOW,
+            vec![no_window::NEVER_SHOWN],
+            Ending::NoWindow(NoWindow::NeverShown),
+        ),
+    ];
+    for (tag, body, ending) in cases {
+        assert_eq!(read(&framed(tag, &body), 7).1, [(0, Record::Ended(ending))]);
     }
 }
 
