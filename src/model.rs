@@ -5,4 +5,5 @@ pub mod observation;
 pub mod picture;
 pub mod points;
 pub mod results;
+pub mod sandbox_level;
 pub mod script;

@@ -12,6 +12,7 @@ use anstyle::{AnsiColor, Style};
 
 use crate::model::points::Points;
 use crate::model::results::{Assignment, Graded, Results, Sheet};
+use crate::model::sandbox_level::SandboxLevel;
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
@@ -67,7 +68,7 @@ pub fn provenance(results: &Results, assignment: &str) -> String {
         Some(found) => format!("{}, rubric {}, ", found.toolchain, found.rubric_hash),
         None => String::new(),
     };
-    let caveat = if results.sandbox == "limits" {
+    let caveat = if results.sandbox == SandboxLevel::Limits {
         " (files and network not confined)"
     } else {
         ""

@@ -8,7 +8,6 @@ mod portable;
 mod process;
 mod scratch;
 
-use std::fmt;
 use std::path::PathBuf;
 use std::process::{Child, ExitCode};
 use std::time::Duration;
@@ -16,32 +15,11 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::model::observation::Ending;
+use crate::model::sandbox_level::SandboxLevel;
 use crate::support::error::Fault;
 pub use folder::{CODE, Folder, TMP};
 pub use process::{Event, Process};
 use scratch::Scratch;
-
-/// How well programs are confined, strongest first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Level {
-    Namespaces,
-    Landlock,
-    /// As `Landlock`, for root on a kernel without it: only file permissions guard the files.
-    SeparateUser,
-    Limits,
-}
-
-impl fmt::Display for Level {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Namespaces => "namespaces",
-            Self::Landlock => "landlock",
-            Self::SeparateUser => "separate-user",
-            Self::Limits => "limits",
-        })
-    }
-}
 
 /// A program to start. Its working folder is empty, with [`CODE`] and [`TMP`] beside it.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -102,21 +80,21 @@ struct Started {
 pub type Furnish<'a> = &'a dyn Fn(&Folder) -> std::io::Result<()>;
 
 pub struct Sandbox {
-    level: Level,
+    level: SandboxLevel,
     reaper: portable::Reaper,
     scratch: Scratch,
 }
 
 impl Sandbox {
     /// Sets `level` up once, to see that it works here. `private` paths must be out of reach.
-    pub fn open(level: Level, private: &[PathBuf]) -> Result<Self, Fault> {
+    pub fn open(level: SandboxLevel, private: &[PathBuf]) -> Result<Self, Fault> {
         let sandbox = Self {
             level,
             reaper: portable::Reaper::default(),
             scratch: Scratch::new()?,
         };
         match level {
-            Level::Limits => {}
+            SandboxLevel::Limits => {}
             #[cfg(target_os = "linux")]
             _ => linux::probe(level, &sandbox.scratch, private)?,
             #[cfg(not(target_os = "linux"))]
@@ -128,7 +106,7 @@ impl Sandbox {
         Ok(sandbox)
     }
 
-    pub fn level(&self) -> Level {
+    pub fn level(&self) -> SandboxLevel {
         self.level
     }
 
@@ -149,7 +127,7 @@ impl Sandbox {
     pub fn start(&self, launch: &Launch, furnish: Furnish<'_>) -> Result<Process, Fault> {
         let started = match self.level {
             #[cfg(target_os = "linux")]
-            Level::Namespaces | Level::Landlock | Level::SeparateUser => {
+            SandboxLevel::Namespaces | SandboxLevel::Landlock | SandboxLevel::SeparateUser => {
                 linux::start(self.level, &self.scratch, launch, furnish)?
             }
             _ => portable::start(&self.reaper, &self.scratch, launch, furnish)?,

@@ -6,8 +6,8 @@ use super::ExitStatus;
 use super::shared_args::RunningArgs;
 use super::terminal::{Terminal, print_report};
 use crate::model::results::Status;
+use crate::model::sandbox_level::SandboxLevel;
 use crate::report::{BOLD, feedback};
-use crate::sandbox::Level;
 use crate::support::error::Error;
 use crate::support::text;
 use crate::workflows::doctor::{self, Diagnosis};
@@ -75,12 +75,12 @@ fn levels_section(diagnosis: &Diagnosis) -> String {
     section
 }
 
-fn remedy_for(level: Level) -> &'static str {
+fn remedy_for(level: SandboxLevel) -> &'static str {
     match level {
-        Level::Namespaces => "It needs Linux with user namespaces allowed.",
-        Level::Landlock => "It needs Linux 5.13 or later with Landlock enabled.",
-        Level::SeparateUser => "It is for root on Linux, as in Docker.",
-        Level::Limits => "Check that the temporary folder can be written to.",
+        SandboxLevel::Namespaces => "It needs Linux with user namespaces allowed.",
+        SandboxLevel::Landlock => "It needs Linux 5.13 or later with Landlock enabled.",
+        SandboxLevel::SeparateUser => "It is for root on Linux, as in Docker.",
+        SandboxLevel::Limits => "Check that the temporary folder can be written to.",
     }
 }
 
@@ -100,7 +100,7 @@ fn self_test_section(diagnosis: &Diagnosis) -> String {
         }
         Err(fault) => section += &item(Status::Failed, &format!("It could not run: {fault}")),
     }
-    if level == Level::Limits {
+    if level == SandboxLevel::Limits {
         let advice = "That is enough to check your own work. To grade other people's, use Linux, \
                       WSL 2 or the grader's Dockerfile.";
         section += &feedback::paragraph(advice, 2);

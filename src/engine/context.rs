@@ -9,7 +9,8 @@ use super::cache::{self, Cache};
 
 use crate::languages::toolchain::{Installation, Machine, Toolchain, Worker};
 use crate::languages::{self, Language};
-use crate::sandbox::{Level, Sandbox};
+use crate::model::sandbox_level::SandboxLevel;
+use crate::sandbox::Sandbox;
 use crate::support::digest::Digest;
 use crate::support::error::Fault;
 
@@ -69,7 +70,7 @@ impl GradingContext {
         }
     }
 
-    pub fn sandbox_level(&self) -> Level {
+    pub fn sandbox_level(&self) -> SandboxLevel {
         self.machine.sandbox.level()
     }
 

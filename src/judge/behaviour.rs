@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::{CaseRun, Outcome, TestedCode, Verdict};
 use crate::model::observation::{Ending, Observation};
-use crate::model::results::{Finding, ONLY_HIDDEN_FAILS, Tally};
+use crate::model::results::{Finding, Tally};
 use crate::rubric::{Behaviour, Case, Invocation, PreparedBehaviour, PreparedCase};
 use crate::support::limits::Limit;
 pub(super) use explain::explain_failure;
@@ -154,10 +154,7 @@ pub fn judge(
     let hidden = explain_smallest(true);
     let findings = match explain_smallest(false) {
         Some(public) => vec![public],
-        None if hidden.is_some() => {
-            let advice = "Look for inputs that the visible cases leave out.";
-            vec![Finding::new(ONLY_HIDDEN_FAILS).advising(Some(advice.to_owned()))]
-        }
+        None if hidden.is_some() => vec![Finding::only_hidden_case_fails()],
         None => Vec::new(),
     };
     let counts = Tally {

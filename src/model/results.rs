@@ -10,6 +10,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::model::points::Points;
+use crate::model::sandbox_level::SandboxLevel;
 pub use finding::{Block, DiffLine, Finding, Part, Place, Side};
 pub use staff::{Cap, Deadline, HandIn, Late, Lms, Marked, Shard};
 
@@ -20,8 +21,7 @@ pub struct Results {
     pub version: u32,
     /// The version of the grader.
     pub grader: String,
-    /// The sandbox level.
-    pub sandbox: String,
+    pub sandbox: SandboxLevel,
     /// With `--shard`: which part of the class this is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
@@ -159,17 +159,13 @@ impl Graded {
             if let Some(check) = criterion.and_then(|criterion| criterion.checks.get_mut(check)) {
                 check
                     .findings
-                    .retain(|shown| shown.message != ONLY_HIDDEN_FAILS);
+                    .retain(|shown| !shown.stands_in_for_hidden_case());
                 finding.message.insert_str(0, "In a hidden case: ");
                 check.findings.push(finding);
             }
         }
     }
 }
-
-/// All that a student is told when no public case fails.
-pub const ONLY_HIDDEN_FAILS: &str =
-    "A hidden case fails, though every case that you can see passes.";
 
 /// All that a student may see. No hidden input, answer or output is ever put into one, so anything
 /// written from a sheet alone is safe to send.
@@ -328,6 +324,7 @@ pub struct CheckResult {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cases: Option<Tally>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(deserialize_with = "finding::read_with_kinds")]
     pub findings: Vec<Finding>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,

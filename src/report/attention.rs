@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use crate::model::points::Points;
-use crate::model::results::{Finding, Flag, Graded, ONLY_HIDDEN_FAILS, Sheet, Side, Status};
+use crate::model::results::{Finding, Flag, Graded, Sheet, Side, Status};
 
 /// One reason for a person to look, with all the students whom it applies to.
 #[derive(Serialize)]
@@ -138,7 +138,7 @@ fn findings_to_compare(graded: &Graded) -> Vec<(Option<&str>, &Finding)> {
             if matches!(check.status, Status::Failed | Status::Partial)
                 && !check.does_not_compile
                 && let Some(finding) = check.findings.first()
-                && finding.message != ONLY_HIDDEN_FAILS
+                && !finding.stands_in_for_hidden_case()
             {
                 findings.push((Some(criterion.id.as_str()), finding));
             }
@@ -158,7 +158,7 @@ fn fails_only_hidden_cases(sheet: &Sheet, criterion_id: &str) -> bool {
         .iter()
         .filter(|criterion| criterion.id == criterion_id)
         .flat_map(|criterion| criterion.faults())
-        .any(|finding| finding.message == ONLY_HIDDEN_FAILS)
+        .any(Finding::stands_in_for_hidden_case)
 }
 
 /// Joins what two findings must share to be the same mistake: the message, the case, and the lines

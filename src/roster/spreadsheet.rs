@@ -51,12 +51,6 @@ impl Table {
     pub fn cell<'a>(&self, row: &'a Row, headings: &[&str]) -> Option<&'a str> {
         Some(row.cell(self.column(headings)?)).filter(|cell| !cell.is_empty())
     }
-
-    /// Formats a message about a mistake in a row.
-    pub fn problem(&self, row: &Row, problem: &str, help: &str) -> String {
-        let path = self.path.display();
-        format!("{path}:{}: {problem}\nhelp: {help}", row.line)
-    }
 }
 
 impl Row {

@@ -41,10 +41,7 @@ impl Rubric {
                     problem: problem.to_owned(),
                     help: help.to_owned(),
                 });
-            Error::Mistakes {
-                path: path.to_owned(),
-                mistakes: mistakes.collect(),
-            }
+            Error::counted_mistakes(path, mistakes.collect())
         })
     }
 

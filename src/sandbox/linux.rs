@@ -18,7 +18,8 @@ use std::time::Duration;
 
 use wait_timeout::ChildExt;
 
-use super::{Confined, Exit, Folder, Furnish, Launch, Level, Scratch, Started, Usage};
+use super::{Confined, Exit, Folder, Furnish, Launch, Scratch, Started, Usage};
+use crate::model::sandbox_level::SandboxLevel;
 use crate::support::error::{Fault, OrFault};
 use channel::{Channel, Instructions, SupervisorMessage};
 pub use supervisor::supervise;
@@ -50,12 +51,12 @@ const NOBODY: u32 = 65534;
 const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(20);
 
 /// Returns whether programs run as another user while the machine's own files are in sight.
-pub fn changes_user_in_place(level: Level) -> bool {
-    matches!(level, Level::Landlock | Level::SeparateUser) && sys::is_real_root()
+pub fn changes_user_in_place(level: SandboxLevel) -> bool {
+    matches!(level, SandboxLevel::Landlock | SandboxLevel::SeparateUser) && sys::is_real_root()
 }
 
 /// Goes through the whole set-up of `level`, with a check of `private` in place of a program.
-pub fn probe(level: Level, scratch: &Scratch, private: &[PathBuf]) -> Result<(), Fault> {
+pub fn probe(level: SandboxLevel, scratch: &Scratch, private: &[PathBuf]) -> Result<(), Fault> {
     let private = private
         .iter()
         .filter_map(|path| path.canonicalize().ok())
@@ -70,7 +71,7 @@ pub fn probe(level: Level, scratch: &Scratch, private: &[PathBuf]) -> Result<(),
 }
 
 pub fn start(
-    level: Level,
+    level: SandboxLevel,
     scratch: &Scratch,
     launch: &Launch,
     fill_folder: Furnish<'_>,
@@ -79,7 +80,7 @@ pub fn start(
 }
 
 fn start_supervisor(
-    level: Level,
+    level: SandboxLevel,
     scratch: &Scratch,
     launch: &Launch,
     probe: Option<Vec<PathBuf>>,
@@ -107,7 +108,7 @@ fn start_supervisor(
         return Err(unexpected_message());
     };
     let folder_path = PathBuf::from(format!("/proc/self/fd/{}", folder_handle.as_raw_fd()));
-    let on_disk = (level != Level::Namespaces).then(|| root.clone());
+    let on_disk = (level != SandboxLevel::Namespaces).then(|| root.clone());
     let folder = Folder::create(&folder_path, on_disk).or_fault("make a working folder")?;
     fill_folder(&folder).or_fault("fill the working folder")?;
     supervisor.channel.send(&(), None).or_fault(attempt)?;
@@ -116,7 +117,7 @@ fn start_supervisor(
         return Err(unexpected_message());
     };
     supervisor.group = group;
-    if level == Level::Namespaces {
+    if level == SandboxLevel::Namespaces {
         // The folder was only a place to mount on, and the new root has moved away from it.
         let _ = std::fs::remove_dir(&root);
     }

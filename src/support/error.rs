@@ -6,8 +6,6 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::text;
-
 /// Something went wrong in the grader or the machine. It leaves work ungraded, never at zero.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Fault(pub String);
@@ -39,11 +37,11 @@ pub enum Error {
     },
     /// A file that the user wrote has mistakes, which are in the order of the file.
     Mistakes {
+        /// A line to show above them.
+        heading: Option<String>,
         path: PathBuf,
         mistakes: Vec<LocatedMistake>,
     },
-    /// Several rows of a file are bad, and each is already written out with its place.
-    Listed(String),
     /// Several inputs are bad, and are reported together.
     Several(Vec<Error>),
     Fault(Fault),
@@ -61,6 +59,16 @@ impl Error {
         Self::Input {
             problem: problem.into(),
             help: help.into(),
+        }
+    }
+
+    /// Reports all the `mistakes` of a file, under a heading that counts them.
+    pub fn counted_mistakes(path: &Path, mistakes: Vec<LocatedMistake>) -> Self {
+        let count = super::text::count(mistakes.len(), "mistake");
+        Self::Mistakes {
+            heading: Some(format!("{} has {count}", path.display())),
+            path: path.to_owned(),
+            mistakes,
         }
     }
 
@@ -82,20 +90,25 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Input { problem, help } => write!(f, "{problem}\nhelp: {help}"),
-            Self::Mistakes { path, mistakes } => {
-                let path = path.display();
-                write!(f, "{path} has {}", text::count(mistakes.len(), "mistake"))?;
+            Self::Mistakes {
+                heading,
+                path,
+                mistakes,
+            } => {
+                let mut paragraphs = Vec::from_iter(heading.clone());
                 for LocatedMistake {
                     line,
                     problem,
                     help,
                 } in mistakes
                 {
-                    write!(f, "\n\n{path}:{line}: {problem}\nhelp: {help}")?;
+                    paragraphs.push(format!(
+                        "{}:{line}: {problem}\nhelp: {help}",
+                        path.display()
+                    ));
                 }
-                Ok(())
+                f.write_str(&paragraphs.join("\n\n"))
             }
-            Self::Listed(text) => f.write_str(text),
             Self::Several(errors) => {
                 let each: Vec<String> = errors.iter().map(Self::to_string).collect();
                 f.write_str(&each.join("\n\n"))

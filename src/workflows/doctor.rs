@@ -8,26 +8,27 @@ use crate::engine;
 use crate::engine::self_test::{self, TestedPromise};
 use crate::languages::toolchain::Installation;
 use crate::languages::{self, Language};
-use crate::sandbox::{Level, Sandbox};
+use crate::model::sandbox_level::SandboxLevel;
+use crate::sandbox::Sandbox;
 use crate::support::error::{Error, Fault};
 
 pub struct Diagnosis {
     /// Each built-in language's name, with its tools or the reason that there are none.
     pub toolchains: Vec<(&'static str, Result<Installation, Fault>)>,
     /// Each sandbox level, strongest first, with the reason that it does not work if it does not.
-    pub levels: Vec<(Level, Result<(), Fault>)>,
+    pub levels: Vec<(SandboxLevel, Result<(), Fault>)>,
     /// The level that the self-test ran at.
-    pub tested_level: Level,
+    pub tested_level: SandboxLevel,
     pub self_test: Result<Vec<TestedPromise>, Fault>,
     pub cache_folder: Option<PathBuf>,
 }
 
 pub fn examine(settings: RunSettings, listener: &dyn Listener) -> Result<Diagnosis, Error> {
     let levels = [
-        Level::Namespaces,
-        Level::Landlock,
-        Level::SeparateUser,
-        Level::Limits,
+        SandboxLevel::Namespaces,
+        SandboxLevel::Landlock,
+        SandboxLevel::SeparateUser,
+        SandboxLevel::Limits,
     ]
     .map(|level| (level, Sandbox::open(level, &[]).map(drop)));
     let context = settings

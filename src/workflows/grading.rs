@@ -88,7 +88,7 @@ fn results(
     Results {
         version: results::VERSION,
         grader: env!("CARGO_PKG_VERSION").to_owned(),
-        sandbox: context.sandbox_level().to_string(),
+        sandbox: context.sandbox_level(),
         shard: None,
         assignments,
         submissions,

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use super::{Event, Listener};
 use crate::engine::{self, EngineSettings, GradingContext};
+use crate::model::sandbox_level::SandboxLevel;
 use crate::rubric::Rubric;
-use crate::sandbox::{Level, Sandbox};
+use crate::sandbox::Sandbox;
 use crate::support::error::Error;
 
 /// How the user wants programs to be run.
@@ -48,7 +49,7 @@ impl RunSettings {
     ) -> Result<GradingContext, Error> {
         private.extend(engine::observations_folder());
         // If even this fails, the machine is at fault and not a level.
-        let unconfined = Sandbox::open(Level::Limits, &[])?;
+        let unconfined = Sandbox::open(SandboxLevel::Limits, &[])?;
         let mut reasons = String::new();
         for level in self.sandbox.confining_levels() {
             match Sandbox::open(*level, &private) {
@@ -70,11 +71,15 @@ impl RunSettings {
 
 impl SandboxChoice {
     /// Returns the levels to try, strongest first.
-    fn confining_levels(self) -> &'static [Level] {
+    fn confining_levels(self) -> &'static [SandboxLevel] {
         match self {
-            Self::Strongest => &[Level::Namespaces, Level::Landlock, Level::SeparateUser],
-            Self::Namespaces => &[Level::Namespaces],
-            Self::Landlock => &[Level::Landlock, Level::SeparateUser],
+            Self::Strongest => &[
+                SandboxLevel::Namespaces,
+                SandboxLevel::Landlock,
+                SandboxLevel::SeparateUser,
+            ],
+            Self::Namespaces => &[SandboxLevel::Namespaces],
+            Self::Landlock => &[SandboxLevel::Landlock, SandboxLevel::SeparateUser],
             Self::Limits => &[],
         }
     }

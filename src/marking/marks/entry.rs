@@ -8,7 +8,7 @@ use super::Mark;
 use crate::model::results::{Assignment, CriterionResult, Graded, Results, Sheet};
 use crate::roster::people::{Directory, ID_HEADINGS, NAME_HEADINGS, Person};
 use crate::roster::spreadsheet::{Row, Table};
-use crate::support::error::Error;
+use crate::support::error::{Error, LocatedMistake};
 use crate::support::{text, times};
 
 /// The word that a user gives in place of a criterion's id to mean the whole submission.
@@ -47,13 +47,22 @@ pub fn from_csv(
     for row in &table.rows {
         let added = choose_assignment(table.cell(row, &["assignment"]))
             .and_then(|index| add_marks_of_row(&mut marks, &table, row, &classes[index]));
-        if let Err(error) = added {
-            mistakes.push(format!("{}:{}: {error}", path.display(), row.line));
+        match added {
+            Ok(()) => {}
+            Err(Error::Input { problem, help }) => mistakes.push(LocatedMistake {
+                line: row.line,
+                problem,
+                help,
+            }),
+            Err(other) => return Err(other),
         }
     }
     if !mistakes.is_empty() {
-        let list = mistakes.join("\n\n");
-        return Err(Error::Listed(format!("no mark was recorded\n\n{list}")));
+        return Err(Error::Mistakes {
+            heading: Some("no mark was recorded".to_owned()),
+            path: path.to_owned(),
+            mistakes,
+        });
     }
     if marks.is_empty() {
         let problem = format!("{} holds no new marks", path.display());

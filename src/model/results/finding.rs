@@ -1,6 +1,6 @@
 //! What is wrong, as a report shows it.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::is_default;
 
@@ -8,6 +8,9 @@ use super::is_default;
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
     pub message: String,
+    /// Results format 1 has no field for this. [`read_with_kinds`] recovers it after reading.
+    #[serde(skip)]
+    pub kind: FindingKind,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub place: Option<Place>,
     /// The case: its input, files, arguments and set-up.
@@ -23,7 +26,34 @@ pub struct Finding {
     pub advice: Option<String>,
 }
 
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum FindingKind {
+    /// The finding says what the mistake is.
+    #[default]
+    Mistake,
+    /// The finding stands in for one that the student may not see.
+    OnlyHiddenCaseFails,
+}
+
+/// In results format 1, this sentence is all that shows a finding to be of the kind
+/// [`FindingKind::OnlyHiddenCaseFails`]. It is part of that format, and cannot be reworded in it.
+const FORMAT_1_ONLY_HIDDEN_CASE_FAILS: &str =
+    "A hidden case fails, though every case that you can see passes.";
+
 impl Finding {
+    /// Returns all that a student is told when no public case fails.
+    pub fn only_hidden_case_fails() -> Self {
+        let advice = "Look for inputs that the visible cases leave out.";
+        Self {
+            kind: FindingKind::OnlyHiddenCaseFails,
+            ..Self::new(FORMAT_1_ONLY_HIDDEN_CASE_FAILS).advising(Some(advice.to_owned()))
+        }
+    }
+
+    pub fn stands_in_for_hidden_case(&self) -> bool {
+        self.kind == FindingKind::OnlyHiddenCaseFails
+    }
+
     pub fn new(message: impl AsRef<str>) -> Self {
         Self {
             message: crate::support::text::printable(message.as_ref()),
@@ -84,4 +114,37 @@ pub struct Part {
     pub text: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub changed: bool,
+}
+
+/// Reads a check's stored findings, and works out their kinds.
+pub(super) fn read_with_kinds<'de, D: Deserializer<'de>>(
+    stored: D,
+) -> Result<Vec<Finding>, D::Error> {
+    let mut findings = Vec::<Finding>::deserialize(stored)?;
+    for finding in &mut findings {
+        if finding.message == FORMAT_1_ONLY_HIDDEN_CASE_FAILS {
+            finding.kind = FindingKind::OnlyHiddenCaseFails;
+        }
+    }
+    Ok(findings)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::results::CheckResult;
+
+    #[test]
+    fn the_kind_of_a_finding_is_recovered_from_format_1() {
+        let stored = r#"{ "title": "t", "status": "failed", "score": 0, "max": 1, "findings": [
+            { "message": "A hidden case fails, though every case that you can see passes." },
+            { "message": "The output is empty." }
+        ] }"#;
+        let check: CheckResult = serde_json::from_str(stored).unwrap();
+        let kinds: Vec<FindingKind> = check.findings.iter().map(|finding| finding.kind).collect();
+        assert_eq!(
+            kinds,
+            [FindingKind::OnlyHiddenCaseFails, FindingKind::Mistake]
+        );
+    }
 }

@@ -16,12 +16,13 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::sandbox::{Exit, Launch, Level};
+use crate::model::sandbox_level::SandboxLevel;
+use crate::sandbox::{Exit, Launch};
 
 /// The grader's first message. The program's stdin comes with it.
 #[derive(Serialize, Deserialize)]
 pub struct Instructions {
-    pub level: Level,
+    pub level: SandboxLevel,
     pub launch: Launch,
     /// An empty folder, which is either the program's own or the place to build its root.
     pub root: PathBuf,

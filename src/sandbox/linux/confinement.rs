@@ -13,8 +13,9 @@ use rustix::thread::{self, CapabilitiesSecureBits, CapabilitySet, CapabilitySets
 
 use super::channel::Instructions;
 use super::{landlock_rules, seccomp, step, sys, usage};
+use crate::model::sandbox_level::SandboxLevel;
 use crate::sandbox::process::retry_while_busy;
-use crate::sandbox::{Launch, Level, environment};
+use crate::sandbox::{Launch, environment};
 use crate::support::limits::{DISK_BYTES, MEGABYTE, TASKS};
 
 const STACK_BYTES: u64 = 8 * MEGABYTE;
@@ -53,7 +54,7 @@ pub fn become_program(
     set_resource_limits(instructions, setting.user)?;
     step("give up new privileges", thread::set_no_new_privs(true))?;
     let file_permissions = choose_file_permissions(instructions, setting.user)?;
-    if instructions.level == Level::Landlock {
+    if instructions.level == SandboxLevel::Landlock {
         landlock_rules::confine(instructions)?;
     }
     give_up_privileges(setting.user, file_permissions)?;
@@ -72,7 +73,7 @@ pub fn become_program(
 /// Sets hard limits on whatever could do harm between two ticks of the watchdog.
 fn set_resource_limits(instructions: &Instructions, user: Option<u32>) -> Result<(), String> {
     // The kernel counts tasks per user, except inside a user namespace.
-    let shares_user = instructions.level != Level::Namespaces && user.is_none();
+    let shares_user = instructions.level != SandboxLevel::Namespaces && user.is_none();
     let max_tasks = if shares_user {
         usage::tasks_on_machine() + 16 * TASKS
     } else {
@@ -113,8 +114,8 @@ fn choose_file_permissions(
             .iter()
             .any(|path| has_private_ancestor(path));
     match instructions.level {
-        Level::Landlock if is_shut_out => Ok(FilePermissions::Bypassed),
-        Level::SeparateUser if is_shut_out && has_private_ancestor(&launch.program) => {
+        SandboxLevel::Landlock if is_shut_out => Ok(FilePermissions::Bypassed),
+        SandboxLevel::SeparateUser if is_shut_out && has_private_ancestor(&launch.program) => {
             Err(format!(
                 "only root can reach {}. Install it outside root's home folder",
                 launch.program.display()

@@ -10,7 +10,7 @@ use seccompiler::{
 };
 
 use super::step;
-use crate::sandbox::Level;
+use crate::model::sandbox_level::SandboxLevel;
 
 /// These calls are refused at every level.
 const REFUSED: &[c_long] = &[
@@ -110,18 +110,18 @@ const CALLS_ON_A_PROCESS: &[c_long] = &[
 /// The rules for each refused call. A call with an empty list is always refused.
 type Refusals = BTreeMap<i64, Vec<SeccompRule>>;
 
-pub fn confine(level: Level) -> Result<(), String> {
+pub fn confine(level: SandboxLevel) -> Result<(), String> {
     let refusals = step("build the seccomp filter", refusal_filter(level))?;
     step("apply seccomp", seccompiler::apply_filter(&no_new_calls()))?;
     step("apply seccomp", seccompiler::apply_filter(&refusals))
 }
 
-fn refusal_filter(level: Level) -> Result<BpfProgram, BackendError> {
+fn refusal_filter(level: SandboxLevel) -> Result<BpfProgram, BackendError> {
     let mut rules = Refusals::new();
     refuse_always(&mut rules, REFUSED);
     refuse_new_user_namespaces(&mut rules)?;
     refuse_socket_pairs_that_reach_outside(&mut rules)?;
-    if level != Level::Namespaces {
+    if level != SandboxLevel::Namespaces {
         refuse_always(&mut rules, REFUSED_WITHOUT_NAMESPACES);
         refuse_always(&mut rules, OLD_FILE_CALLS);
         refuse_acting_on_other_processes(&mut rules)?;

@@ -13,7 +13,8 @@ use super::channel::{Channel, Instructions, SupervisorMessage};
 use super::confinement::{FolderAndUser, become_program};
 use super::namespaces::{self, ReturnedIn};
 use super::{NOBODY, step, sys};
-use crate::sandbox::{Exit, Level};
+use crate::model::sandbox_level::SandboxLevel;
+use crate::sandbox::Exit;
 
 /// Runs the supervisor, whose stdin is its channel to the grader.
 pub fn supervise() -> ExitCode {
@@ -33,7 +34,7 @@ fn run(channel: &Channel) -> Result<(), String> {
     let (instructions, stdin) = step("read the order", channel.receive::<Instructions>())?;
     let stdin = stdin.ok_or("the order came without a stdin")?;
     step("close descriptors", sys::close_extra_descriptors_on_exec())?;
-    let has_namespaces = instructions.level == Level::Namespaces;
+    let has_namespaces = instructions.level == SandboxLevel::Namespaces;
     let setting = if has_namespaces {
         let user = sys::is_real_root().then_some(NOBODY);
         if namespaces::enter(&instructions, user)? == ReturnedIn::Parent {
@@ -77,7 +78,7 @@ fn prepare_without_namespaces(instructions: &Instructions) -> Result<FolderAndUs
         process::set_child_subreaper(Some(process::getpid())),
     )?;
     let user = sys::is_real_root().then(unused_user_id);
-    if user.is_none() && instructions.level == Level::SeparateUser {
+    if user.is_none() && instructions.level == SandboxLevel::SeparateUser {
         return Err("only root can run programs as another user".to_owned());
     }
     let folder = instructions.root.clone();

@@ -7,7 +7,7 @@ use jiff::tz::TimeZone;
 use super::class::{Class, Student};
 use crate::roster::people::{Directory, ID_HEADINGS, Match, NAME_HEADINGS, Person};
 use crate::roster::spreadsheet::{Table, bare};
-use crate::support::error::Error;
+use crate::support::error::{Error, LocatedMistake};
 use crate::support::times;
 
 const TIME_HEADINGS: &[&str] = &[
@@ -53,7 +53,7 @@ impl Class {
         let directory = Directory::new(&students);
         let mut latest_times = vec![None; students.len()];
         let mut unmatched = Vec::new();
-        let mut problems = Vec::new();
+        let mut mistakes = Vec::new();
         for row in &table.rows {
             let written = row.cell(time_column);
             if matches!(written, "" | "-") {
@@ -62,7 +62,11 @@ impl Class {
             let time = match times::parse(written, Some(zone)) {
                 Ok(time) => time.timestamp(),
                 Err(cause) => {
-                    problems.push(table.problem(row, &cause, "write it as in 2030-02-01 09:58"));
+                    mistakes.push(LocatedMistake {
+                        line: row.line,
+                        problem: cause,
+                        help: "write it as in 2030-02-01 09:58".to_owned(),
+                    });
                     continue;
                 }
             };
@@ -75,10 +79,14 @@ impl Class {
         for (student, time) in self.students.iter_mut().zip(latest_times) {
             student.hand_in.time = time.or(student.hand_in.time);
         }
-        if problems.is_empty() {
+        if mistakes.is_empty() {
             Ok(unmatched)
         } else {
-            Err(Error::Listed(problems.join("\n\n")))
+            Err(Error::Mistakes {
+                heading: None,
+                path: path.to_owned(),
+                mistakes,
+            })
         }
     }
 }
