@@ -1,0 +1,111 @@
+//! A temporary course, and the grader run in it.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use crate::made_up;
+
+/// The score of each student.
+pub type Marks = BTreeMap<String, u64>;
+
+pub struct Course {
+    folder: tempfile::TempDir,
+    binary: PathBuf,
+}
+
+pub struct TimedRun {
+    pub marks: Marks,
+    pub seconds: f64,
+    /// The peak memory of the grader's own process.
+    pub peak_megabytes: u64,
+}
+
+impl Course {
+    pub fn new(binary: PathBuf) -> Self {
+        let folder = tempfile::tempdir().expect("a temporary folder");
+        let course = Self { folder, binary };
+        course.write_rubric(made_up::RUBRIC);
+        for (case, number) in made_up::cases().iter().zip(1..) {
+            course.write(&format!("rubrics/stats/cases/{number}.in"), &case.input);
+            course.write(&format!("rubrics/stats/cases/{number}.ans"), &case.answer);
+        }
+        course.write("StatsTest.java", &made_up::junit_class());
+        course
+    }
+
+    pub fn path(&self, path: &str) -> PathBuf {
+        self.folder.path().join(path)
+    }
+
+    pub fn write(&self, path: &str, text: &str) {
+        let path = self.path(path);
+        fs::create_dir_all(path.parent().expect("a folder")).expect("room to write");
+        fs::write(path, text).expect("room to write");
+    }
+
+    pub fn write_rubric(&self, text: &str) {
+        self.write("rubrics/stats.toml", text);
+    }
+
+    pub fn add_class(&self, name: &str, numbers: Range<usize>) {
+        for number in numbers {
+            let path = format!("{name}/s{number:04}/Main.java");
+            self.write(&path, &made_up::submission(number));
+        }
+    }
+
+    /// Returns the grader's command, with `arguments` split at spaces.
+    pub fn grader(&self, arguments: &str) -> Command {
+        let mut command = Command::new(&self.binary);
+        command
+            .args(arguments.split(' '))
+            .current_dir(self.path(""))
+            .env("GRADER_CACHE_DIR", self.path("cache"))
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
+        command
+    }
+
+    pub fn grade(&self, class: &str) -> TimedRun {
+        let arguments = format!("run {class} --rubric rubrics/stats.toml --out results-{class}");
+        let start = Instant::now();
+        let mut child = self.grader(&arguments).spawn().expect("the grader");
+        let mut peak_kilobytes = 0;
+        while child.try_wait().expect("the grader").is_none() {
+            peak_kilobytes = peak_kilobytes_of(child.id()).unwrap_or(peak_kilobytes);
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        let seconds = start.elapsed().as_secs_f64();
+        assert!(child.wait().expect("the grader").success());
+        TimedRun {
+            marks: self.saved_marks(class),
+            seconds,
+            peak_megabytes: peak_kilobytes / 1024,
+        }
+    }
+
+    fn saved_marks(&self, class: &str) -> Marks {
+        let json = fs::read(self.path(&format!("results-{class}/results.json"))).expect("results");
+        let results: serde_json::Value = serde_json::from_slice(&json).expect("JSON");
+        assert_ne!(results["sandbox"], "limits");
+        let mut marks = Marks::new();
+        for graded in results["submissions"].as_array().expect("a list") {
+            let student = graded["student"].as_str().expect("a name");
+            let score = graded["score"].as_u64().expect("a whole score");
+            marks.insert(student.to_owned(), score);
+        }
+        marks
+    }
+}
+
+fn peak_kilobytes_of(process: u32) -> Option<u64> {
+    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    let peak = status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmHWM:"))?;
+    peak.trim_end_matches("kB").trim().parse().ok()
+}
