@@ -6,16 +6,11 @@
 //! can be graded with.
 
 mod behaviour;
-mod cases;
-mod checks;
 mod drawing;
 mod expectations;
 mod file;
-mod language;
-mod late;
 mod load;
 mod prepared;
-mod reading;
 mod source_check;
 mod units;
 
@@ -34,11 +29,10 @@ pub use behaviour::{
     Answer, Behaviour, CallRules, Case, ExitRule, Generator, InstructorProgram, Invocation,
     RunRules, WrittenBehaviour, WrittenCase,
 };
-pub use cases::parse_generated;
 pub use drawing::{Drawing, WrittenDrawing};
 pub use expectations::Expectations;
 pub use file::Echo;
-pub use load::named_file_path;
+pub use load::{named_file_path, parse_generated};
 pub use prepared::{
     BuiltProgram, PreparedBehaviour, PreparedCase, PreparedCheck, PreparedDrawing, PreparedKind,
     PreparedRubric,
@@ -90,7 +84,7 @@ impl Rubric {
         for name in names {
             let Some(index) = ids.clone().position(|id| id.eq_ignore_ascii_case(name)) else {
                 let problem = format!("{} has no criterion `{name}`", self.name);
-                return Err(Error::input(problem, reading::suggest(name, ids)));
+                return Err(Error::input(problem, load::suggest(name, ids)));
             };
             pending.push(index);
         }

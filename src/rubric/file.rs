@@ -14,7 +14,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::units::{Bytes, Time};
+use super::units::{Amount, Bytes, Time};
 
 use crate::model::points::Points;
 pub use checks::*;
@@ -51,7 +51,7 @@ pub struct RubricFile {
     /// Limits on the total.
     pub cap: Vec<CapFile>,
     /// The due time, and what late work costs.
-    pub late: Option<super::late::LateFile>,
+    pub late: Option<LateFile>,
     /// Mutants that `grader verify --mutants` should not report.
     pub dismiss: Vec<DismissFile>,
 }
@@ -138,4 +138,17 @@ pub struct CapFile {
     pub if_nothing_from: Many<String>,
     /// Why, in words for the student.
     pub reason: Option<String>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct LateFile {
+    /// The due time with its zone, such as "2030-02-01 10:00 America/New_York".
+    pub due: Option<String>,
+    /// With false, late work earns nothing.
+    pub accept: Option<bool>,
+    /// What each day that is begun costs: points, or a share of the maximum such as "10%".
+    pub per_day: Option<Amount>,
+    /// The most that lateness costs.
+    pub max: Option<Amount>,
 }

@@ -1,11 +1,16 @@
 //! From a rubric file to a checked [`Rubric`], or to all of its mistakes.
 
+mod cases;
+mod checks;
+mod language;
+mod late;
+mod reading;
+
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 use std::time::Duration;
 
 use super::file::{CapFile, CriterionFile, DismissFile, LimitsFile, RubricFile, VERSION};
-use super::reading::{Problems, Spot, line_at, suggest};
 use super::{Criterion, Dismissal, Rubric, Worth};
 use crate::languages::{self, Language};
 
@@ -15,6 +20,9 @@ use crate::support::digest::Digest;
 use crate::support::error::{Error, LocatedMistake};
 use crate::support::limits::{Limits, MEGABYTE};
 use crate::support::{files, text};
+pub use cases::parse_generated;
+pub(super) use reading::suggest;
+use reading::{Problems, Spot, line_at};
 
 impl Rubric {
     pub fn load(path: &Path) -> Result<Self, Error> {

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::file::{RubricFile, ToolchainFile};
-use super::load::Loader;
+use super::Loader;
 use crate::languages::{self, Commands, Language, Settings};
+use crate::rubric::file::{RubricFile, ToolchainFile};
 use crate::support::{files, text};
 use crate::syntax::SourceFile;
 

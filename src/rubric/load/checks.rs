@@ -3,17 +3,17 @@
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::file::{
+use super::reading::{Groups, Spot, line_at};
+use super::{Loader, cases, ids};
+use crate::languages::features::{Declarations, TraceFormula, Windows};
+use crate::rubric::file::{
     BehaviourKeys, CallKeys, ClassKey, CommonKeys, DeclareKeys, DrawKeys, ForbidKeys, FormulaKeys,
     HeaderKeys, KindName, Many, PenaltyKeys, RequireKeys, RunKeys, ScoringKeys,
 };
-use super::load::{Loader, ids};
-use super::reading::{Groups, Spot, line_at};
-use super::{
+use crate::rubric::{
     Check, CheckKind, Criterion, Declaration, Drawing, Formula, Invocation, SourceCheck, Worth,
-    WrittenDrawing, cases,
+    WrittenDrawing,
 };
-use crate::languages::features::{Declarations, TraceFormula, Windows};
 use crate::support::text;
 use crate::syntax::constructs::Construct;
 use crate::syntax::header::HeaderItem;
@@ -493,7 +493,7 @@ fn default_title(kind: &CheckKind, language: &str) -> String {
     }
 }
 
-fn behaviour_title(behaviour: &super::WrittenBehaviour) -> String {
+fn behaviour_title(behaviour: &crate::rubric::WrittenBehaviour) -> String {
     match &behaviour.rules.invocation {
         Invocation::Run(run) => {
             let place = run.output_file.as_deref().unwrap_or("The output");

@@ -5,20 +5,20 @@ use std::path::Path;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::file::{
-    BehaviourKeys, CallKeys, CaseFile, ExitFile, GeneratorFile, KindName, RunKeys, Stdin,
-};
-use super::load::Loader;
+use super::Loader;
 use super::reading::{Problems, Spot};
-use super::{
-    Answer, Behaviour, CallRules, Case, ExitRule, Generator, InstructorProgram, Invocation,
-    RunRules, WrittenBehaviour, WrittenCase,
-};
 use crate::compare::answer::{Comparison, Mode};
 use crate::languages::features::Calls;
 use crate::languages::{self, Language};
 use crate::model::observation::Value;
 use crate::model::script::Script;
+use crate::rubric::file::{
+    BehaviourKeys, CallKeys, CaseFile, ExitFile, GeneratorFile, KindName, RunKeys, Stdin,
+};
+use crate::rubric::{
+    Answer, Behaviour, CallRules, Case, ExitRule, Generator, InstructorProgram, Invocation,
+    RunRules, WrittenBehaviour, WrittenCase,
+};
 use crate::support::{files, text};
 
 /// Rewrites the short forms: a case that is only text, and a generator that is not in a list.
@@ -233,7 +233,8 @@ impl Loader<'_> {
             .iter_mut()
             .for_each(|generator| generator.hidden |= keys.hidden);
         let keyboard = keys.stdin != Some(Stdin::Pipe);
-        if !keyboard && matches!(&invocation, Invocation::Run(run) if run.echo != super::Echo::None)
+        if !keyboard
+            && matches!(&invocation, Invocation::Run(run) if run.echo != crate::rubric::Echo::None)
         {
             self.problems.add(
                 at.key("echo"),

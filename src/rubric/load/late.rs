@@ -1,26 +1,10 @@
 //! A rubric's due time, and what late work costs.
 
-use schemars::JsonSchema;
-use serde::Deserialize;
-
 use super::reading::{Problems, Spot};
-use super::units::Amount;
 use crate::model::points::Points;
 use crate::model::results::Deadline;
+use crate::rubric::file::LateFile;
 use crate::support::times;
-
-#[derive(Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct LateFile {
-    /// The due time with its zone, such as "2030-02-01 10:00 America/New_York".
-    due: Option<String>,
-    /// With false, late work earns nothing.
-    accept: Option<bool>,
-    /// What each day that is begun costs: points, or a share of the maximum such as "10%".
-    per_day: Option<Amount>,
-    /// The most that lateness costs.
-    max: Option<Amount>,
-}
 
 impl LateFile {
     /// `whole` is the assignment's maximum.
