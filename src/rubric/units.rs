@@ -1,12 +1,24 @@
 //! Quantities that a rubric writes with a unit.
+//!
+//! These types are part of the file format, so their names and doc comments are in the JSON Schema.
+//! An error has the problem on its first line and the help on its second.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::model::points::Points;
-use crate::support::limits::MEGABYTE;
+
+const SECONDS_PER_UNIT: &[(&str, f64)] = &[("ms", 0.001), ("s", 1.0), ("min", 60.0)];
+const ALLOWED_SECONDS: RangeInclusive<f64> = 0.05..=3600.0;
+
+const KB: f64 = 1024.0;
+const MB: f64 = 1024.0 * KB;
+const GB: f64 = 1024.0 * MB;
+const BYTES_PER_UNIT: &[(&str, f64)] = &[("kb", KB), ("mb", MB), ("gb", GB)];
+const ALLOWED_BYTES: RangeInclusive<f64> = KB..=16.0 * GB;
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(try_from = "toml::Value")]
@@ -28,6 +40,7 @@ pub enum Amount {
 }
 
 impl Amount {
+    /// Returns the amount in points, where a percentage is a share of `whole`.
     pub fn of(self, whole: Points) -> Points {
         match self {
             Self::Points(points) => points,
@@ -40,11 +53,15 @@ impl TryFrom<toml::Value> for Time {
     type Error = String;
 
     fn try_from(value: toml::Value) -> Result<Self, String> {
-        let seconds = measure(&value, &[("ms", 0.001), ("s", 1.0), ("min", 60.0)])
-            .filter(|seconds| (0.05..=3600.0).contains(seconds));
-        seconds.map(|seconds| Self(Duration::from_secs_f64(seconds))).ok_or(format!(
-            "{value} is not a usable time\nwrite it in quotes with a unit, from \"50ms\" to \"60min\", such as \"2s\""
-        ))
+        match parse_quantity(&value, SECONDS_PER_UNIT) {
+            Some(seconds) if ALLOWED_SECONDS.contains(&seconds) => {
+                Ok(Self(Duration::from_secs_f64(seconds)))
+            }
+            _ => Err(format!(
+                "{value} is not a usable time\n\
+                 write it in quotes with a unit, from \"50ms\" to \"60min\", such as \"2s\""
+            )),
+        }
     }
 }
 
@@ -52,14 +69,13 @@ impl TryFrom<toml::Value> for Bytes {
     type Error = String;
 
     fn try_from(value: toml::Value) -> Result<Self, String> {
-        let megabyte = MEGABYTE as f64;
-        let bytes = measure(
-            &value,
-            &[("kb", 1024.0), ("mb", megabyte), ("gb", 1024.0 * megabyte)],
-        );
-        bytes.filter(|bytes| (1024.0..=16384.0 * megabyte).contains(bytes)).map(|bytes| Self(bytes as u64)).ok_or(format!(
-            "{value} is not a usable size\nwrite it in quotes with a unit, from \"1KB\" to \"16GB\", such as \"256MB\""
-        ))
+        match parse_quantity(&value, BYTES_PER_UNIT) {
+            Some(bytes) if ALLOWED_BYTES.contains(&bytes) => Ok(Self(bytes as u64)),
+            _ => Err(format!(
+                "{value} is not a usable size\n\
+                 write it in quotes with a unit, from \"1KB\" to \"16GB\", such as \"256MB\""
+            )),
+        }
     }
 }
 
@@ -67,28 +83,26 @@ impl TryFrom<toml::Value> for Amount {
     type Error = String;
 
     fn try_from(value: toml::Value) -> Result<Self, String> {
-        match measure(&value, &[("%", 1.0)]) {
-            Some(percent) if percent <= 100.0 => percent.try_into().map(Self::Percent),
-            _ => value.clone().try_into().map(Self::Points).map_err(|_| {
-                format!(
-                    "{value} is not an amount\nwrite points, such as 5, or a share up to \"100%\" in quotes"
-                )
-            }),
+        if let Some(percent) = parse_quantity(&value, &[("%", 1.0)])
+            && percent <= 100.0
+        {
+            return Points::try_from(percent).map(Self::Percent);
+        }
+        match value.clone().try_into() {
+            Ok(points) => Ok(Self::Points(points)),
+            Err(_) => Err(format!(
+                "{value} is not an amount\n\
+                 write points, such as 5, or a share up to \"100%\" in quotes"
+            )),
         }
     }
 }
 
-fn measure(value: &toml::Value, units: &[(&str, f64)]) -> Option<f64> {
-    let written = value.as_str()?.to_lowercase();
-    units.iter().find_map(|(unit, size)| {
-        Some(
-            written
-                .trim()
-                .strip_suffix(unit)?
-                .trim()
-                .parse::<f64>()
-                .ok()?
-                * size,
-        )
+/// Reads text such as "500ms", and returns its number multiplied by the size of its unit.
+fn parse_quantity(value: &toml::Value, unit_sizes: &[(&str, f64)]) -> Option<f64> {
+    let written = value.as_str()?.trim().to_lowercase();
+    unit_sizes.iter().find_map(|(unit, size)| {
+        let number: f64 = written.strip_suffix(unit)?.trim().parse().ok()?;
+        Some(number * size)
     })
 }

@@ -1,7 +1,10 @@
-//! The keys of checks and their cases.
+//! The kinds of check, and the keys of checks and their cases. `load/kinds.rs` makes checks from
+//! them, and says how to add a kind.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
+use heck::ToKebabCase;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -39,6 +42,13 @@ pub enum KindName {
     Identifiers,
     /// Each file has a comment beyond its header.
     Comments,
+}
+
+/// Writes the name as a rubric does.
+impl fmt::Display for KindName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_kebab_case())
+    }
 }
 
 /// The keys of a check are read in groups, since its kind says which groups it may have.

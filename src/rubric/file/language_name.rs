@@ -44,10 +44,10 @@ impl JsonSchema for LanguageName {
             .map(|language| language.name)
             .collect();
         let mut choices = vec![json_schema!({ "type": "string", "enum": built_in })];
-        for described in languages::ALL
+        let described_languages = languages::ALL
             .iter()
-            .filter(|language| !language.is_built_in())
-        {
+            .filter(|language| !language.is_built_in());
+        for described in described_languages {
             choices.push(json_schema!({
                 "type": "string",
                 "const": described.name,

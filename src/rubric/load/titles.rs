@@ -1,0 +1,77 @@
+//! The titles of checks that the rubric gives no `title`.
+
+use crate::rubric::{CheckKind, Declaration, Invocation, SourceCheck, WrittenBehaviour};
+use crate::support::text;
+use crate::syntax::constructs::Construct;
+
+pub fn default_title(kind: &CheckKind, language_title: &str) -> String {
+    match kind {
+        CheckKind::Behaviour(behaviour) => behaviour_title(behaviour),
+        CheckKind::Compiles { class: Some(class) } => format!("`{class}` compiles"),
+        CheckKind::Compiles { class: None } => "The code compiles".to_owned(),
+        CheckKind::Draw(drawing) if drawing.rules.resize.is_empty() => {
+            "The drawing is right".to_owned()
+        }
+        CheckKind::Draw(_) => "The drawing stays right when the window is resized".to_owned(),
+        CheckKind::Source(check) => source_check_title(check, language_title),
+    }
+}
+
+fn behaviour_title(behaviour: &WrittenBehaviour) -> String {
+    match &behaviour.rules.invocation {
+        Invocation::Run(run) => {
+            let output = run.output_file.as_deref().unwrap_or("The output");
+            let silence = if run.silent {
+                ", and nothing is printed"
+            } else {
+                ""
+            };
+            format!("{output} is right{silence}")
+        }
+        Invocation::Call(rules) => {
+            let first_call = behaviour
+                .cases
+                .first()
+                .map(|written| written.case.script.call());
+            let call = rules.call.as_deref().or(first_call);
+            match call.and_then(|call| call.split('(').next()) {
+                Some(method) => format!("`{method}` gives the right results"),
+                None => "The method gives the right results".to_owned(),
+            }
+        }
+    }
+}
+
+fn source_check_title(check: &SourceCheck, language_title: &str) -> String {
+    match check {
+        SourceCheck::Declare(Declaration { class, members, .. }) => match (&members[..], class) {
+            ([], Some(class)) => format!("There is a class `{class}`"),
+            ([member], _) => format!("`{member}` is declared"),
+            _ => "The members are declared as specified".to_owned(),
+        },
+        SourceCheck::Forbid { constructs, flag } => {
+            let named = if constructs.is_empty() {
+                flag
+            } else {
+                constructs
+            };
+            format!("No use of {}", list_constructs(named, "or"))
+        }
+        SourceCheck::Require { constructs, .. } => {
+            format!("Uses {}", list_constructs(constructs, "and"))
+        }
+        SourceCheck::Filenames => "Each program is named exactly".to_owned(),
+        SourceCheck::Header { .. } => "Each file has a header".to_owned(),
+        SourceCheck::Indentation(_) => "Indentation follows nesting".to_owned(),
+        SourceCheck::Identifiers(_) => format!("Names follow {language_title}'s conventions"),
+        SourceCheck::Comments(_) => "Each file has a comment beyond its header".to_owned(),
+        SourceCheck::Formula(formula) => {
+            let operators = text::code_list(&formula.operators, "and");
+            format!("`{}` calculates with {operators}", formula.method)
+        }
+    }
+}
+
+fn list_constructs(constructs: &[Construct], conjunction: &str) -> String {
+    text::list(constructs.iter().map(Construct::to_string), conjunction)
+}
