@@ -285,3 +285,6 @@ fn reference_folder(rubric_path: &Path, name: &str) -> PathBuf {
         in_course
     }
 }
+
+#[cfg(test)]
+mod tests;
