@@ -1,10 +1,11 @@
 //! The value of the key `language`, whose choices come from the list of languages.
 
 use std::borrow::Cow;
+use std::fmt;
 use std::sync::LazyLock;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use serde::de::{Deserialize, Deserializer, Error};
+use serde::de::{Deserialize, Deserializer, EnumAccess, Error, VariantAccess, Visitor};
 use serde::{Serialize, Serializer};
 
 use crate::languages::{self, Definition};
@@ -12,14 +13,40 @@ use crate::languages::{self, Definition};
 #[derive(Clone, Copy)]
 pub struct LanguageName(pub &'static Definition);
 
+static NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| {
+    languages::ALL
+        .iter()
+        .map(|language| language.name)
+        .collect()
+});
+
+/// The name is read as an enum, so that its mistakes are worded like those of other fixed choices.
 impl<'de> Deserialize<'de> for LanguageName {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        static NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| {
-            languages::ALL
-                .iter()
-                .map(|language| language.name)
-                .collect()
-        });
+        deserializer.deserialize_enum("Language", &NAMES, LanguageVisitor)
+    }
+}
+
+struct LanguageVisitor;
+
+impl<'de> Visitor<'de> for LanguageVisitor {
+    type Value = LanguageName;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the name of a language")
+    }
+
+    fn visit_enum<A: EnumAccess<'de>>(self, data: A) -> Result<LanguageName, A::Error> {
+        let (LanguageVariant(definition), contents) = data.variant()?;
+        contents.unit_variant()?;
+        Ok(LanguageName(definition))
+    }
+}
+
+struct LanguageVariant(&'static Definition);
+
+impl<'de> Deserialize<'de> for LanguageVariant {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let name = String::deserialize(deserializer)?;
         languages::named(&name)
             .map(Self)

@@ -57,6 +57,9 @@ fn unknown_keys_and_words_get_suggestions() {
     let table = "
         language = 'jaav'
         => 1 | `language` cannot be `jaav` | did you mean `java`?
+
+        language = 17
+        => 1 | `language`: wanted string or table | docs/rubrics.md
     ";
     assert_each_has_one_mistake("version = 1\ncriterion = []\n", table);
 }
