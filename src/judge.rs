@@ -10,9 +10,9 @@ mod diff;
 pub mod drawing;
 pub mod endings;
 mod findings;
+mod presentation;
 mod rules;
 pub mod score;
-mod style;
 pub mod transcript;
 mod verdict;
 
@@ -49,10 +49,10 @@ pub fn source_check(
             rules::require(constructs, within.as_deref(), &files, rubric)
         }
         SourceCheck::Formula(formula) => rules::formula(formula, &files, rubric, project),
-        SourceCheck::Filenames => style::filenames(program, project),
-        SourceCheck::Header { items, read } => style::header(items, *read, &files, rubric),
-        SourceCheck::Indentation(read) => style::indentation(*read, &files),
-        SourceCheck::Identifiers(read) => style::identifiers(*read, &files, project),
-        SourceCheck::Comments(read) => style::comments(*read, &files, rubric),
+        SourceCheck::Filenames => presentation::filenames(program, project),
+        SourceCheck::Header { items, read } => presentation::header(items, *read, &files, rubric),
+        SourceCheck::Indentation(read) => presentation::indentation(*read, &files),
+        SourceCheck::Identifiers(read) => presentation::identifiers(*read, &files, project),
+        SourceCheck::Comments(read) => presentation::comments(*read, &files, rubric),
     }
 }
