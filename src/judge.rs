@@ -5,13 +5,14 @@ mod advice;
 pub mod behaviour;
 mod case_run;
 pub mod compiling;
+mod constructs;
 mod declare;
 mod diff;
 pub mod drawing;
 pub mod endings;
 mod findings;
+mod formula;
 mod presentation;
-mod rules;
 pub mod score;
 pub mod transcript;
 mod verdict;
@@ -44,12 +45,12 @@ pub fn source_check(
     }
     match check {
         SourceCheck::Declare(declaration) => declare::judge(declaration, &files, rubric, project),
-        SourceCheck::Forbid { constructs, flag } => rules::forbid(constructs, flag, &files),
+        SourceCheck::Forbid { constructs, flag } => constructs::forbid(constructs, flag, &files),
         SourceCheck::Require { constructs, within } => {
-            rules::require(constructs, within.as_deref(), &files, rubric)
+            constructs::require(constructs, within.as_deref(), &files, rubric)
         }
-        SourceCheck::Formula(formula) => rules::formula(formula, &files, rubric, project),
-        SourceCheck::Filenames => presentation::filenames(program, project),
+        SourceCheck::Formula(formula) => formula::judge(formula, &files, rubric, project),
+        SourceCheck::Filenames => presentation::file_names(program, project),
         SourceCheck::Header { items, read } => presentation::header(items, *read, &files, rubric),
         SourceCheck::Indentation(read) => presentation::indentation(*read, &files),
         SourceCheck::Identifiers(read) => presentation::identifiers(*read, &files, project),

@@ -7,6 +7,68 @@ use crate::rubric::Behaviour;
 use crate::submission::project::{FileSet, Project};
 use crate::support::text;
 
+const MAX_WORD_CHARS: usize = 40;
+const MAX_ELEMENT_LIST_CHARS: usize = 80;
+/// A returned list that is longer than this is not searched for missing and extra elements.
+const MAX_COMPARED_ELEMENTS: usize = 999;
+
+/// Returns the first explanation that fits the way in which `actual` differs from `expected`.
+pub fn on_text(
+    expected: &str,
+    actual: &str,
+    comparison: &Comparison,
+    language: &dyn Advice,
+) -> Option<String> {
+    if without_white_space(expected) == without_white_space(actual) {
+        let difference = white_space_difference(expected, actual);
+        return Some(format!("Only white space differs: {difference}."));
+    }
+    if let Some(advice) = language.advise(&Symptom::WrongText { expected, actual }) {
+        return Some(advice);
+    }
+    if let Some(advice) = difference_in_form(expected, actual, comparison) {
+        return Some(advice.to_owned());
+    }
+    if has_digits_for_letters(expected.trim(), actual.trim())
+        && let Some(advice) = language.advise(&Symptom::DigitsForLetters)
+    {
+        return Some(advice);
+    }
+    let compares_every_word = matches!(comparison.mode, Mode::Tokens | Mode::Numeric)
+        && !comparison.selects()
+        && !comparison.contains;
+    if compares_every_word {
+        first_different_word(expected, actual, comparison)
+    } else {
+        None
+    }
+}
+
+/// Returns an explanation of how the value that a call returned differs from the expected one.
+pub fn on_value(
+    expected: &Value,
+    actual: &Value,
+    rules: &Behaviour,
+    language: &dyn Advice,
+) -> Option<String> {
+    match (expected, actual) {
+        (Value::List(expected), Value::List(actual))
+            if (1..=MAX_COMPARED_ELEMENTS).contains(&actual.len()) =>
+        {
+            Some(list_difference(expected, actual, rules))
+        }
+        (Value::Text(expected), Value::Text(actual)) => {
+            let actual = language.mask_addresses(actual);
+            on_text(expected, &actual, &rules.comparison, language)
+        }
+        (Value::Float(expected), Value::Float(actual)) if expected.trunc() == *actual => {
+            language.advise(&Symptom::DroppedFraction)
+        }
+        (_, Value::Void) => language.advise(&Symptom::ReturnedNothing),
+        _ => None,
+    }
+}
+
 /// Returns what the program wrote to stderr, without stack frames other than the student's.
 pub fn own_stderr(stderr: &str, project: &Project<'_>, files: &FileSet) -> String {
     let advice = project.language.advice();
@@ -18,163 +80,149 @@ pub fn own_stderr(stderr: &str, project: &Project<'_>, files: &FileSet) -> Strin
     advice.mask_addresses(&own_lines.join("\n"))
 }
 
-pub fn on_text(
+/// Tries more lenient comparisons in turn, and names what the first one that passes overlooks.
+fn difference_in_form(
     expected: &str,
     actual: &str,
     comparison: &Comparison,
-    language: &dyn Advice,
-) -> Option<String> {
-    let passes_with = |change: fn(&mut Comparison)| {
+) -> Option<&'static str> {
+    let passes_with = |relax: fn(&mut Comparison)| {
         let mut relaxed = comparison.clone();
+        // An exact comparison heeds none of the other settings.
         if relaxed.mode == Mode::Exact {
             relaxed.mode = Mode::Lines;
         }
-        change(&mut relaxed);
+        relax(&mut relaxed);
         relaxed.matches(expected, actual)
     };
-    let squeezed = |text: &str| text.split_whitespace().collect::<String>();
-    let sentence = if squeezed(expected) == squeezed(actual) {
-        return Some(format!(
-            "Only white space differs: {}.",
-            white_space(expected, actual)
-        ));
-    } else if let Some(advice) = language.advise(&Symptom::WrongText { expected, actual }) {
-        return Some(advice);
-    } else if passes_with(|relaxed| relaxed.ignore_case = true) {
-        "Only letter case differs. Capital and small letters must match exactly."
-    } else if passes_with(|relaxed| {
-        (relaxed.ignore_spaces, relaxed.ignore_blank_lines) = (true, true)
-    }) {
-        "Only white space differs: check the spaces and blank lines."
+    if passes_with(|relaxed| relaxed.ignore_case = true) {
+        Some("Only letter case differs. Capital and small letters must match exactly.")
+    } else if passes_with(ignore_spaces_and_blank_lines) {
+        Some("Only white space differs: check the spaces and blank lines.")
     } else if passes_with(|relaxed| relaxed.mode = Mode::Numeric) {
-        "The numbers are right but are written differently. Check the number of decimals."
-    } else if passes_with(|relaxed| (relaxed.contains, relaxed.anchored) = (true, false))
-        || actual.contains(expected.trim()) && expected.trim().contains(char::is_alphabetic)
-    {
-        "The expected text is there, but so is other text. Remove prompts, labels and debugging lines that were not asked for."
+        Some("The numbers are right but are written differently. Check the number of decimals.")
+    } else if passes_with(allow_other_output) || contains_words(actual, expected.trim()) {
+        Some(
+            "The expected text is there, but so is other text. Remove prompts, labels and \
+             debugging lines that were not asked for.",
+        )
     } else if passes_with(|relaxed| relaxed.mode = Mode::AnyOrder) {
-        "The lines are right but in the wrong order."
-    } else if expected.trim().chars().all(char::is_alphabetic)
-        && !expected.trim().is_empty()
-        && actual.trim().chars().all(|c| c.is_ascii_digit())
-        && actual.trim().len() > 1
-        && let Some(advice) = language.advise(&Symptom::DigitsForLetters)
-    {
-        return Some(advice);
-    } else if matches!(comparison.mode, Mode::Tokens | Mode::Numeric)
-        && !comparison.selects()
-        && !comparison.contains
-    {
-        return first_different_word(expected, actual, comparison);
+        Some("The lines are right but in the wrong order.")
     } else {
-        return None;
-    };
-    Some(sentence.to_owned())
+        None
+    }
 }
 
-fn white_space(expected: &str, actual: &str) -> &'static str {
-    let trimmed = |text: &str| {
-        text.lines()
-            .map(str::trim_end)
-            .collect::<Vec<_>>()
-            .join("\n")
-    };
-    let filled = |text: &str| {
-        trimmed(text)
-            .lines()
-            .filter(|line| !line.is_empty())
-            .collect::<Vec<_>>()
-            .join("\n")
-    };
+fn ignore_spaces_and_blank_lines(comparison: &mut Comparison) {
+    comparison.ignore_spaces = true;
+    comparison.ignore_blank_lines = true;
+}
+
+fn allow_other_output(comparison: &mut Comparison) {
+    comparison.contains = true;
+    comparison.anchored = false;
+}
+
+/// A text without letters does not count, since a wrong number can contain the right one.
+fn contains_words(actual: &str, expected: &str) -> bool {
+    actual.contains(expected) && expected.contains(char::is_alphabetic)
+}
+
+fn has_digits_for_letters(expected: &str, actual: &str) -> bool {
+    let expects_letters = !expected.is_empty() && expected.chars().all(char::is_alphabetic);
+    expects_letters && actual.len() > 1 && actual.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Names the difference between two texts that differ only in white space.
+fn white_space_difference(expected: &str, actual: &str) -> &'static str {
     if expected.strip_suffix('\n') == Some(actual) {
         "the newline at the end is missing"
     } else if actual.strip_suffix('\n') == Some(expected) {
         "there is an extra newline at the end"
     } else if actual.replace("\r\n", "\n") == expected {
         "lines end in \\r\\n where they should end in \\n"
-    } else if trimmed(expected) == trimmed(actual) {
+    } else if without_trailing_spaces(expected) == without_trailing_spaces(actual) {
         "the spaces at the end of a line are not the same"
-    } else if filled(expected) == filled(actual) {
+    } else if non_blank_lines(expected) == non_blank_lines(actual) {
         "a blank line is missing or extra"
     } else if expected.contains('\t') != actual.contains('\t') {
         "tabs and spaces are mixed up"
-    } else if filled(expected).lines().count() != filled(actual).lines().count() {
+    } else if non_blank_lines(expected).len() != non_blank_lines(actual).len() {
         "the line breaks are in other places"
     } else {
         "a space is missing or extra"
     }
 }
 
-fn first_different_word(expected: &str, actual: &str, comparison: &Comparison) -> Option<String> {
-    let words = |text: &str| {
-        comparison
-            .lines(text)
-            .into_iter()
-            .flat_map(|line| line.tokens)
-            .collect::<Vec<String>>()
-    };
-    let (wanted, found) = (words(expected), words(actual));
-    let at = (0..wanted.len().max(found.len())).find(|at| {
-        wanted
-            .get(*at..=*at)
-            .zip(found.get(*at..=*at))
-            .is_none_or(|(a, b)| !comparison.same_tokens(a, b))
-    })?;
-    let shown = |words: &[String]| {
-        words.get(at).map_or("the end".to_owned(), |word| {
-            format!("`{}`", text::clip(word, 40))
-        })
-    };
-    let within = if comparison.mode == Mode::Numeric {
-        format!(" Numbers may be off by {}.", comparison.tolerance)
-    } else {
-        String::new()
-    };
-    (wanted.len() > 1 || !within.is_empty()).then(|| {
-        format!(
-            "The first difference is {} where {} should be.{within}",
-            shown(&found),
-            shown(&wanted)
-        )
-    })
+fn without_white_space(text: &str) -> String {
+    text.split_whitespace().collect()
 }
 
-pub fn on_value(
-    expected: &Value,
-    actual: &Value,
-    check: &Behaviour,
-    language: &dyn Advice,
-) -> Option<String> {
-    let comparison = &check.comparison;
-    match (expected, actual) {
-        (Value::List(wanted), Value::List(found)) if !found.is_empty() && found.len() < 1000 => {
-            let some = |items: Vec<&Value>| {
-                let mut shown: Vec<String> =
-                    items.iter().map(|item| check.show_value(item)).collect();
-                shown.dedup();
-                text::clip(&text::list(shown, "and"), 80)
-            };
-            let (lacking, extra) = (
-                some(comparison.unmatched(wanted, found)),
-                some(comparison.unmatched(found, wanted)),
-            );
-            Some(match (lacking.is_empty(), extra.is_empty()) {
-                (true, true) => "The elements are right but in the wrong order.".to_owned(),
-                (false, true) => format!("It lacks {lacking}."),
-                (true, false) => format!("It should not hold {extra}."),
-                (false, false) => format!("It lacks {lacking}, and should not hold {extra}."),
-            })
-        }
-        (Value::Text(wanted), Value::Text(found)) => on_text(
-            wanted,
-            &language.mask_addresses(found),
-            comparison,
-            language,
-        ),
-        (Value::Float(wanted), Value::Float(found)) if wanted.trunc() == *found => {
-            language.advise(&Symptom::DroppedFraction)
-        }
-        (_, Value::Void) => language.advise(&Symptom::ReturnedNothing),
-        _ => None,
+fn without_trailing_spaces(text: &str) -> String {
+    let lines: Vec<&str> = text.lines().map(str::trim_end).collect();
+    lines.join("\n")
+}
+
+fn non_blank_lines(text: &str) -> Vec<&str> {
+    let lines = text.lines().map(str::trim_end);
+    lines.filter(|line| !line.is_empty()).collect()
+}
+
+fn first_different_word(expected: &str, actual: &str, comparison: &Comparison) -> Option<String> {
+    let expected = compared_words(expected, comparison);
+    let actual = compared_words(actual, comparison);
+    let equal_count = expected
+        .chunks(1)
+        .zip(actual.chunks(1))
+        .take_while(|(expected, actual)| comparison.same_tokens(expected, actual))
+        .count();
+    if equal_count == expected.len().max(actual.len()) {
+        return None;
     }
+    let difference = format!(
+        "The first difference is {} where {} should be.",
+        show_word(actual.get(equal_count)),
+        show_word(expected.get(equal_count))
+    );
+    if comparison.mode == Mode::Numeric {
+        let tolerance = comparison.tolerance;
+        Some(format!("{difference} Numbers may be off by {tolerance}."))
+    } else if expected.len() > 1 {
+        Some(difference)
+    } else {
+        // With a single word expected, the diff already says as much.
+        None
+    }
+}
+
+fn compared_words(text: &str, comparison: &Comparison) -> Vec<String> {
+    let lines = comparison.lines(text);
+    lines.into_iter().flat_map(|line| line.tokens).collect()
+}
+
+fn show_word(word: Option<&String>) -> String {
+    match word {
+        Some(word) => format!("`{}`", text::clip(word, MAX_WORD_CHARS)),
+        None => "the end".to_owned(),
+    }
+}
+
+fn list_difference(expected: &[Value], actual: &[Value], rules: &Behaviour) -> String {
+    let lacking = show_elements(&rules.comparison.unmatched(expected, actual), rules);
+    let extra = show_elements(&rules.comparison.unmatched(actual, expected), rules);
+    match (lacking.is_empty(), extra.is_empty()) {
+        (true, true) => "The elements are right but in the wrong order.".to_owned(),
+        (false, true) => format!("It lacks {lacking}."),
+        (true, false) => format!("It should not hold {extra}."),
+        (false, false) => format!("It lacks {lacking}, and should not hold {extra}."),
+    }
+}
+
+fn show_elements(elements: &[&Value], rules: &Behaviour) -> String {
+    let mut shown: Vec<String> = elements
+        .iter()
+        .map(|element| rules.show_value(element))
+        .collect();
+    shown.dedup();
+    text::clip(&text::list(shown, "and"), MAX_ELEMENT_LIST_CHARS)
 }

@@ -1,4 +1,4 @@
-//! Whether classes and members are declared as asked.
+//! Judges whether classes and members are declared as asked.
 
 use super::{Outcome, Verdict, no_such_class, place};
 use crate::model::results::Finding;
@@ -6,147 +6,163 @@ use crate::rubric::{Declaration, Rubric};
 use crate::submission::project::{DeclaredClass, Project};
 use crate::support::text;
 use crate::syntax::SourceFile;
-use crate::syntax::outline::{Member, MemberKind};
+use crate::syntax::outline::Member;
 
 pub fn judge(
-    wanted: &Declaration,
+    check: &Declaration,
     files: &[&SourceFile],
     rubric: &Rubric,
     project: &Project<'_>,
 ) -> Verdict {
-    let in_scope =
+    let is_in_scope =
         |found: &DeclaredClass<'_>| files.iter().any(|file| std::ptr::eq(*file, found.file));
-    let mut findings = Vec::new();
-    let classes: Vec<DeclaredClass<'_>> = match &wanted.class {
-        None => project.classes().filter(in_scope).collect(),
-        Some(name) => match project.class(name).filter(in_scope) {
-            Some(found) if found.class.name == *name || !wanted.members.is_empty() => vec![found],
+    let classes: Vec<DeclaredClass<'_>> = match &check.class {
+        None => project.classes().filter(is_in_scope).collect(),
+        Some(name) => match project.class(name).filter(is_in_scope) {
+            // The letter case of a class's name is forgiven only where the check is about members.
+            Some(found) if found.class.name == *name || !check.members.is_empty() => vec![found],
             _ => return Verdict::failed(no_such_class(name, project)),
         },
     };
-    let is_excluded = |found: &DeclaredClass<'_>| {
-        wanted
-            .not_in
-            .as_ref()
-            .is_some_and(|name| found.class.name.eq_ignore_ascii_case(name))
-    };
-    let (excluded, classes): (Vec<_>, Vec<_>) = classes.into_iter().partition(is_excluded);
+    let (excluded, allowed): (Vec<_>, Vec<_>) = classes.into_iter().partition(|found| {
+        let excluded_name = check.not_in.as_ref();
+        excluded_name.is_some_and(|name| found.class.name.eq_ignore_ascii_case(name))
+    });
 
-    for parent in &wanted.parents {
-        for found in classes.iter().filter(|found| {
-            !found
-                .class
-                .parents
-                .iter()
-                .any(|have| (wanted.syntax.is_same_parent)(parent, have))
-        }) {
-            findings.push(
-                Finding::new(format!(
-                    "`{}` does not extend or implement `{parent}`.",
-                    found.class.name
-                ))
-                .at(place(found.file, found.class.line, 0)),
-            );
-        }
-    }
-    for member in &wanted.members {
-        let names = rubric.names_for(&member.name);
-        let is_right = |have: &Member| {
-            names.contains(&have.name.as_str())
-                && (wanted.syntax.required_changes)(member, have).is_empty()
+    let mut findings = missing_parents(check, &allowed);
+    for member in &check.members {
+        let wanted = WantedMember {
+            member,
+            names: rubric.names_for(&member.name),
+            check,
         };
-        let holding = |among: &[DeclaredClass<'_>]| {
-            among
-                .iter()
-                .position(|found| found.class.members.iter().any(is_right))
-        };
-        if holding(&classes).is_none() {
-            findings.push(match holding(&excluded).map(|index| excluded[index]) {
-                Some(found) => Finding::new(format!(
-                    "`{member}` is in `{}`, but belongs in a class of its own.",
-                    found.class.name
-                ))
-                .at(found
-                    .class
-                    .members
-                    .iter()
-                    .find(|have| is_right(have))
-                    .and_then(|have| place(found.file, have.line, 0))),
-                None => not_declared(member, &names, &classes, wanted),
+        if wanted.find_in(&allowed).is_none() {
+            findings.push(match wanted.find_in(&excluded) {
+                Some(found) => wanted.explain_wrong_class(found),
+                None => wanted.explain_absence(&allowed),
             });
         }
     }
-    let of = (wanted.members.len() + wanted.parents.len()).max(1);
+    let asked_for = (check.members.len() + check.parents.len()).max(1);
+    let outcome = Outcome::Judged {
+        right: asked_for - findings.len(),
+        of: asked_for,
+    };
     Verdict {
-        outcome: Outcome::Judged {
-            right: of - findings.len(),
-            of,
-        },
         findings,
-        ..Verdict::default()
+        ..Verdict::with_outcome(outcome)
     }
 }
 
-fn not_declared(
-    wanted: &Member,
-    names: &[&str],
-    classes: &[DeclaredClass<'_>],
-    declaration: &Declaration,
-) -> Finding {
-    let is_field = |member: &Member| member.kind == MemberKind::Field;
-    let alike: Vec<(&SourceFile, &Member)> = classes
-        .iter()
-        .flat_map(|found| {
-            found
-                .class
-                .members
-                .iter()
-                .map(move |member| (found.file, member))
-        })
-        .filter(|(_, have)| is_field(have) == is_field(wanted))
-        .collect();
-    let namesakes = alike
-        .iter()
-        .filter(|(_, have)| names.contains(&have.name.as_str()));
-    if let Some((file, have)) =
-        namesakes.min_by_key(|(_, have)| (declaration.syntax.required_changes)(wanted, have).len())
-    {
-        let advice = format!(
-            "It must {}.",
-            text::list((declaration.syntax.required_changes)(wanted, have), "and")
-        );
-        return Finding::new(format!("Wanted `{wanted}`, but found `{have}`."))
-            .at(place(file, have.line, 0))
-            .advising(Some(advice));
+fn missing_parents(check: &Declaration, classes: &[DeclaredClass<'_>]) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for wanted in &check.parents {
+        for DeclaredClass { file, class, .. } in classes {
+            let mut parents = class.parents.iter();
+            if !parents.any(|parent| (check.syntax.is_same_parent)(wanted, parent)) {
+                let message = format!("`{}` does not extend or implement `{wanted}`.", class.name);
+                findings.push(Finding::new(message).at(place(file, class.line, 0)));
+            }
+        }
     }
-    // A member that the rubric also asks for is no misspelling of this one.
-    let spare = || {
-        alike.iter().filter(|(_, have)| {
-            !declaration
-                .members
-                .iter()
-                .any(|other| other.name == have.name)
+    findings
+}
+
+/// A member that the student declared, with its class.
+#[derive(Clone, Copy)]
+struct DeclaredMember<'a> {
+    owner: DeclaredClass<'a>,
+    member: &'a Member,
+}
+
+impl DeclaredMember<'_> {
+    fn finding(&self, message: String) -> Finding {
+        Finding::new(message).at(place(self.owner.file, self.member.line, 0))
+    }
+}
+
+fn members_of<'a>(classes: &[DeclaredClass<'a>]) -> impl Iterator<Item = DeclaredMember<'a>> {
+    classes.iter().flat_map(|&owner| {
+        let members = owner.class.members.iter();
+        members.map(move |member| DeclaredMember { owner, member })
+    })
+}
+
+/// One of the members that a check asks for.
+struct WantedMember<'a> {
+    member: &'a Member,
+    /// Its name and the other accepted spellings.
+    names: Vec<&'a str>,
+    check: &'a Declaration,
+}
+
+impl WantedMember<'_> {
+    fn find_in<'a>(&self, classes: &[DeclaredClass<'a>]) -> Option<DeclaredMember<'a>> {
+        members_of(classes).find(|found| {
+            self.accepts_name_of(found.member) && self.required_changes(found.member).is_empty()
         })
-    };
-    let misspelt = text::nearest(&wanted.name, spare().map(|(_, have)| have.name.as_str()));
-    let near = spare()
-        .find(|(_, have)| Some(have.name.as_str()) == misspelt)
-        .or_else(|| {
-            spare().find(|(_, have)| is_field(wanted) && have.type_name == wanted.type_name)
-        });
-    let advice = near.map(|(_, have)| {
-        format!(
+    }
+
+    fn accepts_name_of(&self, found: &Member) -> bool {
+        self.names.contains(&found.name.as_str())
+    }
+
+    fn required_changes(&self, found: &Member) -> Vec<String> {
+        (self.check.syntax.required_changes)(self.member, found)
+    }
+
+    fn explain_wrong_class(&self, found: DeclaredMember<'_>) -> Finding {
+        found.finding(format!(
+            "`{}` is in `{}`, but belongs in a class of its own.",
+            self.member, found.owner.class.name
+        ))
+    }
+
+    /// Says that none of `classes` declares the member, and points to what comes closest.
+    fn explain_absence(&self, classes: &[DeclaredClass<'_>]) -> Finding {
+        let wanted = self.member;
+        let candidates: Vec<DeclaredMember<'_>> = members_of(classes)
+            .filter(|found| found.member.is_field() == wanted.is_field())
+            .collect();
+        let closest_of_same_name = candidates
+            .iter()
+            .filter(|found| self.accepts_name_of(found.member))
+            .min_by_key(|found| self.required_changes(found.member).len());
+        if let Some(found) = closest_of_same_name {
+            let changes = text::list(self.required_changes(found.member), "and");
+            return found
+                .finding(format!("Wanted `{wanted}`, but found `{}`.", found.member))
+                .advising(Some(format!("It must {changes}.")));
+        }
+        let message = match &self.check.class {
+            Some(class) => format!("`{class}` does not declare `{wanted}`."),
+            None => format!("No class declares `{wanted}`."),
+        };
+        let Some(misnamed) = self.find_misnamed(candidates) else {
+            return Finding::new(message);
+        };
+        misnamed.finding(message).advising(Some(format!(
             "If `{}` is meant to be it, rename it `{}`: spelling and capital letters must match.",
-            have.name, wanted.name
-        )
-    });
-    let owner = declaration
-        .class
-        .as_ref()
-        .map_or("No class declares".to_owned(), |class| {
-            format!("`{class}` does not declare")
+            misnamed.member.name, wanted.name
+        )))
+    }
+
+    /// Returns the candidate with almost the wanted name or, for a field, one of the wanted type.
+    fn find_misnamed<'a>(
+        &self,
+        mut candidates: Vec<DeclaredMember<'a>>,
+    ) -> Option<DeclaredMember<'a>> {
+        let wanted = self.member;
+        // A member that the rubric also asks for is no misspelling of this one.
+        candidates.retain(|found| {
+            let mut asked_for = self.check.members.iter();
+            !asked_for.any(|other| other.name == found.member.name)
         });
-    Finding::new(format!("{owner} `{wanted}`."))
-        .at(near.and_then(|(file, have)| place(file, have.line, 0)))
-        .advising(advice)
+        let names = candidates.iter().map(|found| found.member.name.as_str());
+        let nearest_name = text::nearest(&wanted.name, names);
+        candidates.into_iter().find(|found| match nearest_name {
+            Some(name) => found.member.name == name,
+            None => wanted.is_field() && found.member.type_name == wanted.type_name,
+        })
+    }
 }

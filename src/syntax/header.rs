@@ -1,16 +1,26 @@
 //! Finds what a rubric asks a file's header to say, such as the author's name.
 
+use std::cmp::Reverse;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-/// Two to five words, of which the first and the last have a capital.
-const FULL_NAME: &str = r"\p{Lu}[\p{L}'’.-]*(?: [\p{L}'’.-]+){0,3} (?:\p{Ll}+['’-])?\p{Lu}[\p{L}'’.-]+|\p{Lo}{2,}(?: \p{Lo}+)*";
-/// After a label, any word will do.
-const ANY_NAME: &str = r"\p{L}[\p{L}'’.-]+";
+/// A name with no label is two to five words, of which the first and the last have a capital. In a
+/// script without capitals, it is any words that start with two letters.
+const UNLABELLED_NAME: &str = concat!(
+    r"\p{Lu}[\p{L}'’.-]*(?: [\p{L}'’.-]+){0,3} (?:\p{Ll}+['’-])?\p{Lu}[\p{L}'’.-]+",
+    r"|\p{Lo}{2,}(?: \p{Lo}+)*"
+);
+/// After a label, any word will do as a name.
+const LABELLED_NAME: &str = r"\p{L}[\p{L}'’.-]+";
 
-/// Words of a heading or a template, which are nobody's name or id.
-const NOT_PERSONAL: &[&str] = &[
+/// A value with no label is looked for among this many words at the start of a phrase.
+const MAX_SEARCHED_WORDS: usize = 8;
+/// Another item that stands beside that value may have this many words.
+const MAX_NEIGHBOUR_WORDS: usize = 5;
+
+/// These words come from a heading or a template, and are nobody's name or id.
+const TEMPLATE_WORDS: &[&str] = &[
     "assignment",
     "class",
     "computer",
@@ -43,8 +53,11 @@ const NOT_PERSONAL: &[&str] = &[
 /// Something that a header must say, with or without a label.
 #[derive(Clone)]
 pub struct HeaderItem {
+    /// What feedback calls it, such as "your section".
     pub what: String,
+    /// The pattern for a label followed by a value. An item without labels has none.
     labelled: Option<Regex>,
+    /// The pattern for a text that is a value and nothing else.
     bare: Regex,
 }
 
@@ -55,65 +68,57 @@ impl HeaderItem {
         labels: &[String],
         pattern: Option<&str>,
     ) -> Result<Self, regex::Error> {
-        let mut labels: Vec<String> = labels
-            .iter()
-            .map(|label| regex::escape(label).replace(' ', "[ _-]?"))
-            .collect();
-        labels.sort_by_key(|label| std::cmp::Reverse(label.len()));
-        let labelled = format!(
-            r"(?i)\b(?:{})\b(?: is\b)?[^\w\n]*(?<value>{})(?:[^\w'’]|$)",
-            labels.join("|"),
-            pattern.unwrap_or(ANY_NAME)
-        );
+        let labelled = if labels.is_empty() {
+            None
+        } else {
+            Some(labelled_value(labels, pattern.unwrap_or(LABELLED_NAME))?)
+        };
         Ok(Self {
             what,
-            labelled: (!labels.is_empty())
-                .then(|| Regex::new(&labelled))
-                .transpose()?,
-            bare: Regex::new(&format!("^(?:{})$", pattern.unwrap_or(FULL_NAME)))?,
+            labelled,
+            bare: Regex::new(&format!("^(?:{})$", pattern.unwrap_or(UNLABELLED_NAME)))?,
         })
     }
 
+    /// Returns whether `comment` has one of the item's labels, followed by a value.
     pub fn is_labelled_in(&self, comment: &str) -> bool {
-        let mut found = self
-            .labelled
-            .iter()
-            .flat_map(|labelled| labelled.captures_iter(comment));
-        found.any(|found| is_personal(&found["value"]))
+        let Some(labelled) = &self.labelled else {
+            return false;
+        };
+        labelled
+            .captures_iter(comment)
+            .any(|found| !has_template_word(&found["value"]))
     }
 
-    /// What could be this item in `comment` with no label: a phrase that stands by itself, or among
-    /// only other `items`.
+    /// Returns the texts in `comment` that could be this item with no label. Each is a whole phrase,
+    /// or shares its phrase only with others of `items`.
     pub fn bare_values_in(&self, comment: &str, items: &[Self]) -> Vec<String> {
-        static BREAK: LazyLock<Regex> = LazyLock::new(|| {
+        static PHRASE_BREAK: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(r"[\n\t,;:|/*()\[\]<>=~#•·–—]|\s-+\s|--|\s\s|\.(?:\s|$)")
                 .expect("the pattern is fixed")
         });
-        // The full stop of an initial ends no phrase.
-        static INITIAL: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"(\p{Ll} \p{Lu}|[^\w ] *\p{Lu})\. (\p{Lu})").expect("the pattern is fixed")
-        });
-        let mut text = INITIAL.replace_all(comment, "$1 $2").into_owned();
-        for labelled in items
-            .iter()
-            .filter(|item| item.what != self.what)
-            .filter_map(|item| item.labelled.as_ref())
-        {
+        let others: Vec<&Self> = items.iter().filter(|item| item.what != self.what).collect();
+        let mut text = without_stops_after_initials(comment);
+        for labelled in others.iter().filter_map(|item| item.labelled.as_ref()) {
             text = labelled.replace_all(&text, "\n").into_owned();
         }
+        PHRASE_BREAK
+            .split(&text)
+            .flat_map(|phrase| self.bare_values_in_phrase(phrase, &others))
+            .collect()
+    }
+
+    fn bare_values_in_phrase(&self, phrase: &str, others: &[&Self]) -> Vec<String> {
+        let words: Vec<&str> = phrase.split_whitespace().collect();
+        let searched = words.len().min(MAX_SEARCHED_WORDS);
         let mut values = Vec::new();
-        for phrase in BREAK.split(&text) {
-            let words: Vec<&str> = phrase.split_whitespace().collect();
-            for (start, end) in (0..words.len().min(8))
-                .flat_map(|start| (start + 1..=words.len().min(8)).map(move |end| (start, end)))
-            {
-                let others: Vec<&Self> =
-                    items.iter().filter(|item| item.what != self.what).collect();
+        for start in 0..searched {
+            for end in start + 1..=searched {
                 let value = words[start..end].join(" ");
                 if self.bare.is_match(&value)
-                    && is_personal(&value)
-                    && are_items(&words[..start], &others)
-                    && are_items(&words[end..], &others)
+                    && !has_template_word(&value)
+                    && are_only_items(&words[..start], others)
+                    && are_only_items(&words[end..], others)
                 {
                     values.push(value);
                 }
@@ -123,30 +128,57 @@ impl HeaderItem {
     }
 }
 
-/// Whether `words` are nothing but some of `items`, each at most once.
-fn are_items(words: &[&str], items: &[&HeaderItem]) -> bool {
-    words.is_empty()
-        || (0..items.len()).any(|first| {
-            let rest = [&items[..first], &items[first + 1..]].concat();
-            (1..=words.len().min(5)).any(|end| {
-                items[first].bare.is_match(&words[..end].join(" "))
-                    && are_items(&words[end..], &rest)
-            })
-        })
+/// Returns the pattern for any of `labels` followed by a value, which is captured as `value`.
+fn labelled_value(labels: &[String], value_pattern: &str) -> Result<Regex, regex::Error> {
+    let mut label_patterns: Vec<String> = labels
+        .iter()
+        .map(|label| regex::escape(label).replace(' ', "[ _-]?"))
+        .collect();
+    // The longest label is tried first, or the rest of it could be taken for the value.
+    label_patterns.sort_by_key(|label| Reverse(label.len()));
+    let any_label = label_patterns.join("|");
+    Regex::new(&format!(
+        r"(?i)\b(?:{any_label})\b(?: is\b)?[^\w\n]*(?<value>{value_pattern})(?:[^\w'’]|$)"
+    ))
 }
 
-fn is_personal(value: &str) -> bool {
-    !value
+/// The full stop after an initial is removed because it ends no phrase.
+fn without_stops_after_initials(comment: &str) -> String {
+    static INITIAL: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(\p{Ll} \p{Lu}|[^\w ] *\p{Lu})\. (\p{Lu})").expect("the pattern is fixed")
+    });
+    INITIAL.replace_all(comment, "$1 $2").into_owned()
+}
+
+/// Returns whether `words` are nothing but values of some of `items`, each at most once.
+fn are_only_items(words: &[&str], items: &[&HeaderItem]) -> bool {
+    if words.is_empty() {
+        return true;
+    }
+    for (index, item) in items.iter().enumerate() {
+        let other_items = [&items[..index], &items[index + 1..]].concat();
+        for length in 1..=words.len().min(MAX_NEIGHBOUR_WORDS) {
+            let (value, rest) = words.split_at(length);
+            if item.bare.is_match(&value.join(" ")) && are_only_items(rest, &other_items) {
+                return true;
+            }
+        }
+    }
+    false
+}
+
+fn has_template_word(value: &str) -> bool {
+    value
         .to_lowercase()
         .split([' ', '.'])
-        .any(|word| NOT_PERSONAL.contains(&word))
+        .any(|word| TEMPLATE_WORDS.contains(&word))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    /// Which of a name, a login and a section the header has.
+    /// Returns whether the header gives a name, a login and a section, in that order.
     fn found(header: &str) -> [bool; 3] {
         let item = |what: &str, labels: &str, pattern| {
             HeaderItem::new(
