@@ -1,3 +1,5 @@
+use std::path::Path;
+
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -6,10 +8,8 @@ use super::*;
 const CHECK: &str = "[[criterion.check]]\nkind = 'run'\ncases = ['a']\n";
 
 fn rubric(body: &str) -> Rubric {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("r.toml");
-    std::fs::write(&path, format!("version = 1\nlanguage = 'java'\n{body}")).unwrap();
-    Rubric::load(&path)
+    let source = format!("version = 1\nlanguage = 'java'\n{body}");
+    Rubric::parse(Path::new("r.toml"), &source, None)
         .map_err(|error| error.to_string())
         .unwrap()
 }
@@ -19,13 +19,10 @@ fn criterion(id: &str, keys: &str, checks: &str) -> String {
 }
 
 fn right(right: usize, of: usize) -> Verdict {
-    Verdict {
-        outcome: Outcome::Judged { right, of },
-        ..Verdict::default()
-    }
+    Verdict::with_outcome(Outcome::Judged { right, of })
 }
 
-fn shown(graded: &Graded) -> String {
+fn summary(graded: &Graded) -> String {
     let points = |score: Option<Points>| score.map_or("-".to_owned(), |score| score.to_string());
     let criteria: Vec<String> = graded
         .sheet
@@ -45,7 +42,7 @@ fn shown(graded: &Graded) -> String {
 fn ten_points_over_three_checks() {
     let rubric = rubric(&criterion("a", "points = 10", &CHECK.repeat(3)));
     let with = |passed: [usize; 3]| {
-        shown(&score(
+        summary(&score(
             &rubric,
             vec![passed.map(|passed| right(passed, 1)).into()],
         ))
@@ -64,11 +61,11 @@ fn nearly_everything_is_not_everything() {
         &format!("{CHECK}partial = true"),
     ));
     assert_eq!(
-        shown(&score(&rubric, vec![vec![right(249, 250)]])),
+        summary(&score(&rubric, vec![vec![right(249, 250)]])),
         "99.6 of 100: 99.6 Partial"
     );
     assert_eq!(
-        shown(&score(&rubric, vec![vec![right(999_999, 1_000_000)]])),
+        summary(&score(&rubric, vec![vec![right(999_999, 1_000_000)]])),
         "99.99 of 100: 99.99 Partial"
     );
 }
@@ -84,7 +81,7 @@ fn outcomes_stay_apart() {
         .concat(),
     );
     let with = |first: Verdict| {
-        shown(&score(
+        summary(&score(
             &rubric,
             vec![vec![first], vec![right(1, 1)], vec![]],
         ))
@@ -121,9 +118,9 @@ fn a_penalty_takes_no_more_than_its_criterion() {
             vec![vec![right(1, 1), right(0, 1)], vec![right(1, 1)]],
         );
         assert!(
-            shown(&graded).ends_with(&format!(": {expected}, 2 Passed")),
+            summary(&graded).ends_with(&format!(": {expected}, 2 Passed")),
             "{costs}: {}",
-            shown(&graded)
+            summary(&graded)
         );
     }
 }
@@ -132,26 +129,58 @@ proptest! {
     #![proptest_config(crate::seeded())]
 
     #[test]
-    fn scores_are_bounded_and_never_fall_as_more_passes(hundredths in 1..100_000_i64, checks in vec((0..=7_usize, any::<bool>()), 1..6), better: prop::sample::Index) {
+    fn scores_are_bounded_and_never_fall_as_more_passes(
+        hundredths in 1..100_000_i64,
+        checks in vec((0..=7_usize, any::<bool>()), 1..6),
+        improved: prop::sample::Index,
+    ) {
         let points = Points::from_hundredths(hundredths);
-        let written: String = checks.iter().map(|(_, partial)| format!("{CHECK}partial = {partial}\n")).collect();
+        let written: String = checks
+            .iter()
+            .map(|(_, partial)| format!("{CHECK}partial = {partial}\n"))
+            .collect();
         let rubric = rubric(&criterion("a", &format!("points = {points}"), &written));
+        let total = |passed: &[usize]| {
+            let verdicts = passed.iter().map(|passed| right(*passed, 7)).collect();
+            score(&rubric, vec![verdicts]).sheet.score.unwrap()
+        };
         let mut passed: Vec<usize> = checks.iter().map(|(passed, _)| *passed).collect();
-        let total = |passed: &[usize]| score(&rubric, vec![passed.iter().map(|passed| right(*passed, 7)).collect()]).sheet.score.unwrap();
         let before = total(&passed);
         prop_assert_eq!(before == points, passed.iter().all(|passed| *passed == 7));
-        *better.get_mut(&mut passed) = 7;
+        *improved.get_mut(&mut passed) = 7;
         prop_assert!(before <= total(&passed) && total(&passed) <= points);
     }
 
     #[test]
-    fn the_lowest_cap_that_applies_holds(compile_cap in 0..30_i64, nothing_cap in 0..30_i64, compiles: bool, earns: bool) {
-        let caps = format!("[[cap]]\nmax = {compile_cap}\nif_not_compiling = true\n[[cap]]\nmax = {nothing_cap}\nif_nothing_from = 'b'\n");
-        let rubric = rubric(&[criterion("a", "points = 20", CHECK), criterion("b", "points = 5", CHECK), criterion("c", "points = 0", CHECK), caps].concat());
-        let building = if compiles { right(1, 1) } else { Verdict { outcome: Outcome::DoesNotCompile, ..Verdict::default() } };
-        let sheet = score(&rubric, vec![vec![right(1, 1)], vec![right(earns.into(), 1)], vec![building]]).sheet;
+    fn the_lowest_cap_that_applies_holds(
+        compile_cap in 0..30_i64,
+        nothing_cap in 0..30_i64,
+        compiles: bool,
+        earns: bool,
+    ) {
+        let rubric = rubric(&[
+            criterion("a", "points = 20", CHECK),
+            criterion("b", "points = 5", CHECK),
+            criterion("c", "points = 0", CHECK),
+            format!("[[cap]]\nmax = {compile_cap}\nif_not_compiling = true\n"),
+            format!("[[cap]]\nmax = {nothing_cap}\nif_nothing_from = 'b'\n"),
+        ].concat());
+        let building = if compiles {
+            right(1, 1)
+        } else {
+            Verdict::with_outcome(Outcome::DoesNotCompile)
+        };
+        let verdicts = vec![vec![right(1, 1)], vec![right(earns.into(), 1)], vec![building]];
+        let sheet = score(&rubric, verdicts).sheet;
+
         let uncapped = if earns { 25 } else { 20 };
-        let expected = uncapped.min(if compiles { 99 } else { compile_cap }).min(if earns { 99 } else { nothing_cap });
+        let mut expected = uncapped;
+        if !compiles {
+            expected = compile_cap.min(expected);
+        }
+        if !earns {
+            expected = nothing_cap.min(expected);
+        }
         prop_assert_eq!(sheet.score, Some(Points::from_hundredths(100 * expected)));
         prop_assert_eq!(sheet.cap.is_some(), expected < uncapped);
     }
