@@ -14,6 +14,8 @@ mod findings;
 mod formula;
 mod presentation;
 pub mod score;
+#[cfg(test)]
+mod tests;
 pub mod transcript;
 mod verdict;
 
