@@ -4,6 +4,8 @@
 mod entry;
 mod file_set;
 mod programs;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeSet;
 
