@@ -31,7 +31,8 @@ pub fn score(rubric: &Rubric, verdicts: Vec<Vec<Verdict>>) -> Graded {
     graded
 }
 
-/// Adds the pictures, hidden findings and flags of those of a criterion's checks that are not blocked.
+/// Adds the pictures, hidden findings and flags of those of a criterion's checks that are not
+/// blocked.
 fn add_evidence(graded: &mut Graded, criterion: &CriterionResult, verdicts: Vec<Verdict>) {
     for (index, (verdict, check)) in verdicts.into_iter().zip(&criterion.checks).enumerate() {
         if check.status == Status::Blocked {

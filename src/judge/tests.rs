@@ -1,5 +1,5 @@
-//! Tables of submissions and what is said of them. Nothing is compiled or run: what a program did is
-//! written by hand. This file holds what the tables share.
+//! Tables of submissions and what is said of them. Nothing is compiled or run: what a program did
+//! is written by hand. This file holds what the tables share.
 
 mod advice;
 mod behaviour;

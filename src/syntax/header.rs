@@ -90,8 +90,8 @@ impl HeaderItem {
             .any(|found| !has_template_word(&found["value"]))
     }
 
-    /// Returns the texts in `comment` that could be this item with no label. Each is a whole phrase,
-    /// or shares its phrase only with others of `items`.
+    /// Returns the texts in `comment` that could be this item with no label. Each is a whole
+    /// phrase, or shares its phrase only with others of `items`.
     pub fn bare_values_in(&self, comment: &str, items: &[Self]) -> Vec<String> {
         static PHRASE_BREAK: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(r"[\n\t,;:|/*()\[\]<>=~#•·–—]|\s-+\s|--|\s\s|\.(?:\s|$)")

@@ -133,8 +133,9 @@ fn header_items(rubric: &Rubric) -> &[HeaderItem] {
     &[]
 }
 
-/// A comment above the class is part of the header unless it has a sentence. The file's first comment
-/// is part of it even then, if it names the author or if the rubric gives no items to tell that by.
+/// A comment above the class is part of the header unless it has a sentence. The file's first
+/// comment is part of it even then, if it names the author or if the rubric gives no items to tell
+/// that by.
 fn has_prose_beyond_header(comments: &[Comment], items: &[HeaderItem]) -> bool {
     comments.iter().enumerate().any(|(index, comment)| {
         let is_in_header = comment.is_above_class

@@ -16,7 +16,8 @@ const FAILS_ABOVE_ONE_IN: usize = 10;
 /// A share of lapses between these two is near enough to the limit to be flagged.
 const CLOSE_CALL_ABOVE_ONE_IN: usize = 15;
 const CLOSE_CALL_BELOW_ONE_IN: usize = 6;
-/// One file fails the check by itself if it has this many lapses, and they are in most of its lines.
+/// One file fails the check by itself if it has this many lapses, and they are in most of its
+/// lines.
 const MIN_LAPSES_IN_RAGGED_FILE: usize = 5;
 
 pub fn indentation(read_indentation: ReadIndentation, files: &[&SourceFile]) -> Verdict {

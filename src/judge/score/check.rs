@@ -95,8 +95,8 @@ fn not_compiling(check: &Check) -> CheckResult {
     }
 }
 
-/// A hint is about getting the answer right, so it would mislead where the work is missing, or where
-/// the real cause is known.
+/// A hint is about getting the answer right, so it would mislead where the work is missing, or
+/// where the real cause is known.
 pub fn deserves_hint(verdict: &Verdict) -> bool {
     matches!(verdict.outcome, Outcome::Judged { right, of } if right < of)
         && !verdict.cause_is_known

@@ -1,7 +1,8 @@
 //! Adds up the checks of one criterion.
 //!
-//! Each check has a *weight*, which is how much of the criterion it stands for, and earns a *share* of
-//! that weight. Both are whole numbers, so nothing is rounded until their products have been added up.
+//! Each check has a *weight*, which is how much of the criterion it stands for, and earns a *share*
+//! of that weight. Both are whole numbers, so nothing is rounded until their products have been
+//! added up.
 
 use super::check::{FULL_SHARE, UnmetNeed, deserves_hint, score_check};
 use crate::judge::Verdict;
@@ -52,8 +53,8 @@ pub fn score_criterion(
     result
 }
 
-/// The weights within one criterion. A weight is a number of hundredths of a point, multiplied by the
-/// number of checks that get equal parts, so that an equal part is a whole number too.
+/// The weights within one criterion. A weight is a number of hundredths of a point, multiplied by
+/// the number of checks that get equal parts, so that an equal part is a whole number too.
 struct Weights {
     per_hundredth: i128,
     of_equal_part: i128,
