@@ -8,7 +8,7 @@ mod tests;
 use super::{Outcome, Verdict};
 use crate::model::points::Points;
 use crate::model::results::{
-    AppliedCap, Cap, CriterionResult, Flag, Graded, HiddenFinding, Sheet, Status,
+    AppliedCap, Cap, CapCondition, CriterionResult, Flag, Graded, HiddenFinding, Sheet, Status,
 };
 use crate::rubric::Rubric;
 use crate::support::text;
@@ -87,12 +87,11 @@ pub fn total(sheet: &mut Sheet, caps: &[Cap]) {
     });
 }
 
-/// A cap that names no criteria is the one for code that does not compile.
 fn cap_applies(cap: &Cap, sheet: &Sheet) -> bool {
-    if cap.if_nothing_from.is_empty() {
+    let CapCondition::NothingFrom(ids) = &cap.condition else {
         return sheet.does_not_compile;
-    }
-    cap.if_nothing_from.iter().all(|id| {
+    };
+    ids.iter().all(|id| {
         let mut criteria = sheet.criteria.iter();
         criteria.any(|criterion| criterion.id == *id && criterion.score == Some(Points::ZERO))
     })

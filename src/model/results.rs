@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::model::points::Points;
 use crate::model::sandbox_level::SandboxLevel;
 pub use finding::{Block, DiffLine, Finding, Part, Place, Side};
-pub use staff::{Cap, Deadline, HandIn, Late, Lms, Marked, Shard};
+pub use staff::{Cap, CapCondition, Deadline, HandIn, Late, Lms, Marked, Shard};
 
 pub const VERSION: u32 = 1;
 

@@ -111,7 +111,7 @@ fn points(whole: i64) -> Points {
 fn cap_if_nothing_from(criterion: &str, max: i64) -> Vec<Cap> {
     vec![Cap {
         max: points(max),
-        if_nothing_from: vec![criterion.to_owned()],
+        condition: vec![criterion.to_owned()].into(),
         reason: String::new(),
     }]
 }

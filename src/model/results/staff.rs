@@ -34,12 +34,42 @@ pub struct HandIn {
     pub return_prefix: Option<String>,
 }
 
+/// A limit on the total, which applies under a condition.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Cap {
     pub max: Points,
-    /// It applies when these criteria all earn nothing or, if there are none, when code does not compile.
-    pub if_nothing_from: Vec<String>,
+    #[serde(rename = "if_nothing_from")]
+    pub condition: CapCondition,
     pub reason: String,
+}
+
+/// Results format 1 stores this as a list of ids, in which an empty list means `DoesNotCompile`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Vec<String>", into = "Vec<String>")]
+pub enum CapCondition {
+    /// Some check needs code that does not compile.
+    DoesNotCompile,
+    /// The criteria with these ids all earn nothing.
+    NothingFrom(Vec<String>),
+}
+
+impl From<Vec<String>> for CapCondition {
+    fn from(ids: Vec<String>) -> Self {
+        if ids.is_empty() {
+            Self::DoesNotCompile
+        } else {
+            Self::NothingFrom(ids)
+        }
+    }
+}
+
+impl From<CapCondition> for Vec<String> {
+    fn from(condition: CapCondition) -> Self {
+        match condition {
+            CapCondition::DoesNotCompile => Vec::new(),
+            CapCondition::NothingFrom(ids) => ids,
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

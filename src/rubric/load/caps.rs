@@ -2,7 +2,7 @@
 
 use super::criteria::ids_of;
 use super::{Loader, TomlLocation};
-use crate::model::results::Cap;
+use crate::model::results::{Cap, CapCondition};
 use crate::rubric::Criterion;
 use crate::rubric::file::CapFile;
 use crate::support::text;
@@ -38,14 +38,18 @@ impl Loader<'_> {
             );
             return None;
         }
-        let default_reason = if names_criteria {
-            format!("{} earned nothing", text::list(&named_ids, "and"))
+        let (condition, default_reason) = if names_criteria {
+            let reason = format!("{} earned nothing", text::list(&named_ids, "and"));
+            (CapCondition::NothingFrom(named_ids), reason)
         } else {
-            "the code does not compile".to_owned()
+            (
+                CapCondition::DoesNotCompile,
+                "the code does not compile".to_owned(),
+            )
         };
         Some(Cap {
             max: file.max?,
-            if_nothing_from: named_ids,
+            condition,
             reason: file.reason.unwrap_or(default_reason),
         })
     }
