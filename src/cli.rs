@@ -66,8 +66,8 @@ enum Command {
 }
 
 /// Runs the command in the process's arguments. The exit status is 0 when all was graded, whatever
-/// the marks; 1 when a check fell short; 2 for bad usage, rubric or input; 3 when something was left
-/// ungraded through a fault of the grader or the machine.
+/// the marks; 1 when a check fell short; 2 for bad usage, rubric or input; 3 when something was
+/// left ungraded through a fault of the grader or the machine.
 pub fn main() -> ExitCode {
     let first_argument = std::env::args_os().nth(1).unwrap_or_default();
     if let Some(status) = sandbox::hidden_mode(&first_argument.to_string_lossy()) {

@@ -22,7 +22,7 @@ mod verdict;
 use crate::rubric::{Rubric, SourceCheck};
 use crate::submission::project::{FileSet, Project};
 pub use case_run::CaseRun;
-pub use findings::{no_entry_point, no_such_class, nothing_handed_in, place};
+pub use findings::{no_entry_point, no_such_class, nothing_handed_in, quote_line};
 pub use verdict::{Outcome, Verdict};
 
 /// The code that a check ran.
@@ -33,7 +33,8 @@ pub struct TestedCode<'a> {
     pub files: &'a FileSet,
 }
 
-/// Judges a check that only reads the source. `program` is its criterion's program, if that has one.
+/// Judges a check that only reads the source. `program` is its criterion's program, if that has
+/// one.
 pub fn source_check(
     check: &SourceCheck,
     program: Option<&str>,

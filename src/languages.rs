@@ -1,7 +1,8 @@
 //! Everything that depends on a programming language.
 //!
 //! Each language has a folder, and no code outside that folder knows the language. The folder
-//! exports one [`Definition`], which is listed in [`ALL`]. `docs/architecture.md` says how to add one.
+//! exports one [`Definition`], which is listed in [`ALL`]. `docs/architecture.md` says how to add
+//! one.
 
 pub mod advice;
 mod command;

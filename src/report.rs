@@ -1,5 +1,5 @@
 //! Turns results into text for people and for other programs. It sees results only, never a rubric
-//! or a submission, and whatever is for a student is written from a [`Sheet`] alone.
+//! or a submission, and whatever is for a student is written from a [`ScoreSheet`] alone.
 
 mod attention;
 pub mod ci;
@@ -11,7 +11,7 @@ pub mod table;
 use anstyle::{AnsiColor, Style};
 
 use crate::model::points::Points;
-use crate::model::results::{Assignment, Graded, Results, Sheet};
+use crate::model::results::{Assignment, GradedSubmission, Results, ScoreSheet};
 use crate::model::sandbox_level::SandboxLevel;
 
 pub const BOLD: Style = Style::new().bold();
@@ -21,7 +21,7 @@ pub const BAD: Style = AnsiColor::Red.on_default();
 pub const NOTICE: Style = AnsiColor::Yellow.on_default();
 
 /// Removes the terminal's colours and styles from `styled`, so that it can go into a file.
-pub fn plain(styled: &str) -> String {
+pub fn without_styles(styled: &str) -> String {
     anstream::adapter::strip_str(styled).to_string()
 }
 
@@ -30,7 +30,7 @@ pub fn json(results: &Results) -> String {
 }
 
 /// Formats the sheet's total, as in `85 / 100 (15 pending)`.
-pub fn total(sheet: &Sheet) -> String {
+pub fn format_total(sheet: &ScoreSheet) -> String {
     let Some(score) = sheet.score else {
         return "not graded".to_owned();
     };
@@ -42,8 +42,8 @@ pub fn total(sheet: &Sheet) -> String {
 }
 
 /// Formats the total, with the score at the base commit if there is one: `85 / 100 (was 70)`.
-fn total_with_base_score(graded: &Graded) -> String {
-    let total = total(&graded.sheet);
+fn total_with_base_score(graded: &GradedSubmission) -> String {
+    let total = format_total(&graded.sheet);
     let Some(base) = &graded.base else {
         return total;
     };
@@ -54,7 +54,7 @@ fn total_with_base_score(graded: &Graded) -> String {
 }
 
 /// Returns the mean score of the submissions that have one.
-fn mean_score(class: &[&Graded]) -> Option<Points> {
+fn mean_score(class: &[&GradedSubmission]) -> Option<Points> {
     let scores = class.iter().filter_map(|graded| graded.sheet.score);
     match scores.clone().count() {
         0 => None,

@@ -18,7 +18,7 @@ use crate::model::observation::Ending;
 use crate::model::sandbox_level::SandboxLevel;
 use crate::support::error::Fault;
 pub use folder::{CODE, Folder, TMP};
-pub use process::{Event, Process};
+pub use process::{Process, ProcessEvent};
 use scratch::Scratch;
 
 /// A program to start. Its working folder is empty, with [`CODE`] and [`TMP`] beside it.
@@ -29,7 +29,7 @@ pub struct Launch {
     pub env: Vec<(String, String)>,
     /// What it may read beside the system's libraries: its toolchain.
     pub readable: Vec<PathBuf>,
-    /// Resident memory, over all its processes.
+    /// The limit on the resident memory of all its processes together.
     pub memory_bytes: u64,
 }
 
@@ -60,10 +60,10 @@ struct Usage {
 
 /// All that differs between platforms: a started program, which can be measured and ended.
 trait Confined: Send {
-    /// The child whose stdout and stderr are the program's.
+    /// Returns the child whose stdout and stderr are the program's.
     fn child(&mut self) -> &mut Child;
     fn usage(&mut self) -> Usage;
-    /// How the program ended, if it has.
+    /// Returns how the program ended, if it has.
     fn exit(&mut self) -> Result<Option<Exit>, Fault>;
     /// Ends the program and all that it started, and waits until they are gone.
     fn kill(&mut self);
@@ -77,7 +77,7 @@ struct Started {
 }
 
 /// Fills a new program's folder before the program starts.
-pub type Furnish<'a> = &'a dyn Fn(&Folder) -> std::io::Result<()>;
+pub type FillFolder<'a> = &'a dyn Fn(&Folder) -> std::io::Result<()>;
 
 pub struct Sandbox {
     level: SandboxLevel,
@@ -110,7 +110,7 @@ impl Sandbox {
         self.level
     }
 
-    /// Where to keep files that programs must read, if they cannot reach the user's own folders.
+    /// Returns a place for files that programs must read, if they cannot reach the user's folders.
     pub fn public_folder(&self) -> Result<Option<PathBuf>, Fault> {
         #[cfg(target_os = "linux")]
         if linux::changes_user_in_place(self.level) {
@@ -119,18 +119,18 @@ impl Sandbox {
         Ok(None)
     }
 
-    /// A folder that lasts as long as the sandbox.
+    /// Returns a folder that lasts as long as the sandbox.
     pub fn temporary_folder(&self) -> Result<PathBuf, Fault> {
         self.scratch.folder()
     }
 
-    pub fn start(&self, launch: &Launch, furnish: Furnish<'_>) -> Result<Process, Fault> {
+    pub fn start(&self, launch: &Launch, fill_folder: FillFolder<'_>) -> Result<Process, Fault> {
         let started = match self.level {
             #[cfg(target_os = "linux")]
             SandboxLevel::Namespaces | SandboxLevel::Landlock | SandboxLevel::SeparateUser => {
-                linux::start(self.level, &self.scratch, launch, furnish)?
+                linux::start(self.level, &self.scratch, launch, fill_folder)?
             }
-            _ => portable::start(&self.reaper, &self.scratch, launch, furnish)?,
+            _ => portable::start(&self.reaper, &self.scratch, launch, fill_folder)?,
         };
         Process::new(started, launch.memory_bytes)
     }
@@ -146,7 +146,7 @@ pub fn hidden_mode(name: &str) -> Option<ExitCode> {
     }
 }
 
-/// The whole environment of a program: nothing of the user's is passed on.
+/// Returns the whole environment of a program. Nothing of the user's is passed on.
 fn environment(launch: &Launch, work: &std::path::Path) -> Vec<(String, String)> {
     let tmp = work.with_file_name("tmp").to_string_lossy().into_owned();
     let mut env: Vec<(String, String)> = [

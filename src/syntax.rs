@@ -10,8 +10,8 @@ mod grammar;
 pub mod header;
 pub mod mutants;
 pub mod outline;
+pub mod presentation;
 mod source_file;
-pub mod style;
 pub mod tree;
 
 use std::collections::BTreeSet;

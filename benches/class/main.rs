@@ -1,5 +1,5 @@
-//! Times the grader beside a shell script and JUnit on a made-up class. `docs/performance.md` has the
-//! method and the options.
+//! Times the grader beside a shell script and JUnit on a made-up class. `docs/performance.md` has
+//! the method and the options.
 
 mod course;
 mod made_up;

@@ -1,5 +1,5 @@
-//! The two usual ways of grading without the grader. Each is a shell script that prints how many cases
-//! the submission in the current folder passes.
+//! The two usual ways of grading without the grader. Each is a shell script that prints how many
+//! cases the submission in the current folder passes.
 
 use std::fs;
 use std::path::Path;

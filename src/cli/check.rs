@@ -88,8 +88,8 @@ impl CheckCommand {
     }
 }
 
-/// Waits until the work differs from what was `checked`. It reads the files again and again, which is
-/// cheap for a few small ones, and works on every kind of drive and with every editor.
+/// Waits until the work differs from what was `checked`. It reads the files again and again, which
+/// is cheap for a few small ones, and works on every kind of drive and with every editor.
 fn wait_for_a_change(work: &OwnWork, checked: Option<Digest>) {
     let mut previous = checked;
     loop {

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::ExitStatus;
 use super::output::OutputArgs;
 use super::terminal::print_status;
-use crate::report::ci::Folders;
+use crate::report::ci::FolderLookup;
 use crate::report::table;
 use crate::support::error::Error;
 use crate::support::text;
@@ -16,7 +16,7 @@ use crate::workflows::{SaveOutcome, ScoreChange};
 pub fn print(
     run: FinishedRun,
     output: &OutputArgs,
-    folders: Folders<'_>,
+    folders: FolderLookup<'_>,
     results_folder: &Path,
 ) -> Result<ExitStatus, Error> {
     let results = &run.results;

@@ -110,5 +110,5 @@ fn self_test_section(diagnosis: &Diagnosis) -> String {
 
 fn item(status: Status, text: &str) -> String {
     let wrapped = feedback::paragraph(text, 4);
-    format!("  {} {}\n", feedback::mark(status), wrapped.trim())
+    format!("  {} {}\n", feedback::status_symbol(status), wrapped.trim())
 }

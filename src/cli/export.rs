@@ -7,7 +7,7 @@ use clap::Args;
 use super::ExitStatus;
 use super::shared_args::SavedResultsArgs;
 use super::terminal::{Terminal, print_report};
-use crate::marking::gradebook::Wishes;
+use crate::marking::gradebook::ExportOptions;
 use crate::support::error::Error;
 use crate::support::text;
 use crate::workflows::export::{self, ExportRequest, Exported};
@@ -19,7 +19,8 @@ use crate::workflows::export::{self, ExportRequest, Exported};
   grader export gradebook.csv --column 'HW 3' --scale
   grader export                               only the feedback")]
 pub struct ExportCommand {
-    /// The CSV file that you downloaded from Canvas, Moodle, Blackboard or Brightspace. It is not changed
+    /// The CSV file that you downloaded from Canvas, Moodle, Blackboard or Brightspace. It is not
+    /// changed
     gradebook: Option<PathBuf>,
     /// The column to fill in [default: the one named like the assignment]
     #[arg(long, value_name = "HEADING", requires = "gradebook")]
@@ -39,7 +40,7 @@ impl ExportCommand {
         let request = ExportRequest {
             saved: self.saved.into(),
             gradebook: self.gradebook.as_deref(),
-            gradebook_options: Wishes {
+            gradebook_options: ExportOptions {
                 column: self.column.as_deref(),
                 scale: self.scale,
             },

@@ -30,7 +30,7 @@ pub struct MarkCommand {
     student: Option<String>,
     /// A criterion's id, or `total`
     criterion: Option<String>,
-    #[arg(allow_negative_numbers = true, value_parser = spreadsheet::points)]
+    #[arg(allow_negative_numbers = true, value_parser = spreadsheet::parse_points)]
     points: Option<Points>,
     /// Words for the student
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
@@ -70,7 +70,7 @@ impl MarkCommand {
         let mut shown = String::new();
         for sheet in mark::change_marks(&saved, &change, terminal)? {
             let student = text::one_line(&sheet.student);
-            shown += &format!("{student}: {}\n", report::total(&sheet));
+            shown += &format!("{student}: {}\n", report::format_total(&sheet));
         }
         print_report(&format!(
             "{shown}Saved in {}, and updated {}.\n",

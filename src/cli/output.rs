@@ -1,4 +1,5 @@
-//! The formats in which `run`, `check` and `merge` print results, and the score that they hold work to.
+//! The formats in which `run`, `check` and `merge` print results, and the score that they hold work
+//! to.
 
 use std::io::Write;
 
@@ -9,7 +10,7 @@ use crate::course::git;
 use crate::model::points::Points;
 use crate::model::results::Results;
 use crate::report;
-use crate::report::ci::{Folders, github, junit, markdown, platforms};
+use crate::report::ci::{FolderLookup, github, junit, markdown, platforms};
 use crate::support::error::{Error, OrFault};
 
 #[derive(Args)]
@@ -55,15 +56,15 @@ impl OutputArgs {
     pub fn print(
         &self,
         results: &Results,
-        folders: Folders<'_>,
+        folders: FolderLookup<'_>,
         render_text: impl FnOnce() -> String,
     ) -> Result<(), Error> {
         let only_sheet = || &results.submissions[0].sheet;
         print_report(&match self.format {
             Format::Text if variable("GITHUB_ACTIONS").is_empty() => render_text(),
-            Format::Text => github::defused(&render_text()),
+            Format::Text => github::without_commands(&render_text()),
             Format::Json => github::json_without_commands(&report::json(results)),
-            Format::Markdown => github::defused(&markdown::render(results)),
+            Format::Markdown => github::without_commands(&markdown::render(results)),
             Format::Junit => github::xml_without_commands(&junit::render(results, folders)),
             Format::Gradescope => pretty_json(&platforms::gradescope(only_sheet())),
             Format::Classroom50 => {

@@ -48,7 +48,7 @@ pub struct RunCommand {
     changed_since: Option<String>,
     /// Grade only part K of N of the class, for `grader merge` to join
     #[arg(long, value_name = "K/N")]
-    shard: Option<shards::Part>,
+    shard: Option<shards::ShardSelector>,
     #[command(flatten)]
     running: RunningArgs,
 }

@@ -76,10 +76,11 @@ pub fn print_error(error: &Error) -> ExitStatus {
 
 /// Prints a line on stderr. If that fails, there is nowhere left to say so.
 pub fn print_status(line: &str) {
-    let _ = writeln!(anstream::stderr(), "{}", github::defused(line));
+    let _ = writeln!(anstream::stderr(), "{}", github::without_commands(line));
 }
 
-/// Prints on stdout, in colour only on a terminal. It is no error if the reader stops early, as `head` does.
+/// Prints on stdout, in colour only on a terminal. It is no error if the reader stops early, as
+/// `head` does.
 pub fn print_report(report: &str) -> Result<(), Error> {
     let mut stdout = anstream::stdout().lock();
     match stdout

@@ -54,7 +54,7 @@ fn print_tests(rubric: &VerifiedRubric) -> Result<ExitStatus, Error> {
         } else {
             Status::Failed
         };
-        shown += &format!("  {} {}\n", feedback::mark(status), test.claim);
+        shown += &format!("  {} {}\n", feedback::status_symbol(status), test.claim);
         for objection in &test.objections {
             shown += &feedback::finding(objection, 6);
         }

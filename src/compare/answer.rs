@@ -27,7 +27,7 @@ pub struct Comparison {
     /// If there are any patterns, only what they match is compared.
     patterns: Vec<Regex>,
     /// The patterns select even from a line that has other words. This serves to find close calls.
-    pub loosely: bool,
+    pub selects_from_any_line: bool,
 }
 
 /// How output is compared.
@@ -87,7 +87,7 @@ impl Comparison {
             contains,
             anchored: false,
             patterns: Vec::new(),
-            loosely: false,
+            selects_from_any_line: false,
         }
     }
 
@@ -107,7 +107,7 @@ impl Comparison {
     }
 
     /// Returns whether patterns select the lines to compare.
-    pub fn selects(&self) -> bool {
+    pub fn has_patterns(&self) -> bool {
         !self.patterns.is_empty()
     }
 
@@ -276,7 +276,8 @@ impl Comparison {
 
     /// Returns the lines of `output` that take part in the comparison.
     pub fn lines<'a>(&self, output: &'a str) -> Vec<Line<'a>> {
-        let skips_blanks = self.ignore_blank_lines || self.selects() || self.mode != Mode::Lines;
+        let skips_blanks =
+            self.ignore_blank_lines || self.has_patterns() || self.mode != Mode::Lines;
         let mut non_blank_number = 0;
         let mut lines = Vec::new();
         for (text, number) in output.trim_end().lines().map(str::trim_end).zip(1..) {
@@ -322,7 +323,7 @@ impl Comparison {
         } else {
             line.to_owned()
         };
-        let selected: Vec<&str> = if self.selects() {
+        let selected: Vec<&str> = if self.has_patterns() {
             self.selected_text(&line)?
         } else {
             vec![&line]
@@ -348,8 +349,9 @@ impl Comparison {
             .filter(|found| !found.is_empty())
             .collect();
         matches.sort_by_key(|found| (found.start(), Reverse(found.end())));
-        let rules_line_out =
-            |unmatched: &str| !self.loosely && unmatched.contains(char::is_alphanumeric);
+        let rules_line_out = |unmatched: &str| {
+            !self.selects_from_any_line && unmatched.contains(char::is_alphanumeric)
+        };
         let mut selected = Vec::new();
         let mut end = 0;
         for found in matches {

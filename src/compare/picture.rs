@@ -22,19 +22,19 @@ mod shape;
 mod tests;
 
 use crate::model::picture::{Picture, Png};
-pub use likeness::compare;
-pub use scene::Scene;
+pub use likeness::{BeforeResizing, compare};
+pub use scene::AnalysedPicture;
 
 /// A picture of the reference, analysed once for the whole class.
-pub struct Model {
-    pub scene: Scene,
+pub struct ReferencePicture {
+    pub scene: AnalysedPicture,
     pub png: Png,
 }
 
-impl Model {
+impl ReferencePicture {
     pub fn new(picture: Picture) -> Self {
         Self {
-            scene: Scene::of(&picture),
+            scene: AnalysedPicture::of(&picture),
             png: picture.to_png(),
         }
     }

@@ -9,7 +9,7 @@ use crate::support::error::{Error, Fault, OrFault};
 use crate::support::{files, text};
 
 /// A repository, and the commit in it to compare with.
-pub struct Base {
+pub struct Commit {
     pub root: PathBuf,
     commit: String,
     /// The last commit that `commit` and HEAD have in common.
@@ -18,7 +18,7 @@ pub struct Base {
     pub files: Vec<(PathBuf, String)>,
 }
 
-impl Base {
+impl Commit {
     /// Finds the repository that `folder` is in, and the commit that `name` stands for there.
     pub fn open(folder: &Path, name: &str) -> Result<Self, Error> {
         let root = repository_root(folder)?;

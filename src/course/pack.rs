@@ -1,5 +1,6 @@
-//! The pack, which is the one file that students check their work against. It is a zip of the rubric
-//! without its cases, the files that the rubric names, and the public cases with their answers.
+//! The pack, which is the one file that students check their work against. It is a zip of the
+//! rubric without its cases, the files that the rubric names, and the public cases with their
+//! answers.
 
 mod format;
 mod read;

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
 use super::{nearest_rubrics, pack, rubrics_in};
-use crate::roster::spreadsheet::bare;
+use crate::roster::spreadsheet::letters_and_digits;
 use crate::rubric::{Expectations, Rubric};
 use crate::submission::intake::{Origin, Submission};
 use crate::submission::project::Project;
@@ -16,9 +16,9 @@ const MAX_FOLDERS_UP: usize = 3;
 
 /// Returns the pack or the rubric for one submission.
 ///
-/// The candidates are the packs in its folder or, if there are none, the nearest rubrics and the packs
-/// just above it. The one chosen is the one that the folder is named after, or else the only one that
-/// the submission's files fit.
+/// The candidates are the packs in its folder or, if there are none, the nearest rubrics and the
+/// packs just above it. The one chosen is the one that the folder is named after, or else the only
+/// one that the submission's files fit.
 pub fn rubric_for_work(path: &Path) -> Result<Rubric, Error> {
     let folder = files::resolve(path).map_err(|cause| Error::unreadable(path, &cause))?;
     let mut candidates = packs_in(&folder);
@@ -81,7 +81,7 @@ fn is_named_after(folder: &Path, candidate: &Path) -> bool {
     let stem = files::name(&candidate.with_extension(""));
     // A browser calls a second download `lab1 (1).pack`.
     let assignment = stem.split(" (").next().unwrap_or_default();
-    bare(assignment) == bare(&files::name(folder))
+    letters_and_digits(assignment) == letters_and_digits(&files::name(folder))
 }
 
 /// Loads the candidates, and keeps the first for each assignment.

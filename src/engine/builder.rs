@@ -13,7 +13,7 @@ use crate::model::results::Finding;
 use crate::rubric::{Behaviour, Invocation};
 use crate::submission::project::{ChosenEntry, DeclaredClass, FileSet, PackageLines, Project};
 use crate::support::error::Fault;
-use crate::support::files::plain_stem;
+use crate::support::files::original_stem;
 use crate::support::limits::Limits;
 use crate::support::text;
 
@@ -47,7 +47,7 @@ impl<'a> Builder<'a> {
             return;
         };
         let file = self.project.file(index);
-        if plain_stem(file.name()) == program {
+        if original_stem(file.name()) == program {
             return;
         }
         let note = format!("Graded {} as {program}.", file.path);
@@ -117,7 +117,8 @@ impl<'a> Builder<'a> {
             .iter()
             .filter_map(|name| Some((*name, project.class(name)?)))
             .collect();
-        // A name that no file declares may be from the standard library, which only running can tell.
+        // A name that no file declares may be from the standard library, which only running can
+        // tell.
         if let Some(name) = names.first()
             && classes.is_empty()
         {
@@ -273,7 +274,8 @@ impl<'a> Builder<'a> {
                     "The compiler did not finish within its limit.".to_owned(),
                 );
                 vec![Finding::new(
-                    "The compiler did not finish. Simplify any very long or deeply nested expression.",
+                    "The compiler did not finish. Simplify any very long or deeply \
+                     nested expression.",
                 )]
             }
         };
@@ -326,8 +328,8 @@ impl<'a> Builder<'a> {
     }
 }
 
-/// Returns the student's classes among `files`. The one named like the program is the likeliest to be
-/// its window, and nested classes are the least likely.
+/// Returns the student's classes among `files`. The one named like the program is the likeliest to
+/// be its window, and nested classes are the least likely.
 fn window_candidates<'a>(
     project: &'a Project<'_>,
     files: &FileSet,

@@ -85,7 +85,8 @@ impl Cache {
         postcard::from_bytes(body).ok()
     }
 
-    /// Failing to store is no error. The file is not synced either, since the checksum catches a torn one.
+    /// Failing to store is no error. The file is not synced either, since the checksum catches a
+    /// torn one.
     pub fn put(&self, key: Digest, entry: &CacheEntry) {
         let Ok(body) = postcard::to_stdvec(entry) else {
             return;

@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use super::GradingContext;
 use super::grade::{self, GradeOptions, Grading};
 use super::runner::SubmissionRunner;
-use crate::model::results::{Graded, Ungraded};
+use crate::model::results::{GradedSubmission, Ungraded};
 use crate::rubric::{PreparedRubric, Rubric};
 use crate::submission::intake::Submission;
 use crate::submission::intake::class::Student;
@@ -17,7 +17,8 @@ use crate::support::{parallel, text};
 pub struct GradingJob<'a> {
     pub student: &'a Student,
     pub rubric: &'a Rubric,
-    /// If a fault kept the rubric from being prepared, the submission is left ungraded for that fault.
+    /// If a fault kept the rubric from being prepared, the submission is left ungraded for that
+    /// fault.
     pub prepared: Result<&'a PreparedRubric, &'a Fault>,
 }
 
@@ -27,7 +28,7 @@ pub fn grade_all(
     jobs: &[GradingJob<'_>],
     options: &GradeOptions,
     on_graded: &(dyn Fn() + Sync),
-) -> Vec<Graded> {
+) -> Vec<GradedSubmission> {
     let grading = Grading {
         options,
         has_spare_core: jobs.len() < context.jobs(),
@@ -48,7 +49,7 @@ pub fn grade_one(
     rubric: &PreparedRubric,
     student: &Student,
     options: &GradeOptions,
-) -> Graded {
+) -> GradedSubmission {
     let job = GradingJob {
         student,
         rubric: &rubric.written,
@@ -57,7 +58,11 @@ pub fn grade_one(
     grade_all(context, &[job], options, &|| {}).remove(0)
 }
 
-fn read_and_grade(context: &GradingContext, job: &GradingJob<'_>, grading: Grading<'_>) -> Graded {
+fn read_and_grade(
+    context: &GradingContext,
+    job: &GradingJob<'_>,
+    grading: Grading<'_>,
+) -> GradedSubmission {
     let prepared = match job.prepared {
         Ok(prepared) => prepared,
         Err(fault) => return ungraded_for_fault(job.rubric, &fault.0),
@@ -74,7 +79,7 @@ fn read_and_grade(context: &GradingContext, job: &GradingJob<'_>, grading: Gradi
     }
 }
 
-fn ungraded_for_fault(rubric: &Rubric, cause: &str) -> Graded {
+fn ungraded_for_fault(rubric: &Rubric, cause: &str) -> GradedSubmission {
     grade::ungraded(
         rubric,
         Ungraded {
@@ -93,7 +98,7 @@ fn describe_panic(panic: &(dyn Any + Send)) -> String {
 }
 
 /// Records whose submission `graded` is.
-fn identify(graded: &mut Graded, student: &Student) {
+fn identify(graded: &mut GradedSubmission, student: &Student) {
     graded.hand_in = student.hand_in.clone();
     let sheet = &mut graded.sheet;
     sheet.student.clone_from(&student.key);

@@ -1,7 +1,8 @@
 //! Grades one submission.
 //!
 //! Every check is first begun, which judges it outright unless it has cases to run. Then the public
-//! cases of all checks are run, and only then the hidden ones, so that one process can serve them all.
+//! cases of all checks are run, and only then the hidden ones, so that one process can serve them
+//! all.
 
 mod cases;
 mod steps;
@@ -12,7 +13,7 @@ use std::sync::Arc;
 use super::builder::Builder;
 use super::runner::{HiddenRequests, SubmissionRunner};
 use crate::judge::{Outcome, Verdict, score};
-use crate::model::results::{Flag, Graded, Ungraded};
+use crate::model::results::{Flag, GradedSubmission, Ungraded};
 use crate::rubric::{self, Criterion, Expectations, PreparedRubric, Rubric};
 use crate::submission::intake::Submission;
 use crate::submission::project::Project;
@@ -50,7 +51,7 @@ pub(super) fn grade_whole(
     runner: &mut SubmissionRunner<'_>,
     rubric: &PreparedRubric,
     submission: &Submission,
-) -> Graded {
+) -> GradedSubmission {
     let grading = Grading {
         options: &GradeOptions::default(),
         has_spare_core: false,
@@ -64,7 +65,7 @@ impl Grading<'_> {
         runner: &mut SubmissionRunner<'_>,
         rubric: &PreparedRubric,
         submission: &Submission,
-    ) -> Graded {
+    ) -> GradedSubmission {
         let written = &rubric.written;
         let project = Project::new(
             submission.files.clone(),
@@ -118,7 +119,12 @@ impl Grading<'_> {
         hidden
     }
 
-    fn score(self, rubric: &Rubric, steps: Vec<Step<'_>>, project: &Project<'_>) -> Graded {
+    fn score(
+        self,
+        rubric: &Rubric,
+        steps: Vec<Step<'_>>,
+        project: &Project<'_>,
+    ) -> GradedSubmission {
         let mut verdicts = steps.into_iter().map(|step| match step {
             Step::Judged(verdict) => verdict,
             Step::Running(cases) => cases.verdict(project, self.options.report_every_case),
@@ -141,14 +147,14 @@ impl Grading<'_> {
                     .iter()
                     .filter(|criterion| ids.contains(&criterion.id)),
             );
-            score::total(sheet, &[]);
+            score::update_total(sheet, &[]);
         }
         graded
     }
 }
 
 /// Returns the result for a submission that could not be graded at all.
-pub(super) fn ungraded(rubric: &Rubric, why: Ungraded) -> Graded {
+pub(super) fn ungraded(rubric: &Rubric, why: Ungraded) -> GradedSubmission {
     let verdicts = rubric
         .criteria
         .iter()
@@ -183,7 +189,7 @@ fn run_cases(
 }
 
 /// Adds the sources, and all that was noted while they were read and built.
-fn describe_work(graded: &mut Graded, submission: &Submission, mut builder: Builder<'_>) {
+fn describe_work(graded: &mut GradedSubmission, submission: &Submission, mut builder: Builder<'_>) {
     for file in builder.project.unplaced_programs() {
         builder.flags.push(format!(
             "{} may be a missing program under another name. Rename it to have it graded.",

@@ -1,5 +1,5 @@
-//! Builds and runs the instructor's own programs, which are generators and checkers. They run in the
-//! sandbox too.
+//! Builds and runs the instructor's own programs, which are generators and checkers. They run in
+//! the sandbox too.
 
 use std::collections::BTreeMap;
 
@@ -66,8 +66,8 @@ pub fn generate(
 /// Runs a checker, and returns its objection to the output if it has one. A checker that fails is a
 /// fault, and not the student's mistake.
 ///
-/// The cache keeps the verdicts of each `cache_scope` in an entry of their own, since submissions that
-/// are graded at the same time would otherwise overwrite each other's.
+/// The cache keeps the verdicts of each `cache_scope` in an entry of their own, since submissions
+/// that are graded at the same time would otherwise overwrite each other's.
 pub fn ask_checker(
     runner: &mut SubmissionRunner<'_>,
     checker: &BuiltProgram,

@@ -1,12 +1,12 @@
-//! Makes a written rubric ready to grade with. It runs the generators, builds the checkers, takes the
-//! missing answers from the reference, and makes sure that the reference earns full marks.
+//! Makes a written rubric ready to grade with. It runs the generators, builds the checkers, takes
+//! the missing answers from the reference, and makes sure that the reference earns full marks.
 
 mod draft;
 mod reference;
 
 use super::runner::SubmissionRunner;
 use super::{GradingContext, grade};
-use crate::model::results::{Finding, Graded, Status};
+use crate::model::results::{Finding, GradedSubmission, Status};
 use crate::rubric::{Expectations, PreparedRubric, Rubric};
 use crate::submission::intake::{Origin, Submission};
 use crate::submission::project::Project;
@@ -22,7 +22,7 @@ pub enum PreparationFailure {
         findings: Vec<Finding>,
     },
     /// The reference lost points.
-    ReferenceFallsShort(Box<Graded>),
+    ReferenceFallsShort(Box<GradedSubmission>),
 }
 
 impl<E: Into<Error>> From<E> for PreparationFailure {

@@ -120,8 +120,8 @@ impl<'a> SubmissionRunner<'a> {
         Ok(observations)
     }
 
-    /// Does `work` while a second worker runs the `hidden` cases, so that they are known by the time
-    /// they are asked for.
+    /// Does `work` while a second worker runs the `hidden` cases, so that they are known by the
+    /// time they are asked for.
     pub fn with_hidden_cases_ahead(
         &mut self,
         hidden: &[HiddenRequests],
@@ -160,8 +160,8 @@ impl<'a> SubmissionRunner<'a> {
         }
     }
 
-    /// Returns the distinct requests that have not been run, with their ids. It leaves out those after
-    /// a request that is known to be stopped at a limit.
+    /// Returns the distinct requests that have not been run, with their ids. It leaves out those
+    /// after a request that is known to be stopped at a limit.
     fn unknown_requests<'r>(
         &mut self,
         program: &Program,
@@ -180,8 +180,9 @@ impl<'a> SubmissionRunner<'a> {
         unknown.into_iter().unzip()
     }
 
-    /// Runs a batch. A request that meets a fault is tried once more, since the fault may be a passing
-    /// one. A timeout that a busy machine may have caused is tried again while all other work waits.
+    /// Runs a batch. A request that meets a fault is tried once more, since the fault may be a
+    /// passing one. A timeout that a busy machine may have caused is tried again while all other
+    /// work waits.
     fn run(&mut self, batch: &Batch<'_>, observed: &mut Vec<Observation>) -> Result<(), Fault> {
         let context = self.context;
         let worker = self.worker(&batch.program.language);
@@ -239,8 +240,8 @@ impl<'a> SubmissionRunner<'a> {
     }
 }
 
-/// Runs one submission's `batches` on a worker of their own. It gives up at the first fault or limit,
-/// and leaves that request for the submission's own worker, which knows when to try again.
+/// Runs one submission's `batches` on a worker of their own. It gives up at the first fault or
+/// limit, and leaves that request for the submission's own worker, which knows when to try again.
 fn run_ahead(context: &GradingContext, batches: &[Batch<'_>]) -> Vec<Vec<Observation>> {
     let mut worker = context.new_worker(&batches[0].program.language);
     let mut observed_by_batch = Vec::new();

@@ -35,7 +35,7 @@ pub fn on_text(
         return Some(advice);
     }
     let compares_every_word = matches!(comparison.mode, Mode::Tokens | Mode::Numeric)
-        && !comparison.selects()
+        && !comparison.has_patterns()
         && !comparison.contains;
     if compares_every_word {
         first_different_word(expected, actual, comparison)

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::{CaseRun, Outcome, TestedCode, Verdict};
 use crate::model::observation::{Ending, Observation};
-use crate::model::results::{Finding, Tally};
+use crate::model::results::{CaseCounts, Finding};
 use crate::rubric::{Behaviour, Case, Invocation, PreparedBehaviour, PreparedCase};
 use crate::support::limits::Limit;
 pub(super) use explain::explain_failure;
@@ -63,7 +63,8 @@ pub struct CaseResult {
 }
 
 impl CaseResult {
-    /// Judges one case. For a check with a checker, [`Self::checker_input`] says what is left to ask.
+    /// Judges one case. For a check with a checker, [`Self::checker_input`] says what is left to
+    /// ask.
     pub fn new(rules: &Behaviour, prepared: &PreparedCase, observation: Arc<Observation>) -> Self {
         let run = CaseRun {
             rules,
@@ -157,7 +158,7 @@ pub fn judge(
         None if hidden.is_some() => vec![Finding::only_hidden_case_fails()],
         None => Vec::new(),
     };
-    let counts = Tally {
+    let counts = CaseCounts {
         total: check.cases.len(),
         passed: attempt.count(|result| result.passed),
         skipped: attempt
@@ -184,9 +185,9 @@ pub fn judge(
 /// Returns the reasons to think that these failures are not all the student's own.
 fn close_calls(rules: &Behaviour, failures: &[Failure<'_>]) -> Vec<String> {
     let mut flags = Vec::new();
-    if !failures.is_empty() && rules.comparison.selects() {
+    if !failures.is_empty() && rules.comparison.has_patterns() {
         let mut loose = rules.comparison.clone();
-        loose.loosely = true;
+        loose.selects_from_any_line = true;
         if failures
             .iter()
             .all(|failure| find_flaw(failure.run, &failure.prepared.answer, &loose).is_none())
@@ -208,8 +209,8 @@ fn close_calls(rules: &Behaviour, failures: &[Failure<'_>]) -> Vec<String> {
     flags.into_iter().map(str::to_owned).collect()
 }
 
-/// Returns whether a case failed before there was an answer to get wrong, or only in how that answer
-/// is spaced or capitalised.
+/// Returns whether a case failed before there was an answer to get wrong, or only in how that
+/// answer is spaced or capitalised.
 fn is_unrelated_to_logic(failure: &Failure<'_>) -> bool {
     let run = failure.run;
     if matches!(run.observation.ending, Ending::Missing(_)) {

@@ -1,7 +1,7 @@
 //! One run of one case, and what can be read from it without knowing the answer.
 
 use crate::model::observation::{CollectedFile, Ending, Observation};
-use crate::model::results::Block;
+use crate::model::results::LabelledText;
 use crate::rubric::{Answer, Behaviour, Case, Echo, Invocation};
 use crate::support::text;
 
@@ -15,8 +15,8 @@ pub struct CaseRun<'a> {
 }
 
 impl CaseRun<'_> {
-    /// Returns the text that is compared. It is `None` if that should be in a file which is missing or
-    /// unusable.
+    /// Returns the text that is compared. It is `None` if that should be in a file which is missing
+    /// or unusable.
     pub fn output(&self) -> Option<String> {
         let Invocation::Run(run) = &self.rules.invocation else {
             return Some(self.printed_by_call());
@@ -56,7 +56,7 @@ impl CaseRun<'_> {
     }
 
     /// Shows the case as the student would enter it.
-    pub fn given(&self) -> Vec<Block> {
+    pub fn given(&self) -> Vec<LabelledText> {
         let Self { rules, case, .. } = self;
         let args: Vec<String> = rules
             .args_for(case)
@@ -77,7 +77,7 @@ impl CaseRun<'_> {
         labelled
             .into_iter()
             .filter(|(_, text)| !text.is_empty())
-            .map(|(label, text)| Block {
+            .map(|(label, text)| LabelledText {
                 label: text::one_line(&label),
                 text: text::excerpt(&text, MAX_GIVEN_LINES),
             })

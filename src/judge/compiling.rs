@@ -1,6 +1,6 @@
 //! Turns a compiler's errors into findings that a beginner can act on.
 
-use super::place;
+use super::quote_line;
 use crate::languages::advice::{CompileErrorInProject, Symptom};
 use crate::model::build::CompileError;
 use crate::model::results::Finding;
@@ -54,7 +54,7 @@ fn finding_for(error: &CompileError, files: &FileSet, project: &Project<'_>) -> 
                 file.path, finding.message
             );
         }
-        Some(file) => finding.place = place(file, error.line, error.column),
+        Some(file) => finding.place = quote_line(file, error.line, error.column),
         None => {}
     }
     finding.advising(advice.advise(&Symptom::CompileError(located)))

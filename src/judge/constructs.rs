@@ -1,6 +1,6 @@
 //! Judges whether the source does without the forbidden constructs, and uses the required ones.
 
-use super::{Verdict, place};
+use super::{Verdict, quote_line};
 use crate::model::results::Finding;
 use crate::rubric::Rubric;
 use crate::syntax::SourceFile;
@@ -13,7 +13,7 @@ pub fn forbid(forbidden: &[Construct], flagged: &[Construct], files: &[&SourceFi
     let mut findings = Vec::new();
     for found in first_uses(forbidden, files) {
         let message = format!("This uses {}, which is not allowed here.", found.name);
-        findings.push(Finding::new(message).at(place(found.file, found.line, 0)));
+        findings.push(Finding::new(message).at(quote_line(found.file, found.line, 0)));
     }
     let mut verdict = Verdict::failing_for(findings);
     for ConstructUse { file, line, name } in first_uses(flagged, files) {

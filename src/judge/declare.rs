@@ -1,6 +1,6 @@
 //! Judges whether classes and members are declared as asked.
 
-use super::{Outcome, Verdict, no_such_class, place};
+use super::{Outcome, Verdict, no_such_class, quote_line};
 use crate::model::results::Finding;
 use crate::rubric::{Declaration, Rubric};
 use crate::submission::project::{DeclaredClass, Project};
@@ -61,7 +61,7 @@ fn missing_parents(check: &Declaration, classes: &[DeclaredClass<'_>]) -> Vec<Fi
             let mut parents = class.parents.iter();
             if !parents.any(|parent| (check.syntax.is_same_parent)(wanted, parent)) {
                 let message = format!("`{}` does not extend or implement `{wanted}`.", class.name);
-                findings.push(Finding::new(message).at(place(file, class.line, 0)));
+                findings.push(Finding::new(message).at(quote_line(file, class.line, 0)));
             }
         }
     }
@@ -77,7 +77,7 @@ struct DeclaredMember<'a> {
 
 impl DeclaredMember<'_> {
     fn finding(&self, message: String) -> Finding {
-        Finding::new(message).at(place(self.owner.file, self.member.line, 0))
+        Finding::new(message).at(quote_line(self.owner.file, self.member.line, 0))
     }
 }
 

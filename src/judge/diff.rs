@@ -3,7 +3,7 @@
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use crate::compare::answer::{Comparison, Mode};
-use crate::model::results::{DiffLine, Part, Side};
+use crate::model::results::{DiffLine, DiffPart, DiffSide};
 use crate::support::text;
 
 // The work is bounded by size and not by a deadline, so that feedback is the same on every run.
@@ -26,7 +26,7 @@ const NEAR_MISS_SIMILARITY: f64 = 0.55;
 pub fn between(expected: &str, actual: &str, comparison: &Comparison) -> Vec<DiffLine> {
     let mut expected_lines = keyed_lines(expected, comparison);
     let mut actual_lines = keyed_lines(actual, comparison);
-    if comparison.selects() {
+    if comparison.has_patterns() {
         add_near_misses(&expected_lines, &mut actual_lines, actual);
     }
     if comparison.mode == Mode::AnyOrder {
@@ -154,13 +154,13 @@ fn push_changes(shown: &mut Vec<DiffLine>, expected: &[KeyedLine<'_>], actual: &
             if changes_shown == MAX_CHANGES_SHOWN || (is_equal && !is_context) {
                 push_gap(shown);
             } else if is_equal {
-                shown.push(whole_line(Side::Both, &actual_run[index]));
+                shown.push(whole_line(DiffSide::Both, &actual_run[index]));
             } else {
                 changes_shown += 1;
                 match (expected_run.get(index), actual_run.get(index)) {
                     (Some(expected), Some(actual)) => shown.extend(word_by_word(expected, actual)),
-                    (Some(expected), None) => shown.push(whole_line(Side::Expected, expected)),
-                    (None, _) => shown.push(whole_line(Side::Actual, &actual_run[index])),
+                    (Some(expected), None) => shown.push(whole_line(DiffSide::Expected, expected)),
+                    (None, _) => shown.push(whole_line(DiffSide::Actual, &actual_run[index])),
                 }
             }
         }
@@ -170,7 +170,7 @@ fn push_changes(shown: &mut Vec<DiffLine>, expected: &[KeyedLine<'_>], actual: &
 /// Adds the sign that lines are left out, unless `shown` already ends in one.
 fn push_gap(shown: &mut Vec<DiffLine>) {
     let gap = DiffLine {
-        side: Side::Gap,
+        side: DiffSide::Gap,
         number: 0,
         parts: Vec::new(),
     };
@@ -179,17 +179,17 @@ fn push_gap(shown: &mut Vec<DiffLine>) {
     }
 }
 
-fn whole_line(side: Side, line: &KeyedLine<'_>) -> DiffLine {
+fn whole_line(side: DiffSide, line: &KeyedLine<'_>) -> DiffLine {
     let clipped = text::clip(line.text.trim_end_matches('\n'), MAX_CHARS_COMPARED);
     let text = match side {
-        Side::Both => text::printable(&clipped).replace('\t', " "),
+        DiffSide::Both => text::printable(&clipped).replace('\t', " "),
         _ if clipped.trim().is_empty() => format!("{}↵", visible(&clipped)),
         _ => text::printable(&clipped).replace('\t', "→"),
     };
     DiffLine {
         side,
         number: line.number,
-        parts: vec![Part {
+        parts: vec![DiffPart {
             text,
             changed: false,
         }],
@@ -219,12 +219,12 @@ fn word_by_word(expected: &KeyedLine<'_>, actual: &KeyedLine<'_>) -> [DiffLine; 
     }
     [
         DiffLine {
-            side: Side::Expected,
+            side: DiffSide::Expected,
             number: expected.number,
             parts: expected_parts,
         },
         DiffLine {
-            side: Side::Actual,
+            side: DiffSide::Actual,
             number: actual.number,
             parts: actual_parts,
         },
@@ -243,7 +243,7 @@ fn clip_both_ends(line: &str, skipped_chars: usize) -> String {
 }
 
 /// Joins `words` into one part of a line. Returns `None` if that leaves nothing to show.
-fn part_of(words: &[&str], tag: DiffTag) -> Option<Part> {
+fn part_of(words: &[&str], tag: DiffTag) -> Option<DiffPart> {
     let changed = tag != DiffTag::Equal;
     let written = words.concat();
     // A single space between two changed words is not itself what is wrong.
@@ -257,7 +257,7 @@ fn part_of(words: &[&str], tag: DiffTag) -> Option<Part> {
             .replace('\n', "")
             .replace('\t', " ")
     };
-    (!text.is_empty()).then_some(Part { text, changed })
+    (!text.is_empty()).then_some(DiffPart { text, changed })
 }
 
 /// Splits `line` into runs of letters and digits, and every other character by itself.
@@ -280,7 +280,7 @@ mod tests {
     use super::*;
 
     fn shown(mode: Mode, expected: &str, actual: &str) -> Vec<String> {
-        let part = |part: &Part| {
+        let part = |part: &DiffPart| {
             if part.changed {
                 format!("[{}]", part.text)
             } else {

@@ -2,7 +2,7 @@
 
 use super::endings::{self, Sentence};
 use super::{Outcome, TestedCode, Verdict};
-use crate::compare::picture::{Model, Scene, compare};
+use crate::compare::picture::{AnalysedPicture, BeforeResizing, ReferencePicture, compare};
 use crate::languages::advice::Symptom;
 use crate::model::observation::{Ending, NoWindow, Observation};
 use crate::model::picture::{Picture, Size};
@@ -35,7 +35,7 @@ pub fn judge(check: &PreparedDrawing, run: WindowRun<'_>, code: TestedCode<'_>) 
     let rules = &check.rules;
     let mut verdict = Verdict::passed();
     // This is the student's window as it opened, once that has been looked at.
-    let mut opened: Option<Scene> = None;
+    let mut opened: Option<AnalysedPicture> = None;
     for (picture, expected) in run.pictures_for(rules).into_iter().zip(&check.pictures) {
         let Some(picture) = picture else {
             if verdict.is_passed() {
@@ -49,11 +49,15 @@ pub fn judge(check: &PreparedDrawing, run: WindowRun<'_>, code: TestedCode<'_>) 
             break;
         };
         let is_resized = opened.is_some();
-        let scene = Scene::of(picture);
-        let before_resizing = opened.as_ref().map(|own| [&check.pictures[0].scene, own]);
+        let scene = AnalysedPicture::of(picture);
+        let before_resizing = opened.as_ref().map(|drawn| BeforeResizing {
+            model: &check.pictures[0].scene,
+            drawn,
+        });
         let likeness = compare(&expected.scene, &scene, before_resizing, rules.tolerance);
-        let is_right = likeness.fault.is_none();
-        // A check of resizing leaves the first picture to the check before it, unless that is wrong.
+        let is_right = likeness.difference.is_none();
+        // A check of resizing leaves the first picture to the check before it, unless that is
+        // wrong.
         if is_resized || rules.resize.is_empty() || !is_right {
             let moment = if is_resized {
                 "after resizing to"
@@ -69,7 +73,7 @@ pub fn judge(check: &PreparedDrawing, run: WindowRun<'_>, code: TestedCode<'_>) 
             }
             add_picture_pair(&mut verdict, label, expected, picture, is_right);
         }
-        if let Some(difference) = likeness.fault
+        if let Some(difference) = likeness.difference
             && verdict.is_passed()
         {
             verdict.outcome = Outcome::Judged { right: 0, of: 1 };
@@ -87,7 +91,7 @@ pub fn judge(check: &PreparedDrawing, run: WindowRun<'_>, code: TestedCode<'_>) 
 fn add_picture_pair(
     verdict: &mut Verdict,
     label: String,
-    expected: &Model,
+    expected: &ReferencePicture,
     actual: &Picture,
     right: bool,
 ) {
@@ -110,7 +114,7 @@ fn wrong_after_resizing(difference: &str, size: Size, code: TestedCode<'_>) -> F
     Finding::new(format!("After resizing to {size}, {difference}.")).advising(advice)
 }
 
-fn wrong_as_it_opens(difference: &str, scene: &Scene, code: TestedCode<'_>) -> Finding {
+fn wrong_as_it_opens(difference: &str, scene: &AnalysedPicture, code: TestedCode<'_>) -> Finding {
     let finding = Finding::new(format!("In the window as it opens, {difference}."));
     if scene.is_blank() {
         finding.advising(code.project.language.advice().advise(&Symptom::BlankWindow))

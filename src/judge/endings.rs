@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use super::{CaseRun, TestedCode, no_such_class, place};
+use super::{CaseRun, TestedCode, no_such_class, quote_line};
 use crate::languages::advice::Symptom;
 use crate::model::observation::{Ending, Missing, Thrown};
-use crate::model::results::{Finding, Place};
+use crate::model::results::{Finding, SourceLocation};
 use crate::rubric::{Answer, ExitRule, Invocation};
 use crate::submission::project::Project;
 use crate::support::limits::{DISK_BYTES, DISK_ENTRIES, Limit, Limits, MEGABYTE, TASKS};
@@ -147,14 +147,14 @@ fn wrong_exit_status(status: i32, rule: ExitRule) -> Finding {
     finding.advising(Some(advice.to_owned()))
 }
 
-fn innermost_own_line(thrown: &Thrown, code: TestedCode<'_>) -> Option<Place> {
+fn innermost_own_line(thrown: &Thrown, code: TestedCode<'_>) -> Option<SourceLocation> {
     let project = code.project;
     thrown.frames.iter().find_map(|frame| {
         let index = project.file_built_as(code.files, &frame.file)?;
         if project.is_supplied(index) {
             None
         } else {
-            place(project.file(index), frame.line, 0)
+            quote_line(project.file(index), frame.line, 0)
         }
     })
 }
@@ -252,5 +252,7 @@ fn explain_missing(missing: &Missing, subject: &str, project: &Project<'_>) -> F
             near.name
         ))
     };
-    finding.at(place(owner.file, near.line, 0)).advising(advice)
+    finding
+        .at(quote_line(owner.file, near.line, 0))
+        .advising(advice)
 }

@@ -1,6 +1,6 @@
 //! The findings that several kinds of check share, and the source line that a finding points to.
 
-use crate::model::results::{Finding, Place};
+use crate::model::results::{Finding, SourceLocation};
 use crate::submission::project::Project;
 use crate::support::text;
 use crate::syntax::SourceFile;
@@ -37,7 +37,9 @@ pub fn no_such_class(name: &str, project: &Project<'_>) -> Finding {
     };
     let advice =
         format!("Yours is called `{near}`. Rename it: spelling and capital letters must match.");
-    finding.at(place(file, *line, 0)).advising(Some(advice))
+    finding
+        .at(quote_line(file, *line, 0))
+        .advising(Some(advice))
 }
 
 /// Says that `program`, or the submission as a whole, has nothing to run.
@@ -47,14 +49,14 @@ pub fn no_entry_point(program: Option<&str>, project: &Project<'_>) -> Finding {
     let finding = Finding::new(description.message);
     match description.near_miss {
         Some(near) => finding
-            .at(place(near.file, near.line, 0))
+            .at(quote_line(near.file, near.line, 0))
             .advising(Some(near.advice)),
         None => finding,
     }
 }
 
 /// Quotes a line of `file`. `column` counts from 1, and is 0 if it is not known.
-pub fn place(file: &SourceFile, line: usize, column: usize) -> Option<Place> {
+pub fn quote_line(file: &SourceFile, line: usize, column: usize) -> Option<SourceLocation> {
     let whole = file.line(line)?.replace('\t', " ");
     let indentation = whole
         .chars()
@@ -66,7 +68,7 @@ pub fn place(file: &SourceFile, line: usize, column: usize) -> Option<Place> {
         let before: String = shown.chars().take(length).collect();
         text::printable(&before).chars().count()
     });
-    Some(Place {
+    Some(SourceLocation {
         file: text::one_line(&file.path),
         line,
         source: text::printable(&text::clip(shown.trim_end(), MAX_LINE_CHARS)),

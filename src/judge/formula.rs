@@ -1,6 +1,6 @@
 //! Judges whether a method calculates its result from its parameter, with the operators asked for.
 
-use super::{Verdict, no_such_class, place};
+use super::{Verdict, no_such_class, quote_line};
 use crate::model::results::Finding;
 use crate::rubric::{Formula, Rubric};
 use crate::submission::project::Project;
@@ -39,7 +39,7 @@ pub fn judge(
             "What `{method}` returns does not come from applying {} to its parameter.",
             text::code_list(&missing_operators, "or")
         ))
-        .at(declaration.and_then(|member| place(owner.file, member.line, 0)))
+        .at(declaration.and_then(|member| quote_line(owner.file, member.line, 0)))
     };
     let mut verdict = Verdict::failed(finding);
     let flag = close_call(formula, &trace, &missing_operators, owner.file);
@@ -58,7 +58,7 @@ fn branch_or_table(formula: &Formula, trace: &Trace, files: &[&SourceFile]) -> O
         formula.method,
         text::code_list(&formula.operators, "and")
     ));
-    Some(finding.at(place(files[site.file], site.line, 0)))
+    Some(finding.at(quote_line(files[site.file], site.line, 0)))
 }
 
 /// Returns the reason for the instructor to look at a method that failed, if there is one.

@@ -8,15 +8,16 @@ mod tests;
 use super::{Outcome, Verdict};
 use crate::model::points::Points;
 use crate::model::results::{
-    AppliedCap, Cap, CapCondition, CriterionResult, Flag, Graded, HiddenFinding, Sheet, Status,
+    AppliedCap, Cap, CapCondition, CriterionResult, Flag, GradedSubmission, HiddenFinding,
+    ScoreSheet, Status,
 };
 use crate::rubric::Rubric;
 use crate::support::text;
 use criterion::score_criterion;
 
 /// Scores `verdicts`, which are by criterion and then by check.
-pub fn score(rubric: &Rubric, verdicts: Vec<Vec<Verdict>>) -> Graded {
-    let mut graded = Graded::default();
+pub fn score(rubric: &Rubric, verdicts: Vec<Vec<Verdict>>) -> GradedSubmission {
+    let mut graded = GradedSubmission::default();
     graded.sheet.does_not_compile = verdicts
         .iter()
         .flatten()
@@ -27,13 +28,17 @@ pub fn score(rubric: &Rubric, verdicts: Vec<Vec<Verdict>>) -> Graded {
         graded.sheet.criteria.push(result);
     }
     graded.sheet.max = rubric.max();
-    total(&mut graded.sheet, &rubric.caps);
+    update_total(&mut graded.sheet, &rubric.caps);
     graded
 }
 
 /// Adds the pictures, hidden findings and flags of those of a criterion's checks that are not
 /// blocked.
-fn add_evidence(graded: &mut Graded, criterion: &CriterionResult, verdicts: Vec<Verdict>) {
+fn add_evidence(
+    graded: &mut GradedSubmission,
+    criterion: &CriterionResult,
+    verdicts: Vec<Verdict>,
+) {
     for (index, (verdict, check)) in verdicts.into_iter().zip(&criterion.checks).enumerate() {
         if check.status == Status::Blocked {
             continue;
@@ -61,7 +66,7 @@ fn add_evidence(graded: &mut Graded, criterion: &CriterionResult, verdicts: Vec<
 }
 
 /// Sets a sheet's total from its criteria. A sheet with an ungraded criterion has no total.
-pub fn total(sheet: &mut Sheet, caps: &[Cap]) {
+pub fn update_total(sheet: &mut ScoreSheet, caps: &[Cap]) {
     let criteria = sheet.criteria.iter();
     sheet.pending = criteria
         .clone()
@@ -87,7 +92,7 @@ pub fn total(sheet: &mut Sheet, caps: &[Cap]) {
     });
 }
 
-fn cap_applies(cap: &Cap, sheet: &Sheet) -> bool {
+fn cap_applies(cap: &Cap, sheet: &ScoreSheet) -> bool {
     let CapCondition::NothingFrom(ids) = &cap.condition else {
         return sheet.does_not_compile;
     };

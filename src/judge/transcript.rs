@@ -3,7 +3,7 @@
 use super::TestedCode;
 use super::behaviour::{CaseResult, IndexBaseAttempt, explain_failure};
 use crate::model::observation::Ending;
-use crate::model::results::{Block, Finding};
+use crate::model::results::{Finding, LabelledText};
 use crate::rubric::{Answer, Behaviour, Case, PreparedBehaviour, PreparedCase};
 use crate::support::text;
 
@@ -48,7 +48,7 @@ fn case_blocks(
     prepared: &PreparedCase,
     index_shift: i32,
     language: &str,
-) -> Vec<Block> {
+) -> Vec<LabelledText> {
     let case = &prepared.case;
     let script = rules.shifted_script(case, index_shift);
     let statements: Vec<&str> = script
@@ -78,7 +78,7 @@ fn case_blocks(
     blocks(labelled)
 }
 
-fn result_blocks(rules: &Behaviour, case: &Case, result: &CaseResult) -> Vec<Block> {
+fn result_blocks(rules: &Behaviour, case: &Case, result: &CaseResult) -> Vec<LabelledText> {
     let observation = &result.observation;
     let answer = match &observation.ending {
         _ if rules.output_file().is_some() => result.run(rules, case).output().unwrap_or_default(),
@@ -93,11 +93,11 @@ fn result_blocks(rules: &Behaviour, case: &Case, result: &CaseResult) -> Vec<Blo
 }
 
 /// Makes a block of each text that is not empty, without cutting it short.
-fn blocks(labelled: Vec<(&str, String)>) -> Vec<Block> {
+fn blocks(labelled: Vec<(&str, String)>) -> Vec<LabelledText> {
     labelled
         .into_iter()
         .filter(|(_, text)| !text.is_empty())
-        .map(|(label, text)| Block {
+        .map(|(label, text)| LabelledText {
             label: text::one_line(label),
             text: text::printable(text.trim_end_matches('\n')),
         })

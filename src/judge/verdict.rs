@@ -1,17 +1,17 @@
 //! What one check came to, before any points are worked out.
 
 use crate::model::picture::Png;
-use crate::model::results::{Finding, PicturePair, Tally};
+use crate::model::results::{CaseCounts, Finding, PicturePair};
 
 /// The default is the verdict of a check that a fault left ungraded.
 #[derive(Debug, Clone, Default)]
 pub struct Verdict {
     pub outcome: Outcome,
-    pub cases: Option<Tally>,
+    pub cases: Option<CaseCounts>,
     /// What the student is told.
     pub findings: Vec<Finding>,
-    /// Whether the findings name a cause that has nothing to do with the problem's logic. The rubric's
-    /// hint would then mislead.
+    /// Whether the findings name a cause that has nothing to do with the problem's logic. The
+    /// rubric's hint would then mislead.
     pub cause_is_known: bool,
     /// The smallest hidden case that fails, which only the staff may see.
     pub hidden: Option<Finding>,

@@ -35,8 +35,8 @@ pub trait Advice: Sync {
         output.to_owned()
     }
 
-    /// Returns whether a line of stderr is a stack frame outside the submission. `is_submitted` says
-    /// whether a file of a given name was compiled with the submission.
+    /// Returns whether a line of stderr is a stack frame outside the submission. `is_submitted`
+    /// says whether a file of a given name was compiled with the submission.
     fn is_foreign_frame(&self, _line: &str, _is_submitted: &dyn Fn(&str) -> bool) -> bool {
         false
     }

@@ -1,5 +1,6 @@
 //! What the languages that are built and run by plain commands have in common. Such a language
-//! gives a [`Recipe`] for its commands and a [`ModuleGrammar`] for its source, and this does the rest.
+//! gives a [`Recipe`] for its commands and a [`ModuleGrammar`] for its source, and this does the
+//! rest.
 
 mod constructs;
 mod installed;

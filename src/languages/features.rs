@@ -9,7 +9,7 @@ use crate::model::script::{Script, Statement};
 use crate::syntax::SourceFile;
 use crate::syntax::formula::Trace;
 use crate::syntax::outline::{Class, Member};
-use crate::syntax::style::{Comment, Identifier, Indentation};
+use crate::syntax::presentation::{Comment, Identifier, Indentation};
 
 pub struct Features {
     /// This is for `call` checks. The language's toolchain must be able to run scripts too.
@@ -115,8 +115,9 @@ pub struct Packages {
     pub remove: fn(&str, &[&str]) -> String,
 }
 
-/// A program that takes an action and a target as its arguments, tries the action, and prints `done`
-/// or `refused`. The actions are `run`, `read FILE`, `write FILE`, `connect PORT` and `loop`.
+/// A program that takes an action and a target as its arguments, tries the action, and prints
+/// `done` or `refused`. The actions are `run`, `read FILE`, `write FILE`, `connect PORT` and
+/// `loop`.
 pub struct SelfTestProgram {
     pub file_name: &'static str,
     pub source: &'static str,

@@ -12,8 +12,8 @@ use crate::support::digest::Digest;
 use crate::support::error::Fault;
 use crate::support::limits::Limits;
 
-/// A language's tools, which all the submissions of a run share. A toolchain starts nothing until it
-/// is needed, so a run that the cache can answer starts no compiler.
+/// A language's tools, which all the submissions of a run share. A toolchain starts nothing until
+/// it is needed, so a run that the cache can answer starts no compiler.
 pub trait Toolchain: Send + Sync {
     /// Finds the tools that `language` needs on this machine. The fault says how to install them.
     fn find(&self, language: &Language) -> Result<Installation, Fault>;

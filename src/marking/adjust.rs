@@ -9,7 +9,7 @@ use crate::judge::score;
 use crate::marking::marks::{Mark, Marks};
 use crate::model::points::Points;
 use crate::model::results::{
-    Assignment, CriterionResult, Flag, Graded, Marked, Results, Sheet, Status,
+    Assignment, CriterionResult, Flag, GradedSubmission, ManualMark, Results, ScoreSheet, Status,
 };
 use crate::support::text;
 use lateness::Lateness;
@@ -47,7 +47,7 @@ pub fn apply(results: &mut Results, marks: &Marks) -> Vec<String> {
 }
 
 /// Applies marks for criteria, then caps, then lateness, and last a mark for the total.
-fn adjust_submission(graded: &mut Graded, assignment: &Assignment, marks: &[&Mark]) {
+fn adjust_submission(graded: &mut GradedSubmission, assignment: &Assignment, marks: &[&Mark]) {
     remove_adjustments(graded);
     let sheet = &mut graded.sheet;
     let flags = &mut graded.flags;
@@ -61,7 +61,7 @@ fn adjust_submission(graded: &mut Graded, assignment: &Assignment, marks: &[&Mar
             apply_criterion_mark(sheet, id, mark, flags);
         }
     }
-    score::total(sheet, &assignment.caps);
+    score::update_total(sheet, &assignment.caps);
 
     let total_mark = marks.iter().find(|mark| mark.criterion.is_none());
     if let Some(deadline) = &assignment.deadline {
@@ -78,7 +78,7 @@ fn adjust_submission(graded: &mut Graded, assignment: &Assignment, marks: &[&Mar
 }
 
 /// Undoes an earlier adjustment, apart from the total, which is worked out afresh afterwards.
-fn remove_adjustments(graded: &mut Graded) {
+fn remove_adjustments(graded: &mut GradedSubmission) {
     let sheet = &mut graded.sheet;
     for criterion in &mut sheet.criteria {
         if let Some(marked) = criterion.marked.take() {
@@ -93,13 +93,13 @@ fn remove_adjustments(graded: &mut Graded) {
     graded.flags.retain(|flag| !flag.about_marks);
 }
 
-fn is_for_earlier_work(mark: &Mark, sheet: &Sheet) -> bool {
+fn is_for_earlier_work(mark: &Mark, sheet: &ScoreSheet) -> bool {
     mark.points.is_some()
         && !sheet.work.is_empty()
         && mark.work.as_ref().is_some_and(|work| *work != sheet.work)
 }
 
-fn apply_criterion_mark(sheet: &mut Sheet, id: &str, mark: &Mark, flags: &mut Vec<Flag>) {
+fn apply_criterion_mark(sheet: &mut ScoreSheet, id: &str, mark: &Mark, flags: &mut Vec<Flag>) {
     let Some(criterion) = sheet.criteria.iter_mut().find(|found| found.id == id) else {
         let text =
             format!("A person's mark for `{id}` is not applied: the rubric has no such criterion.");
@@ -118,7 +118,7 @@ fn apply_criterion_mark(sheet: &mut Sheet, id: &str, mark: &Mark, flags: &mut Ve
 }
 
 fn override_score(criterion: &mut CriterionResult, points: Points) {
-    criterion.marked = Some(Marked {
+    criterion.marked = Some(ManualMark {
         automatic: criterion.score,
         automatic_status: criterion.status,
     });
@@ -132,16 +132,16 @@ fn override_score(criterion: &mut CriterionResult, points: Points) {
     };
 }
 
-fn apply_total_mark(sheet: &mut Sheet, mark: &Mark, flags: &mut Vec<Flag>) {
+fn apply_total_mark(sheet: &mut ScoreSheet, mark: &Mark, flags: &mut Vec<Flag>) {
     sheet.comment = mark.comment.as_deref().map(text::printable);
     let Some(points) = mark.points else { return };
-    let max = sheet.most();
+    let max = sheet.max_with_extra_credit();
     if points > max {
         let text = format!("A person's total of {points} is not applied: the most is {max}.");
         flags.push(marking_flag(None, &text));
         return;
     }
-    sheet.marked = Some(Marked {
+    sheet.marked = Some(ManualMark {
         automatic: sheet.score,
         automatic_status: Status::default(),
     });

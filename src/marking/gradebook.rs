@@ -9,7 +9,7 @@ use std::path::Path;
 use quick_xml::escape::partial_escape;
 
 use crate::model::points::Points;
-use crate::model::results::{Assignment, Graded, Lms, Sheet};
+use crate::model::results::{Assignment, GradedSubmission, Lms, ScoreSheet};
 use crate::report::{self, grades};
 use crate::roster::people::{Directory, Match, Person};
 use crate::roster::spreadsheet::{CellChanges, Row};
@@ -21,7 +21,7 @@ use layout::Gradebook;
 const COMMENT_PREFIX: &str = "Score: ";
 
 /// The options of an export.
-pub struct Wishes<'a> {
+pub struct ExportOptions<'a> {
     /// The heading of the column to fill in. By default it is the one named like the assignment.
     pub column: Option<&'a str>,
     /// Whether to convert the scores if the column has another maximum.
@@ -42,8 +42,8 @@ pub struct FilledGradebook {
 pub fn fill(
     path: &Path,
     assignment: &Assignment,
-    class: &[&Graded],
-    options: &Wishes<'_>,
+    class: &[&GradedSubmission],
+    options: &ExportOptions<'_>,
 ) -> Result<FilledGradebook, Error> {
     let gradebook = Gradebook::read(path, assignment, options.column)?;
     let mut filler = GradebookFiller::new(&gradebook, class);
@@ -74,7 +74,7 @@ struct GradebookFiller<'a> {
 }
 
 impl<'a> GradebookFiller<'a> {
-    fn new(gradebook: &'a Gradebook, class: &[&Graded]) -> Self {
+    fn new(gradebook: &'a Gradebook, class: &[&GradedSubmission]) -> Self {
         let rubric_max = class
             .first()
             .map_or(Points::ZERO, |graded| graded.sheet.max);
@@ -104,7 +104,7 @@ impl<'a> GradebookFiller<'a> {
         ))
     }
 
-    fn fill_student(&mut self, sheet: &Sheet, found: Match) {
+    fn fill_student(&mut self, sheet: &ScoreSheet, found: Match) {
         let student = &text::one_line(&sheet.student);
         let gradebook = self.gradebook;
         let row = match found {
@@ -142,7 +142,7 @@ impl<'a> GradebookFiller<'a> {
         self.filled_count += 1;
     }
 
-    fn write_comment(&mut self, row: &Row, sheet: &Sheet) {
+    fn write_comment(&mut self, row: &Row, sheet: &ScoreSheet) {
         let Some(column) = self.gradebook.comment_column else {
             return;
         };
@@ -157,7 +157,10 @@ impl<'a> GradebookFiller<'a> {
         let matched: BTreeSet<usize> = matches.iter().filter_map(|found| found.index()).collect();
         for (index, person) in self.gradebook.people.iter().enumerate() {
             if !matched.contains(&index) {
-                self.remark("In the gradebook, with no submission", &person.shown());
+                self.remark(
+                    "In the gradebook, with no submission",
+                    &person.display_name(),
+                );
             }
         }
     }
@@ -195,8 +198,8 @@ fn scale(score: Points, old_max: Points, new_max: Points) -> Points {
 }
 
 /// Returns a summary of the feedback that fits in one cell.
-fn comment(sheet: &Sheet) -> String {
-    let mut sentences = vec![format!("{COMMENT_PREFIX}{}.", report::total(sheet))];
+fn comment(sheet: &ScoreSheet) -> String {
+    let mut sentences = vec![format!("{COMMENT_PREFIX}{}.", report::format_total(sheet))];
     let lost_points = report::table::lost_points_summary(sheet);
     if !lost_points.is_empty() {
         sentences.push(format!("Lost: {lost_points}."));

@@ -60,7 +60,7 @@ impl Default for Marks {
 impl Marks {
     /// Returns the default path of the marks file. It is beside the results folder and not in it,
     /// so that deleting the results loses no one's work.
-    pub fn beside(results_folder: &Path) -> PathBuf {
+    pub fn default_path(results_folder: &Path) -> PathBuf {
         if results_folder.file_name().is_some() {
             results_folder.with_file_name(FILE_NAME)
         } else {

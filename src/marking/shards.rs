@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::str::FromStr;
 
 use crate::model::results::{Results, Shard};
-use crate::submission::intake::class::Class;
+use crate::submission::intake::class::ClassSubmissions;
 use crate::support::digest::Digest;
 use crate::support::error::Error;
 use crate::support::text;
@@ -14,13 +14,13 @@ const MAX_MISSING_LIST_CHARS: usize = 200;
 
 /// The shard that a run is to grade, which is written `K/N` on the command line.
 #[derive(Clone, Copy)]
-pub struct Part {
+pub struct ShardSelector {
     /// Shards are counted from 1.
     index: u32,
     count: u32,
 }
 
-impl FromStr for Part {
+impl FromStr for ShardSelector {
     type Err = String;
 
     fn from_str(written: &str) -> Result<Self, String> {
@@ -35,9 +35,9 @@ impl FromStr for Part {
     }
 }
 
-impl Part {
+impl ShardSelector {
     /// Removes the students of other shards from `classes`, and returns a record of this shard.
-    pub fn select<'a>(self, classes: impl Iterator<Item = &'a mut Class>) -> Shard {
+    pub fn select<'a>(self, classes: impl Iterator<Item = &'a mut ClassSubmissions>) -> Shard {
         let mut keys_by_class: Vec<Vec<String>> = Vec::new();
         for class in classes {
             let keys = class.students.iter().map(|student| student.key.clone());

@@ -29,7 +29,7 @@ pub struct Store {
 
 impl Store {
     /// Fails if saving to `folder` would overwrite someone's own files.
-    pub fn vet(folder: &Path) -> Result<(), Error> {
+    pub fn validate_folder(folder: &Path) -> Result<(), Error> {
         let help = "choose another folder with --out";
         if folder.exists() && !folder.is_dir() {
             let problem = format!("{} is a file, so results cannot go there", folder.display());
@@ -55,7 +55,7 @@ impl Store {
 
     /// Waits for any other run that is saving there, and finishes what a killed one left half done.
     pub fn open(folder: &Path) -> Result<Self, Error> {
-        Self::vet(folder)?;
+        Self::validate_folder(folder)?;
         let attempt = format!("use the results folder {}", folder.display());
         fs::create_dir_all(folder).or_fault(&attempt)?;
         let lock = File::create(folder.join(LOCK_FILE)).or_fault(&attempt)?;
@@ -69,7 +69,7 @@ impl Store {
     }
 
     /// Returns the results that are already in the folder, if there are any.
-    pub fn earlier(&self) -> Result<Option<Results>, Error> {
+    pub fn read_existing(&self) -> Result<Option<Results>, Error> {
         if !results_file(&self.folder).exists() {
             return Ok(None);
         }

@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::points::Points;
 use crate::model::sandbox_level::SandboxLevel;
-pub use finding::{Block, DiffLine, Finding, Part, Place, Side};
-pub use staff::{Cap, CapCondition, Deadline, HandIn, Late, Lms, Marked, Shard};
+pub use finding::{DiffLine, DiffPart, DiffSide, Finding, LabelledText, SourceLocation};
+pub use staff::{Cap, CapCondition, Deadline, HandIn, LatePenalty, Lms, ManualMark, Shard};
 
 pub const VERSION: u32 = 1;
 
@@ -22,15 +22,15 @@ pub struct Results {
     /// The version of the grader.
     pub grader: String,
     pub sandbox: SandboxLevel,
-    /// With `--shard`: which part of the class this is.
+    /// The part of the class that these results are for, if `--shard` was given.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
     pub assignments: Vec<Assignment>,
-    pub submissions: Vec<Graded>,
+    pub submissions: Vec<GradedSubmission>,
 }
 
 impl Results {
-    /// The first cause, if faults of the grader or the machine left nobody graded.
+    /// Returns the first cause, if faults of the grader or the machine left nobody graded.
     pub fn shared_fault(&self) -> Option<&str> {
         let causes: Option<Vec<&Ungraded>> = self
             .submissions
@@ -43,49 +43,35 @@ impl Results {
             .map(|ungraded| ungraded.cause.as_str())
     }
 
-    /// These results laid over `earlier` ones. Other assignments stay, and a fault of ours does not
-    /// wipe out the mark that a student already had.
+    /// Returns these results laid over `earlier` ones. Other assignments stay, and a fault of ours
+    /// does not wipe out the mark that a student already had.
     pub fn over(&self, earlier: Self) -> Self {
         let mut all = self.clone();
-        let is_new = |name: &str| {
-            self.assignments
-                .iter()
-                .any(|assignment| assignment.name == name)
-        };
-        all.assignments.extend(
-            earlier
-                .assignments
-                .into_iter()
-                .filter(|assignment| !is_new(&assignment.name)),
-        );
-        let is_fault = |graded: &Graded| {
-            graded
-                .sheet
-                .ungraded
-                .as_ref()
-                .is_some_and(|ungraded| !ungraded.refused)
-        };
-        let faults: Vec<usize> = (0..all.submissions.len())
-            .filter(|index| is_fault(&all.submissions[*index]))
+        for assignment in earlier.assignments {
+            if !self.has_assignment(&assignment.name) {
+                all.assignments.push(assignment);
+            }
+        }
+        let faulted: Vec<usize> = (0..self.submissions.len())
+            .filter(|index| self.submissions[*index].has_fault())
             .collect();
         for old in earlier.submissions {
-            if !is_new(&old.sheet.assignment) {
+            let is_same = |index: &&usize| self.submissions[**index].key() == old.key();
+            if !self.has_assignment(&old.sheet.assignment) {
                 all.submissions.push(old);
-            } else if let Some(index) = faults
-                .iter()
-                .find(|index| all.submissions[**index].key() == old.key())
-            {
-                let new = &mut all.submissions[*index];
-                new.earlier = if old.sheet.score.is_some() {
-                    Some(old.sheet.into())
-                } else {
-                    old.earlier
-                };
+            } else if let Some(index) = faulted.iter().find(is_same) {
+                all.submissions[*index].earlier = old.into_last_scored_sheet();
             }
         }
         all.assignments.sort_by(|a, b| a.name.cmp(&b.name));
         all.submissions.sort_by(|a, b| a.key().cmp(&b.key()));
         all
+    }
+
+    fn has_assignment(&self, name: &str) -> bool {
+        self.assignments
+            .iter()
+            .any(|assignment| assignment.name == name)
     }
 }
 
@@ -99,7 +85,7 @@ pub struct Assignment {
     /// Files among the submissions that belong to no student.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unassigned: Vec<String>,
-    /// Those on the roster who handed in nothing.
+    /// The students on the roster who handed in nothing.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub missing: Vec<String>,
     /// Where the download came from.
@@ -113,34 +99,50 @@ pub struct Assignment {
 
 /// One submission, with what only the staff may see beside the student's sheet.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Graded {
+pub struct GradedSubmission {
     #[serde(flatten)]
-    pub sheet: Sheet,
+    pub sheet: ScoreSheet,
     #[serde(default, skip_serializing_if = "is_default")]
     pub hand_in: HandIn,
-    /// Close calls, for a person to look at.
+    /// The close calls that a person should look at.
     #[serde(default)]
     pub flags: Vec<Flag>,
     /// The smallest failing hidden case of each check that has one.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub hidden: Vec<HiddenFinding>,
-    /// For a submission that a fault left ungraded: the last sheet that had a score.
+    /// The last sheet that had a score, if a fault has left this submission ungraded.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub earlier: Option<Box<Sheet>>,
-    /// With `--changed-since`: the same submission at that commit.
+    pub earlier: Option<Box<ScoreSheet>>,
+    /// The score of the same submission at the commit that `--changed-since` names.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub base: Option<Base>,
+    pub base: Option<BaseScore>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Base {
-    /// `None` if it was not there, or could not be graded.
+pub struct BaseScore {
+    /// This is `None` if the submission was not there, or could not be graded.
     pub score: Option<Points>,
 }
 
-impl Graded {
+impl GradedSubmission {
     pub fn key(&self) -> (&str, &str) {
         (&self.sheet.assignment, &self.sheet.student)
+    }
+
+    /// Returns whether the grader or the machine kept it from being graded.
+    fn has_fault(&self) -> bool {
+        self.sheet
+            .ungraded
+            .as_ref()
+            .is_some_and(|ungraded| !ungraded.refused)
+    }
+
+    fn into_last_scored_sheet(self) -> Option<Box<ScoreSheet>> {
+        if self.sheet.score.is_some() {
+            Some(self.sheet.into())
+        } else {
+            self.earlier
+        }
     }
 
     /// Moves the hidden findings onto the sheet. Only the staff may ask for this.
@@ -170,15 +172,15 @@ impl Graded {
 /// All that a student may see. No hidden input, answer or output is ever put into one, so anything
 /// written from a sheet alone is safe to send.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Sheet {
+pub struct ScoreSheet {
     pub assignment: String,
     pub student: String,
-    /// The two parts of `student`, for an LMS download.
+    /// For an LMS download, this and `lms_id` are the two parts of `student`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lms_id: Option<String>,
-    /// After caps, lateness and a person's marks. `None` if ungraded.
+    /// The total after caps, lateness and a person's marks. It is `None` if the work is ungraded.
     pub score: Option<Points>,
     pub max: Points,
     /// The points that wait for a person.
@@ -191,13 +193,13 @@ pub struct Sheet {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cap: Option<AppliedCap>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub late: Option<Late>,
-    /// There if a person set the total.
+    pub late: Option<LatePenalty>,
+    /// This is present if a person set the total.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub marked: Option<Marked>,
+    pub marked: Option<ManualMark>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub comment: Option<String>,
-    /// Some check needs code that does not compile.
+    /// Whether some check needs code that does not compile.
     #[serde(default, skip_serializing_if = "is_default")]
     pub does_not_compile: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -216,14 +218,17 @@ pub struct Sheet {
     pub sources: Arc<BTreeMap<String, String>>,
 }
 
-impl Sheet {
-    /// The score, unless some of it is still to come.
+impl ScoreSheet {
+    /// Returns the score, unless some of it is still to come.
     pub fn final_score(&self) -> Option<Points> {
-        self.score.filter(|_| self.pending == Points::ZERO)
+        if self.pending == Points::ZERO {
+            self.score
+        } else {
+            None
+        }
     }
 
-    /// The maximum with extra credit.
-    pub fn most(&self) -> Points {
+    pub fn max_with_extra_credit(&self) -> Points {
         self.criteria.iter().map(|criterion| criterion.max).sum()
     }
 
@@ -235,9 +240,13 @@ impl Sheet {
                 .any(|criterion| criterion.marked.is_some())
     }
 
-    /// Why there is no score.
+    /// Returns the reason that there is no score.
     pub fn why_ungraded(&self) -> Option<&Ungraded> {
-        self.ungraded.as_ref().filter(|_| self.score.is_none())
+        if self.score.is_none() {
+            self.ungraded.as_ref()
+        } else {
+            None
+        }
     }
 }
 
@@ -249,8 +258,8 @@ impl CriterionResult {
         )
     }
 
-    /// What its checks that lost points found.
-    pub fn faults(&self) -> impl Iterator<Item = &Finding> {
+    /// Returns the findings of the checks that lost points.
+    pub fn failed_findings(&self) -> impl Iterator<Item = &Finding> {
         self.checks
             .iter()
             .filter(|check| matches!(check.status, Status::Partial | Status::Failed))
@@ -261,14 +270,14 @@ impl CriterionResult {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Ungraded {
     pub cause: String,
-    /// The submission could not be read. Otherwise the fault was the grader's or the machine's.
+    /// Whether the submission could not be read. If not, the grader or the machine was at fault.
     pub refused: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct AppliedCap {
     pub max: Points,
-    /// The total without it.
+    /// The total before the cap was applied.
     pub before: Points,
     pub reason: String,
 }
@@ -279,7 +288,7 @@ pub enum Status {
     Passed,
     Partial,
     Failed,
-    /// Not earned, because something that it needs failed.
+    /// It earned nothing, because something that it needs failed.
     Blocked,
     /// A person must mark it.
     Pending,
@@ -291,7 +300,7 @@ pub enum Status {
 pub struct CriterionResult {
     pub id: String,
     pub title: String,
-    /// Before caps. `None` if pending or ungraded.
+    /// The score before caps. It is `None` if the criterion is pending or ungraded.
     pub score: Option<Points>,
     pub max: Points,
     pub status: Status,
@@ -299,9 +308,9 @@ pub struct CriterionResult {
     pub extra: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
-    /// There if a person set the score.
+    /// This is present if a person set the score.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub marked: Option<Marked>,
+    pub marked: Option<ManualMark>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub comment: Option<String>,
     #[serde(default)]
@@ -312,17 +321,17 @@ pub struct CriterionResult {
 pub struct CheckResult {
     pub title: String,
     pub status: Status,
-    /// Rounded for show: the criterion's score is worked out from the exact shares.
+    /// This is rounded for display. The criterion's score is worked out from the exact shares.
     pub score: Points,
     pub max: Points,
-    /// It needs code that does not compile.
+    /// Whether it needs code that does not compile.
     #[serde(default, skip_serializing_if = "is_default")]
     pub does_not_compile: bool,
     /// What failing it took from the criterion.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub penalty: Option<Points>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub cases: Option<Tally>,
+    pub cases: Option<CaseCounts>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[serde(deserialize_with = "finding::read_with_kinds")]
     pub findings: Vec<Finding>,
@@ -336,7 +345,7 @@ pub struct CheckResult {
 /// A drawing beside the reference's. Each is a PNG file named after its content.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct PicturePair {
-    /// Such as `as it opens (500×400)`.
+    /// A caption, such as `as it opens (500×400)`.
     pub label: String,
     pub expected: String,
     pub actual: String,
@@ -344,10 +353,10 @@ pub struct PicturePair {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Tally {
+pub struct CaseCounts {
     pub total: usize,
     pub passed: usize,
-    /// Not run, because an earlier case was stopped at a limit.
+    /// How many were not run, because an earlier case was stopped at a limit.
     pub skipped: usize,
     /// How many of the total are hidden.
     pub hidden: usize,
@@ -358,7 +367,7 @@ pub struct Flag {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub criterion: Option<String>,
     pub text: String,
-    /// It is about a person's mark or about lateness, and goes when those change.
+    /// Whether it is about a person's mark or about lateness, and so goes when those change.
     #[serde(default, skip_serializing_if = "is_default")]
     pub about_marks: bool,
 }

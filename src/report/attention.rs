@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use crate::model::points::Points;
-use crate::model::results::{Finding, Flag, Graded, Sheet, Side, Status};
+use crate::model::results::{DiffSide, Finding, Flag, GradedSubmission, ScoreSheet, Status};
 
 /// One reason for a person to look, with all the students whom it applies to.
 #[derive(Serialize)]
@@ -28,7 +28,7 @@ pub enum ConcernKind {
 }
 
 /// Returns the class's concerns, with the most serious kind first.
-pub fn concerns(class: &[&Graded]) -> Vec<Concern> {
+pub fn concerns(class: &[&GradedSubmission]) -> Vec<Concern> {
     let mut students_by_concern: BTreeMap<(ConcernKind, String), Vec<usize>> = BTreeMap::new();
     for (student, graded) in class.iter().enumerate() {
         for key in concerns_about(graded) {
@@ -47,7 +47,7 @@ pub fn concerns(class: &[&Graded]) -> Vec<Concern> {
     concerns
 }
 
-fn concerns_about(graded: &Graded) -> Vec<(ConcernKind, String)> {
+fn concerns_about(graded: &GradedSubmission) -> Vec<(ConcernKind, String)> {
     let sheet = &graded.sheet;
     let mut concerns = Vec::new();
     if let Some(ungraded) = sheet.why_ungraded() {
@@ -98,7 +98,7 @@ pub struct CommonMistake<'a> {
 }
 
 /// Returns the mistakes that two or more students made, with the commonest first.
-pub fn common_mistakes<'a>(class: &[&'a Graded]) -> Vec<CommonMistake<'a>> {
+pub fn common_mistakes<'a>(class: &[&'a GradedSubmission]) -> Vec<CommonMistake<'a>> {
     let mut groups = BTreeMap::new();
     for (student, graded) in class.iter().enumerate() {
         for (criterion, finding) in findings_to_compare(graded) {
@@ -127,7 +127,7 @@ pub fn common_mistakes<'a>(class: &[&'a Graded]) -> Vec<CommonMistake<'a>> {
 
 /// Returns the first compiler error and the first finding of each failed check, each with its
 /// criterion's id. Where only a hidden case fails, that case's finding is used.
-fn findings_to_compare(graded: &Graded) -> Vec<(Option<&str>, &Finding)> {
+fn findings_to_compare(graded: &GradedSubmission) -> Vec<(Option<&str>, &Finding)> {
     let sheet = &graded.sheet;
     let mut findings = Vec::new();
     if let Some(error) = sheet.compile_errors.first() {
@@ -152,12 +152,12 @@ fn findings_to_compare(graded: &Graded) -> Vec<(Option<&str>, &Finding)> {
     findings
 }
 
-fn fails_only_hidden_cases(sheet: &Sheet, criterion_id: &str) -> bool {
+fn fails_only_hidden_cases(sheet: &ScoreSheet, criterion_id: &str) -> bool {
     sheet
         .criteria
         .iter()
         .filter(|criterion| criterion.id == criterion_id)
-        .flat_map(|criterion| criterion.faults())
+        .flat_map(|criterion| criterion.failed_findings())
         .any(Finding::stands_in_for_hidden_case)
 }
 
@@ -167,7 +167,7 @@ fn comparison_key(finding: &Finding) -> String {
     let mut texts = vec![finding.message.as_str()];
     texts.extend(finding.given.iter().map(|block| block.text.as_str()));
     for line in &finding.diff {
-        if line.side != Side::Both {
+        if line.side != DiffSide::Both {
             texts.extend(line.parts.iter().map(|part| part.text.as_str()));
         }
     }

@@ -8,27 +8,27 @@ pub mod platforms;
 
 use std::path::Path;
 
-use super::{feedback, plain, total};
-use crate::model::results::{CriterionResult, Finding, Sheet};
+use super::{feedback, format_total, without_styles};
+use crate::model::results::{CriterionResult, Finding, ScoreSheet};
 
 /// A function that returns a submission's folder, if the submission is a folder on disk.
-pub type Folders<'a> = &'a dyn Fn(&Sheet) -> Option<&'a Path>;
+pub type FolderLookup<'a> = &'a dyn Fn(&ScoreSheet) -> Option<&'a Path>;
 
 /// Returns a line with the score, and a line for each thing that adjusted it.
-fn score_summary(sheet: &Sheet) -> Vec<String> {
-    let mut lines = vec![format!("Score: {}", total(sheet))];
+fn score_summary(sheet: &ScoreSheet) -> Vec<String> {
+    let mut lines = vec![format!("Score: {}", format_total(sheet))];
     lines.extend(feedback::adjustments(sheet));
     lines
 }
 
 /// Returns the feedback that goes below one criterion's heading, without styles or a margin.
-fn criterion_feedback(sheet: &Sheet, criterion: &CriterionResult) -> String {
+fn criterion_feedback(sheet: &ScoreSheet, criterion: &CriterionResult) -> String {
     let mut styled = String::new();
     for error in blocking_compile_errors(sheet, criterion) {
         styled += &feedback::finding(error, 2);
     }
     styled += &feedback::criterion_details(criterion, &mut Vec::new(), None);
-    without_margin(&plain(&styled))
+    without_margin(&without_styles(&styled))
 }
 
 /// Removes the indentation that all the lines share.
@@ -47,7 +47,10 @@ fn without_margin(text: &str) -> String {
 }
 
 /// Returns the sheet's compiler errors if they kept one of this criterion's checks from running.
-fn blocking_compile_errors<'a>(sheet: &'a Sheet, criterion: &CriterionResult) -> &'a [Finding] {
+fn blocking_compile_errors<'a>(
+    sheet: &'a ScoreSheet,
+    criterion: &CriterionResult,
+) -> &'a [Finding] {
     if criterion.checks.iter().any(|check| check.does_not_compile) {
         &sheet.compile_errors
     } else {
@@ -63,12 +66,12 @@ struct RepositoryLine {
 
 /// Returns the line to point at for a criterion that lost points.
 fn line_to_annotate(
-    sheet: &Sheet,
+    sheet: &ScoreSheet,
     criterion: &CriterionResult,
-    folders: Folders<'_>,
+    folders: FolderLookup<'_>,
 ) -> Option<RepositoryLine> {
     let place = criterion
-        .faults()
+        .failed_findings()
         .chain(blocking_compile_errors(sheet, criterion))
         .find_map(|finding| finding.place.as_ref())?;
     Some(RepositoryLine {

@@ -7,20 +7,19 @@ use std::path::Path;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{BAD, BOLD, DIM, GOOD, NOTICE, total};
-use crate::model::results::{Finding, Sheet, Status};
+use super::{BAD, BOLD, DIM, GOOD, NOTICE, format_total};
+use crate::model::results::{Finding, ScoreSheet, Status};
 use crate::support::text;
 use criteria::{check_line, criterion_line};
 pub(super) use criteria::{check_points, criterion_details, criterion_heading, criterion_points};
 pub use findings::finding;
-pub use status_symbol as mark;
 
 const MAX_LINE_WIDTH: usize = 100;
 
 /// Returns the whole feedback. `picture_folder` is where the reader will find the sheet's PNG
 /// files, if they are saved.
 pub fn render(
-    sheet: &Sheet,
+    sheet: &ScoreSheet,
     title: &str,
     provenance: &str,
     picture_folder: Option<&Path>,
@@ -32,7 +31,7 @@ pub fn render(
 
 /// Returns the same feedback as [`render`], led by the one thing to fix next.
 pub fn with_next_step(
-    sheet: &Sheet,
+    sheet: &ScoreSheet,
     title: &str,
     provenance: &str,
     picture_folder: Option<&Path>,
@@ -58,7 +57,7 @@ struct NextStep<'a> {
 
 impl<'a> NextStep<'a> {
     /// Prefers a compiler error, then a required criterion, then extra credit.
-    fn choose(sheet: &'a Sheet) -> Option<Self> {
+    fn choose(sheet: &'a ScoreSheet) -> Option<Self> {
         if let Some(finding) = sheet.compile_errors.first() {
             let heading = "the code does not compile".to_owned();
             return Some(Self { heading, finding });
@@ -67,7 +66,7 @@ impl<'a> NextStep<'a> {
             .criteria
             .iter()
             .filter(|criterion| criterion.has_lost())
-            .filter_map(|criterion| Some((criterion, criterion.faults().next()?)))
+            .filter_map(|criterion| Some((criterion, criterion.failed_findings().next()?)))
             .min_by_key(|(criterion, _)| criterion.extra)?;
         let heading = criterion_heading(criterion);
         Some(Self { heading, finding })
@@ -83,7 +82,7 @@ impl<'a> NextStep<'a> {
 }
 
 /// Lists every check with all its findings, whether it passed or not.
-pub fn in_full(sheet: &Sheet) -> String {
+pub fn in_full(sheet: &ScoreSheet) -> String {
     let mut out = format!("{BOLD}{}{BOLD:#}\n", text::one_line(&sheet.student));
     if let Some(ungraded) = &sheet.ungraded {
         out += &paragraph(&format!("Not graded: {}", ungraded.cause), 0);
@@ -103,22 +102,22 @@ pub fn in_full(sheet: &Sheet) -> String {
     out + "\n"
 }
 
-fn header(sheet: &Sheet, title: &str) -> String {
+fn header(sheet: &ScoreSheet, title: &str) -> String {
     format!(
         "{BOLD}{}: {}{BOLD:#}\n{BOLD}Score: {}{BOLD:#}\n",
         text::one_line(title),
         text::one_line(&sheet.student),
-        total(sheet)
+        format_total(sheet)
     )
 }
 
 /// Returns all of the feedback that follows the score.
-pub fn body(sheet: &Sheet, picture_folder: Option<&Path>) -> String {
+pub fn body(sheet: &ScoreSheet, picture_folder: Option<&Path>) -> String {
     body_without_repeats(sheet, picture_folder, Vec::new())
 }
 
 fn body_without_repeats<'a>(
-    sheet: &'a Sheet,
+    sheet: &'a ScoreSheet,
     picture_folder: Option<&Path>,
     mut already_shown: Vec<&'a Finding>,
 ) -> String {
@@ -154,7 +153,7 @@ fn body_without_repeats<'a>(
 
 /// Returns a sentence for each reason why the total is not the sum of the criteria, and then a
 /// person's comment on the whole submission.
-pub(super) fn adjustments(sheet: &Sheet) -> Vec<String> {
+pub(super) fn adjustments(sheet: &ScoreSheet) -> Vec<String> {
     let mut sentences = Vec::new();
     if let Some(cap) = &sheet.cap {
         sentences.push(format!(
@@ -179,7 +178,7 @@ pub(super) fn adjustments(sheet: &Sheet) -> Vec<String> {
     sentences
 }
 
-fn compile_errors(sheet: &Sheet, already_shown: &[&Finding]) -> String {
+fn compile_errors(sheet: &ScoreSheet, already_shown: &[&Finding]) -> String {
     let errors: String = sheet
         .compile_errors
         .iter()

@@ -1,7 +1,7 @@
 //! Writes the scores as CSV, for a spreadsheet.
 
 use crate::model::points::Points;
-use crate::model::results::{CriterionResult, Graded, Results, Sheet};
+use crate::model::results::{CriterionResult, GradedSubmission, Results, ScoreSheet};
 use crate::support::text;
 
 /// The headings of the columns that come before those of the criteria.
@@ -30,7 +30,7 @@ pub fn render(results: &Results) -> String {
 
 fn criterion_headings(results: &Results) -> Vec<String> {
     let mut headings = Vec::new();
-    for Graded { sheet, .. } in &results.submissions {
+    for GradedSubmission { sheet, .. } in &results.submissions {
         for criterion in &sheet.criteria {
             let heading = column_heading(results, sheet, criterion);
             if !headings.contains(&heading) {
@@ -41,7 +41,7 @@ fn criterion_headings(results: &Results) -> Vec<String> {
     headings
 }
 
-fn column_heading(results: &Results, sheet: &Sheet, criterion: &CriterionResult) -> String {
+fn column_heading(results: &Results, sheet: &ScoreSheet, criterion: &CriterionResult) -> String {
     // Two assignments may have criteria with the same id.
     if results.assignments.len() > 1 {
         format!("{}: {}", sheet.assignment, criterion.id)
@@ -52,7 +52,7 @@ fn column_heading(results: &Results, sheet: &Sheet, criterion: &CriterionResult)
 
 fn submission_row(
     results: &Results,
-    graded: &Graded,
+    graded: &GradedSubmission,
     criterion_headings: &[String],
 ) -> Vec<String> {
     let sheet = &graded.sheet;
@@ -82,7 +82,7 @@ fn submission_row(
     row
 }
 
-fn remarks(graded: &Graded) -> String {
+fn remarks(graded: &GradedSubmission) -> String {
     let sheet = &graded.sheet;
     let mut remarks = Vec::new();
     if let Some(ungraded) = &sheet.ungraded {

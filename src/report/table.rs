@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::attention::{Concern, ConcernKind, concerns};
 use super::{BAD, BOLD, DIM, GOOD, NOTICE, mean_score, provenance, total_with_base_score};
-use crate::model::results::{Assignment, Graded, Results, Sheet};
+use crate::model::results::{Assignment, GradedSubmission, Results, ScoreSheet};
 use crate::support::text;
 
 const MIN_COLUMN_WIDTH: usize = 7;
@@ -24,7 +24,7 @@ pub fn render(results: &Results) -> String {
 }
 
 fn assignment_section(results: &Results, assignment: &Assignment) -> String {
-    let class: Vec<&Graded> = results
+    let class: Vec<&GradedSubmission> = results
         .submissions
         .iter()
         .filter(|graded| graded.sheet.assignment == assignment.name)
@@ -58,7 +58,7 @@ struct ScoreRow {
 }
 
 impl ScoreRow {
-    fn new(graded: &Graded) -> Self {
+    fn new(graded: &GradedSubmission) -> Self {
         let lost_points = lost_points_summary(&graded.sheet);
         let score_style = if graded.sheet.score.is_none() {
             BAD
@@ -76,7 +76,7 @@ impl ScoreRow {
     }
 }
 
-fn score_table(class: &[&Graded]) -> String {
+fn score_table(class: &[&GradedSubmission]) -> String {
     let rows: Vec<ScoreRow> = class.iter().map(|graded| ScoreRow::new(graded)).collect();
     let mut name_width = MIN_COLUMN_WIDTH;
     let mut score_width = MIN_COLUMN_WIDTH;
@@ -102,7 +102,7 @@ fn score_table(class: &[&Graded]) -> String {
 }
 
 /// Says in a few words where the points went, as in `late -2; answers -4, style -1`.
-pub fn lost_points_summary(sheet: &Sheet) -> String {
+pub fn lost_points_summary(sheet: &ScoreSheet) -> String {
     if sheet.score.is_none() {
         return String::new();
     }
@@ -123,7 +123,7 @@ pub fn lost_points_summary(sheet: &Sheet) -> String {
     causes.join("; ")
 }
 
-fn losses_by_criterion(sheet: &Sheet) -> Vec<String> {
+fn losses_by_criterion(sheet: &ScoreSheet) -> Vec<String> {
     let mut losses = Vec::new();
     for criterion in &sheet.criteria {
         if criterion.has_lost() && !criterion.extra {
@@ -138,7 +138,7 @@ fn losses_by_criterion(sheet: &Sheet) -> Vec<String> {
     losses
 }
 
-fn attention_lines(assignment: &Assignment, class: &[&Graded]) -> Vec<String> {
+fn attention_lines(assignment: &Assignment, class: &[&GradedSubmission]) -> Vec<String> {
     let mut lines: Vec<String> = concerns(class)
         .iter()
         .map(|concern| concern_line(concern, class))
@@ -153,7 +153,7 @@ fn attention_lines(assignment: &Assignment, class: &[&Graded]) -> Vec<String> {
     lines
 }
 
-fn concern_line(concern: &Concern, class: &[&Graded]) -> String {
+fn concern_line(concern: &Concern, class: &[&GradedSubmission]) -> String {
     let students = if concern.students.len() <= MAX_NAMED_STUDENTS {
         let indexes = concern.students.iter();
         text::list(indexes.map(|index| &class[*index].sheet.student), "and")

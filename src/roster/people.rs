@@ -4,12 +4,12 @@ mod directory;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::model::results::Graded;
-use crate::roster::spreadsheet::{Row, Table, bare};
+use crate::model::results::GradedSubmission;
+use crate::roster::spreadsheet::{Row, Table, letters_and_digits};
 use crate::support::text;
 pub use directory::{Directory, Match};
 
-/// The [`bare`] headings under which a spreadsheet may give an id.
+/// The [`letters_and_digits`] headings under which a spreadsheet may give an id.
 pub const ID_HEADINGS: &[&str] = &[
     "id",
     "identifier",
@@ -26,7 +26,8 @@ pub const ID_HEADINGS: &[&str] = &[
     "emailaddress",
 ];
 
-/// The [`bare`] headings under which a spreadsheet may give a full name or a family name.
+/// The [`letters_and_digits`] headings under which a spreadsheet may give a full name or a family
+/// name.
 pub const NAME_HEADINGS: &[&str] = &[
     "student",
     "fullname",
@@ -52,7 +53,7 @@ pub struct Person {
 }
 
 impl Person {
-    pub fn from_submission(graded: &Graded) -> Self {
+    pub fn from_submission(graded: &GradedSubmission) -> Self {
         let sheet = &graded.sheet;
         Self::student(
             &sheet.student,
@@ -88,7 +89,7 @@ impl Person {
     }
 
     /// Returns the person whom a row of a spreadsheet describes.
-    pub fn in_row(table: &Table, row: &Row) -> Self {
+    pub fn from_row(table: &Table, row: &Row) -> Self {
         let full_name = table.cell(row, FULL_NAME_HEADINGS);
         let mut names = Vec::from_iter(full_name.map(str::to_owned));
         if let Some(family_name) = table.cell(row, FAMILY_NAME_HEADINGS)
@@ -113,18 +114,19 @@ impl Person {
     }
 
     /// Returns the name, or failing that the id, that a message should use.
-    pub fn shown(&self) -> String {
+    pub fn display_name(&self) -> String {
         let name_or_id = self.names.first().or(self.ids.first());
         text::one_line(name_or_id.map_or("", String::as_str))
     }
 
-    /// Returns each name in its [`bare`] form, both with the family name first and with it last.
+    /// Returns each name in its [`letters_and_digits`] form, both with the family name first and
+    /// with it last.
     fn name_forms(&self) -> Vec<String> {
         let mut forms = Vec::new();
         for name in &self.names {
-            forms.push(bare(name));
+            forms.push(letters_and_digits(name));
             if let Some((start, end)) = name.split_once(',').or(name.rsplit_once(' ')) {
-                forms.push(bare(&format!("{end}{start}")));
+                forms.push(letters_and_digits(&format!("{end}{start}")));
             }
         }
         forms.retain(|form| !form.is_empty());

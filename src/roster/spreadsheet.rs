@@ -34,12 +34,12 @@ pub struct Row {
 }
 
 impl Table {
-    /// Returns the column of the first of these [`bare`] headings that the table has.
+    /// Returns the column of the first of these [`letters_and_digits`] headings that the table has.
     pub fn column(&self, headings: &[&str]) -> Option<usize> {
         headings.iter().find_map(|wanted| {
             self.headings
                 .iter()
-                .position(|heading| bare(heading) == *wanted)
+                .position(|heading| letters_and_digits(heading) == *wanted)
         })
     }
 
@@ -61,7 +61,7 @@ impl Row {
 }
 
 /// Reduces a heading or a name to its letters and digits, in lower case, for comparing.
-pub fn bare(text: &str) -> String {
+pub fn letters_and_digits(text: &str) -> String {
     text.nfkc()
         .filter(|c| c.is_alphanumeric())
         .flat_map(char::to_lowercase)
@@ -69,7 +69,7 @@ pub fn bare(text: &str) -> String {
 }
 
 /// Parses points as a spreadsheet writes them, with a decimal point or a decimal comma.
-pub fn points(cell: &str) -> Result<Points, String> {
+pub fn parse_points(cell: &str) -> Result<Points, String> {
     cell.replace(',', ".").parse()
 }
 

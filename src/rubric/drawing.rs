@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::compare::picture::Model;
+use crate::compare::picture::ReferencePicture;
 use crate::languages::features::Windows;
 use crate::model::picture::Size;
 use crate::support::limits::Limits;
@@ -12,7 +12,7 @@ use crate::support::limits::Limits;
 pub struct WrittenDrawing {
     pub rules: Drawing,
     /// The reference's pictures, if the rubric came from a pack.
-    pub pictures: Option<Vec<Arc<Model>>>,
+    pub pictures: Option<Vec<Arc<ReferencePicture>>>,
 }
 
 /// How a window's pictures are taken and compared.

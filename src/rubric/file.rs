@@ -36,7 +36,8 @@ pub struct RubricFile {
     pub toolchain: Option<ToolchainFile>,
     /// The Java release to compile for, whichever JDK is installed. 17 if not given.
     pub release: Option<u32>,
-    /// The course's own source files and jars, from the rubric's folder. They join every submission.
+    /// The course's own source files and jars, from the rubric's folder. They join every
+    /// submission.
     pub supplied: Vec<String>,
     /// Other accepted names for a method or field.
     pub spellings: BTreeMap<String, Many<String>>,
@@ -56,8 +57,8 @@ pub struct RubricFile {
     pub dismiss: Vec<DismissFile>,
 }
 
-/// In a command, {main} is the file to start from, {sources} is all the files to compile, and {out} is
-/// the folder that the build writes to and the run finds its result in.
+/// In a command, {main} is the file to start from, {sources} is all the files to compile, and {out}
+/// is the folder that the build writes to and the run finds its result in.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct ToolchainFile {

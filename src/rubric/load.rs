@@ -2,8 +2,6 @@
 //!
 //! Loading does not stop at a mistake. Each step adds what is wrong to [`Problems`] and goes on
 //! with a stand-in value, and the rubric is thrown away at the end if there is any problem.
-//!
-//! [`kinds`] says how to add a kind of check.
 
 mod behaviour;
 mod caps;

@@ -7,7 +7,7 @@ use super::behaviour::classes_named_in;
 use super::{
     Answer, Behaviour, Case, Check, Criterion, Drawing, InstructorProgram, Rubric, SourceCheck,
 };
-use crate::compare::picture::Model;
+use crate::compare::picture::ReferencePicture;
 use crate::languages::toolchain::Program;
 use crate::support::limits::Limits;
 
@@ -86,7 +86,7 @@ pub struct PreparedCase {
 pub struct PreparedDrawing {
     pub rules: Drawing,
     /// The reference's window as it opens, and then at each of the check's sizes.
-    pub pictures: Vec<Arc<Model>>,
+    pub pictures: Vec<Arc<ReferencePicture>>,
 }
 
 /// An instructor's program that has compiled.

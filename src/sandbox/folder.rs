@@ -112,7 +112,7 @@ impl Folder {
         }
     }
 
-    /// The names in the working folder, in order.
+    /// Returns the names in the working folder, in order.
     pub fn names(&self) -> Vec<String> {
         files::entries(&self.work.path)
             .unwrap_or_default()
@@ -121,7 +121,7 @@ impl Folder {
             .collect()
     }
 
-    /// Empties the folder for another case. Fails if the program left more than plain files.
+    /// Empties the folder for another case. It fails if the program left more than plain files.
     pub fn clear(&self) -> io::Result<()> {
         for folder in [&self.work, &self.tmp] {
             for entry in fs::read_dir(&folder.path)? {
@@ -131,7 +131,7 @@ impl Folder {
         Ok(())
     }
 
-    /// Whether the program has gone past its share of a real disk. A tmpfs caps itself.
+    /// Returns whether the program has gone past its share of a real disk. A tmpfs caps itself.
     pub(super) fn is_overfull(&self) -> bool {
         let Some(root) = &self.on_disk else {
             return false;

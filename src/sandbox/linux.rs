@@ -18,7 +18,7 @@ use std::time::Duration;
 
 use wait_timeout::ChildExt;
 
-use super::{Confined, Exit, Folder, Furnish, Launch, Scratch, Started, Usage};
+use super::{Confined, Exit, FillFolder, Folder, Launch, Scratch, Started, Usage};
 use crate::model::sandbox_level::SandboxLevel;
 use crate::support::error::{Fault, OrFault};
 use channel::{Channel, Instructions, SupervisorMessage};
@@ -74,7 +74,7 @@ pub fn start(
     level: SandboxLevel,
     scratch: &Scratch,
     launch: &Launch,
-    fill_folder: Furnish<'_>,
+    fill_folder: FillFolder<'_>,
 ) -> Result<Started, Fault> {
     start_supervisor(level, scratch, launch, None, fill_folder)
 }
@@ -84,7 +84,7 @@ fn start_supervisor(
     scratch: &Scratch,
     launch: &Launch,
     probe: Option<Vec<PathBuf>>,
-    fill_folder: Furnish<'_>,
+    fill_folder: FillFolder<'_>,
 ) -> Result<Started, Fault> {
     let attempt = "start the sandbox";
     let (channel, supervisor_end) = Channel::pair().or_fault(attempt)?;

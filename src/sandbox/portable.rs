@@ -12,7 +12,7 @@ use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 use wait_timeout::ChildExt;
 
 use super::process::retry_while_busy;
-use super::{Confined, Exit, Folder, Furnish, Launch, Scratch, Started, Usage, environment};
+use super::{Confined, Exit, FillFolder, Folder, Launch, Scratch, Started, Usage, environment};
 use crate::support::error::{Fault, OrFault};
 
 /// The name of the binary's hidden mode that runs [`reap`].
@@ -22,7 +22,7 @@ pub fn start(
     reaper: &Reaper,
     scratch: &Scratch,
     launch: &Launch,
-    fill_folder: Furnish<'_>,
+    fill_folder: FillFolder<'_>,
 ) -> Result<Started, Fault> {
     reaper.ensure_running()?;
     let root = scratch.folder()?;

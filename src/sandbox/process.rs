@@ -22,12 +22,12 @@ pub struct Process {
     confined: Box<dyn Confined>,
     folder: Folder,
     input: Option<Sender<Vec<u8>>>,
-    output: Receiver<Event>,
+    output: Receiver<ProcessEvent>,
     memory_bytes: u64,
     watchdog: Watchdog,
 }
 
-pub enum Event {
+pub enum ProcessEvent {
     Stdout(Vec<u8>),
     Stderr(Vec<u8>),
     /// The program ended, and nothing that it started is left.
@@ -59,8 +59,8 @@ impl Process {
         let (Some(stdout), Some(stderr)) = (stdout, stderr) else {
             return Err(Fault("the program has no output streams".to_owned()));
         };
-        forward_output(stdout, events.clone(), Event::Stdout)?;
-        forward_output(stderr, events, Event::Stderr)?;
+        forward_output(stdout, events.clone(), ProcessEvent::Stdout)?;
+        forward_output(stderr, events, ProcessEvent::Stderr)?;
         spawn_thread(move || {
             for bytes in pending_input {
                 // A program need not read its input, so a failed write is no error.
@@ -97,14 +97,14 @@ impl Process {
     }
 
     /// Waits for the next thing that the program does.
-    pub fn next_event(&mut self) -> Result<Event, Fault> {
+    pub fn next_event(&mut self) -> Result<ProcessEvent, Fault> {
         let mut pause = Duration::from_micros(200);
         loop {
             let until_tick = self.watchdog.until_next_tick();
             if until_tick.is_zero() {
                 if let Some(limit) = self.tick()? {
                     self.kill();
-                    return Ok(Event::Stopped(limit));
+                    return Ok(ProcessEvent::Stopped(limit));
                 }
                 continue;
             }
@@ -115,7 +115,7 @@ impl Process {
                 Err(_) => {
                     if let Some(exit) = self.confined.exit()? {
                         self.kill();
-                        return Ok(Event::Exited(exit));
+                        return Ok(ProcessEvent::Exited(exit));
                     }
                     thread::sleep(pause.min(until_tick));
                     pause = TICK.min(pause * 2);
@@ -165,8 +165,8 @@ pub(super) fn retry_while_busy<T>(mut start: impl FnMut() -> io::Result<T>) -> i
 /// Starts a thread that turns whatever arrives on `stream` into events.
 fn forward_output(
     mut stream: impl Read + Send + 'static,
-    events: SyncSender<Event>,
-    to_event: fn(Vec<u8>) -> Event,
+    events: SyncSender<ProcessEvent>,
+    to_event: fn(Vec<u8>) -> ProcessEvent,
 ) -> Result<(), Fault> {
     spawn_thread(move || {
         let mut buffer = vec![0; CHUNK_BYTES];

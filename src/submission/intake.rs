@@ -1,4 +1,4 @@
-//! From what a student handed in to the source files to grade. It forgives what a teacher would,
+//! Turns what a student handed in into the source files to grade. It forgives what a teacher would,
 //! says what it did, and never writes to a submission.
 
 pub mod class;

@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 
 use crate::languages::{BuildStyle, Language};
 use crate::rubric::Expectations;
-use crate::support::files::plain_stem;
+use crate::support::files::original_stem;
 use crate::syntax::SourceFile;
 use crate::syntax::outline::Class;
 pub use entry::ChosenEntry;
@@ -104,7 +104,7 @@ impl<'a> Project<'a> {
             .filter(|found| found.class.name.eq_ignore_ascii_case(name));
         candidates.min_by_key(|found| {
             let is_in_other_case = found.class.name != name;
-            let is_in_other_file = plain_stem(found.file.name()) != name;
+            let is_in_other_file = original_stem(found.file.name()) != name;
             (
                 is_in_other_case,
                 !found.class.is_top_level(),
@@ -163,7 +163,7 @@ impl<'a> Project<'a> {
             .min_by_key(|(_, file)| {
                 (
                     file.folder() != user.folder(),
-                    plain_stem(file.name()) != name,
+                    original_stem(file.name()) != name,
                 )
             });
         if let Some((index, _)) = exporter {
@@ -171,12 +171,12 @@ impl<'a> Project<'a> {
         }
         // A file may be too broken to show its class, and then its errors are the ones to report.
         self.files.iter().position(|file| {
-            file.outline.exported_names().next().is_none() && plain_stem(file.name()) == name
+            file.outline.exported_names().next().is_none() && original_stem(file.name()) == name
         })
     }
 
-    /// What a compiler includes or links cannot always be told from the source, so such a build gets
-    /// every file that is not a program itself.
+    /// What a compiler includes or links cannot always be told from the source, so such a build
+    /// gets every file that is not a program itself.
     fn joins_every_build(&self, index: usize) -> bool {
         // Where files are not parsed, any of them could be a program, and only the rubric can tell.
         let is_one_unparsed_program =
@@ -186,7 +186,8 @@ impl<'a> Project<'a> {
     }
 }
 
-/// A class that extends another counts too, since it may be a window that is shown without a `main`.
+/// A class that extends another counts too, since it may be a window that is shown without a
+/// `main`.
 fn may_be_program(file: &SourceFile) -> bool {
     let has_subclass = file
         .outline

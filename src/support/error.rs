@@ -1,5 +1,5 @@
-//! The two ways in which the grader itself can fail: bad input, and a fault. A student's wrong answer
-//! is neither.
+//! The two ways in which the grader itself can fail: bad input, and a fault. A student's wrong
+//! answer is neither.
 
 use std::fmt;
 use std::path::{Path, PathBuf};

@@ -114,14 +114,14 @@ pub fn on_path(program: &str) -> impl Iterator<Item = PathBuf> + use<> {
 }
 
 /// Returns a file's size and time, which change when it is replaced.
-pub fn stamp(path: &Path) -> String {
+pub fn size_and_time(path: &Path) -> String {
     fs::metadata(path)
         .map(|metadata| format!("{} {:?}", metadata.len(), metadata.modified().ok()))
         .unwrap_or_default()
 }
 
 /// Returns a file's name without its endings or any suffix that an LMS or a browser added.
-pub fn plain_stem(name: &str) -> &str {
+pub fn original_stem(name: &str) -> &str {
     without_suffix(name.split('.').next().unwrap_or_default()).0
 }
 

@@ -9,14 +9,15 @@ pub const MEGABYTE: u64 = 1 << 20;
 /// What a program may write into its folder, and how many files and folders it may make there.
 pub const DISK_BYTES: u64 = 64 * MEGABYTE;
 pub const DISK_ENTRIES: u64 = 1000;
-/// Threads and processes together. A JVM has about 20 of its own.
+/// The limit on threads and processes together. A language's runtime may have 20 of its own.
 pub const TASKS: u64 = 128;
 
 /// The limits on one case, or on one build.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Limits {
     pub cpu: Duration,
-    /// Time spent asleep or waiting. Time spent waiting for a free core does not count.
+    /// The limit on time spent asleep or waiting. Time spent waiting for a free core does not
+    /// count.
     pub wall: Duration,
     pub memory_bytes: u64,
     pub output_bytes: u64,
@@ -34,7 +35,8 @@ impl Default for Limits {
 }
 
 impl Limits {
-    /// For compilers, generators and the start of a JVM, none of which a case's limits bind.
+    /// Returns the limits for compilers, generators and the start of a language's runtime, none of
+    /// which a case's limits bind.
     pub fn for_tools(cpu: Duration) -> Self {
         Self {
             cpu,
@@ -50,7 +52,7 @@ impl Limits {
 pub enum Limit {
     Cpu,
     Wall,
-    /// The wall limit, on a machine so busy that the program may not be to blame.
+    /// The wall limit was reached on a machine so busy that the program may not be to blame.
     Crowded,
     Memory,
     Output,

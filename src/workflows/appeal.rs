@@ -8,7 +8,7 @@ use crate::course::{self, Pairing, pack};
 use crate::engine::{self, GradeOptions};
 use crate::model::results::Results;
 use crate::roster::people::{Directory, Person};
-use crate::submission::intake::class::{Class, Student};
+use crate::submission::intake::class::{ClassSubmissions, Student};
 use crate::support::error::Error;
 
 pub struct AppealRequest<'a> {
@@ -30,9 +30,9 @@ pub fn rerun(request: &AppealRequest<'_>, listener: &dyn Listener) -> Result<Res
         only: Some(written.criteria_needed_for(&[request.criterion.to_owned()])?),
         report_every_case: true,
     };
-    let class = Class::read(&pairing.submissions, Path::new(""), None)?;
+    let class = ClassSubmissions::read(&pairing.submissions, Path::new(""), None)?;
     let people: Vec<Person> = class.students.iter().map(Student::person).collect();
-    let student = &class.students[Directory::new(&people).named(request.student)?];
+    let student = &class.students[Directory::new(&people).find_by_id_or_name(request.student)?];
 
     let mut private = sandboxing::private_paths(&written);
     private.push(request.path.to_owned());

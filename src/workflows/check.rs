@@ -7,7 +7,7 @@ use super::{Event, Listener, RunSettings, grading};
 use crate::course::{self, pack};
 use crate::engine::{self, GradeOptions, GradingContext};
 use crate::model::points::Points;
-use crate::model::results::{Graded, Results, Sheet};
+use crate::model::results::{GradedSubmission, Results, ScoreSheet};
 use crate::rubric::{CheckKind, PreparedRubric, Rubric};
 use crate::submission::intake::class::Student;
 use crate::submission::intake::{Origin, Submission};
@@ -19,7 +19,8 @@ pub struct CheckRequest<'a> {
     pub path: &'a Path,
     /// The pack or the rubric. Without one, it is found from the folder.
     pub rubric: Option<&'a Path>,
-    /// The only criteria to grade, together with those that they need. If it is empty, all are graded.
+    /// The only criteria to grade, together with those that they need. If it is empty, all are
+    /// graded.
     pub only: &'a [String],
     pub settings: RunSettings,
 }
@@ -53,7 +54,7 @@ impl OwnWork {
             .settings
             .open_context(Trust::OwnCode, private, listener)?;
         Ok(Self {
-            student: Student::at(files::name(&folder), Origin::Path(path.to_owned())),
+            student: Student::new(files::name(&folder), Origin::Path(path.to_owned())),
             rubric: grading::prepare(&context, &written)?,
             options,
             context,
@@ -81,16 +82,16 @@ impl OwnWork {
         if let Some(note) = note_on_withheld_cases(self.rubric(), &sheet) {
             sheet.notes.insert(0, note);
         }
-        let for_student = Graded {
+        let for_student = GradedSubmission {
             sheet,
-            ..Graded::default()
+            ..GradedSubmission::default()
         };
         grading::results_of_one(&self.context, self.rubric(), for_student)
     }
 }
 
 /// Says which points a pack cannot settle, because it leaves out their hidden cases.
-fn note_on_withheld_cases(rubric: &Rubric, sheet: &Sheet) -> Option<String> {
+fn note_on_withheld_cases(rubric: &Rubric, sheet: &ScoreSheet) -> Option<String> {
     let mut total = Points::ZERO;
     let mut each = Vec::new();
     for result in &sheet.criteria {
@@ -123,7 +124,7 @@ fn note_on_withheld_cases(rubric: &Rubric, sheet: &Sheet) -> Option<String> {
 
 /// Puts each wrong drawing and the reference's in the cache, where a student can open them. Returns
 /// their folder, or `None` if they could not be written.
-pub fn save_wrong_pictures(sheet: &Sheet) -> Option<PathBuf> {
+pub fn save_wrong_pictures(sheet: &ScoreSheet) -> Option<PathBuf> {
     let folder = engine::cache_folder()?.join("pictures");
     let checks = sheet
         .criteria

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::{Listener, SavedResults, saving};
-use crate::marking::gradebook::{self, Wishes};
+use crate::marking::gradebook::{self, ExportOptions};
 use crate::marking::{adjust, store};
-use crate::model::results::{Assignment, Graded, Results};
+use crate::model::results::{Assignment, GradedSubmission, Results};
 use crate::report::html;
 use crate::support::error::Error;
 use crate::support::files;
@@ -14,7 +14,7 @@ pub struct ExportRequest<'a> {
     pub saved: SavedResults,
     /// The gradebook file, which is copied and not changed.
     pub gradebook: Option<&'a Path>,
-    pub gradebook_options: Wishes<'a>,
+    pub gradebook_options: ExportOptions<'a>,
     /// The folder to write to, if it is not `export` in the results folder.
     pub out_folder: Option<&'a Path>,
 }
@@ -91,13 +91,13 @@ fn apply_latest_marks(
 
 fn write_gradebook(
     original: &Path,
-    options: &Wishes<'_>,
+    options: &ExportOptions<'_>,
     results: &Results,
     assignment: &Assignment,
     folder: &Path,
 ) -> Result<ExportedGradebook, Error> {
     let submissions = results.submissions.iter();
-    let class: Vec<&Graded> = submissions
+    let class: Vec<&GradedSubmission> = submissions
         .filter(|graded| graded.sheet.assignment == assignment.name)
         .collect();
     let filled = gradebook::fill(original, assignment, &class, options)?;
@@ -147,7 +147,7 @@ fn write_feedback(
 }
 
 /// Names a page so that the LMS takes it back. `stored_name` is `assignment/student`.
-fn page_name(graded: &Graded, stored_name: &str) -> String {
+fn page_name(graded: &GradedSubmission, stored_name: &str) -> String {
     if let Some(prefix) = &graded.hand_in.return_prefix {
         return format!("{prefix}feedback.html");
     }

@@ -2,17 +2,17 @@
 
 use super::{Event, Listener, Stage, in_stage};
 use crate::engine::{self, GradeOptions, GradingContext, GradingJob, PreparationFailure};
-use crate::model::results::{self, Assignment, Graded, Results, Status};
+use crate::model::results::{self, Assignment, GradedSubmission, Results, Status};
 use crate::report::{self, feedback};
 use crate::rubric::{PreparedRubric, Rubric};
-use crate::submission::intake::class::Class;
+use crate::submission::intake::class::ClassSubmissions;
 use crate::support::error::{Error, Fault};
 use crate::support::parallel;
 
 /// One assignment's submissions, and the rubric to grade them by.
 pub struct ClassToGrade {
     pub rubric: Rubric,
-    pub class: Class,
+    pub class: ClassSubmissions,
 }
 
 pub fn submission_count(classes: &[ClassToGrade]) -> usize {
@@ -72,7 +72,11 @@ fn prepare_all(
 }
 
 /// Returns results that hold one submission.
-pub fn results_of_one(context: &GradingContext, rubric: &Rubric, graded: Graded) -> Results {
+pub fn results_of_one(
+    context: &GradingContext,
+    rubric: &Rubric,
+    graded: GradedSubmission,
+) -> Results {
     results(
         context,
         vec![describe_assignment(context, rubric)],
@@ -83,7 +87,7 @@ pub fn results_of_one(context: &GradingContext, rubric: &Rubric, graded: Graded)
 fn results(
     context: &GradingContext,
     assignments: Vec<Assignment>,
-    submissions: Vec<Graded>,
+    submissions: Vec<GradedSubmission>,
 ) -> Results {
     Results {
         version: results::VERSION,
@@ -120,7 +124,7 @@ pub fn prepare(context: &GradingContext, rubric: &Rubric) -> Result<PreparedRubr
                 .map(|finding| feedback::finding(finding, 2))
                 .collect();
             Error::input(
-                format!("{problem}\n\n{}", report::plain(&details)),
+                format!("{problem}\n\n{}", report::without_styles(&details)),
                 "mend that program or the rubric; nobody was graded",
             )
         }
@@ -128,7 +132,7 @@ pub fn prepare(context: &GradingContext, rubric: &Rubric) -> Result<PreparedRubr
     })
 }
 
-fn reference_falls_short(rubric: &Rubric, mut graded: Graded) -> Error {
+fn reference_falls_short(rubric: &Rubric, mut graded: GradedSubmission) -> Error {
     graded.reveal_hidden();
     let sheet = &mut graded.sheet;
     sheet.criteria.retain(|criterion| {
@@ -142,7 +146,7 @@ fn reference_falls_short(rubric: &Rubric, mut graded: Graded) -> Error {
         "the reference in {} does not earn full marks by {}\n\n{}",
         rubric.reference.display(),
         rubric.path.display(),
-        report::plain(feedback::body(sheet, None).trim_start())
+        report::without_styles(feedback::body(sheet, None).trim_start())
     );
     Error::input(
         problem,

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::{Event, Listener, SavedResults};
 use crate::marking::adjust;
 use crate::marking::marks::{Mark, Marks, entry};
-use crate::model::results::{Results, Sheet};
+use crate::model::results::{Results, ScoreSheet};
 use crate::support::error::Error;
 
 /// A `student` is a name, an id, or a key of the results. A mark's own `assignment`, `student` and
@@ -29,7 +29,7 @@ pub fn change_marks(
     saved: &SavedResults,
     change: &MarkChange,
     listener: &dyn Listener,
-) -> Result<Vec<Sheet>, Error> {
+) -> Result<Vec<ScoreSheet>, Error> {
     let (store, mut results) = saved.open()?;
     let addressed = address_marks(saved, change, &results)?;
     let marks = Marks::update(&saved.marks_path(), |marks| {
@@ -44,7 +44,7 @@ pub fn change_marks(
     adjust::apply(&mut results, &marks);
     store.save(&results)?;
 
-    let is_marked = |sheet: &Sheet| {
+    let is_marked = |sheet: &ScoreSheet| {
         addressed
             .iter()
             .any(|mark| mark.assignment == sheet.assignment && mark.student == sheet.student)

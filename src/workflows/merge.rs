@@ -25,7 +25,7 @@ pub fn join<'a>(
     marks_file: Option<&Path>,
     listener: &dyn Listener,
 ) -> Result<MergedShards<'a>, Error> {
-    Store::vet(results_folder)?;
+    Store::validate_folder(results_folder)?;
     let marks = saving::read_marks(marks_file, results_folder, listener)?;
     let mut named_results = Vec::new();
     for path in shards {

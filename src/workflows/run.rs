@@ -14,7 +14,7 @@ use crate::course::{self, Pairing};
 use crate::marking::marks::Marks;
 use crate::marking::shards;
 use crate::marking::store::{self, Store};
-use crate::model::results::{Results, Shard, Sheet};
+use crate::model::results::{Results, ScoreSheet, Shard};
 use crate::support::error::Error;
 use changed::BaseCommit;
 
@@ -33,7 +33,7 @@ pub struct RunRequest {
     pub reveal_hidden: bool,
     /// A commit, if only the submissions that differ from it are to be graded.
     pub changed_since: Option<String>,
-    pub shard: Option<shards::Part>,
+    pub shard: Option<shards::ShardSelector>,
     pub settings: RunSettings,
 }
 
@@ -57,7 +57,7 @@ pub fn plan<'a>(request: &'a RunRequest, listener: &dyn Listener) -> Result<Plan
     let path = &request.path;
     path.metadata()
         .map_err(|cause| Error::unreadable(path, &cause))?;
-    Store::vet(&request.results_folder)?;
+    Store::validate_folder(&request.results_folder)?;
     if let Some(commit) = &request.changed_since {
         let (base, classes) = BaseCommit::read(commit, request)?;
         // A pull request could edit a marks file, so none counts.
@@ -121,7 +121,7 @@ impl PlannedRun<'_> {
     }
 
     /// Returns the folder that a graded submission came from, unless it came from an archive.
-    pub fn folder_of(&self, sheet: &Sheet) -> Option<&Path> {
+    pub fn folder_of(&self, sheet: &ScoreSheet) -> Option<&Path> {
         let assignment = self
             .classes
             .iter()

@@ -31,14 +31,14 @@ impl SavedResults {
             return Err(no_results());
         }
         let store = Store::open(&self.folder)?;
-        let results = store.earlier()?.ok_or_else(no_results)?;
+        let results = store.read_existing()?.ok_or_else(no_results)?;
         Ok((store, results))
     }
 
     pub fn marks_path(&self) -> PathBuf {
         self.marks_file
             .clone()
-            .unwrap_or_else(|| Marks::beside(&self.folder))
+            .unwrap_or_else(|| Marks::default_path(&self.folder))
     }
 
     /// Returns the index of the assignment that is meant. A name in a row of a file comes first.

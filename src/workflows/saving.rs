@@ -7,7 +7,7 @@ use super::{Event, Listener};
 use crate::marking::adjust;
 use crate::marking::marks::Marks;
 use crate::marking::store::Store;
-use crate::model::results::{Graded, Results, Sheet};
+use crate::model::results::{GradedSubmission, Results, ScoreSheet};
 use crate::report;
 use crate::support::error::{Error, Fault};
 
@@ -40,7 +40,7 @@ pub struct ScoreChange {
 }
 
 /// The submissions of the last run, by assignment and student.
-type EarlierSubmissions<'a> = BTreeMap<(&'a str, &'a str), &'a Graded>;
+type EarlierSubmissions<'a> = BTreeMap<(&'a str, &'a str), &'a GradedSubmission>;
 
 /// Reads the marks file that the user `chose`, or else the one beside the results folder.
 pub fn read_marks(
@@ -50,12 +50,13 @@ pub fn read_marks(
 ) -> Result<Marks, Error> {
     let path = match chosen {
         Some(path) => {
-            // A file that the user names must be there, since a typing slip would drop everyone's marks.
+            // A file that the user names must be there, since a typing slip would drop everyone's
+            // marks.
             path.metadata()
                 .map_err(|cause| Error::unreadable(path, &cause))?;
             path.to_owned()
         }
-        None => Marks::beside(results_folder),
+        None => Marks::default_path(results_folder),
     };
     let marks = Marks::read(&path)?;
     if !marks.all.is_empty() {
@@ -64,7 +65,8 @@ pub fn read_marks(
     Ok(marks)
 }
 
-/// The marks are applied even if the folder cannot be opened, so that the caller can still show them.
+/// The marks are applied even if the folder cannot be opened, so that the caller can still show
+/// them.
 pub fn apply_marks_and_save(
     results: &mut Results,
     marks: &Marks,
@@ -108,7 +110,7 @@ pub fn apply_marks_and_save(
 
 fn open_with_earlier_results(folder: &Path) -> Result<(Store, Results), Error> {
     let store = Store::open(folder)?;
-    let earlier = store.earlier()?.unwrap_or_default();
+    let earlier = store.read_existing()?.unwrap_or_default();
     Ok((store, earlier))
 }
 
@@ -139,7 +141,7 @@ fn score_changes(results: &Results, earlier: &EarlierSubmissions<'_>) -> Option<
     changes
 }
 
-fn score_change(old: &Sheet, new: &Sheet) -> Option<ScoreChange> {
+fn score_change(old: &ScoreSheet, new: &ScoreSheet) -> Option<ScoreChange> {
     let mut criteria = Vec::new();
     for criterion in &new.criteria {
         let mut before = old.criteria.iter().filter(|was| was.id == criterion.id);
@@ -153,8 +155,8 @@ fn score_change(old: &Sheet, new: &Sheet) -> Option<ScoreChange> {
     Some(ScoreChange {
         assignment: new.assignment.clone(),
         student: new.student.clone(),
-        old_total: report::total(old),
-        new_total: report::total(new),
+        old_total: report::format_total(old),
+        new_total: report::format_total(new),
         criteria,
     })
 }

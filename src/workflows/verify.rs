@@ -178,7 +178,7 @@ fn summarise_mutants(
         let mutant = &survivor.mutant;
         match survivor.dismissal(rubric) {
             Some(index) => used_dismissals.push(index),
-            None => objections.push(Finding::new(&mutant.change).at(judge::place(
+            None => objections.push(Finding::new(&mutant.change).at(judge::quote_line(
                 survivor.file,
                 mutant.line,
                 mutant.column,

@@ -67,7 +67,8 @@ fn every_example_rubric_is_earned_in_full_by_the_example_reference() {
     }
 }
 
-/// Returns the name of every property and the text of every constant, at any depth of a JSON schema.
+/// Returns the name of every property and the text of every constant, at any depth of a JSON
+/// schema.
 fn keys_and_constants(schema: &Value) -> Vec<String> {
     let mut names = Vec::new();
     if let Some(properties) = schema["properties"].as_object() {

@@ -4,7 +4,8 @@
 use crate::common::{Course, GradedProgram, assert_says, open_zip};
 
 /// Grades each source as one student's answer to `sum`, saved under `file_name`. `language` is the
-/// TOML that follows `language =` in the rubric. In a source, `COURSE/` stands for the course's folder.
+/// TOML that follows `language =` in the rubric. In a source, `COURSE/` stands for the course's
+/// folder.
 fn grade_sources<const N: usize>(
     language: &str,
     file_name: &str,
@@ -163,7 +164,8 @@ fn inputs_and_answers(course: &Course, assignment: &str) -> Vec<String> {
     cases
 }
 
-/// The two references were written separately, so their agreement is evidence that the answers are right.
+/// The two references were written separately, so their agreement is evidence that the answers are
+/// right.
 #[test]
 fn the_java_and_rust_references_agree_on_every_case() {
     let course = Course::with_sample_rubrics();

@@ -77,7 +77,8 @@ fn course_with_a_hidden_case() -> Course {
     course
 }
 
-/// Returns whether `text` has the hidden case's input, its answer, or what the student printed for it.
+/// Returns whether `text` has the hidden case's input, its answer, or what the student printed for
+/// it.
 fn reveals_hidden_case(text: &str) -> bool {
     ["70001", "140003", "8931"]
         .iter()

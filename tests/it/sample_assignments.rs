@@ -2,7 +2,8 @@
 
 use crate::common::{CommandResult, Course, assert_says};
 
-/// Hands in the reference as the student `s`, with each edit replacing its first text by its second.
+/// Hands in the reference as the student `s`, with each edit replacing its first text by its
+/// second.
 fn grade_edited_reference(
     assignment: &str,
     file: &str,

@@ -1,8 +1,8 @@
 //! These tests grade misbehaving programs at each sandbox level. The programs aim only at files,
 //! processes and listeners that the test made.
 //!
-//! Not every machine has every level, so a test that forces one is ignored by default. Its name starts
-//! with `forced_` and the level, and `.ci/run` runs it wherever the machine has that level.
+//! Not every machine has every level, so a test that forces one is ignored by default. Its name
+//! starts with `forced_` and the level, and `.ci/run` runs it wherever the machine has that level.
 #![cfg(target_os = "linux")]
 
 mod harness;

@@ -173,15 +173,15 @@ fn picture(layers: &[Layer], width: usize, height: usize) -> Picture {
     Picture::from_pixels(Size { width, height }, &pixels).unwrap()
 }
 
-fn scene(layers: &[Layer], width: usize, height: usize) -> Scene {
-    Scene::of(&picture(layers, width, height))
+fn scene(layers: &[Layer], width: usize, height: usize) -> AnalysedPicture {
+    AnalysedPicture::of(&picture(layers, width, height))
 }
 
 fn difference(which: usize, drawn: &[Layer]) -> Option<String> {
-    static MODELS: std::sync::LazyLock<[Scene; 5]> = std::sync::LazyLock::new(|| {
+    static MODELS: std::sync::LazyLock<[AnalysedPicture; 5]> = std::sync::LazyLock::new(|| {
         [0, 1, 2, 3, 4].map(|which| scene(&flag(which, NO_JITTER), 600, 400))
     });
-    compare(&MODELS[which], &scene(drawn, 260, 200), None, TOLERANCE).fault
+    compare(&MODELS[which], &scene(drawn, 260, 200), None, TOLERANCE).difference
 }
 
 /// Returns the difference after a window of 500×400 that shows `opened` is resized and shows
@@ -197,10 +197,13 @@ fn difference_after_resizing(
     compare(
         &scene(&model, width, height),
         &scene(resized, width, height),
-        Some(before.each_ref()),
+        Some(super::BeforeResizing {
+            model: &before[0],
+            drawn: &before[1],
+        }),
         TOLERANCE,
     )
-    .fault
+    .difference
 }
 
 /// Scales the layers from `first` on about the centre of the window.

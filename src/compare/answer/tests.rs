@@ -139,7 +139,8 @@ proptest! {
         place: prop::sample::Index,
         inserted in "[a0 \n\r]{0,2}",
     ) {
-        // Two texts drawn apart would almost never match in any mode, so one is made from the other.
+        // Two texts drawn apart would almost never match in any mode, so one is made from the
+        // other.
         let mut b = a.clone();
         b.insert_str(place.index(a.len() + 1), &inserted);
         let strictest_first = [Mode::Exact, Mode::Lines, Mode::Tokens, Mode::Numeric];

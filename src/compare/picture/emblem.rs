@@ -7,7 +7,7 @@ use super::allowance;
 use super::colour::Colour;
 use super::form::Form;
 use super::geometry::{Bounds, Point, nearest};
-use super::scene::Scene;
+use super::scene::AnalysedPicture;
 use super::shape::Shape;
 use crate::support::text;
 
@@ -29,7 +29,7 @@ const MERGING_SCALES: [f64; 9] = [0.7, 0.85, 1.0, 1.15, 1.3, 1.5, 1.75, 2.0, 2.4
 
 /// The shapes of one colour on one background, such as a row of stars.
 pub struct Emblem<'a> {
-    pub scene: &'a Scene,
+    pub scene: &'a AnalysedPicture,
     pub colour: Colour,
     pub shapes: Vec<&'a Shape>,
 }
@@ -44,7 +44,7 @@ struct Placement<'a> {
 }
 
 impl<'a> Emblem<'a> {
-    pub fn all_in(scene: &'a Scene) -> Vec<Self> {
+    pub fn all_in(scene: &'a AnalysedPicture) -> Vec<Self> {
         let backgrounds: Vec<Option<&Shape>> = scene
             .shapes
             .iter()

@@ -3,9 +3,9 @@
 use super::allowance;
 use super::colour::Colour;
 use super::geometry::Bounds;
-use super::matching::{MatchedEmblem, MatchedField, MatchedScenes};
+use super::matching::{MatchedEmblem, MatchedField, MatchedPictures};
 use super::overflow::only_emblems_overflow;
-use super::scene::Scene;
+use super::scene::AnalysedPicture;
 use super::shape::Shape;
 use crate::support::text;
 
@@ -20,10 +20,16 @@ const DOMINANT_COLOUR_PERCENT: usize = 80;
 /// if the drawing has it somewhere else.
 const LARGE_FIELD_AREA: f64 = 0.1;
 
+/// The two pictures of a window as it opened.
+pub struct BeforeResizing<'a> {
+    pub model: &'a AnalysedPicture,
+    pub drawn: &'a AnalysedPicture,
+}
+
 #[derive(Debug, Default)]
 pub struct Likeness {
     /// The first way in which the drawing differs from the model.
-    pub fault: Option<String>,
+    pub difference: Option<String>,
     /// The reason that a person should look at the drawing, whether it is right or wrong.
     pub doubt: Option<&'static str>,
 }
@@ -33,18 +39,18 @@ pub struct Likeness {
 /// `tolerance` is how far an edge may be off, as a share of the window; every other allowance grows
 /// with it. For a resized window, `opened` has the model and the drawing from before the resizing.
 pub fn compare(
-    model: &Scene,
-    drawn: &Scene,
-    opened: Option<[&Scene; 2]>,
+    model: &AnalysedPicture,
+    drawn: &AnalysedPicture,
+    opened: Option<BeforeResizing<'_>>,
     tolerance: f64,
 ) -> Likeness {
-    let matched = MatchedScenes::new(model, drawn);
-    let opened = opened.map(|[model, drawn]| MatchedScenes::new(model, drawn));
+    let matched = MatchedPictures::new(model, drawn);
+    let opened = opened.map(|opened| MatchedPictures::new(opened.model, opened.drawn));
     let opened = opened.as_ref();
     let difference = first_difference(&matched, opened, tolerance);
     if difference.is_some() && opened.is_some_and(|opened| only_emblems_overflow(opened, drawn)) {
         return Likeness {
-            fault: None,
+            difference: None,
             doubt: Some("an emblem keeps its shape and spills over its background"),
         };
     }
@@ -54,15 +60,15 @@ pub fn compare(
         first_difference(&matched, opened, tolerance * STRICTER).is_some()
     };
     Likeness {
-        fault: difference,
+        difference,
         doubt: is_near_limit.then_some("its proportions are near the limit"),
     }
 }
 
 /// Looks for differences, from the broadest to the finest.
 fn first_difference(
-    matched: &MatchedScenes<'_>,
-    opened: Option<&MatchedScenes<'_>>,
+    matched: &MatchedPictures<'_>,
+    opened: Option<&MatchedPictures<'_>>,
     tolerance: f64,
 ) -> Option<String> {
     if matched.drawn.is_blank() {
@@ -78,7 +84,7 @@ fn first_difference(
 }
 
 /// Describes the strips along whole sides that show the empty window where the model does not.
-fn unpainted_sides(matched: &MatchedScenes<'_>) -> Option<String> {
+fn unpainted_sides(matched: &MatchedPictures<'_>) -> Option<String> {
     let model_has_at_edge = |colour: Colour| {
         matched
             .model
@@ -116,7 +122,7 @@ fn unpainted_sides(matched: &MatchedScenes<'_>) -> Option<String> {
 /// Describes a field that is missing, or whose place has mostly one other colour.
 fn field_colour_difference(
     field: &MatchedField<'_>,
-    matched: &MatchedScenes<'_>,
+    matched: &MatchedPictures<'_>,
 ) -> Option<String> {
     let expected = field.expected;
     let colour = expected.colour;
@@ -136,7 +142,7 @@ fn field_colour_difference(
 }
 
 /// Returns the colour that the drawing has in most of the place where the model shows `field`.
-fn dominant_drawn_colour(field: &Shape, matched: &MatchedScenes<'_>) -> Option<Colour> {
+fn dominant_drawn_colour(field: &Shape, matched: &MatchedPictures<'_>) -> Option<Colour> {
     let mut colours: Vec<Colour> = field
         .bounds
         .sample_points()
@@ -183,7 +189,7 @@ fn field_outline_difference(field: &MatchedField<'_>, tolerance: f64) -> Option<
 
 fn emblem_difference(
     emblem: &MatchedEmblem<'_>,
-    opened: Option<&MatchedScenes<'_>>,
+    opened: Option<&MatchedPictures<'_>>,
     tolerance: f64,
 ) -> Option<String> {
     let MatchedEmblem { expected, drawn } = emblem;

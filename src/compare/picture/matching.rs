@@ -2,15 +2,15 @@
 
 use super::emblem::Emblem;
 use super::geometry::nearest;
-use super::scene::Scene;
+use super::scene::AnalysedPicture;
 use super::shape::Shape;
 
 /// A drawn shape can stand for a field only if it has more than this share of the field's area.
 const MIN_FIELD_AREA_SHARE: f64 = 1.0 / 8.0;
 
-pub struct MatchedScenes<'a> {
-    pub model: &'a Scene,
-    pub drawn: &'a Scene,
+pub struct MatchedPictures<'a> {
+    pub model: &'a AnalysedPicture,
+    pub drawn: &'a AnalysedPicture,
     pub fields: Vec<MatchedField<'a>>,
     pub emblems: Vec<MatchedEmblem<'a>>,
     /// The drawn shapes that stand for nothing in the model.
@@ -30,8 +30,8 @@ pub struct MatchedEmblem<'a> {
     pub drawn: Emblem<'a>,
 }
 
-impl<'a> MatchedScenes<'a> {
-    pub fn new(model: &'a Scene, drawn: &'a Scene) -> Self {
+impl<'a> MatchedPictures<'a> {
+    pub fn new(model: &'a AnalysedPicture, drawn: &'a AnalysedPicture) -> Self {
         let emblems = Emblem::all_in(model)
             .into_iter()
             .map(|expected| MatchedEmblem {

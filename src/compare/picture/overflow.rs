@@ -3,8 +3,8 @@
 
 use super::emblem::Emblem;
 use super::geometry::{Bounds, GRID, Point};
-use super::matching::MatchedScenes;
-use super::scene::Scene;
+use super::matching::MatchedPictures;
+use super::scene::AnalysedPicture;
 
 /// One side of the window must be stretched more than this many times as much as the other.
 const MIN_DISTORTION: f64 = 1.4;
@@ -21,7 +21,7 @@ const MIN_GROWTH_ALONG_STRETCH: f64 = 0.7;
 const MIN_GROWTH_ACROSS_STRETCH: f64 = 1.1;
 
 /// Returns whether `resized` is the drawing that `opened`, stretched, but for overflowing emblems.
-pub fn only_emblems_overflow(opened: &MatchedScenes<'_>, resized: &Scene) -> bool {
+pub fn only_emblems_overflow(opened: &MatchedPictures<'_>, resized: &AnalysedPicture) -> bool {
     let [x_stretch, y_stretch] = opened.drawn.stretch_to(resized);
     let is_distorted = x_stretch.max(y_stretch) > MIN_DISTORTION * x_stretch.min(y_stretch);
     is_distorted
@@ -34,7 +34,7 @@ pub fn only_emblems_overflow(opened: &MatchedScenes<'_>, resized: &Scene) -> boo
         && !has_new_colour(opened.drawn, resized)
 }
 
-fn is_unchanged_away_from_emblems(opened: &MatchedScenes<'_>, resized: &Scene) -> bool {
+fn is_unchanged_away_from_emblems(opened: &MatchedPictures<'_>, resized: &AnalysedPicture) -> bool {
     let affected: Vec<Bounds> = opened
         .emblems
         .iter()
@@ -49,7 +49,7 @@ fn is_unchanged_away_from_emblems(opened: &MatchedScenes<'_>, resized: &Scene) -
 }
 
 /// Returns whether in `resized` the emblem has grown with the more stretched side of the window.
-fn has_kept_shape(emblem: &Emblem<'_>, resized: &Scene) -> bool {
+fn has_kept_shape(emblem: &Emblem<'_>, resized: &AnalysedPicture) -> bool {
     let is_on_emblem = |point: Point| {
         // Another shape may have had the emblem's colour all along.
         let was_other_shape =
@@ -73,14 +73,14 @@ fn has_kept_shape(emblem: &Emblem<'_>, resized: &Scene) -> bool {
 
 /// Returns `scale` times the box that `emblem` has in `resized` if it keeps its shape and grows
 /// with the more stretched side.
-fn expected_box(emblem: &Emblem<'_>, resized: &Scene, scale: f64) -> Bounds {
+fn expected_box(emblem: &Emblem<'_>, resized: &AnalysedPicture, scale: f64) -> Bounds {
     let stretch = emblem.scene.stretch_to(resized);
     let greater_stretch = stretch[0].max(stretch[1]);
     let factors = stretch.map(|side_stretch| scale * greater_stretch / side_stretch);
     emblem.bounds().scaled(factors)
 }
 
-fn has_new_colour(opened: &Scene, resized: &Scene) -> bool {
+fn has_new_colour(opened: &AnalysedPicture, resized: &AnalysedPicture) -> bool {
     resized
         .shapes
         .iter()

@@ -27,7 +27,7 @@ const MAX_FRAGMENT_EXTRA_THICKNESS: usize = 3;
 /// The shape that a fragment belongs to has more than this many times its area.
 const MIN_SHAPE_TO_FRAGMENT_RATIO: usize = 5;
 
-pub struct Scene {
+pub struct AnalysedPicture {
     /// The size of the whole picture.
     pub size: Size,
     /// The width and height within the margin. Positions and areas are shares of these.
@@ -40,7 +40,7 @@ pub struct Scene {
     separated_shapes: OnceLock<Vec<Shape>>,
 }
 
-impl Scene {
+impl AnalysedPicture {
     pub fn of(picture: &Picture) -> Self {
         let Size { width, height } = picture.size;
         let inner_size = [width, height].map(|side| side - 2 * margin(side));

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::format::{self, PackIndex, PackedCase, PackedCheck};
-use crate::compare::picture::Model;
+use crate::compare::picture::ReferencePicture;
 use crate::model::picture::Picture;
 use crate::model::script::Script;
 use crate::rubric::{Case, Check, CheckKind, Invocation, Rubric, WrittenCase};
@@ -106,7 +106,7 @@ fn restore_check(check: &mut Check, packed: PackedCheck, entries: &ZipEntries) -
             let mut pictures = Vec::new();
             for name in &packed.pictures {
                 let png = entries.get(&format::picture_entry(name))?;
-                pictures.push(Arc::new(Model::new(Picture::from_png(png)?)));
+                pictures.push(Arc::new(ReferencePicture::new(Picture::from_png(png)?)));
             }
             drawing.pictures = Some(pictures);
         }

@@ -14,8 +14,8 @@ use crate::rubric::{PreparedBehaviour, PreparedCase, Spellings};
 use crate::submission::project::Project;
 use crate::support::error::Fault;
 
-/// A case that is stopped at a limit is slow, so a check gives up after the first. A `partial` check
-/// goes on until this many, because each case that it skips loses points.
+/// A case that is stopped at a limit is slow, so a check gives up after the first. A `partial`
+/// check goes on until this many, because each case that it skips loses points.
 const MAX_STOPS_IN_PARTIAL_CHECK: usize = 3;
 
 /// Which cases to run.
@@ -60,7 +60,8 @@ impl<'a> RunningCheck<'a> {
         }
     }
 
-    /// Makes the check give up at its first stopped case, for a caller that only asks whether it fails.
+    /// Makes the check give up at its first stopped case, for a caller that only asks whether it
+    /// fails.
     pub fn all_or_nothing(mut self) -> Self {
         self.cases.is_partial = false;
         self
@@ -68,7 +69,8 @@ impl<'a> RunningCheck<'a> {
 
     /// Runs the cases that have not been run, in each attempt in turn until one passes them all.
     pub fn run(&mut self, runner: &mut SubmissionRunner<'_>, phase: Phase) -> Result<(), Fault> {
-        // A checker gets a runner of its own, since no process may hold both answers and student code.
+        // A checker gets a runner of its own, since no process may hold both answers and student
+        // code.
         let mut checker_runner = SubmissionRunner::new(runner.context);
         for attempt in &mut self.attempts {
             self.cases

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::PreparationFailure;
 use super::draft::DraftRubric;
-use crate::compare::picture::Model;
+use crate::compare::picture::ReferencePicture;
 use crate::engine::builder::Builder;
 use crate::engine::runner::SubmissionRunner;
 use crate::engine::target::Target;
@@ -115,7 +115,7 @@ impl<'a, 'context> ReferenceRun<'a, 'context> {
         &mut self,
         rules: &Drawing,
         program: Option<&str>,
-    ) -> Result<Vec<Arc<Model>>, Shortfall> {
+    ) -> Result<Vec<Arc<ReferencePicture>>, Shortfall> {
         let target = self.builder.for_drawing(self.runner, program)?;
         let target = self.ready(target)?;
         let sizes = self.rubric.sizes_for(program);
@@ -136,7 +136,7 @@ impl<'a, 'context> ReferenceRun<'a, 'context> {
                 let code = target.code.tested_in(self.builder.project);
                 return Err(no_picture(explain_no_picture(rules, &observation, code)));
             };
-            let analysed = Model::new(picture.clone());
+            let analysed = ReferencePicture::new(picture.clone());
             if analysed.is_blank() {
                 return Err(no_picture(Finding::new(
                     "Its window is blank, so an empty one would pass.",
@@ -184,7 +184,7 @@ fn answer_of(run: CaseRun<'_>, code: TestedCode<'_>) -> Result<Answer, Shortfall
     };
     let comparison = &run.rules.comparison;
     if let Answer::Text(text) = &answer
-        && comparison.selects()
+        && comparison.has_patterns()
         && comparison.contains
         && comparison.lines(text).is_empty()
     {

@@ -6,7 +6,7 @@ use crate::compare::answer::Mode;
 use crate::judge::{CaseRun, TestedCode, advice, diff, endings};
 use crate::languages::advice::{Advice, Symptom};
 use crate::model::observation::{CollectedFile, Ending, Value};
-use crate::model::results::{Block, Finding};
+use crate::model::results::{Finding, LabelledText};
 use crate::rubric::{Answer, Behaviour, Case, Invocation, PreparedCase};
 use crate::support::limits::Limit;
 use crate::support::text;
@@ -85,7 +85,7 @@ fn rejected_by_checker(run: CaseRun<'_>, objection: &str) -> Finding {
         Finding::new(format!("The answer is not right: {objection}"))
     };
     finding.given = run.given();
-    finding.printed.push(Block {
+    finding.printed.push(LabelledText {
         label: "Your answer".to_owned(),
         text: text::excerpt(&run.output().unwrap_or_default(), MAX_PRINTED_LINES),
     });
@@ -100,7 +100,7 @@ fn is_stdout_worth_showing(run: CaseRun<'_>, flaw: Flaw) -> bool {
     }
 }
 
-fn printed_block(label: &str, printed: &str) -> Option<Block> {
+fn printed_block(label: &str, printed: &str) -> Option<LabelledText> {
     if printed.is_empty() {
         return None;
     }
@@ -110,7 +110,7 @@ fn printed_block(label: &str, printed: &str) -> Option<Block> {
     } else {
         text::excerpt(printed, MAX_PRINTED_LINES)
     };
-    Some(Block {
+    Some(LabelledText {
         label: label.to_owned(),
         text,
     })

@@ -1,14 +1,14 @@
 //! Judges the header that says who wrote a file, and the comments that say what its code does.
 
 use super::summarise_excess;
-use crate::judge::{Verdict, place};
+use crate::judge::{Verdict, quote_line};
 use crate::languages::features::ReadComments;
-use crate::model::results::{Finding, Place};
+use crate::model::results::{Finding, SourceLocation};
 use crate::rubric::{CheckKind, Rubric, SourceCheck};
 use crate::support::text;
 use crate::syntax::SourceFile;
 use crate::syntax::header::HeaderItem;
-use crate::syntax::style::Comment;
+use crate::syntax::presentation::Comment;
 
 /// A line counts as a sentence if this many of its words start with a small letter.
 const MIN_LOWERCASE_WORDS_IN_SENTENCE: usize = 3;
@@ -162,7 +162,7 @@ fn names_author(comment: &Comment, items: &[HeaderItem]) -> bool {
     items.iter().any(|item| item.is_labelled_in(&comment.text)) || unlabelled.count() > 1
 }
 
-fn first_class_line(file: &SourceFile) -> Option<Place> {
+fn first_class_line(file: &SourceFile) -> Option<SourceLocation> {
     let line = file.outline.classes.first().map_or(1, |class| class.line);
-    place(file, line, 0)
+    quote_line(file, line, 0)
 }

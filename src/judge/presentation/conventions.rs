@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::summarise_excess;
-use crate::judge::{Outcome, Verdict, place};
+use crate::judge::{Outcome, Verdict, quote_line};
 use crate::languages::features::{ReadIdentifiers, ReadIndentation};
 use crate::model::results::Finding;
 use crate::submission::project::Project;
@@ -34,7 +34,9 @@ pub fn indentation(read_indentation: ReadIndentation, files: &[&SourceFile]) -> 
                 "This line is indented by {}, where {} would follow the nesting.",
                 lapse.found, lapse.wanted
             ));
-            lapses.findings.push(finding.at(place(file, lapse.line, 0)));
+            lapses
+                .findings
+                .push(finding.at(quote_line(file, lapse.line, 0)));
         }
     }
     let passes = lapses.are_occasional() && !has_ragged_file;
@@ -65,8 +67,8 @@ pub fn identifiers(
                 continue;
             }
             // One habit is one lapse, however many files it is in.
-            let is_new = counted.insert((identifier.name, identifier.better.is_some()));
-            if is_new && let Some(better) = &identifier.better {
+            let is_new = counted.insert((identifier.name, identifier.conventional_name.is_some()));
+            if is_new && let Some(better) = &identifier.conventional_name {
                 let finding = Finding::new(format!(
                     "By {}'s conventions, the {} `{}` would be called `{better}`.",
                     project.language.title(),
@@ -75,7 +77,7 @@ pub fn identifiers(
                 ));
                 lapses
                     .findings
-                    .push(finding.at(place(file, identifier.line, 0)));
+                    .push(finding.at(quote_line(file, identifier.line, 0)));
             }
         }
     }

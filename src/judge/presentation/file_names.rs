@@ -1,9 +1,9 @@
 //! Judges whether files, and the classes in them, are named exactly as asked.
 
-use crate::judge::{Verdict, place};
+use crate::judge::{Verdict, quote_line};
 use crate::model::results::Finding;
 use crate::submission::project::Project;
-use crate::support::files::plain_stem;
+use crate::support::files::original_stem;
 use crate::syntax::SourceFile;
 
 /// `own_program` is the criterion's program, if it has one. Otherwise every program is judged.
@@ -39,7 +39,7 @@ pub fn file_names(own_program: Option<&str>, project: &Project<'_>) -> Verdict {
 
 /// Returns a finding if the file is not called `wanted`, or if it has classes and none of them is.
 fn misnaming(file: &SourceFile, wanted: &str, project: &Project<'_>) -> Option<Finding> {
-    if plain_stem(file.name()) != wanted {
+    if original_stem(file.name()) != wanted {
         return Some(Finding::new(format!(
             "{} should be called {wanted}.{}, capital letters too.",
             file.path,
@@ -55,5 +55,5 @@ fn misnaming(file: &SourceFile, wanted: &str, project: &Project<'_>) -> Option<F
     }
     let first_class = outline.top_level_classes().next()?;
     let message = format!("The class should be called {wanted}, like its file.");
-    Some(Finding::new(message).at(place(file, first_class.line, 0)))
+    Some(Finding::new(message).at(quote_line(file, first_class.line, 0)))
 }

@@ -22,7 +22,7 @@ fn right(right: usize, of: usize) -> Verdict {
     Verdict::with_outcome(Outcome::Judged { right, of })
 }
 
-fn summary(graded: &Graded) -> String {
+fn summary(graded: &GradedSubmission) -> String {
     let points = |score: Option<Points>| score.map_or("-".to_owned(), |score| score.to_string());
     let criteria: Vec<String> = graded
         .sheet

@@ -1,7 +1,7 @@
 //! The `draw` check, where there was no window to take a picture of.
 
 use super::{assert_rows, describe, project_of, rubric_with, threw};
-use crate::compare::picture::Model;
+use crate::compare::picture::ReferencePicture;
 use crate::judge::TestedCode;
 use crate::judge::drawing::{self, WindowRun};
 use crate::model::observation::{Ending, NoWindow, Observation};
@@ -21,7 +21,7 @@ fn no_window_fails_unless_the_grader_could_not_show_it() {
     let red = Picture::from_pixels(size, &[[255, 0, 0]; 50 * 50]).unwrap();
     let check = PreparedDrawing {
         rules: written.rules.clone(),
-        pictures: vec![Model::new(red).into()],
+        pictures: vec![ReferencePicture::new(red).into()],
     };
     let project = project_of(&rubric, &[("Box.java", "class Box {\n}")]);
     let code = TestedCode {

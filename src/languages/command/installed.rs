@@ -86,7 +86,7 @@ impl InstalledTools {
     }
 
     pub fn installation(&self) -> Installation {
-        let stamp = |path: &PathBuf| format!("{} {}", path.display(), files::stamp(path));
+        let stamp = |path: &PathBuf| format!("{} {}", path.display(), files::size_and_time(path));
         let stamps: Vec<String> = self.programs.values().map(stamp).collect();
         Installation {
             version: self.version.clone(),
@@ -202,8 +202,8 @@ fn version_of(tool: &Path) -> Option<String> {
     }
 }
 
-/// Returns what a tool prints. It runs outside the sandbox, in a folder where no submission can have
-/// left settings for it.
+/// Returns what a tool prints. It runs outside the sandbox, in a folder where no submission can
+/// have left settings for it.
 fn output_of(tool: &Path, args: &[&str]) -> Option<String> {
     let mut output = tempfile::tempfile().ok()?;
     let mut child = Command::new(tool)

@@ -36,7 +36,8 @@ const FAILURE_SIGNS: &[&str] = &[
     "Resource temporarily unavailable",
 ];
 
-/// Returns the errors in the `output` of a failed build. It is a fault if the source cannot be to blame.
+/// Returns the errors in the `output` of a failed build. It is a fault if the source cannot be to
+/// blame.
 pub fn compile_errors(
     output: &str,
     sources: &Sources,

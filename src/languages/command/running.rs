@@ -7,7 +7,7 @@ use crate::languages::toolchain::{Batch, BuildJob, Program, Worker};
 use crate::languages::{Language, working_folder};
 use crate::model::build::{Artifacts, Build};
 use crate::model::observation::{Action, CollectedFile, Ending, Observation, Request};
-use crate::sandbox::{CODE, Event, Folder, Launch, Process, Sandbox};
+use crate::sandbox::{CODE, Folder, Launch, Process, ProcessEvent, Sandbox};
 use crate::support::error::Fault;
 use crate::support::limits::{DISK_BYTES, Limit, Limits};
 use crate::support::text;
@@ -207,19 +207,19 @@ fn run_to_end(process: &mut Process, limits: Limits) -> Result<(Observation, Vec
     let mut stderr = Vec::new();
     observation.ending = loop {
         match process.next_event()? {
-            Event::Stdout(bytes) => {
+            ProcessEvent::Stdout(bytes) => {
                 if !observation.add_output(&bytes, &limits) {
                     break Ending::Stopped(Limit::Output);
                 }
             }
-            Event::Stderr(bytes) => {
+            ProcessEvent::Stderr(bytes) => {
                 stderr.extend(bytes);
                 if stderr.len() > 2 * STDERR_END_BYTES {
                     stderr.drain(STDERR_END_BYTES..stderr.len() - STDERR_END_BYTES);
                 }
             }
-            Event::Exited(exit) => break exit.into(),
-            Event::Stopped(limit) => break Ending::Stopped(limit),
+            ProcessEvent::Exited(exit) => break exit.into(),
+            ProcessEvent::Stopped(limit) => break Ending::Stopped(limit),
         }
     };
     process.kill();

@@ -64,7 +64,8 @@ impl ModuleSyntax {
             EntryRule::Function(wanted) if file.is_well_formed() => {
                 file.functions().any(|(name, _)| name == wanted)
             }
-            // A syntax error can hide the function from the parser, and the compiler must report it.
+            // A syntax error can hide the function from the parser, and the compiler must report
+            // it.
             EntryRule::Function(wanted) => has_word_in_code(file, wanted, &module_grammar.grammar),
         }
     }
@@ -86,7 +87,7 @@ impl Syntax for ModuleSyntax {
     }
 
     fn outline(&self, file: &SourceFile) -> Outline {
-        let stem = files::plain_stem(file.name());
+        let stem = files::original_stem(file.name());
         let ending = file
             .name()
             .trim_end_matches(".txt")

@@ -53,7 +53,8 @@ fn shift_indexes(script: &Script, offset: i32) -> Script {
     shifted
 }
 
-/// Splits a statement that ends in a call into the text before that call's bracket, and its arguments.
+/// Splits a statement that ends in a call into the text before that call's bracket, and its
+/// arguments.
 fn split_last_arguments(statement: &str) -> (&str, Vec<String>) {
     let mut arguments = Vec::new();
     let mut depth = 0;

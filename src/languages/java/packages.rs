@@ -1,4 +1,5 @@
-//! Forgives `package` lines that a teacher would forgive, and finds the class files of a source file.
+//! Forgives `package` lines that a teacher would forgive, and finds the class files of a source
+//! file.
 
 use super::syntax::mentions;
 use super::syntax::tokens;
@@ -66,8 +67,8 @@ fn without_packages(text: &str, packages: &[&str]) -> String {
     blanked
 }
 
-/// Picks the class files that `files` made out of a larger build. It returns `None` if the outline of
-/// some file cannot be trusted to name all its classes.
+/// Picks the class files that `files` made out of a larger build. It returns `None` if the outline
+/// of some file cannot be trusted to name all its classes.
 pub fn class_files_of(files: &[&SourceFile], all: &Artifacts) -> Option<Artifacts> {
     let mut stems = Vec::new();
     for file in files {

@@ -94,7 +94,7 @@ impl Syntax for JavaSyntax {
 
     fn string_literals(&self, file: &SourceFile) -> Vec<String> {
         tokens::all(&file.text)
-            .filter(|token| token.kind == tokens::Kind::Text)
+            .filter(|token| token.kind == tokens::TokenKind::Text)
             .map(|token| token.unquoted())
             .collect()
     }
@@ -131,7 +131,7 @@ fn build_name(file: &SourceFile, outline: &Outline) -> String {
         Some(class) => format!("{}.java", class.name),
         None => {
             let is_unusable = |character: char| !character.is_alphanumeric() && character != '$';
-            let stem = files::plain_stem(file.name()).replace(is_unusable, "_");
+            let stem = files::original_stem(file.name()).replace(is_unusable, "_");
             format!("{stem}.java")
         }
     }
@@ -179,7 +179,7 @@ fn names_in_tree(file: &SourceFile) -> BTreeSet<String> {
 
 fn words_in(text: &str) -> BTreeSet<String> {
     tokens::all(text)
-        .filter(|token| token.kind == tokens::Kind::Word)
+        .filter(|token| token.kind == tokens::TokenKind::Word)
         .map(|token| token.text.to_owned())
         .collect()
 }

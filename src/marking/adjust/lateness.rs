@@ -3,7 +3,7 @@
 use jiff::{Timestamp, ZonedDateTime};
 
 use crate::model::points::Points;
-use crate::model::results::{Deadline, HandIn, Late, Sheet};
+use crate::model::results::{Deadline, HandIn, LatePenalty, ScoreSheet};
 use crate::support::{text, times};
 
 const MINUTES_PER_DAY: i64 = 24 * 60;
@@ -72,7 +72,7 @@ impl Lateness {
     }
 
     /// Takes the cost of this lateness from the sheet's score.
-    pub fn charge(&self, sheet: &mut Sheet, deadline: &Deadline) {
+    pub fn charge(&self, sheet: &mut ScoreSheet, deadline: &Deadline) {
         if self.days == 0 {
             return;
         }
@@ -87,18 +87,18 @@ impl Lateness {
         }
     }
 
-    fn penalty(&self, score: Points, deadline: &Deadline) -> Late {
+    fn penalty(&self, score: Points, deadline: &Deadline) -> LatePenalty {
         let Some(per_day) = deadline.per_day else {
-            return Late {
+            return LatePenalty {
                 reason: "late work is not accepted".to_owned(),
                 cost: score,
             };
         };
         let full_cost = Points::from_hundredths(per_day.hundredths().saturating_mul(self.days));
-        let max_cost = deadline.most.unwrap_or(score).min(score);
+        let max_cost = deadline.max_cost.unwrap_or(score).min(score);
         let qualifier = if self.is_exact { "" } else { "at least " };
         let days = text::count(self.days as usize, "day");
-        Late {
+        LatePenalty {
             reason: format!("{qualifier}{days} late"),
             cost: full_cost.min(max_cost),
         }

@@ -2,7 +2,8 @@ use super::apply;
 use crate::marking::marks::{Mark, Marks};
 use crate::model::points::Points;
 use crate::model::results::{
-    Assignment, Cap, CriterionResult, Deadline, Flag, Graded, HandIn, Results, Shard, Sheet, Status,
+    Assignment, Cap, CriterionResult, Deadline, Flag, GradedSubmission, HandIn, Results,
+    ScoreSheet, Shard, Status,
 };
 use crate::report;
 
@@ -30,7 +31,7 @@ fn check(cases: &[Case]) {
         apply(&mut results, &marks(case.marks));
 
         let graded = results.submissions[0].clone();
-        assert_eq!(report::total(&graded.sheet), case.total, "{rule}");
+        assert_eq!(report::format_total(&graded.sheet), case.total, "{rule}");
         let late_reason = graded.sheet.late.as_ref().map(|late| late.reason.as_str());
         assert_eq!(late_reason, case.late_reason, "{rule}");
         let flags = &graded.flags;
@@ -67,7 +68,7 @@ fn sample_results(case: &Case) -> Results {
     } else {
         criterion("answers", Some(6), 10, Status::Partial)
     };
-    let sheet = Sheet {
+    let sheet = ScoreSheet {
         assignment: "sum".to_owned(),
         student: "ada".to_owned(),
         max: points(20),
@@ -78,7 +79,7 @@ fn sample_results(case: &Case) -> Results {
             criterion("essay", None, 5, Status::Pending),
             criterion("bonus", Some(0), 2, Status::Failed),
         ],
-        ..Sheet::default()
+        ..ScoreSheet::default()
     };
     Results {
         assignments: vec![Assignment {
@@ -87,10 +88,10 @@ fn sample_results(case: &Case) -> Results {
             deadline: case.deadline.clone(),
             ..Assignment::default()
         }],
-        submissions: vec![Graded {
+        submissions: vec![GradedSubmission {
             sheet,
             hand_in: case.hand_in.clone(),
-            ..Graded::default()
+            ..GradedSubmission::default()
         }],
         ..Results::default()
     }
@@ -121,7 +122,7 @@ fn deadline(cost_per_day: Option<i64>, max_cost: Option<i64>) -> Option<Deadline
     Some(Deadline {
         due: "2030-03-08T10:00[America/New_York]".parse().unwrap(),
         per_day: cost_per_day.map(points),
-        most: max_cost.map(points),
+        max_cost: max_cost.map(points),
     })
 }
 

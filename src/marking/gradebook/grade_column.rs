@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::model::results::{Assignment, Lms};
 use crate::roster::people::{ID_HEADINGS, NAME_HEADINGS};
-use crate::roster::spreadsheet::{Table, bare};
+use crate::roster::spreadsheet::{Table, letters_and_digits};
 use crate::support::error::Error;
 use crate::support::text;
 
@@ -43,9 +43,12 @@ pub fn find(
     chosen: Option<&str>,
 ) -> Result<usize, Error> {
     let wanted_titles = match (chosen, lms) {
-        (Some(chosen), _) => vec![bare(chosen)],
+        (Some(chosen), _) => vec![letters_and_digits(chosen)],
         (None, Lms::Moodle) => vec!["grade".to_owned()],
-        (None, _) => vec![bare(&assignment.title), bare(&assignment.name)],
+        (None, _) => vec![
+            letters_and_digits(&assignment.title),
+            letters_and_digits(&assignment.name),
+        ],
     };
     let mut candidates = Vec::new();
     let mut matching = Vec::new();
@@ -53,7 +56,9 @@ pub fn find(
         let title = title_in_heading(heading);
         if could_be_assignment(&title) {
             candidates.push(column);
-            if wanted_titles.contains(&title) || wanted_titles.contains(&bare(heading)) {
+            if wanted_titles.contains(&title)
+                || wanted_titles.contains(&letters_and_digits(heading))
+            {
                 matching.push(column);
             }
         }
@@ -70,14 +75,14 @@ pub fn find(
     ))
 }
 
-/// Returns the [`bare`] heading without the id or maximum that an LMS appends to it.
+/// Returns the [`letters_and_digits`] heading without the id or maximum that an LMS appends to it.
 fn title_in_heading(heading: &str) -> String {
     static LMS_SUFFIX: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?i)(\(\d+\)|\[Total Pts.*|\|\d+|Points Grade.*)\s*$")
             .expect("the pattern is fixed")
     });
     let normalised: String = heading.nfkc().collect();
-    bare(&LMS_SUFFIX.replace(&normalised, ""))
+    letters_and_digits(&LMS_SUFFIX.replace(&normalised, ""))
 }
 
 fn could_be_assignment(title: &str) -> bool {

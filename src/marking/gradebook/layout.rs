@@ -7,9 +7,9 @@ use regex::Regex;
 
 use super::grade_column;
 use crate::model::points::Points;
-use crate::model::results::{Assignment, Graded, Lms};
+use crate::model::results::{Assignment, GradedSubmission, Lms};
 use crate::roster::people::{self, ID_HEADINGS, NAME_HEADINGS, Person};
-use crate::roster::spreadsheet::{self, Row, Table, bare};
+use crate::roster::spreadsheet::{self, Row, Table, letters_and_digits};
 use crate::support::error::Error;
 use crate::support::text;
 
@@ -37,7 +37,7 @@ impl Gradebook {
         assignment: &Assignment,
         chosen_column: Option<&str>,
     ) -> Result<Self, Error> {
-        let chosen_heading = chosen_column.map(bare);
+        let chosen_heading = chosen_column.map(letters_and_digits);
         let mut known_headings = [ID_HEADINGS, NAME_HEADINGS].concat();
         known_headings.extend(chosen_heading.as_deref());
         let help = "give the CSV file as Canvas, Moodle, Blackboard or Brightspace exported it; \
@@ -76,7 +76,7 @@ impl Gradebook {
     }
 
     /// Returns the submission's student, with only the ids that mean something in this gradebook.
-    pub fn person_of_submission(&self, graded: &Graded) -> Person {
+    pub fn person_of_submission(&self, graded: &GradedSubmission) -> Person {
         let sheet = &graded.sheet;
         // An LMS's own number must not be looked up in any other column, where the same number is
         // someone else. Brightspace's number is not even in its own gradebook.
@@ -94,7 +94,7 @@ fn detect_lms(table: &Table) -> Lms {
     let has_points_grade = table
         .headings
         .iter()
-        .any(|heading| bare(heading).contains("pointsgrade"));
+        .any(|heading| letters_and_digits(heading).contains("pointsgrade"));
     let has_english_headings = table
         .column(&[ID_HEADINGS, NAME_HEADINGS].concat())
         .is_some();
@@ -124,11 +124,11 @@ fn is_student_row(table: &Table, row: &Row, lms: Lms) -> bool {
 }
 
 fn is_points_possible_row(row: &Row) -> bool {
-    bare(row.cell(0)) == "pointspossible"
+    letters_and_digits(row.cell(0)) == "pointspossible"
 }
 
 fn person_in_row(table: &Table, row: &Row, lms: Lms, assignment: &Assignment) -> Person {
-    let mut person = Person::in_row(table, row);
+    let mut person = Person::from_row(table, row);
     // The gradebook's ids tell two students apart only if the submissions came from the same LMS.
     person.lms_id = if assignment.lms == Some(lms) {
         lms_id_in_row(table, row, lms).map(str::to_lowercase)
@@ -161,7 +161,7 @@ fn stated_max(table: &Table, lms: Lms, grade_column: usize) -> Option<Points> {
         }
         _ => max_in_heading(&table.headings[grade_column])?,
     };
-    spreadsheet::points(written).ok()
+    spreadsheet::parse_points(written).ok()
 }
 
 /// Returns the maximum that a Blackboard or Brightspace heading states.

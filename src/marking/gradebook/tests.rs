@@ -1,6 +1,6 @@
-use super::{Wishes, fill};
+use super::{ExportOptions, fill};
 use crate::model::points::Points;
-use crate::model::results::{Assignment, Graded, Lms, Sheet};
+use crate::model::results::{Assignment, GradedSubmission, Lms, ScoreSheet};
 
 /// A gradebook to fill in for [`sample_class`], and what should come of it.
 #[derive(Default)]
@@ -18,17 +18,17 @@ struct Case {
 }
 
 /// Returns a class that is marked out of 10. Bo has extra credit, and some of Cy's are pending.
-fn sample_class() -> [Graded; 3] {
-    let graded = |name: &str, lms_id: &str, score: &str, pending: &str| Graded {
-        sheet: Sheet {
+fn sample_class() -> [GradedSubmission; 3] {
+    let graded = |name: &str, lms_id: &str, score: &str, pending: &str| GradedSubmission {
+        sheet: ScoreSheet {
             student: name.to_owned(),
             lms_id: Some(lms_id.to_owned()),
             score: score.parse().ok(),
             pending: pending.parse().unwrap(),
             max: Points::from_hundredths(1000),
-            ..Sheet::default()
+            ..ScoreSheet::default()
         },
-        ..Graded::default()
+        ..GradedSubmission::default()
     };
     [
         graded("Ada Quill", "1", "7.5", "0"),
@@ -47,7 +47,7 @@ fn check(cases: &[Case]) {
             lms: case.lms,
             ..Assignment::default()
         };
-        let options = Wishes {
+        let options = ExportOptions {
             column: case.column,
             scale: case.scale,
         };

@@ -5,7 +5,7 @@ mod csv_row;
 use std::path::Path;
 
 use super::Mark;
-use crate::model::results::{Assignment, CriterionResult, Graded, Results, Sheet};
+use crate::model::results::{Assignment, CriterionResult, GradedSubmission, Results, ScoreSheet};
 use crate::roster::people::{Directory, ID_HEADINGS, NAME_HEADINGS, Person};
 use crate::roster::spreadsheet::{Row, Table};
 use crate::support::error::{Error, LocatedMistake};
@@ -77,7 +77,7 @@ fn add_marks_of_row(
     row: &Row,
     class: &SubmissionIndex<'_>,
 ) -> Result<(), Error> {
-    let sheet = class.find_person(&Person::in_row(table, row))?;
+    let sheet = class.find_person(&Person::from_row(table, row))?;
     for mark in csv_row::read_marks(table, row, sheet)? {
         let mark = validate(mark, sheet, class.assignment)?;
         if marks.iter().any(|earlier| contradict(earlier, &mark)) {
@@ -99,13 +99,13 @@ fn contradict(a: &Mark, b: &Mark) -> bool {
 /// The submissions for one assignment, ready to be looked up by student.
 struct SubmissionIndex<'a> {
     assignment: &'a Assignment,
-    submissions: Vec<&'a Graded>,
+    submissions: Vec<&'a GradedSubmission>,
     directory: Directory,
 }
 
 impl<'a> SubmissionIndex<'a> {
     fn new(results: &'a Results, assignment: &'a Assignment) -> Self {
-        let submissions: Vec<&Graded> = results
+        let submissions: Vec<&GradedSubmission> = results
             .submissions
             .iter()
             .filter(|graded| graded.sheet.assignment == assignment.name)
@@ -122,28 +122,28 @@ impl<'a> SubmissionIndex<'a> {
         }
     }
 
-    fn find_by_text(&self, id_or_name: &str) -> Result<&'a Sheet, Error> {
-        Ok(&self.submissions[self.directory.named(id_or_name)?].sheet)
+    fn find_by_text(&self, id_or_name: &str) -> Result<&'a ScoreSheet, Error> {
+        Ok(&self.submissions[self.directory.find_by_id_or_name(id_or_name)?].sheet)
     }
 
-    fn find_person(&self, person: &Person) -> Result<&'a Sheet, Error> {
+    fn find_person(&self, person: &Person) -> Result<&'a ScoreSheet, Error> {
         match self.directory.find(person).index() {
             Some(index) => Ok(&self.submissions[index].sheet),
             // The name alone may still fit, and if it does not, this words the error.
-            None => self.find_by_text(&person.shown()),
+            None => self.find_by_text(&person.display_name()),
         }
     }
 }
 
 /// Checks that `mark` fits this submission, and fills in whom and what it is for.
-fn validate(mark: Mark, sheet: &Sheet, assignment: &Assignment) -> Result<Mark, Error> {
+fn validate(mark: Mark, sheet: &ScoreSheet, assignment: &Assignment) -> Result<Mark, Error> {
     let criterion = match &mark.criterion {
         Some(id) => find_criterion(sheet, id)?,
         None => None,
     };
     let (subject, max) = match criterion {
         Some(criterion) => (criterion.id.as_str(), criterion.max),
-        None => (TOTAL, sheet.most()),
+        None => (TOTAL, sheet.max_with_extra_credit()),
     };
     if let Some(points) = mark.points
         && points > max
@@ -166,7 +166,10 @@ fn validate(mark: Mark, sheet: &Sheet, assignment: &Assignment) -> Result<Mark, 
 }
 
 /// Returns the criterion that a user means by `id`, or `None` if the user means the total.
-fn find_criterion<'a>(sheet: &'a Sheet, id: &str) -> Result<Option<&'a CriterionResult>, Error> {
+fn find_criterion<'a>(
+    sheet: &'a ScoreSheet,
+    id: &str,
+) -> Result<Option<&'a CriterionResult>, Error> {
     let criterion = sheet
         .criteria
         .iter()

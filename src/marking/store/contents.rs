@@ -6,7 +6,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::model::results::{Graded, Results, Sheet};
+use crate::model::results::{GradedSubmission, Results, ScoreSheet};
 use crate::report::{self, feedback, grades, html};
 use crate::support::digest::Digest;
 use crate::support::{files, parallel, text};
@@ -34,7 +34,8 @@ pub fn write(folder: &Path, results: &Results) -> io::Result<()> {
         fs::create_dir_all(folder.join(subfolder))?;
     }
     let names = file_names(results);
-    let submissions: Vec<(&Graded, &String)> = results.submissions.iter().zip(&names).collect();
+    let submissions: Vec<(&GradedSubmission, &String)> =
+        results.submissions.iter().zip(&names).collect();
     let outcomes = parallel::map(parallel::cores(), &submissions, |(graded, name)| {
         write_submission(folder, results, graded, name)
     });
@@ -51,14 +52,14 @@ pub fn write(folder: &Path, results: &Results) -> io::Result<()> {
 fn write_submission(
     folder: &Path,
     results: &Results,
-    graded: &Graded,
+    graded: &GradedSubmission,
     name: &str,
 ) -> io::Result<()> {
     let sheet = &graded.sheet;
     let title = report::title(results, &sheet.assignment);
     let provenance = report::provenance(results, &sheet.assignment);
     let styled = feedback::render(sheet, title, &provenance, Some(Path::new("../../pictures")));
-    let text_feedback = report::plain(&styled);
+    let text_feedback = report::without_styles(&styled);
     write_file(folder, &format!("feedback/{name}.txt"), text_feedback)?;
     let student_page = html::for_student(results, sheet);
     write_file(folder, &format!("feedback/{name}.html"), student_page)?;
@@ -130,7 +131,7 @@ pub fn read_attachments(folder: &Path, results: &mut Results) {
 }
 
 /// Returns the names of the sheet's pictures, without any that could lead out of their folder.
-fn picture_names(sheet: &Sheet) -> Vec<String> {
+fn picture_names(sheet: &ScoreSheet) -> Vec<String> {
     sheet
         .criteria
         .iter()
@@ -147,7 +148,7 @@ fn picture_names(sheet: &Sheet) -> Vec<String> {
 pub fn file_names(results: &Results) -> Vec<String> {
     let mut names = Vec::new();
     let mut lowercase_names = BTreeSet::new();
-    for Graded { sheet, .. } in &results.submissions {
+    for GradedSubmission { sheet, .. } in &results.submissions {
         let assignment = portable_file_name(&sheet.assignment);
         let name = format!("{assignment}/{}", portable_file_name(&sheet.student));
         if lowercase_names.insert(name.to_lowercase()) {

@@ -12,15 +12,15 @@ pub struct Finding {
     #[serde(skip)]
     pub kind: FindingKind,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub place: Option<Place>,
+    pub place: Option<SourceLocation>,
     /// The case: its input, files, arguments and set-up.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub given: Vec<Block>,
+    pub given: Vec<LabelledText>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub diff: Vec<DiffLine>,
     /// Other things that the program printed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub printed: Vec<Block>,
+    pub printed: Vec<LabelledText>,
     /// The likely cause, in a plain sentence.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub advice: Option<String>,
@@ -61,7 +61,7 @@ impl Finding {
         }
     }
 
-    pub fn at(self, place: Option<Place>) -> Self {
+    pub fn at(self, place: Option<SourceLocation>) -> Self {
         Self { place, ..self }
     }
 
@@ -74,7 +74,7 @@ impl Finding {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Place {
+pub struct SourceLocation {
     /// The path within the submission, with `/` between folders.
     pub file: String,
     pub line: usize,
@@ -86,31 +86,32 @@ pub struct Place {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Block {
+pub struct LabelledText {
     pub label: String,
     pub text: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct DiffLine {
-    pub side: Side,
-    /// In the expected text, or for the other sides in the actual one.
+    pub side: DiffSide,
+    /// The line's number in the expected text if that is its side, and otherwise in the actual
+    /// text.
     pub number: usize,
-    pub parts: Vec<Part>,
+    pub parts: Vec<DiffPart>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Side {
+pub enum DiffSide {
     Both,
     Expected,
     Actual,
-    /// Lines left out.
+    /// This stands for lines that are left out.
     Gap,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Part {
+pub struct DiffPart {
     pub text: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub changed: bool,

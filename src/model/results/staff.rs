@@ -1,4 +1,5 @@
-//! What the results keep so that a person's marks and lateness can be applied without grading again.
+//! What the results keep so that a person's marks and lateness can be applied without grading
+//! again.
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -75,15 +76,16 @@ impl From<CapCondition> for Vec<String> {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Deadline {
     pub due: jiff::ZonedDateTime,
-    /// What each day that is begun costs. `None` if late work is not accepted.
+    /// What each day that is begun costs. It is `None` if late work is not accepted.
     pub per_day: Option<Points>,
     /// The most that lateness costs.
-    pub most: Option<Points>,
+    #[serde(rename = "most")]
+    pub max_cost: Option<Points>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Late {
-    /// Such as `2 days late`.
+pub struct LatePenalty {
+    /// How late it was, such as `2 days late`.
     pub reason: String,
     /// What it took from the total.
     pub cost: Points,
@@ -91,7 +93,7 @@ pub struct Late {
 
 /// A mark that a person gave, beside what the grader had come to.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Marked {
+pub struct ManualMark {
     pub automatic: Option<Points>,
     pub automatic_status: Status,
 }
@@ -99,7 +101,7 @@ pub struct Marked {
 /// A part of a class.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Shard {
-    /// From 1.
+    /// The part's number, counted from 1.
     pub index: u32,
     pub count: u32,
     /// A fingerprint of who is in the whole class.

@@ -1,8 +1,8 @@
 //! Writes workflow commands for GitHub Actions.
 
-use super::{Folders, RepositoryLine, criterion_feedback, has_failed, line_to_annotate};
-use crate::model::results::{Graded, Results, Sheet};
-use crate::report::{feedback, plain, total_with_base_score};
+use super::{FolderLookup, RepositoryLine, criterion_feedback, has_failed, line_to_annotate};
+use crate::model::results::{GradedSubmission, Results, ScoreSheet};
+use crate::report::{feedback, total_with_base_score, without_styles};
 use crate::support::text;
 
 /// GitHub shows this many annotations of one level for each step.
@@ -14,7 +14,7 @@ const MAX_MESSAGE_CHARS: usize = 3500;
 ///
 /// Commands are switched off around the feedback until `stop_token` appears, so it must be one that
 /// no submission could have guessed.
-pub fn render(results: &Results, folders: Folders<'_>, stop_token: &str) -> String {
+pub fn render(results: &Results, folders: FolderLookup<'_>, stop_token: &str) -> String {
     let mut out = String::new();
     let mut annotations = Vec::new();
     for graded in &results.submissions {
@@ -31,7 +31,7 @@ pub fn render(results: &Results, folders: Folders<'_>, stop_token: &str) -> Stri
     out
 }
 
-fn log_group(graded: &Graded, stop_token: &str) -> String {
+fn log_group(graded: &GradedSubmission, stop_token: &str) -> String {
     let sheet = &graded.sheet;
     let heading = escape_message(&format!(
         "{}/{}: {}",
@@ -39,7 +39,7 @@ fn log_group(graded: &Graded, stop_token: &str) -> String {
         text::one_line(&sheet.student),
         total_with_base_score(graded)
     ));
-    let log = defused(&plain(&feedback::body(sheet, None)));
+    let log = without_commands(&without_styles(&feedback::body(sheet, None)));
     format!(
         "::group::{heading}\n\
          ::stop-commands::{stop_token}\n{log}::{stop_token}::\n\
@@ -65,7 +65,11 @@ impl Annotation {
     }
 }
 
-fn failure_annotations(sheet: &Sheet, title_prefix: &str, folders: Folders<'_>) -> Vec<Annotation> {
+fn failure_annotations(
+    sheet: &ScoreSheet,
+    title_prefix: &str,
+    folders: FolderLookup<'_>,
+) -> Vec<Annotation> {
     let mut annotations = Vec::new();
     if let Some(ungraded) = sheet.why_ungraded() {
         annotations.push(Annotation {
@@ -124,7 +128,7 @@ pub fn outputs(results: &Results) -> String {
 
 /// Breaks up whatever GitHub's runner would take for a command, which is `::` after any
 /// indentation, and `##[` anywhere.
-pub fn defused(text: &str) -> String {
+pub fn without_commands(text: &str) -> String {
     let mut out = String::new();
     for line in text.replace("##[", "## [").split_inclusive('\n') {
         if line.trim_start().starts_with("::") {

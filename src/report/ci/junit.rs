@@ -8,14 +8,14 @@ use std::io;
 use quick_xml::events::attributes::Attribute;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
-use super::{Folders, criterion_feedback, has_failed, line_to_annotate, score_summary};
-use crate::model::results::{CriterionResult, Results, Sheet, Status};
-use crate::report::{feedback, total};
+use super::{FolderLookup, criterion_feedback, has_failed, line_to_annotate, score_summary};
+use crate::model::results::{CriterionResult, Results, ScoreSheet, Status};
+use crate::report::{feedback, format_total};
 use crate::support::text;
 
 type XmlWriter = quick_xml::Writer<Vec<u8>>;
 
-pub fn render(results: &Results, folders: Folders<'_>) -> String {
+pub fn render(results: &Results, folders: FolderLookup<'_>) -> String {
     let mut writer = XmlWriter::new_with_indent(Vec::new(), ' ', 2);
     write_document(&mut writer, results, folders).expect("memory takes any write");
     String::from_utf8(writer.into_inner()).expect("only text was written") + "\n"
@@ -50,7 +50,7 @@ impl JunitOutcome {
 }
 
 impl JunitCase {
-    fn for_total(sheet: &Sheet) -> Self {
+    fn for_total(sheet: &ScoreSheet) -> Self {
         let (outcome, details) = match sheet.why_ungraded() {
             Some(ungraded) => (JunitOutcome::Error, ungraded.cause.clone()),
             None => (JunitOutcome::Passed, score_summary(sheet).join("\n")),
@@ -59,12 +59,16 @@ impl JunitCase {
             name: "Total".to_owned(),
             file: None,
             outcome,
-            message: total(sheet),
+            message: format_total(sheet),
             details,
         }
     }
 
-    fn for_criterion(sheet: &Sheet, criterion: &CriterionResult, folders: Folders<'_>) -> Self {
+    fn for_criterion(
+        sheet: &ScoreSheet,
+        criterion: &CriterionResult,
+        folders: FolderLookup<'_>,
+    ) -> Self {
         let outcome = if criterion.status == Status::Passed {
             JunitOutcome::Passed
         } else if has_failed(criterion) {
@@ -86,7 +90,7 @@ impl JunitCase {
 fn write_document(
     writer: &mut XmlWriter,
     results: &Results,
-    folders: Folders<'_>,
+    folders: FolderLookup<'_>,
 ) -> io::Result<()> {
     writer.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
     let root = writer.create_element("testsuites");
@@ -99,7 +103,11 @@ fn write_document(
     Ok(())
 }
 
-fn write_suite(writer: &mut XmlWriter, sheet: &Sheet, folders: Folders<'_>) -> io::Result<()> {
+fn write_suite(
+    writer: &mut XmlWriter,
+    sheet: &ScoreSheet,
+    folders: FolderLookup<'_>,
+) -> io::Result<()> {
     let mut cases = vec![JunitCase::for_total(sheet)];
     if sheet.score.is_some() {
         for criterion in &sheet.criteria {

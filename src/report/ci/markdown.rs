@@ -2,8 +2,8 @@
 //! inside code spans and fences, where it cannot become markup, a link or a mention.
 
 use super::criterion_feedback;
-use crate::model::results::{Graded, Results, Sheet, Status};
-use crate::report::{feedback, plain, provenance, title, total_with_base_score};
+use crate::model::results::{GradedSubmission, Results, ScoreSheet, Status};
+use crate::report::{feedback, provenance, title, total_with_base_score, without_styles};
 use crate::support::text;
 
 /// A GitHub comment holds 65,536 characters.
@@ -31,7 +31,7 @@ pub fn render(results: &Results) -> String {
 }
 
 /// Returns a table of the scores, if there are several.
-fn overview_chunks(submissions: &[Graded]) -> Vec<String> {
+fn overview_chunks(submissions: &[GradedSubmission]) -> Vec<String> {
     match submissions.len() {
         0 => return vec!["No submission was graded.\n".to_owned()],
         1 => return Vec::new(),
@@ -50,7 +50,7 @@ fn overview_chunks(submissions: &[Graded]) -> Vec<String> {
     chunks
 }
 
-fn submission_chunks(results: &Results, graded: &Graded) -> Vec<String> {
+fn submission_chunks(results: &Results, graded: &GradedSubmission) -> Vec<String> {
     let sheet = &graded.sheet;
     let mut summary = format!(
         "## {}, {}: {}\n\n",
@@ -81,12 +81,12 @@ fn submission_chunks(results: &Results, graded: &Graded) -> Vec<String> {
     chunks
 }
 
-fn criteria_table(sheet: &Sheet) -> String {
+fn criteria_table(sheet: &ScoreSheet) -> String {
     let mut out = "| | Criterion | Points |\n| --- | --- | ---: |\n".to_owned();
     for criterion in &sheet.criteria {
         out += &format!(
             "| {} | {} | {} |\n",
-            plain(&feedback::status_symbol(criterion.status)),
+            without_styles(&feedback::status_symbol(criterion.status)),
             escape(&feedback::criterion_heading(criterion)),
             feedback::criterion_points(criterion)
         );

@@ -5,10 +5,10 @@ use serde_json::{Value, json};
 
 use super::{criterion_feedback, score_summary};
 use crate::model::points::Points;
-use crate::model::results::{CriterionResult, Sheet, Status};
-use crate::report::{feedback, plain};
+use crate::model::results::{CriterionResult, ScoreSheet, Status};
+use crate::report::{feedback, without_styles};
 
-pub fn gradescope(sheet: &Sheet) -> Value {
+pub fn gradescope(sheet: &ScoreSheet) -> Value {
     let mut report = json!({
         "output_format": "text",
         "test_output_format": "text",
@@ -16,7 +16,7 @@ pub fn gradescope(sheet: &Sheet) -> Value {
         "stdout_visibility": "hidden",
     });
     let Some(score) = sheet.score else {
-        report["output"] = plain(&feedback::body(sheet, None)).into();
+        report["output"] = without_styles(&feedback::body(sheet, None)).into();
         return report;
     };
     let mut lines = score_summary(sheet);
@@ -32,7 +32,7 @@ pub fn gradescope(sheet: &Sheet) -> Value {
     report
 }
 
-fn gradescope_test(sheet: &Sheet, criterion: &CriterionResult) -> Value {
+fn gradescope_test(sheet: &ScoreSheet, criterion: &CriterionResult) -> Value {
     let mut test = json!({
         "name": test_name(criterion),
         "output": criterion_feedback(sheet, criterion),
@@ -51,7 +51,11 @@ fn gradescope_test(sheet: &Sheet, criterion: &CriterionResult) -> Value {
 
 /// Classroom 50 takes only whole numbers, so points are rounded up. `variable` returns the value of
 /// an environment variable, which is empty if the variable is not set.
-pub fn classroom50(sheet: &Sheet, variable: &dyn Fn(&str) -> String, commit_time: &str) -> Value {
+pub fn classroom50(
+    sheet: &ScoreSheet,
+    variable: &dyn Fn(&str) -> String,
+    commit_time: &str,
+) -> Value {
     let variable_or = |name: &str, default: &str| match variable(name) {
         value if value.is_empty() => default.to_owned(),
         value => value,
@@ -84,7 +88,7 @@ pub fn classroom50(sheet: &Sheet, variable: &dyn Fn(&str) -> String, commit_time
 
 /// Classroom 50 wants the tests to add up to the score and to the maximum. So whatever a cap or
 /// rounding took from those totals comes off the last tests.
-fn classroom50_tests(sheet: &Sheet, mut score_left: i64, mut max_left: i64) -> Vec<Value> {
+fn classroom50_tests(sheet: &ScoreSheet, mut score_left: i64, mut max_left: i64) -> Vec<Value> {
     let mut tests = Vec::new();
     for criterion in &sheet.criteria {
         if !is_decided(criterion) {

@@ -4,7 +4,7 @@ use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
 use super::paragraph;
-use crate::model::results::{Block, DiffLine, Finding, Place, Side};
+use crate::model::results::{DiffLine, DiffSide, Finding, LabelledText, SourceLocation};
 use crate::report::{BAD, DIM, GOOD};
 
 /// The width of `expected`, which is the longest label of a line in a diff.
@@ -33,7 +33,7 @@ pub fn finding(finding: &Finding, indent: usize) -> String {
     out
 }
 
-fn source_line(place: &Place, margin: &str) -> String {
+fn source_line(place: &SourceLocation, margin: &str) -> String {
     let location = format!("{}:{}: ", place.file, place.line);
     let mut out = format!("{margin}  {DIM}{location}{DIM:#}{}\n", place.source);
     if let Some(caret) = place.caret {
@@ -44,7 +44,7 @@ fn source_line(place: &Place, margin: &str) -> String {
     out
 }
 
-fn labelled_block(block: &Block, margin: &str) -> String {
+fn labelled_block(block: &LabelledText, margin: &str) -> String {
     let label = format!("{margin}{DIM}{}:{DIM:#}", block.label);
     if !block.text.contains('\n') {
         return format!("{label} {}\n", block.text);
@@ -72,10 +72,10 @@ fn diff(lines: &[DiffLine], margin: &str) -> String {
 
 fn diff_line(line: &DiffLine, margin: &str, number_width: usize) -> String {
     let (label, style) = match line.side {
-        Side::Gap => return format!("{margin}{:LABEL_WIDTH$} {:>number_width$}\n", "", "…"),
-        Side::Both => ("", DIM),
-        Side::Expected => ("expected", GOOD),
-        Side::Actual => ("yours", BAD),
+        DiffSide::Gap => return format!("{margin}{:LABEL_WIDTH$} {:>number_width$}\n", "", "…"),
+        DiffSide::Both => ("", DIM),
+        DiffSide::Expected => ("expected", GOOD),
+        DiffSide::Actual => ("yours", BAD),
     };
     let gutter = format!("{label:>LABEL_WIDTH$} {:>number_width$} |", line.number);
     let text = with_changes_emphasised(line, style);

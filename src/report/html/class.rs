@@ -7,7 +7,9 @@ use serde_json::{Value, json};
 
 use super::render_template;
 use crate::model::points::Points;
-use crate::model::results::{Assignment, CriterionResult, Graded, PicturePair, Results, Status};
+use crate::model::results::{
+    Assignment, CriterionResult, GradedSubmission, PicturePair, Results, Status,
+};
 use crate::report::{attention, feedback, mean_score, provenance};
 use crate::support::text;
 
@@ -63,7 +65,7 @@ fn assignment_section(results: &Results, assignment: &Assignment, page_paths: &[
     })
 }
 
-fn student_row(graded: &Graded, page_path: &str) -> Value {
+fn student_row(graded: &GradedSubmission, page_path: &str) -> Value {
     let sheet = &graded.sheet;
     let marks: Vec<Value> = sheet
         .criteria
@@ -80,7 +82,7 @@ fn student_row(graded: &Graded, page_path: &str) -> Value {
     })
 }
 
-fn remarks(graded: &Graded) -> String {
+fn remarks(graded: &GradedSubmission) -> String {
     let sheet = &graded.sheet;
     let mut remarks = Vec::new();
     if sheet.score.is_none() {
@@ -130,12 +132,12 @@ fn histogram(scores: &[Points], max: Points) -> Vec<Value> {
 }
 
 /// Returns the first submission's criteria, whose ids, titles and maximums stand for the rubric's.
-fn rubric_criteria<'a>(class: &[&'a Graded]) -> &'a [CriterionResult] {
+fn rubric_criteria<'a>(class: &[&'a GradedSubmission]) -> &'a [CriterionResult] {
     class.first().map_or(&[], |graded| &graded.sheet.criteria)
 }
 
 /// Returns, for each criterion, how many of the students who have a score for it passed it.
-fn pass_rates(class: &[&Graded]) -> Vec<Value> {
+fn pass_rates(class: &[&GradedSubmission]) -> Vec<Value> {
     let mut rates = Vec::new();
     for (index, criterion) in rubric_criteria(class).iter().enumerate() {
         let scored: Vec<&CriterionResult> = class
@@ -161,7 +163,7 @@ fn pass_rates(class: &[&Graded]) -> Vec<Value> {
 
 /// Returns a gallery for each criterion that has drawings. It holds the reference's first picture
 /// and every student's, with the wrong ones first.
-fn galleries(class: &[&Graded]) -> Vec<Value> {
+fn galleries(class: &[&GradedSubmission]) -> Vec<Value> {
     let mut galleries = Vec::new();
     for (index, criterion) in rubric_criteria(class).iter().enumerate() {
         let mut drawings: Vec<(usize, &PicturePair)> = class
@@ -181,7 +183,7 @@ fn galleries(class: &[&Graded]) -> Vec<Value> {
     galleries
 }
 
-fn first_picture(graded: &Graded, criterion_index: usize) -> Option<&PicturePair> {
+fn first_picture(graded: &GradedSubmission, criterion_index: usize) -> Option<&PicturePair> {
     let checks = &graded.sheet.criteria.get(criterion_index)?.checks;
     checks.iter().find_map(|check| check.pictures.first())
 }

@@ -8,14 +8,14 @@ use minijinja::{Value, context};
 use serde::Serialize;
 
 use super::render_template;
-use crate::model::results::{CriterionResult, Finding, Graded, Results, Sheet};
-use crate::report::{feedback, provenance, title, total};
+use crate::model::results::{CriterionResult, Finding, GradedSubmission, Results, ScoreSheet};
+use crate::report::{feedback, format_total, provenance, title};
 use crate::support::text;
 
 const MAX_SOURCE_LINE_CHARS: usize = 1000;
 
 /// Returns a page that is safe to send: it is one file, written from the student's sheet alone.
-pub fn for_student(results: &Results, sheet: &Sheet) -> String {
+pub fn for_student(results: &Results, sheet: &ScoreSheet) -> String {
     let mut picture_urls = BTreeMap::new();
     for (name, png) in &sheet.pngs {
         let url = format!("data:image/png;base64,{}", BASE64_STANDARD.encode(png));
@@ -26,7 +26,7 @@ pub fn for_student(results: &Results, sheet: &Sheet) -> String {
 
 /// Returns the student's page with flags and hidden cases added. Its links work from two folders
 /// below the class report.
-pub fn for_staff(results: &Results, graded: &Graded) -> String {
+pub fn for_staff(results: &Results, graded: &GradedSubmission) -> String {
     let mut graded = graded.clone();
     graded.reveal_hidden();
     let mut picture_urls = BTreeMap::new();
@@ -35,14 +35,14 @@ pub fn for_staff(results: &Results, graded: &Graded) -> String {
     }
     let staff_values = context!(
         flags => Serde(&graded.flags),
-        earlier => graded.earlier.as_deref().map(total),
+        earlier => graded.earlier.as_deref().map(format_total),
     );
     page(results, &graded.sheet, &picture_urls, Some(staff_values))
 }
 
 fn page(
     results: &Results,
-    sheet: &Sheet,
+    sheet: &ScoreSheet,
     picture_urls: &BTreeMap<&str, String>,
     staff_values: Option<Value>,
 ) -> String {
@@ -51,7 +51,7 @@ fn page(
         sheet => Serde(sheet),
         student => text::one_line(&sheet.student),
         title => title(results, &sheet.assignment),
-        total => total(sheet),
+        total => format_total(sheet),
         adjustments => feedback::adjustments(sheet),
         points_by_criterion => Serde(points),
         files => Serde(source_listings(sheet)),
@@ -94,7 +94,7 @@ struct ListingSegment<'a> {
     messages: Vec<&'a str>,
 }
 
-fn source_listings(sheet: &Sheet) -> Vec<SourceListing<'_>> {
+fn source_listings(sheet: &ScoreSheet) -> Vec<SourceListing<'_>> {
     let mut findings: Vec<&Finding> = sheet.compile_errors.iter().collect();
     for criterion in &sheet.criteria {
         findings.extend(criterion.checks.iter().flat_map(|check| &check.findings));

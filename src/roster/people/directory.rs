@@ -104,7 +104,7 @@ impl Directory {
     }
 
     /// Returns the index of the person whom a user means by an id or a name.
-    pub fn named(&self, id_or_name: &str) -> Result<usize, Error> {
+    pub fn find_by_id_or_name(&self, id_or_name: &str) -> Result<usize, Error> {
         let general_help = "use the name in the `student` column of grades.csv";
         match self.find(&Person::from_id_or_name(id_or_name)) {
             Match::ById(index) | Match::ByName(index) => Ok(index),

@@ -21,7 +21,7 @@ fn check(cases: &[(&str, &[Match])]) {
         std::fs::write(file.path(), csv).unwrap();
         let table = Table::read(file.path(), &[ID_HEADINGS, NAME_HEADINGS].concat(), "").unwrap();
         let rows = table.rows.iter();
-        let people: Vec<Person> = rows.map(|row| Person::in_row(&table, row)).collect();
+        let people: Vec<Person> = rows.map(|row| Person::from_row(&table, row)).collect();
         assert_eq!(Directory::new(&class).find_all(&people), *expected, "{csv}");
     }
 }
@@ -98,14 +98,14 @@ fn two_rows_that_fit_one_person_are_ambiguous_unless_just_one_has_the_id() {
 fn a_user_who_names_no_single_student_is_told_why() {
     let class = sample_class();
     let directory = Directory::new(&class);
-    assert_eq!(directory.named("quill, ada").unwrap(), 0);
-    assert_eq!(directory.named("104").unwrap(), 3);
+    assert_eq!(directory.find_by_id_or_name("quill, ada").unwrap(), 0);
+    assert_eq!(directory.find_by_id_or_name("104").unwrap(), 3);
     for (typed, phrase) in [
         ("Sam Twin", "more than one student is called `Sam Twin`"),
         ("aqiull", "did you mean `aquill`?"),
         ("Nemo Nobody", "no student is called `Nemo Nobody`"),
     ] {
-        let message = directory.named(typed).unwrap_err().to_string();
+        let message = directory.find_by_id_or_name(typed).unwrap_err().to_string();
         assert!(message.contains(phrase), "{message}");
     }
 }

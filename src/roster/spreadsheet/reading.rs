@@ -5,7 +5,7 @@ use std::path::Path;
 
 use encoding_rs::Encoding;
 
-use super::{Row, Table, bare};
+use super::{Row, Table, letters_and_digits};
 use crate::support::error::Error;
 use crate::support::text;
 
@@ -21,7 +21,7 @@ const BLANK_CHARACTERS: [char; 4] = [' ', '\t', '\u{a0}', '\u{1a}'];
 
 impl Table {
     /// Reads a CSV file. Its headings are in the row that has the most of `known_headings`, which
-    /// are [`bare`]. If no row has any, `help` tells the user what to do.
+    /// are [`letters_and_digits`]. If no row has any, `help` tells the user what to do.
     pub fn read(path: &Path, known_headings: &[&str], help: &str) -> Result<Self, Error> {
         let bytes = std::fs::read(path).map_err(|cause| Error::unreadable(path, &cause))?;
         if WORKBOOK_SIGNATURES
@@ -80,7 +80,8 @@ impl CsvSplit {
         let mut heading_row = None;
         let mut known_heading_count = 0;
         for (index, row) in rows.iter().take(MAX_HEADING_SEARCH_ROWS).enumerate() {
-            let is_known = |cell: &&String| known_headings.contains(&bare(cell).as_str());
+            let is_known =
+                |cell: &&String| known_headings.contains(&letters_and_digits(cell).as_str());
             let count = row.cells.iter().filter(is_known).count();
             if count > known_heading_count {
                 heading_row = Some(index);

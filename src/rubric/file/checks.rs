@@ -1,5 +1,5 @@
 //! The kinds of check, and the keys of checks and their cases. `load/kinds.rs` makes checks from
-//! them, and says how to add a kind.
+//! them.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -132,7 +132,8 @@ pub struct BehaviourKeys {
     /// Each a table, or just the text of its `input` (for `run`) or its `call`.
     #[schemars(with = "Vec<CaseOrText>")]
     pub cases: Vec<CaseFile>,
-    /// A folder of NAME.in and NAME.ans files, in the rubric's folder. Those under `hidden` are hidden.
+    /// A folder of NAME.in and NAME.ans files, in the rubric's folder. Those under `hidden` are
+    /// hidden.
     pub case_folder: Option<String>,
     /// A file in the rubric's folder with a case on each line, as a generator prints them.
     pub case_file: Option<String>,
@@ -208,7 +209,8 @@ pub struct DeclareKeys {
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct ForbidKeys {
-    /// Keywords, operators, "?:", "array", "lambda", "recursion", "Class", "new Class" or "Class.method()".
+    /// Keywords, operators, "?:", "array", "lambda", "recursion", "Class", "new Class" or
+    /// "Class.method()".
     pub constructs: Many<String>,
     /// Constructs that cost nothing, but that the instructor is told of.
     pub flag: Many<String>,
@@ -217,7 +219,8 @@ pub struct ForbidKeys {
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct RequireKeys {
-    /// Keywords, operators, "?:", "array", "lambda", "recursion", "Class", "new Class" or "Class.method()".
+    /// Keywords, operators, "?:", "array", "lambda", "recursion", "Class", "new Class" or
+    /// "Class.method()".
     pub constructs: Many<String>,
     /// The method that the check is about.
     pub method: Option<String>,
@@ -239,7 +242,8 @@ pub struct FormulaKeys {
 pub struct DrawKeys {
     /// Sizes such as "900x300", at which the drawing must be right too.
     pub resize: Many<String>,
-    /// How far a number may be from the expected one; for `draw`, an edge, as a share of the window.
+    /// How far a number may be from the expected one; for `draw`, an edge, as a share of the
+    /// window.
     pub tolerance: Option<f64>,
     pub limits: LimitsFile,
 }

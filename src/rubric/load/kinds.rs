@@ -1,13 +1,6 @@
 //! Makes a [`CheckKind`] from a check's `kind` and the keys that go with it.
 //!
-//! To add a kind of check:
-//!
-//! 1. In `file/checks.rs`, add its name to [`KindName`]. If it has keys, add a struct of them there
-//!    and list that in `CheckFile`, which puts them in the schema.
-//! 2. Add a variant to [`CheckKind`], or to [`SourceCheck`] if it only reads the source.
-//! 3. Here, add it to [`KindKeys`] and to the two matches below.
-//!
-//! The compiler then asks for its default title in `titles.rs`, and for how it is judged.
+//! `docs/architecture.md` lists the steps to add a kind of check.
 
 use super::reading::KeyGroups;
 use super::{Loader, TomlLocation};

@@ -34,7 +34,7 @@ impl Loader<'_> {
             Ok(due) => Some(Deadline {
                 due,
                 per_day: file.per_day.map(|cost| cost.of(rubric_max)),
-                most: file.max.map(|cost| cost.of(rubric_max)),
+                max_cost: file.max.map(|cost| cost.of(rubric_max)),
             }),
             Err(cause) => {
                 let help = format!("write it as in {EXAMPLE_DUE_TIME}");

@@ -16,7 +16,7 @@ use crate::support::files::without_suffix;
 use crate::support::text;
 
 #[derive(Default)]
-pub struct Class {
+pub struct ClassSubmissions {
     /// The students, in the order of their keys.
     pub students: Vec<Student>,
     /// The files that belong to nobody.
@@ -38,7 +38,7 @@ pub struct Student {
     pub origin: Origin,
 }
 
-impl Class {
+impl ClassSubmissions {
     /// Reads an LMS download, or else takes each folder or archive in `path` as a student.
     ///
     /// The `results` folder is never taken as a student. `zone` is the time zone of the times in an
@@ -88,7 +88,7 @@ impl Class {
             } else {
                 Origin::Uploads(uploads)
             };
-            class.students.push(Student::at(key, origin));
+            class.students.push(Student::new(key, origin));
         }
         class
     }
@@ -125,7 +125,7 @@ impl Class {
 
 impl Student {
     /// Makes a student of whom only the key and the submission are known.
-    pub fn at(key: String, origin: Origin) -> Self {
+    pub fn new(key: String, origin: Origin) -> Self {
         Self {
             key,
             name: None,

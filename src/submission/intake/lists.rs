@@ -4,9 +4,9 @@ use std::path::Path;
 
 use jiff::tz::TimeZone;
 
-use super::class::{Class, Student};
+use super::class::{ClassSubmissions, Student};
 use crate::roster::people::{Directory, ID_HEADINGS, Match, NAME_HEADINGS, Person};
-use crate::roster::spreadsheet::{Table, bare};
+use crate::roster::spreadsheet::{Table, letters_and_digits};
 use crate::support::error::{Error, LocatedMistake};
 use crate::support::times;
 
@@ -21,7 +21,7 @@ const TIME_HEADINGS: &[&str] = &[
     "date",
 ];
 
-impl Class {
+impl ClassSubmissions {
     /// Notes who on the roster handed in nothing, and gives each of the others the roster's ids, by
     /// which a gradebook may know them.
     pub fn apply_roster(&mut self, path: &Path) -> Result<(), Error> {
@@ -34,9 +34,9 @@ impl Class {
                     let aliases = &mut self.students[index].hand_in.aliases;
                     aliases.extend(person.ids.iter().cloned());
                 }
-                Match::Nobody => self.missing.push(person.shown()),
+                Match::Nobody => self.missing.push(person.display_name()),
                 Match::Ambiguous => {
-                    let name = person.shown();
+                    let name = person.display_name();
                     self.missing
                         .push(format!("{name} (perhaps: the name is not unique)"));
                 }
@@ -70,10 +70,10 @@ impl Class {
                     continue;
                 }
             };
-            let person = Person::in_row(&table, row);
+            let person = Person::from_row(&table, row);
             match directory.find(&person).index() {
                 Some(index) => latest_times[index] = latest_times[index].max(Some(time)),
-                None => unmatched.push(person.shown()),
+                None => unmatched.push(person.display_name()),
             }
         }
         for (student, time) in self.students.iter_mut().zip(latest_times) {
@@ -97,7 +97,7 @@ fn read_roster(path: &Path) -> Result<Vec<Person>, Error> {
         &[ID_HEADINGS, NAME_HEADINGS].concat(),
         "give it a column headed `student`, `name`, `id`, `username` or `email`",
     )?;
-    let people = table.rows.iter().map(|row| Person::in_row(&table, row));
+    let people = table.rows.iter().map(|row| Person::from_row(&table, row));
     Ok(people.filter(is_real_person).collect())
 }
 
@@ -106,7 +106,7 @@ fn is_real_person(person: &Person) -> bool {
     if person.ids.is_empty() {
         !person.names.is_empty()
     } else {
-        bare(&person.shown()) != "pointspossible"
+        letters_and_digits(&person.display_name()) != "pointspossible"
     }
 }
 

@@ -6,7 +6,7 @@ use super::{Gathered, Origin, Refusal};
 use crate::languages;
 use crate::rubric::Rubric;
 use crate::support::digest::Digest;
-use crate::support::files::{plain_stem, without_suffix};
+use crate::support::files::{original_stem, without_suffix};
 use crate::support::text;
 use crate::syntax::SourceFile;
 
@@ -160,7 +160,7 @@ fn main_name(file: &SourceFile) -> &str {
     if let Some(module) = &file.outline.module {
         return module;
     }
-    let stem = plain_stem(file.name());
+    let stem = original_stem(file.name());
     let main_class = file
         .outline
         .top_level_classes()
@@ -173,7 +173,7 @@ fn program_in_path(file: &SourceFile, programs: &[&str]) -> Option<usize> {
     let mut names = Vec::new();
     for part in file.path.split('/') {
         let stem_with_suffix = part.split('.').next().unwrap_or(part);
-        names.extend([plain_stem(part), stem_with_suffix].map(str::to_lowercase));
+        names.extend([original_stem(part), stem_with_suffix].map(str::to_lowercase));
     }
     programs
         .iter()
@@ -201,7 +201,7 @@ impl Preference {
         Self {
             declares_nothing: file.outline.exported_names().next().is_none(),
             is_set_aside: words.any(|word| SET_ASIDE_WORDS.contains(&word)),
-            is_misnamed: plain_stem(file.name()) != main_name(file),
+            is_misnamed: original_stem(file.name()) != main_name(file),
             folder_depth: file.path.matches('/').count(),
             upload_number: Reverse(upload_number),
             path: file.path.clone(),
@@ -209,7 +209,8 @@ impl Preference {
     }
 }
 
-/// Removes the student's copies of the course's files and classes. Whatever else `file` declares stays.
+/// Removes the student's copies of the course's files and classes. Whatever else `file` declares
+/// stays.
 fn without_supplied(
     file: SourceFile,
     supplied: &[SourceFile],
@@ -268,12 +269,12 @@ mod tests {
             ending in r"\.java|\.JAVA|\.java\.txt",
         ) {
             let saved = format!("{name}{suffix}{ending}");
-            prop_assert_eq!(plain_stem(&saved), name);
+            prop_assert_eq!(original_stem(&saved), name);
         }
 
         #[test]
         fn any_name_has_a_stem_within_it(name in "\\PC{0,50}") {
-            let stem = plain_stem(&name);
+            let stem = original_stem(&name);
             prop_assert!(name.contains(stem));
             let is_nameless = name.trim_start().starts_with('.') || name.trim().is_empty();
             prop_assert_eq!(stem.is_empty(), is_nameless);

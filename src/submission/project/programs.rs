@@ -1,7 +1,7 @@
 //! Finds the file for each program that a rubric names, even where its name is slightly off.
 
 use super::{Project, may_be_program};
-use crate::support::files::plain_stem;
+use crate::support::files::original_stem;
 use crate::syntax::SourceFile;
 
 /// How closely a file's name fits a program's, from best to worst.
@@ -73,7 +73,7 @@ impl Project<'_> {
 }
 
 fn name_match(file: &SourceFile, program: &str) -> Option<NameMatch> {
-    let stem = plain_stem(file.name());
+    let stem = original_stem(file.name());
     let stem_with_suffix = file.name().split('.').next().unwrap_or_default();
     let wanted = letters_and_digits(program);
     let is_wanted = |name: &str| letters_and_digits(name) == wanted;

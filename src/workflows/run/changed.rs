@@ -1,6 +1,6 @@
-//! Finds the submissions that differ from a base commit. Rubrics and references come from that commit,
-//! and so does the choice of which ones, so that a pull request cannot raise its mark by editing or
-//! adding any.
+//! Finds the submissions that differ from a base commit. Rubrics and references come from that
+//! commit, and so does the choice of which ones, so that a pull request cannot raise its mark by
+//! editing or adding any.
 
 use std::path::{Path, PathBuf};
 
@@ -11,7 +11,7 @@ use crate::course::{self, Pairing, git, pack};
 use crate::engine::GradingContext;
 use crate::model::results::{self, Results};
 use crate::submission::intake::Origin;
-use crate::submission::intake::class::{Class, Student};
+use crate::submission::intake::class::{ClassSubmissions, Student};
 use crate::support::error::{Error, OrFault};
 use crate::support::files;
 use crate::workflows::Listener;
@@ -20,7 +20,7 @@ use crate::workflows::grading::{self, ClassToGrade};
 pub struct BaseCommit {
     /// The commit as the user named it.
     name: String,
-    commit: git::Base,
+    commit: git::Commit,
     /// A private folder, into which the commit's files are copied as they are needed.
     copy: TempDir,
     /// The changed submissions as they were in the commit.
@@ -30,7 +30,7 @@ pub struct BaseCommit {
 impl BaseCommit {
     /// Returns the commit, and the submissions that differ from it.
     pub fn read(name: &str, request: &RunRequest) -> Result<(Self, Vec<ClassToGrade>), Error> {
-        let commit = git::Base::open(&request.path, name)?;
+        let commit = git::Commit::open(&request.path, name)?;
         let copy = tempfile::tempdir().or_fault("make a temporary folder")?;
         files::set_mode(copy.path(), 0o700).or_fault("make a temporary folder")?;
         let mut base = Self {
@@ -43,7 +43,8 @@ impl BaseCommit {
         let changed_files = base.commit.changed()?;
         let mut classes = Vec::new();
         for pairing in pairings {
-            let mut class = Class::read(&pairing.submissions, &request.results_folder, None)?;
+            let mut class =
+                ClassSubmissions::read(&pairing.submissions, &request.results_folder, None)?;
             class
                 .students
                 .retain(|student| match base.path_of(student) {
@@ -55,7 +56,8 @@ impl BaseCommit {
             }
             let earlier_class = base.earlier_version_of(&class)?;
             let mut rubric = pack::load(&pairing.rubric)?;
-            // A commit's time is whatever its author says, so lateness is left to the staff's own run.
+            // A commit's time is whatever its author says, so lateness is left to the staff's own
+            // run.
             rubric.deadline = None;
             base.earlier_classes.push(ClassToGrade {
                 rubric: rubric.clone(),
@@ -84,7 +86,7 @@ impl BaseCommit {
                 .iter()
                 .find(|old| old.key() == graded.key());
             let score = old.and_then(|old| old.sheet.score);
-            graded.base = Some(results::Base { score });
+            graded.base = Some(results::BaseScore { score });
             // A CI log is no place for hidden cases.
             graded.hidden.clear();
         }
@@ -131,15 +133,15 @@ impl BaseCommit {
     }
 
     /// Copies out of the commit those submissions of `class` that it has.
-    fn earlier_version_of(&self, class: &Class) -> Result<Class, Error> {
-        let mut earlier = Class::default();
+    fn earlier_version_of(&self, class: &ClassSubmissions) -> Result<ClassSubmissions, Error> {
+        let mut earlier = ClassSubmissions::default();
         let mut paths = Vec::new();
         for student in &class.students {
             if let Some(path) = self.path_of(student).filter(|path| self.has(path)) {
                 let origin = Origin::Path(self.copy.path().join(&path));
                 earlier
                     .students
-                    .push(Student::at(student.key.clone(), origin));
+                    .push(Student::new(student.key.clone(), origin));
                 paths.push(path);
             }
         }

@@ -3,7 +3,7 @@
 use super::RunRequest;
 use crate::course::{Pairing, pack};
 use crate::rubric::Rubric;
-use crate::submission::intake::class::Class;
+use crate::submission::intake::class::ClassSubmissions;
 use crate::support::error::Error;
 use crate::support::text;
 use crate::workflows::grading::{self, ClassToGrade};
@@ -51,7 +51,7 @@ fn read_class(
     rubric: &Rubric,
     request: &RunRequest,
     listener: &dyn Listener,
-) -> Result<Class, Error> {
+) -> Result<ClassSubmissions, Error> {
     if request.reveal_hidden {
         ensure_past_due(rubric)?;
     }
@@ -59,7 +59,7 @@ fn read_class(
         .deadline
         .as_ref()
         .map(|deadline| deadline.due.time_zone());
-    let mut class = Class::read(&pairing.submissions, &request.results_folder, zone)?;
+    let mut class = ClassSubmissions::read(&pairing.submissions, &request.results_folder, zone)?;
     if let Some(roster) = &request.roster {
         class.apply_roster(roster)?;
     }

@@ -86,8 +86,8 @@ impl CommandResult {
             .unwrap_or_else(|| panic!("no student {key} in {}", self.stdout))
     }
 
-    /// Returns a student's marks in the order of the criteria, as in `2 0 null`. A criterion that is
-    /// pending or ungraded has the mark `null`.
+    /// Returns a student's marks in the order of the criteria, as in `2 0 null`. A criterion that
+    /// is pending or ungraded has the mark `null`.
     #[track_caller]
     pub fn marks(&self, key: &str) -> String {
         let submission = self.student(key);

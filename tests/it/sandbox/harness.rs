@@ -50,7 +50,8 @@ impl<'a> Harness<'a> {
     pub fn new(setup: Setup<'a>) -> Self {
         let course = Course::empty();
         course.write("home/.keep", "");
-        // The build folder may be out of another user's reach, so the test runs a copy of the grader.
+        // The build folder may be out of another user's reach, so the test runs a copy of the
+        // grader.
         course.copy_executable(env!("CARGO_BIN_EXE_grader"), "grader");
         // Only `separate-user` needs a private course. At the other levels, file permissions would
         // refuse a read even if the level's own guard were missing.

@@ -52,8 +52,8 @@ fn start_processes(count: u32) -> String {
 
 /// Adds a program that runs `code` if it has an argument, and then prints the right answer.
 ///
-/// The program pauses first. On a busy machine the watchdog could otherwise stop it before the grader
-/// has read that the JVM is ready, and the grader would then blame the JVM.
+/// The program pauses first. On a busy machine the watchdog could otherwise stop it before the
+/// grader has read that the JVM is ready, and the grader would then blame the JVM.
 fn submit(harness: &Harness<'_>, student: &str, code: &str) {
     let body = format!(
         "if (args.length > 0) {{ Thread.sleep(2000); {code} }}\nSystem.out.println(\"done\");"

@@ -1,7 +1,8 @@
 //! These programs reach for files, processes and a listener that the test made.
 //!
-//! A level that confines must refuse each attempt with the expected exception. Each attempt also has
-//! a control, in which the same code succeeds: at the level `limits`, or else under plain `java`.
+//! A level that confines must refuse each attempt with the expected exception. Each attempt also
+//! has a control, in which the same code succeeds: at the level `limits`, or else under plain
+//! `java`.
 
 use std::net::TcpListener;
 use std::os::unix::fs::PermissionsExt;

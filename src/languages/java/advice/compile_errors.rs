@@ -104,7 +104,8 @@ const MEANINGS: &[(&str, &str)] = &[
     ),
 ];
 
-/// Drops the packages that javac's own output leaves out, and puts an unknown symbol on the first line.
+/// Drops the packages that javac's own output leaves out, and puts an unknown symbol on the first
+/// line.
 pub fn tidy(mut message: String) -> String {
     for package in ["java.lang.", "java.util.", "java.io."] {
         message = message.replace(package, "");

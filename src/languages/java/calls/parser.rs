@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::languages::java::syntax::tokens::{self, Kind, Token};
+use crate::languages::java::syntax::tokens::{self, Token, TokenKind};
 use crate::model::script::{Expression, Script, Statement};
 
 const MAX_BRACKET_DEPTH: usize = 32;
@@ -92,13 +92,13 @@ impl<'a> ScriptParser<'a> {
         let token = *self.rest.split_off_first().ok_or("a value is missing")?;
         let text = token.text;
         match (token.kind, text) {
-            (Kind::Number, _) => number(&format!("{sign}{}", text.replace('_', "")))
+            (TokenKind::Number, _) => number(&format!("{sign}{}", text.replace('_', "")))
                 .ok_or_else(|| format!("`{text}` is not a number that fits its type")),
             _ if !sign.is_empty() => Err(format!("expected a number after `-`, not `{text}`")),
-            (Kind::Text, _) if text.len() > 1 && text.ends_with('"') => {
+            (TokenKind::Text, _) if text.len() > 1 && text.ends_with('"') => {
                 Ok(Expression::Text(token.unquoted()))
             }
-            (Kind::Char, _) => match token.unquoted().parse() {
+            (TokenKind::Char, _) => match token.unquoted().parse() {
                 Ok(letter) => Ok(Expression::Char(letter)),
                 Err(_) => Err(format!(
                     "{text} is not one character: text goes in double quotes"
@@ -107,11 +107,11 @@ impl<'a> ScriptParser<'a> {
             (_, "true" | "false") => Ok(Expression::Bool(text == "true")),
             (_, "null") => Ok(Expression::Null),
             (_, "new") => self.creation(),
-            (Kind::Word, _) if self.skip("(") => self.bare_call(text),
-            (Kind::Word, _) if self.variables.contains(text) => {
+            (TokenKind::Word, _) if self.skip("(") => self.bare_call(text),
+            (TokenKind::Word, _) if self.variables.contains(text) => {
                 Ok(Expression::Variable(text.to_owned()))
             }
-            (Kind::Word, _) if self.is_next(".") => Ok(Expression::Class(text.to_owned())),
+            (TokenKind::Word, _) if self.is_next(".") => Ok(Expression::Class(text.to_owned())),
             (_, "{" | "[") => Err("an array needs its type, as in `new int[] {1, 2}`".to_owned()),
             _ => Err(format!("`{text}` is not a value")),
         }
@@ -206,7 +206,7 @@ impl<'a> ScriptParser<'a> {
 
     fn name(&mut self) -> Result<String, String> {
         match self.rest.split_off_first() {
-            Some(token) if token.kind == Kind::Word => Ok(token.text.to_owned()),
+            Some(token) if token.kind == TokenKind::Word => Ok(token.text.to_owned()),
             _ => Err("expected a name".to_owned()),
         }
     }

@@ -1,8 +1,8 @@
 //! Reads the comments of a Java file.
 
-use super::tokens::{self, Kind};
+use super::tokens::{self, TokenKind};
 use crate::syntax::SourceFile;
-use crate::syntax::style::Comment;
+use crate::syntax::presentation::Comment;
 
 pub fn read(file: &SourceFile) -> Vec<Comment> {
     let mut comments: Vec<Comment> = Vec::new();
@@ -10,7 +10,7 @@ pub fn read(file: &SourceFile) -> Vec<Comment> {
     // A line comment on this line would continue the latest comment.
     let mut continuing_line = None;
     for token in tokens::all(&file.text) {
-        if token.kind != Kind::Comment {
+        if token.kind != TokenKind::Comment {
             is_above_class &= token.text != "{";
             continuing_line = None;
             continue;

@@ -1,7 +1,7 @@
 //! Reads the Java declarations that a rubric asks for, and compares a student's with them.
 
 use super::outline::{keyword_of, members_in};
-use super::tokens::{self, Kind, Token};
+use super::tokens::{self, Token, TokenKind};
 use crate::languages::features::Declarations;
 use crate::syntax::outline::{Member, MemberKind, Visibility};
 
@@ -53,9 +53,9 @@ fn with_parameter_names(parameters: &str) -> String {
             _ => {}
         }
         let follows_type = previous.is_some_and(|before| {
-            before.kind == Kind::Word || matches!(before.text, "]" | ">" | "...")
+            before.kind == TokenKind::Word || matches!(before.text, "]" | ">" | "...")
         });
-        has_name |= generic_depth == 0 && token.kind == Kind::Word && follows_type;
+        has_name |= generic_depth == 0 && token.kind == TokenKind::Word && follows_type;
         named.extend([token.text, " "]);
         previous = Some(token);
     }

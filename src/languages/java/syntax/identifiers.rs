@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use crate::syntax::SourceFile;
-use crate::syntax::style::Identifier;
+use crate::syntax::presentation::Identifier;
 use crate::syntax::tree::line_of;
 
 pub fn declared_in(file: &SourceFile) -> Vec<Identifier<'_>> {
@@ -67,7 +67,7 @@ fn declared_by<'a>(node: Node<'_>, file: &'a SourceFile) -> Option<Identifier<'a
         name,
         role: kind.noun(),
         line: line_of(name_node),
-        better: (!is_conventional).then(|| to_camel_case(name, kind)),
+        conventional_name: (!is_conventional).then(|| to_camel_case(name, kind)),
     })
 }
 
@@ -125,7 +125,7 @@ mod tests {
         );
         let better: Vec<String> = super::declared_in(&file)
             .into_iter()
-            .filter_map(|found| found.better)
+            .filter_map(|found| found.conventional_name)
             .collect();
         assert_eq!(better, ["MyShape", "count", "draw", "topLeft", "each"]);
     }

@@ -2,7 +2,7 @@
 //! many is still judged on the rest. A line that continues a statement may be indented in any way.
 
 use super::tokens::{self, Token};
-use crate::syntax::style::{Indentation, Lapse};
+use crate::syntax::presentation::{Indentation, Lapse};
 
 // These widths are tried, in columns. Of two that fit equally well, the earlier is taken.
 const TAB_WIDTHS: &[usize] = &[4, 8, 2, 3];

@@ -46,7 +46,8 @@ pub fn read(root: Node<'_>, text: &str) -> Outline {
     outline
 }
 
-/// Returns the members that `declarations` would make in a class, or none unless all is well formed.
+/// Returns the members that `declarations` would make in a class, or none unless all is well
+/// formed.
 pub fn members_in(declarations: &str) -> Vec<Member> {
     let text = format!("class C {{ {declarations} }}");
     let Some(tree) = tree::parse(&text, &GRAMMAR) else {

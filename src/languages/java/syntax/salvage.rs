@@ -5,7 +5,7 @@
 //! nesting from their indentation.
 
 use super::outline::members_in;
-use super::tokens::{self, Kind, Token};
+use super::tokens::{self, Token, TokenKind};
 use crate::syntax::outline::{Class, Member, MemberKind, Outline};
 
 const ACCESS_MODIFIERS: &[&str] = &["public", "protected", "private"];
@@ -51,7 +51,7 @@ fn may_start_declaration(tokens: &[Token<'_>], at: usize) -> bool {
     let starts_statement = tokens[..at]
         .last()
         .is_none_or(|before| before.line < token.line || matches!(before.text, ";" | "{" | "}"));
-    token.kind == Kind::Word && (starts_statement || ACCESS_MODIFIERS.contains(&token.text))
+    token.kind == TokenKind::Word && (starts_statement || ACCESS_MODIFIERS.contains(&token.text))
 }
 
 struct Salvager<'a> {
@@ -82,7 +82,7 @@ impl Salvager<'_> {
         let (modifiers, after_modifiers) = split_modifiers(rest);
         if let [keyword, name, ..] = after_modifiers
             && CLASS_KEYWORDS.contains(&keyword.text)
-            && name.kind == Kind::Word
+            && name.kind == TokenKind::Word
         {
             self.add_class(modifiers, &after_modifiers[1..], indentation);
             return modifiers.len() + 2;

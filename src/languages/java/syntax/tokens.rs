@@ -6,7 +6,7 @@ const TEXT_BLOCK_QUOTE: &str = "\"\"\"";
 
 #[derive(Debug, Clone, Copy)]
 pub struct Token<'a> {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub text: &'a str,
     /// The byte offset at which the token starts.
     pub start: usize,
@@ -15,7 +15,7 @@ pub struct Token<'a> {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum TokenKind {
     Word,
     Number,
     /// A string literal or a text block.
@@ -71,7 +71,7 @@ fn read_escape(chars: &mut Chars<'_>) -> Option<char> {
 /// Returns the tokens other than comments.
 pub fn code(text: &str) -> Vec<Token<'_>> {
     all(text)
-        .filter(|token| token.kind != Kind::Comment)
+        .filter(|token| token.kind != TokenKind::Comment)
         .collect()
 }
 
@@ -97,24 +97,26 @@ pub fn all(text: &str) -> impl Iterator<Item = Token<'_>> {
 }
 
 /// Returns the kind of the token that `text` starts with, and its length in bytes.
-fn first_token(text: &str) -> Option<(Kind, usize)> {
+fn first_token(text: &str) -> Option<(TokenKind, usize)> {
     let first = text.chars().next()?;
     Some(match first {
-        '/' if text.starts_with("//") => (Kind::Comment, text.find('\n').unwrap_or(text.len())),
-        '/' if text.starts_with("/*") => (Kind::Comment, delimited_length(text, "/*", "*/")),
+        '/' if text.starts_with("//") => {
+            (TokenKind::Comment, text.find('\n').unwrap_or(text.len()))
+        }
+        '/' if text.starts_with("/*") => (TokenKind::Comment, delimited_length(text, "/*", "*/")),
         '"' if text.starts_with(TEXT_BLOCK_QUOTE) => {
             let length = delimited_length(text, TEXT_BLOCK_QUOTE, TEXT_BLOCK_QUOTE);
-            (Kind::Text, length)
+            (TokenKind::Text, length)
         }
-        '"' => (Kind::Text, quoted_length(text, '"')),
-        '\'' => (Kind::Char, quoted_length(text, '\'')),
-        '.' if text.starts_with("...") => (Kind::Symbol, 3),
-        _ if starts_with_number(text) => (Kind::Number, number_length(text)),
+        '"' => (TokenKind::Text, quoted_length(text, '"')),
+        '\'' => (TokenKind::Char, quoted_length(text, '\'')),
+        '.' if text.starts_with("...") => (TokenKind::Symbol, 3),
+        _ if starts_with_number(text) => (TokenKind::Number, number_length(text)),
         _ if is_word_char(first) => {
             let length = text.find(|c| !is_word_char(c)).unwrap_or(text.len());
-            (Kind::Word, length)
+            (TokenKind::Word, length)
         }
-        _ => (Kind::Symbol, first.len_utf8()),
+        _ => (TokenKind::Symbol, first.len_utf8()),
     })
 }
 

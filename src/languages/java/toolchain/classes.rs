@@ -31,7 +31,8 @@ const RESETTABLE_PACKAGES: &[&str] = &[
     "java/util/stream",
 ];
 
-/// Classes there that reach threads, processes, class loading, the real streams or JVM-wide settings.
+/// Classes there that reach threads, processes, class loading, the real streams or JVM-wide
+/// settings.
 const UNRESETTABLE_CLASSES: &[&str] = &[
     "java/io/FileDescriptor",
     "java/lang/ClassLoader",

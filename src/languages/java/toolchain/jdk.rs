@@ -127,7 +127,7 @@ impl Jdk {
             "{} {} {}",
             self.home.display(),
             self.version,
-            files::stamp(&self.home.join("lib/modules"))
+            files::size_and_time(&self.home.join("lib/modules"))
         )
     }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::protocol::{Marker, Record, RecordReader};
-use crate::sandbox::{Event, Exit, Furnish, Launch, Process, Sandbox};
+use crate::sandbox::{Exit, FillFolder, Launch, Process, ProcessEvent, Sandbox};
 use crate::support::error::Fault;
 use crate::support::limits::{Limit, Limits};
 use crate::support::text;
@@ -47,7 +47,7 @@ impl Jvm {
         sandbox: &Sandbox,
         launch: &Launch,
         marker: Marker,
-        fill_folder: Furnish<'_>,
+        fill_folder: FillFolder<'_>,
     ) -> Result<Self, Fault> {
         Ok(Self {
             process: sandbox.start(launch, fill_folder)?,
@@ -94,10 +94,10 @@ impl Jvm {
                 return Ok(JvmEvent::Record(Record::Output(rest)));
             }
             match self.process.next_event()? {
-                Event::Stdout(bytes) => self.reader.feed(&bytes),
-                Event::Stderr(bytes) => self.add_diagnostics(&bytes),
-                Event::Exited(exit) => self.end = Some(JvmEnd::Exited(exit)),
-                Event::Stopped(limit) => self.end = Some(JvmEnd::Stopped(limit)),
+                ProcessEvent::Stdout(bytes) => self.reader.feed(&bytes),
+                ProcessEvent::Stderr(bytes) => self.add_diagnostics(&bytes),
+                ProcessEvent::Exited(exit) => self.end = Some(JvmEnd::Exited(exit)),
+                ProcessEvent::Stopped(limit) => self.end = Some(JvmEnd::Stopped(limit)),
             }
         }
     }

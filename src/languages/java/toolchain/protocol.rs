@@ -1,8 +1,9 @@
 //! The wire format between the grader and its JVMs. A number is 8 bytes, big-endian. Bytes and text
 //! have their length first. The JVM's side is in `Input.java` and `Message.java`.
 //!
-//! A JVM's stdout is the program's own output with records in between: a marker, a tag, a length and
-//! a body. The program can write there too, so nothing read from it is trusted to be well formed.
+//! A JVM's stdout is the program's own output with records in between: a marker, a tag, a length
+//! and a body. The program can write there too, so nothing read from it is trusted to be well
+//! formed.
 
 mod commands;
 mod records;

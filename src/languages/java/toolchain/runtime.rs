@@ -98,8 +98,8 @@ impl Runtime {
         self.folder.join(JAR).to_string_lossy().into_owned()
     }
 
-    /// Describes a JVM. `class_path` follows the host's own jar, and `start` holds the main class and
-    /// its arguments.
+    /// Describes a JVM. `class_path` follows the host's own jar, and `start` holds the main class
+    /// and its arguments.
     pub fn launch(
         &self,
         role: Role,
@@ -143,7 +143,7 @@ impl Runtime {
         let archives = [Role::Compiler, Role::SharedCases, Role::Drawing].map(Role::archive);
         let names = std::iter::once(JAR).chain(archives);
         let stamps: Vec<String> = names
-            .map(|name| files::stamp(&self.folder.join(name)))
+            .map(|name| files::size_and_time(&self.folder.join(name)))
             .collect();
         stamps.join("\n")
     }

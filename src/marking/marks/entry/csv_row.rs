@@ -3,13 +3,13 @@
 
 use crate::marking::marks::Mark;
 use crate::model::points::Points;
-use crate::model::results::Sheet;
-use crate::roster::spreadsheet::{self, Row, Table, bare};
+use crate::model::results::ScoreSheet;
+use crate::roster::spreadsheet::{self, Row, Table, letters_and_digits};
 use crate::support::error::Error;
 
 /// Returns the row's marks, which are not yet validated or addressed to a student. The row's
 /// comment goes with its mark if it has just one, and otherwise with the whole submission.
-pub fn read_marks(table: &Table, row: &Row, sheet: &Sheet) -> Result<Vec<Mark>, Error> {
+pub fn read_marks(table: &Table, row: &Row, sheet: &ScoreSheet) -> Result<Vec<Mark>, Error> {
     let mut marks = if table.has_column("criterion") {
         vec![mark_for_named_criterion(table, row)?]
     } else {
@@ -46,13 +46,24 @@ fn mark_for_named_criterion(table: &Table, row: &Row) -> Result<Mark, Error> {
     })
 }
 
-fn marks_in_criterion_columns(table: &Table, row: &Row, sheet: &Sheet) -> Result<Vec<Mark>, Error> {
+fn marks_in_criterion_columns(
+    table: &Table,
+    row: &Row,
+    sheet: &ScoreSheet,
+) -> Result<Vec<Mark>, Error> {
     let is_copy_of_grades_csv = table.has_column("remarks") && table.has_column("pending");
     let mut marks = Vec::new();
     for criterion in &sheet.criteria {
         let id = &criterion.id;
         let id_with_assignment = format!("{}{id}", sheet.assignment);
-        let Some(points) = read_points(table, row, &[&bare(id), &bare(&id_with_assignment)])?
+        let Some(points) = read_points(
+            table,
+            row,
+            &[
+                &letters_and_digits(id),
+                &letters_and_digits(&id_with_assignment),
+            ],
+        )?
         else {
             continue;
         };
@@ -81,7 +92,7 @@ fn marks_in_criterion_columns(table: &Table, row: &Row, sheet: &Sheet) -> Result
 fn read_points(table: &Table, row: &Row, headings: &[&str]) -> Result<Option<Points>, Error> {
     table
         .cell(row, headings)
-        .map(spreadsheet::points)
+        .map(spreadsheet::parse_points)
         .transpose()
         .map_err(|cause| Error::input(cause, "write a number such as 7 or 7.5"))
 }

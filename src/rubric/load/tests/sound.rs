@@ -166,7 +166,7 @@ fn lateness_costs_points_or_a_share_of_the_maximum_without_extra_credit() {
     for (keys, per_day, max) in cases {
         let deadline = load(&beginning, keys).deadline.unwrap();
         assert_eq!(deadline.per_day, per_day.map(points), "{keys}");
-        assert_eq!(deadline.most, max.map(points), "{keys}");
+        assert_eq!(deadline.max_cost, max.map(points), "{keys}");
     }
 }
 

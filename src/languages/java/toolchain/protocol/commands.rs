@@ -39,7 +39,8 @@ pub fn shared_case(request: &Request) -> Vec<u8> {
     out.0
 }
 
-/// Returns the file that tells a JVM of its one case. That JVM reads the case's input from its real stdin.
+/// Returns the file that tells a JVM of its one case. That JVM reads the case's input from its real
+/// stdin.
 pub fn single_case(marker: Marker, own_classes: &[String], request: &Request) -> Vec<u8> {
     let mut out = CommandWriter(marker.bytes().to_vec());
     out.texts(own_classes)

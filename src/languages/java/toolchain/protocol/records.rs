@@ -57,7 +57,8 @@ impl RecordReader {
         self.buffer.extend(bytes);
     }
 
-    /// At the end of the stream, returns the output that was held back because it might have begun a marker.
+    /// At the end of the stream, returns the output that was held back because it might have begun
+    /// a marker.
     pub fn rest(&mut self) -> Vec<u8> {
         let rest = self.buffer.split_off(self.position);
         if rest.len() < MARKER_LENGTH {
@@ -151,8 +152,8 @@ impl<'a> FieldReader<'a> {
         })
     }
 
-    /// The JVM sends a class and a member. It calls a constructor `<init>`, and sends no member if the
-    /// class itself is missing.
+    /// The JVM sends a class and a member. It calls a constructor `<init>`, and sends no member if
+    /// the class itself is missing.
     fn missing(&mut self) -> Option<Missing> {
         let class = simple_name(&self.text()?).to_owned();
         let name = self.text()?;

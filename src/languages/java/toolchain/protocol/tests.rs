@@ -13,8 +13,8 @@ fn framed(tag: u8, body: &[u8]) -> Vec<u8> {
     [MARKER.bytes(), &[tag], &length, body].concat()
 }
 
-/// Feeds `stream` to a reader in pieces. Returns the output, and each other record with the length of
-/// the output before it.
+/// Feeds `stream` to a reader in pieces. Returns the output, and each other record with the length
+/// of the output before it.
 fn read(stream: &[u8], piece_length: usize) -> (Vec<u8>, Vec<(usize, Record)>) {
     let mut reader = RecordReader::new(MARKER);
     let mut output = Vec::new();

@@ -1,5 +1,5 @@
-//! Compiles the host for one JDK, and makes the class archives. Only our own code runs here, so it runs
-//! outside the sandbox.
+//! Compiles the host for one JDK, and makes the class archives. Only our own code runs here, so it
+//! runs outside the sandbox.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};

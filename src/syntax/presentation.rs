@@ -22,7 +22,7 @@ pub struct Identifier<'a> {
     pub role: &'static str,
     pub line: usize,
     /// The conventional spelling, if the name is not spelled so.
-    pub better: Option<String>,
+    pub conventional_name: Option<String>,
 }
 
 /// A block comment, or line comments on neighbouring lines.
