@@ -200,8 +200,8 @@ impl<'a> Builder<'a> {
         Ok(self.build(runner, files, None)?.map(drop))
     }
 
-    /// Reports that something is absent, unless a syntax error may be hiding it. Then that error is
-    /// the thing to report, if the language can be compiled without an entry point to find it.
+    /// Reports that something is absent. A syntax error may be hiding it, so a submission with a
+    /// broken file is compiled first, in a language that needs no entry point for that.
     fn absent<T>(
         &mut self,
         runner: &mut SubmissionRunner<'_>,

@@ -10,7 +10,7 @@ use crate::submission::intake::{Gathered, Submission};
 use crate::support::digest::Digest;
 use crate::support::error::Fault;
 
-/// Only the answers of this many cases are tried as the constant, which bounds the comparisons.
+/// A program could print one case's answer whatever its input. This many answers are tried so.
 const MAX_CONSTANTS_TRIED: usize = 50;
 
 /// Returns the checks whose cases or answers differ between two preparations of one rubric.
@@ -107,7 +107,7 @@ fn comparison_accepts_a_constant(check: &PreparedBehaviour) -> bool {
     let mut constants: Vec<Answer> = first_cases
         .map(|prepared| prepared.answer.clone())
         .collect();
-    // Where other output is allowed, printing every public answer is a constant too.
+    // Where other output is allowed, a program could also print all the public answers at once.
     let public = cases.iter().filter(|prepared| !prepared.case.hidden);
     let public_texts: Vec<&str> = public
         .filter_map(|prepared| prepared.answer.as_text())

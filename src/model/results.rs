@@ -169,8 +169,8 @@ impl GradedSubmission {
     }
 }
 
-/// All that a student may see. No hidden input, answer or output is ever put into one, so anything
-/// written from a sheet alone is safe to send.
+/// All that a student may see. It holds no hidden input, answer or output unless the staff ask for
+/// that, with `--reveal-hidden` or `appeal`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct ScoreSheet {
     pub assignment: String,

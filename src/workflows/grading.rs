@@ -1,4 +1,4 @@
-//! What every workflow that grades has to do: prepare rubrics, grade, and record what with.
+//! What every workflow that grades has to do: prepare rubrics, grade, and record the tools used.
 
 use super::{Event, Listener, Stage, in_stage};
 use crate::engine::{self, GradeOptions, GradingContext, GradingJob, PreparationFailure};

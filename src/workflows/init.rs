@@ -51,8 +51,8 @@ fn ensure_nothing_in_the_way(folder: &Path) -> Result<(), Error> {
     }
 }
 
-/// The first run should not fail for want of a language that the user may never need. The language
-/// of most samples is an exception, since without those there would be little left to try.
+/// Removes the sample classes in a language whose tools are missing, so that the first run does not
+/// fail. The classes in the commonest language always stay, or there would be little left to try.
 fn remove_classes_without_toolchain(folder: &Path, listener: &dyn Listener) -> Result<(), Error> {
     let rubrics_folder = folder.join("rubrics");
     let mut rubrics = Vec::new();

@@ -48,7 +48,7 @@ impl RunSettings {
         listener: &dyn Listener,
     ) -> Result<GradingContext, Error> {
         private.extend(engine::observations_folder());
-        // If even this fails, the machine is at fault and not a level.
+        // This level needs nothing of the kernel, so its failure means that the machine is broken.
         let unconfined = Sandbox::open(SandboxLevel::Limits, &[])?;
         let mut reasons = String::new();
         for level in self.sandbox.confining_levels() {

@@ -42,7 +42,7 @@ pub struct ScoreChange {
 /// The submissions of the last run, by assignment and student.
 type EarlierSubmissions<'a> = BTreeMap<(&'a str, &'a str), &'a GradedSubmission>;
 
-/// Reads the marks file that the user `chose`, or else the one beside the results folder.
+/// Reads the `chosen` marks file, or else the one beside the results folder.
 pub fn read_marks(
     chosen: Option<&Path>,
     results_folder: &Path,

@@ -95,7 +95,7 @@ impl<'a, 'context> ReferenceRun<'a, 'context> {
                 target.request(rules, &check.cases[*index].case, 0, &self.rubric.spellings)
             })
             .collect();
-        // A case that is stopped gives no answer, so the cases after it are never missed.
+        // The cases after one that is stopped are not needed, since that one fails the reference.
         let observations =
             self.runner
                 .observe_until_stopped(&target.code.program, &requests, secrecy)?;

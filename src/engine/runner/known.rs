@@ -18,8 +18,8 @@ const MAX_OBSERVATIONS: usize = 4000;
 pub struct RequestId(Digest);
 
 impl RequestId {
-    /// What was observed beside hidden cases might carry a trace of them, so it must not be found
-    /// when a public case makes the same request.
+    /// The id covers the secrecy. A process that ran hidden cases could print their input on a
+    /// later request, so its observations must never answer the same request of a public case.
     pub fn of(request: &Request, secrecy: Secrecy) -> Self {
         Self(Digest::of(&(request, secrecy)))
     }

@@ -233,7 +233,8 @@ pub struct FormulaKeys {
     pub method: Option<String>,
     /// The operators that must all be applied to the parameter.
     pub operators: Many<String>,
-    /// The least and the greatest valid argument. A test that all of them pass alike is no branch.
+    /// The least and the greatest valid argument. A condition that comes out the same for all of
+    /// them, such as a range check, is allowed.
     pub valid: Option<[i64; 2]>,
 }
 
@@ -242,8 +243,8 @@ pub struct FormulaKeys {
 pub struct DrawKeys {
     /// Sizes such as "900x300", at which the drawing must be right too.
     pub resize: Many<String>,
-    /// How far a number may be from the expected one; for `draw`, an edge, as a share of the
-    /// window.
+    /// How far a number may be from the expected one. In a `draw` check, it is how far an edge may
+    /// be from its place, as a share of the window.
     pub tolerance: Option<f64>,
     pub limits: LimitsFile,
 }

@@ -9,8 +9,8 @@ use crate::rubric::file::{CommonKeys, PenaltyKeys, ScoringKeys};
 use crate::rubric::{Check, CheckKind, Criterion, SourceCheck, Worth};
 
 impl<'a> Loader<'a> {
-    /// Loads the first `count` checks of `list`. It leaves out those whose kind or points are
-    /// wrong.
+    /// Loads the first `count` checks of `list`. A check whose kind or points are wrong is reported
+    /// and left out.
     pub(super) fn checks(&mut self, list: TomlLocation<'a>, count: usize) -> Vec<Check> {
         let mut checks = Vec::new();
         let mut earlier = EarlierChecks::default();
