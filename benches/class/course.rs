@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use crate::made_up;
 
 /// The score of each student.
-pub type Marks = BTreeMap<String, u64>;
+pub type Marks = BTreeMap<String, f64>;
 
 pub struct Course {
     folder: tempfile::TempDir,
@@ -95,7 +95,7 @@ impl Course {
         let mut marks = Marks::new();
         for graded in results["submissions"].as_array().expect("a list") {
             let student = graded["student"].as_str().expect("a name");
-            let score = graded["score"].as_u64().expect("a whole score");
+            let score = graded["score"].as_f64().expect("a score");
             marks.insert(student.to_owned(), score);
         }
         marks

@@ -45,7 +45,7 @@ fn main() {
 fn time_a_hundred(course: &Course) -> Baseline {
     course.add_class("hundred", 0..100);
     let unseen = course.grade("hundred");
-    let one_wrong = unseen.marks.values().filter(|passed| **passed == 29);
+    let one_wrong = unseen.marks.values().filter(|passed| **passed == 29.0);
     assert_eq!(one_wrong.count(), 10);
     println!("100 unseen submissions: {:.2} s", unseen.seconds);
 

@@ -40,7 +40,7 @@ pub fn grade(class: &Path, script: &str) -> Marks {
     marks.into_inner()
 }
 
-fn cases_passed(folder: &Path, script: &str) -> u64 {
+fn cases_passed(folder: &Path, script: &str) -> f64 {
     let output = Command::new("sh")
         .args(["-c", script])
         .current_dir(folder)
