@@ -1,5 +1,7 @@
 //! Small helpers that know nothing of grading: errors, files, text, times, hashes and threads.
 
+pub mod binary;
+pub mod blob;
 pub mod digest;
 pub mod error;
 pub mod files;

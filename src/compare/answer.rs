@@ -106,6 +106,15 @@ impl Comparison {
         Ok(())
     }
 
+    /// Returns whether the rubric asks for the whole output as it is, and lets nothing be ignored.
+    pub fn is_plain(&self) -> bool {
+        let ignores_something = self.ignore_case || self.ignore_spaces || self.ignore_blank_lines;
+        matches!(self.mode, Mode::Exact | Mode::Lines)
+            && !ignores_something
+            && !self.contains
+            && !self.has_patterns()
+    }
+
     /// Returns whether patterns select the lines to compare.
     pub fn has_patterns(&self) -> bool {
         !self.patterns.is_empty()

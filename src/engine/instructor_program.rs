@@ -1,8 +1,6 @@
 //! Builds and runs the instructor's own programs, which are generators and checkers. They run in
 //! the sandbox too.
 
-use std::collections::BTreeMap;
-
 use super::builder::Builder;
 use super::runner::SubmissionRunner;
 use super::target::{EntryTarget, Target};
@@ -14,6 +12,7 @@ use crate::model::observation::{Action, Ending, Request};
 use crate::model::results::Finding;
 use crate::rubric::{BuiltProgram, Expectations, InstructorProgram};
 use crate::submission::project::Project;
+use crate::support::blob::Files;
 use crate::support::digest::Digest;
 use crate::support::error::Fault;
 use crate::support::limits::Limits;
@@ -60,7 +59,7 @@ pub fn generate(
     generator: &BuiltProgram,
     args: Vec<String>,
 ) -> Result<String, ProgramFailure> {
-    run(runner, generator, &generator.program, args, BTreeMap::new())
+    run(runner, generator, &generator.program, args, Files::new())
 }
 
 /// Runs a checker, and returns its objection to the output if it has one. A checker that fails is a
@@ -119,7 +118,7 @@ fn run(
     built: &BuiltProgram,
     program: &Program,
     args: Vec<String>,
-    files: BTreeMap<String, String>,
+    files: Files,
 ) -> Result<String, ProgramFailure> {
     let action = Action::Run {
         entry: built.entry.clone(),

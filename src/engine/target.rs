@@ -7,9 +7,8 @@ use crate::languages::toolchain::Program;
 use crate::model::observation::{Action, Request};
 use crate::model::picture::Size;
 use crate::model::results::Finding;
-use crate::rubric::{Behaviour, Case, Echo, Invocation, Spellings};
+use crate::rubric::{Behaviour, Case, Drawing, Echo, Invocation, Spellings};
 use crate::submission::project::{FileSet, PackageLines, Project};
-use crate::support::limits::Limits;
 
 /// The outcome of looking for the code that a check needs, and building it.
 pub enum Target<T> {
@@ -96,7 +95,8 @@ impl CaseTarget {
         };
         let mut request = Request::new(action, behaviour.limits);
         request.keyboard = behaviour.keyboard;
-        request.files.clone_from(&case.files);
+        request.files.clone_from(&behaviour.data);
+        request.files.extend(case.files.clone());
         match behaviour.input_file() {
             Some(name) => drop(request.files.insert(name.to_owned(), case.input.clone())),
             None => request.stdin.clone_from(&case.input),
@@ -131,12 +131,17 @@ pub struct WindowTarget {
 }
 
 impl WindowTarget {
-    pub fn request(&self, sizes: &[Size], limits: Limits) -> Request {
+    pub fn request(&self, rules: &Drawing, sizes: &[Size]) -> Request {
         let action = Action::Draw {
             entry: self.entry.clone(),
+            args: rules.args.clone(),
             candidates: self.candidates.clone(),
             sizes: sizes.to_vec(),
         };
-        Request::new(action, limits)
+        Request {
+            stdin: rules.input.clone(),
+            files: rules.data.clone(),
+            ..Request::new(action, rules.limits)
+        }
     }
 }

@@ -7,6 +7,7 @@ use crate::judge::behaviour::CheckerInput;
 use crate::model::points::Points;
 use crate::rubric::{Answer, BuiltProgram, Check, PreparedBehaviour, PreparedKind, PreparedRubric};
 use crate::submission::intake::{Gathered, Submission};
+use crate::support::blob::Blob;
 use crate::support::digest::Digest;
 use crate::support::error::Fault;
 
@@ -75,18 +76,18 @@ fn checker_accepts_a_constant(
     check: &PreparedBehaviour,
     checker: &BuiltProgram,
 ) -> Result<bool, Fault> {
-    let answers: Vec<&str> = check
+    let answers: Vec<Blob> = check
         .cases
         .iter()
-        .map(|prepared| prepared.answer.as_text().unwrap_or_default())
+        .map(|prepared| prepared.answer.as_bytes().into())
         .collect();
     let cache_scope = Digest::of(&answers);
     let mut runner = SubmissionRunner::new(context);
     for (prepared, expected) in check.cases.iter().zip(&answers) {
         let input = CheckerInput {
             input: prepared.case.input.clone(),
-            output: answers[0].to_owned(),
-            expected: (*expected).to_owned(),
+            output: answers[0].clone(),
+            expected: expected.clone(),
         };
         if instructor_program::ask_checker(&mut runner, checker, input, cache_scope)?.is_some() {
             return Ok(false);

@@ -9,7 +9,8 @@ use std::sync::Arc;
 use super::{CaseRun, Outcome, TestedCode, Verdict};
 use crate::model::observation::{Ending, Observation};
 use crate::model::results::{CaseCounts, Finding};
-use crate::rubric::{Behaviour, Case, Invocation, PreparedBehaviour, PreparedCase};
+use crate::rubric::{Answer, Behaviour, Case, Invocation, PreparedBehaviour, PreparedCase};
+use crate::support::blob::{self, Blob};
 use crate::support::limits::Limit;
 pub(super) use explain::explain_failure;
 pub use explain::explain_unanswered;
@@ -88,10 +89,15 @@ impl CaseResult {
         if !self.passed {
             return None;
         }
+        let run = self.run(rules, &prepared.case);
+        let output = match prepared.answer {
+            Answer::Bytes(_) => run.output_bytes()?.into(),
+            _ => run.output()?.into(),
+        };
         Some(CheckerInput {
             input: prepared.case.input.clone(),
-            output: self.run(rules, &prepared.case).output()?,
-            expected: prepared.answer.as_text().unwrap_or_default().to_owned(),
+            output,
+            expected: prepared.answer.as_bytes().into(),
         })
     }
 
@@ -110,11 +116,11 @@ impl CaseResult {
     }
 }
 
-/// The three texts that a checker is given.
+/// The three files that a checker is given.
 pub struct CheckerInput {
-    pub input: String,
-    pub output: String,
-    pub expected: String,
+    pub input: Blob,
+    pub output: Blob,
+    pub expected: Blob,
 }
 
 struct Failure<'a> {
@@ -232,10 +238,8 @@ fn size_of_input(case: &Case) -> usize {
         .statements
         .iter()
         .map(|statement| &statement.text);
-    let texts = case
-        .files
-        .values()
-        .chain(case.args.iter().flatten())
-        .chain(statements);
-    case.input.len() + texts.map(String::len).sum::<usize>()
+    let texts = case.args.iter().flatten().chain(statements);
+    case.input.len()
+        + blob::total_bytes(&case.files) as usize
+        + texts.map(String::len).sum::<usize>()
 }

@@ -3,9 +3,10 @@
 use crate::model::observation::{CollectedFile, Ending, Observation};
 use crate::model::results::LabelledText;
 use crate::rubric::{Answer, Behaviour, Case, Echo, Invocation};
-use crate::support::text;
+use crate::support::{binary, text};
 
 const MAX_GIVEN_LINES: usize = 20;
+const MAX_GIVEN_FILES: usize = 10;
 
 #[derive(Clone, Copy)]
 pub struct CaseRun<'a> {
@@ -33,6 +34,28 @@ impl CaseRun<'_> {
         })
     }
 
+    /// Returns the bytes that a program wrote, on stdout or in its output file.
+    pub fn output_bytes(&self) -> Option<&[u8]> {
+        match (self.rules.output_file(), &self.observation.output_file) {
+            (None, _) => Some(&self.observation.stdout),
+            (Some(_), CollectedFile::File(bytes)) => Some(bytes),
+            (Some(_), _) => None,
+        }
+    }
+
+    /// Returns the output if it is not text, and nothing in the rubric treats it as text.
+    fn binary_output(&self) -> Option<&[u8]> {
+        let bytes = self.output_bytes()?;
+        // A stray zero in printed text is a common slip, and does not make the rest of it binary.
+        let is_printed_text =
+            self.rules.output_file().is_none() && std::str::from_utf8(bytes).is_ok();
+        if self.rules.comparison.is_plain() && binary::is_binary(bytes) && !is_printed_text {
+            Some(bytes)
+        } else {
+            None
+        }
+    }
+
     /// Returns whether the call under test was reached. A whole program has no set-up to get past.
     pub fn is_past_setup(&self) -> bool {
         self.observation.statements_at.len() >= self.case.script.statements.len()
@@ -41,7 +64,10 @@ impl CaseRun<'_> {
     /// Returns the answer that this run of the reference gives, if it can be an answer at all.
     pub fn as_answer(&self) -> Option<Answer> {
         match (&self.rules.invocation, &self.observation.ending) {
-            (Invocation::Run(_), Ending::Exited(_)) => self.output().map(Answer::Text),
+            (Invocation::Run(_), Ending::Exited(_)) => match self.binary_output() {
+                Some(bytes) => Some(Answer::Bytes(bytes.into())),
+                None => self.output().map(Answer::Text),
+            },
             (Invocation::Call(call), Ending::Returned(_)) if call.prints => {
                 self.output().map(Answer::Text)
             }
@@ -71,9 +97,14 @@ impl CaseRun<'_> {
             ("Case".to_owned(), case.name.clone().unwrap_or_default()),
             ("Arguments".to_owned(), args.join(" ")),
             ("Set-up".to_owned(), setup),
-            labelled_input(rules.input_file().unwrap_or("Input"), &case.input),
+            labelled_input(
+                rules.input_file().unwrap_or("Input"),
+                &binary::show(&case.input),
+            ),
         ];
-        labelled.extend(case.files.clone());
+        for (name, content) in case.files.iter().take(MAX_GIVEN_FILES) {
+            labelled.push((name.clone(), binary::show(content)));
+        }
         labelled
             .into_iter()
             .filter(|(_, text)| !text.is_empty())
@@ -97,12 +128,8 @@ impl CaseRun<'_> {
         }
         let mut screen = Vec::new();
         let mut copied = 0;
-        for (typed_at, line) in self
-            .observation
-            .typed_at
-            .iter()
-            .zip(self.case.input.lines())
-        {
+        let input = text::from_output(&self.case.input);
+        for (typed_at, line) in self.observation.typed_at.iter().zip(input.lines()) {
             screen.extend(stdout.get(copied..*typed_at).unwrap_or_default());
             copied = copied.max(*typed_at);
             if echo == Echo::Typed {

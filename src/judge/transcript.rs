@@ -5,7 +5,7 @@ use super::behaviour::{CaseResult, IndexBaseAttempt, explain_failure};
 use crate::model::observation::Ending;
 use crate::model::results::{Finding, LabelledText};
 use crate::rubric::{Answer, Behaviour, Case, PreparedBehaviour, PreparedCase};
-use crate::support::text;
+use crate::support::{binary, text};
 
 /// Returns one finding for each case.
 pub fn of(
@@ -58,6 +58,7 @@ fn case_blocks(
         .collect();
     let expected = match &prepared.answer {
         Answer::Text(text) => text.clone(),
+        Answer::Bytes(bytes) => binary::show(bytes),
         Answer::Value(value) => rules.show_value(value),
         Answer::Throws(name) => format!("throws {name}"),
         Answer::LeftToChecker => String::new(),
@@ -69,10 +70,10 @@ fn case_blocks(
             case.args.as_deref().unwrap_or_default().join(" "),
         ),
         (language, statements.join("; ")),
-        ("Input", case.input.clone()),
+        ("Input", binary::show(&case.input)),
     ];
-    for (name, text) in &case.files {
-        labelled.push((name, text.clone()));
+    for (name, content) in &case.files {
+        labelled.push((name, binary::show(content)));
     }
     labelled.push(("Expected", expected));
     blocks(labelled)

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::picture::{Picture, Size};
 use crate::model::script::Script;
+use crate::support::blob::{Blob, Files};
 use crate::support::limits::{Limit, Limits};
 use crate::support::text;
 
@@ -15,16 +16,17 @@ const MAX_FLOODED_STDOUT_BYTES: u64 = 64 * 1024;
 const MAX_STDERR_BYTES: usize = 4096;
 
 /// One run of a built program, from a fresh state.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Request {
     pub action: Action,
-    pub stdin: String,
+    pub stdin: Blob,
     /// Whether a read of stdin returns at most one line, as it does from a keyboard.
     pub keyboard: bool,
     /// Whether to record where in the output each line of stdin was read.
     pub record_typing: bool,
-    /// The files to place in the working folder.
-    pub files: BTreeMap<String, String>,
+    /// The course's files for the working folder.
+    pub files: Files,
+    pub own_data: OwnData,
     /// The file to read back from the working folder.
     pub output_file: Option<String>,
     pub limits: Limits,
@@ -34,17 +36,27 @@ impl Request {
     pub fn new(action: Action, limits: Limits) -> Self {
         Self {
             action,
-            stdin: String::new(),
+            stdin: Blob::default(),
             keyboard: true,
             record_typing: false,
-            files: BTreeMap::new(),
+            files: Files::new(),
+            own_data: OwnData::default(),
             output_file: None,
             limits,
         }
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+/// The data files that were handed in with a program.
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+pub struct OwnData {
+    /// Each file is here under every path by which the program may open it.
+    pub in_working_folder: Files,
+    /// Each file is here under its path in the submission, for a program that looks beside itself.
+    pub beside_code: Files,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
 pub enum Action {
     /// Starts the program at an entry point.
     Run { entry: String, args: Vec<String> },
@@ -60,6 +72,7 @@ pub enum Action {
     Draw {
         /// The entry point to run, if the program has one.
         entry: Option<String>,
+        args: Vec<String>,
         /// The classes to show in a window if the program makes none, likeliest first.
         candidates: Vec<String>,
         sizes: Vec<Size>,

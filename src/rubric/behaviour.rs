@@ -1,13 +1,12 @@
 //! The checks that run a student's code on cases, which are `run` and `call`.
 
-use std::collections::BTreeMap;
-
 use super::{Echo, distinct};
 use crate::compare::answer::Comparison;
 use crate::languages::Language;
 use crate::languages::features::Calls;
 use crate::model::observation::Value;
 use crate::model::script::Script;
+use crate::support::blob::{Blob, Files};
 use crate::support::limits::Limits;
 use crate::syntax::SourceFile;
 
@@ -47,6 +46,8 @@ pub struct Behaviour {
     pub comparison: Comparison,
     /// Whether stdin gives a line at a time, as a keyboard does.
     pub keyboard: bool,
+    /// The files that every case has in its working folder.
+    pub data: Files,
     pub limits: Limits,
 }
 
@@ -150,10 +151,10 @@ pub enum ExitRule {
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Case {
     pub name: Option<String>,
-    pub input: String,
+    pub input: Blob,
     pub args: Option<Vec<String>>,
-    /// More files for the working folder, by name.
-    pub files: BTreeMap<String, String>,
+    /// More files for the working folder, from the keys `files` and `data`.
+    pub files: Files,
     /// The statements of a `call` case. A `run` case has none.
     pub script: Script,
     pub exit: Option<ExitRule>,
@@ -173,6 +174,8 @@ impl Case {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Answer {
     Text(String),
+    /// Output that is not text, and must be the same byte for byte.
+    Bytes(Blob),
     Value(Value),
     /// The call must throw an exception of this type.
     Throws(String),
@@ -185,6 +188,15 @@ impl Answer {
         match self {
             Self::Text(text) => Some(text),
             _ => None,
+        }
+    }
+
+    /// Returns the output that is wanted, whether or not it is text. Other answers have none.
+    pub fn as_bytes(&self) -> &[u8] {
+        match self {
+            Self::Text(text) => text.as_bytes(),
+            Self::Bytes(bytes) => bytes,
+            _ => &[],
         }
     }
 }

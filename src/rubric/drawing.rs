@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::compare::picture::ReferencePicture;
 use crate::languages::features::Windows;
 use crate::model::picture::Size;
+use crate::support::blob::{Blob, Files};
 use crate::support::limits::Limits;
 
 /// Such a check as the instructor wrote it.
@@ -23,5 +24,10 @@ pub struct Drawing {
     pub resize: Vec<Size>,
     /// How far an edge may be off, as a share of the window.
     pub tolerance: f64,
+    pub args: Vec<String>,
+    /// What the program reads on stdin.
+    pub input: Blob,
+    /// The files in its working folder.
+    pub data: Files,
     pub limits: Limits,
 }

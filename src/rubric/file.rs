@@ -39,6 +39,8 @@ pub struct RubricFile {
     /// The course's own source files and jars, from the rubric's folder. They join every
     /// submission.
     pub supplied: Vec<String>,
+    /// Files and folders from the rubric's folder, to put in the working folder of every case.
+    pub data: Many<String>,
     /// Other accepted names for a method or field.
     pub spellings: BTreeMap<String, Many<String>>,
     pub limits: LimitsFile,

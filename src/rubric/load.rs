@@ -11,6 +11,7 @@ mod cases;
 mod checks;
 mod comparison;
 mod criteria;
+mod data;
 mod drawing;
 mod inheritance;
 mod kinds;
@@ -30,6 +31,7 @@ use std::time::Duration;
 use crate::languages::{self, Definition, Language};
 use crate::rubric::file::{DismissFile, LimitsFile, RubricFile, VERSION};
 use crate::rubric::{Dismissal, Rubric, max_of};
+use crate::support::blob::Files;
 use crate::support::digest::Digest;
 use crate::support::error::Error;
 use crate::support::limits::{Limits, MEGABYTE};
@@ -92,6 +94,10 @@ struct Loader<'a> {
     language: Language,
     /// The limits for checks that have none of their own.
     default_limits: Limits,
+    /// The files that every check puts in the working folder.
+    default_data: Files,
+    /// The data files that have been read, by their names in the rubric, so that each is held once.
+    data_files: Files,
     /// The folder of the files that the rubric names.
     folder: PathBuf,
     packed_files: Option<PackedFiles<'a>>,
@@ -107,6 +113,8 @@ impl<'a> Loader<'a> {
             problems: Problems::default(),
             language,
             default_limits: Limits::default(),
+            default_data: Files::new(),
+            data_files: Files::new(),
             folder: path.with_extension(""),
             packed_files: None,
             file_digests: BTreeMap::new(),
@@ -122,6 +130,7 @@ impl<'a> Loader<'a> {
         let supplied = self.supplied_files(&file.supplied);
         self.language = self.configured_language(&file, supplied.libraries);
         self.default_limits = self.limits(&file.limits, root.key("limits"));
+        self.default_data = self.data(&file.data.0, root.key("data"));
         for kind in file.defaults.keys() {
             self.validate_defaults(*kind);
         }

@@ -1,5 +1,6 @@
 //! A program's folder, seen from outside. Whatever is found in it may be a trap.
 
+use std::cell::Cell;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -14,11 +15,21 @@ pub const CODE: &str = "../code";
 pub const TMP: &str = "../tmp";
 
 pub struct Folder {
+    /// The folder that holds the other three.
+    root: Pinned,
     work: Pinned,
     code: Pinned,
     tmp: Pinned,
-    /// The folder on the real disk that holds the three, unless they are in a private tmpfs.
+    /// The root's path on the real disk, unless it is in a private tmpfs.
     on_disk: Option<PathBuf>,
+    /// What the grader has put here, which does not count against the program.
+    placed: Cell<DiskUse>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct DiskUse {
+    entries: u64,
+    bytes: u64,
 }
 
 /// A folder that stays the same one even if the program renames it or puts a link in its place.
@@ -32,6 +43,10 @@ impl Pinned {
         fs::create_dir(&path)?;
         // The program may run as another user. The folder above keeps everyone else out.
         files::set_mode(&path, 0o777)?;
+        Self::open(path)
+    }
+
+    fn open(path: PathBuf) -> io::Result<Self> {
         #[cfg(target_os = "linux")]
         {
             let handle = File::open(&path)?;
@@ -54,38 +69,71 @@ impl Folder {
     pub(super) fn create(root: &Path, on_disk: Option<PathBuf>) -> io::Result<Self> {
         let pin = |name: &str| Pinned::create(root.join(name));
         Ok(Self {
+            root: Pinned::open(root.to_owned())?,
             work: pin("work")?,
             code: pin("code")?,
             tmp: pin("tmp")?,
             on_disk,
+            placed: Cell::default(),
         })
     }
 
-    /// Puts a file in the working folder.
-    pub fn place(&self, name: &str, content: &[u8]) -> io::Result<()> {
-        create(&self.work.path.join(name), content)
+    /// Puts a file in the working folder, or a folder if `path` ends in `/`. A path that starts with
+    /// `../` leads to the folder above. The program must not be running any student's code.
+    pub fn place(&self, path: &str, content: &[u8]) -> io::Result<()> {
+        match path.strip_prefix("../") {
+            Some(rest) => self.place_below(&self.root, rest, content),
+            None => self.place_below(&self.work, path, content),
+        }
     }
 
     /// Puts a file under [`CODE`], before the program starts.
-    pub fn place_code(&self, name: &str, content: &[u8]) -> io::Result<()> {
-        let mut path = self.code.path.clone();
-        for part in name.split('/') {
-            if part.is_empty() || part == ".." || part.contains(['\\', ':']) {
-                return Err(io::Error::other(format!(
-                    "`{name}` is not a plain relative path"
-                )));
-            }
-            if !path.exists() {
-                fs::create_dir(&path)?;
-                files::set_mode(&path, 0o755)?;
-            }
-            path.push(part);
-        }
-        create(&path, content)
+    pub fn place_code(&self, path: &str, content: &[u8]) -> io::Result<()> {
+        self.place_below(&self.code, path, content)
     }
 
-    /// Reads a file of the working folder, without following a link or blocking on a pipe.
-    pub fn collect(&self, name: &str, max_bytes: u64) -> CollectedFile {
+    fn place_below(&self, base: &Pinned, relative: &str, content: &[u8]) -> io::Result<()> {
+        let mut parts = relative.split_terminator('/');
+        if !parts.all(is_plain_name) {
+            let problem = format!("`{relative}` is not a plain relative path");
+            return Err(io::Error::new(io::ErrorKind::InvalidFilename, problem));
+        }
+        let mut path = base.path.clone();
+        for name in files::folder_part(relative).split_terminator('/') {
+            path.push(name);
+            if !path.symlink_metadata().is_ok_and(|about| about.is_dir()) {
+                fs::create_dir(&path)?;
+                files::set_mode(&path, 0o777)?;
+                self.count_placed(path.metadata()?.len());
+            }
+        }
+        if !relative.ends_with('/') {
+            create(&path.join(files::last_part(relative)), content)?;
+            self.count_placed(content.len() as u64);
+        }
+        Ok(())
+    }
+
+    fn count_placed(&self, bytes: u64) {
+        self.placed.update(|placed| DiskUse {
+            entries: placed.entries + 1,
+            bytes: placed.bytes + bytes,
+        });
+    }
+
+    /// Reads a file of the working folder, or one under [`CODE`] or [`TMP`]. It follows no link, and
+    /// does not block on a pipe. The program must have ended.
+    pub fn collect(&self, relative: &str, max_bytes: u64) -> CollectedFile {
+        let below = |folder: &str| relative.strip_prefix(folder)?.strip_prefix('/');
+        let (base, relative) = match (below(CODE), below(TMP)) {
+            (Some(rest), _) => (&self.code, rest),
+            (_, Some(rest)) => (&self.tmp, rest),
+            _ => (&self.work, relative),
+        };
+        let is_link = |folder: &str| base.path.join(folder.trim_end_matches('/')).is_symlink();
+        if files::folders_above(relative).any(|folder| !folder.is_empty() && is_link(folder)) {
+            return CollectedFile::Irregular;
+        }
         let mut options = OpenOptions::new();
         options.read(true);
         #[cfg(unix)]
@@ -95,7 +143,7 @@ impl Folder {
                 .bits()
                 .cast_signed(),
         );
-        let path = self.work.path.join(name);
+        let path = base.path.join(relative);
         match path.symlink_metadata() {
             Err(_) => return CollectedFile::Absent,
             Ok(about) if !about.is_file() => return CollectedFile::Irregular,
@@ -121,13 +169,39 @@ impl Folder {
             .collect()
     }
 
-    /// Empties the folder for another case. It fails if the program left more than plain files.
-    pub fn clear(&self) -> io::Result<()> {
-        for folder in [&self.work, &self.tmp] {
-            for entry in fs::read_dir(&folder.path)? {
-                fs::remove_file(entry?.path())?;
+    /// Returns the paths of the files in the working folder and in its folders, but not of links.
+    pub fn all_paths(&self) -> Vec<String> {
+        let mut paths = Vec::new();
+        let mut pending = vec![String::new()];
+        while let Some(folder) = pending.pop() {
+            for entry in files::entries(&self.work.path.join(&folder)).unwrap_or_default() {
+                let path = format!("{folder}{}", files::name(&entry));
+                match entry.symlink_metadata() {
+                    Ok(about) if about.is_dir() => pending.push(format!("{path}/")),
+                    Ok(about) if about.is_file() => paths.push(path),
+                    _ => {}
+                }
             }
         }
+        paths
+    }
+
+    /// Empties the folder for another case. It fails if something is left that cannot be removed.
+    pub fn clear(&self) -> io::Result<()> {
+        if fs::read_dir(&self.root.path)?.count() != [&self.work, &self.code, &self.tmp].len() {
+            return Err(io::Error::other("there is a file above the working folder"));
+        }
+        for folder in [&self.work, &self.tmp] {
+            for entry in fs::read_dir(&folder.path)? {
+                let entry = entry?;
+                if entry.file_type()?.is_dir() {
+                    fs::remove_dir_all(entry.path())?;
+                } else {
+                    fs::remove_file(entry.path())?;
+                }
+            }
+        }
+        self.placed.take();
         Ok(())
     }
 
@@ -136,6 +210,7 @@ impl Folder {
         let Some(root) = &self.on_disk else {
             return false;
         };
+        let placed = self.placed.get();
         let (mut entries, mut bytes) = (0, 0);
         let mut pending = vec![root.clone()];
         while let Some(folder) = pending.pop() {
@@ -151,7 +226,7 @@ impl Folder {
                 };
                 entries += 1;
                 bytes += about.len();
-                if entries > DISK_ENTRIES || bytes > DISK_BYTES {
+                if entries > DISK_ENTRIES + placed.entries || bytes > DISK_BYTES + placed.bytes {
                     return true;
                 }
                 if about.is_dir() {
@@ -183,6 +258,11 @@ impl Drop for Folder {
             let _ = files::remove_tree(root);
         }
     }
+}
+
+fn is_plain_name(name: &str) -> bool {
+    let is_special_here = cfg!(windows) && name.contains(['\\', ':']);
+    !matches!(name, "" | "." | "..") && !name.contains('\0') && !is_special_here
 }
 
 fn create(path: &Path, content: &[u8]) -> io::Result<()> {

@@ -1,4 +1,7 @@
-//! Pack format version 1. These types are the format, so renaming a field breaks students' packs.
+//! The pack format. These types are the format, so renaming a field breaks students' packs.
+//!
+//! Version 2 adds data files, and inputs and answers that are not text. Each is an entry of the zip
+//! that is named by its hash. A pack with none of these is written as version 1.
 
 use std::collections::BTreeMap;
 
@@ -6,8 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::observation::Value;
 use crate::rubric::{Answer, ExitRule};
+use crate::support::blob::Blob;
 
-pub const VERSION: u32 = 1;
+pub const VERSION_WITHOUT_DATA: u32 = 1;
+pub const LATEST_VERSION: u32 = 2;
 pub const INDEX_ENTRY: &str = "pack.json";
 pub const RUBRIC_ENTRY: &str = "rubric.toml";
 
@@ -19,6 +24,13 @@ pub fn file_entry(name: &str) -> String {
 pub fn picture_entry(name: &str) -> String {
     format!("pictures/{name}")
 }
+
+pub fn data_entry(hash: &str) -> String {
+    format!("data/{hash}")
+}
+
+/// The hash of each file's content, by its path in the working folder.
+pub type PackedData = BTreeMap<String, String>;
 
 #[derive(Serialize, Deserialize)]
 pub struct PackIndex {
@@ -33,10 +45,13 @@ pub struct PackIndex {
 #[serde(default)]
 pub struct PackedCheck {
     pub title: String,
+    /// A `draw` check has a case only if its program is given something.
     pub cases: Vec<PackedCase>,
     /// How many hidden cases were left out.
     pub withheld: usize,
     pub pictures: Vec<String>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub data: PackedData,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -44,8 +59,14 @@ pub struct PackedCheck {
 pub struct PackedCase {
     pub name: Option<String>,
     pub input: String,
+    /// The hash of an input that is not text.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub binary_input: Option<String>,
     pub args: Option<Vec<String>>,
+    /// The texts of the files that have plain names.
     pub files: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub data: PackedData,
     pub statements: Vec<String>,
     /// This is `None` if the answer is left to a checker.
     pub expect: Option<PackedAnswer>,
@@ -79,6 +100,8 @@ impl From<PackedExit> for ExitRule {
 #[serde(rename_all = "kebab-case")]
 pub enum PackedAnswer {
     Output(String),
+    /// The hash of an output that is not text.
+    Bytes(String),
     Throws(String),
     Void,
     Null,
@@ -93,9 +116,11 @@ pub enum PackedAnswer {
 }
 
 impl PackedAnswer {
-    pub fn of(answer: &Answer) -> Option<Self> {
+    /// `store` adds bytes to the pack, and returns their hash.
+    pub fn of(answer: &Answer, store: impl FnOnce(&Blob) -> String) -> Option<Self> {
         match answer {
             Answer::Text(text) => Some(Self::Output(text.clone())),
+            Answer::Bytes(bytes) => Some(Self::Bytes(store(bytes))),
             Answer::Throws(name) => Some(Self::Throws(name.clone())),
             Answer::Value(value) => Some(Self::of_value(value)),
             Answer::LeftToChecker => None,
@@ -117,9 +142,10 @@ impl PackedAnswer {
     }
 
     /// Returns `None` if the answer is damaged.
-    pub fn unpack(self) -> Option<Answer> {
+    pub fn unpack(self, load: impl FnOnce(&str) -> Option<Blob>) -> Option<Answer> {
         match self {
             Self::Output(text) => Some(Answer::Text(text)),
+            Self::Bytes(hash) => load(&hash).map(Answer::Bytes),
             Self::Throws(name) => Some(Answer::Throws(name)),
             value => value.into_value().map(Answer::Value),
         }
@@ -127,7 +153,7 @@ impl PackedAnswer {
 
     fn into_value(self) -> Option<Value> {
         Some(match self {
-            Self::Output(_) | Self::Throws(_) => return None,
+            Self::Output(_) | Self::Bytes(_) | Self::Throws(_) => return None,
             Self::Void => Value::Void,
             Self::Null => Value::Null,
             Self::Bool(truth) => Value::Bool(truth),

@@ -1,15 +1,15 @@
 //! Reads a pack as a rubric that has all its cases, answers and pictures written in it.
 
-use std::collections::BTreeMap;
 use std::io::{Cursor, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::format::{self, PackIndex, PackedCase, PackedCheck};
+use super::format::{self, PackIndex, PackedCase, PackedCheck, PackedData};
 use crate::compare::picture::ReferencePicture;
 use crate::model::picture::Picture;
 use crate::model::script::Script;
 use crate::rubric::{Case, Check, CheckKind, Invocation, Rubric, WrittenCase};
+use crate::support::blob::{Blob, Files};
 use crate::support::digest::Digest;
 use crate::support::error::Error;
 use crate::support::limits::MEGABYTE;
@@ -17,7 +17,7 @@ use crate::support::limits::MEGABYTE;
 const MAX_UNPACKED_BYTES: u64 = 256 * MEGABYTE;
 
 /// The contents of a zip, by name.
-type ZipEntries = BTreeMap<String, Vec<u8>>;
+type ZipEntries = Files;
 
 pub fn read(path: &Path, bytes: &[u8]) -> Result<Rubric, Error> {
     let entries = unzip(bytes).ok_or_else(|| damaged(path))?;
@@ -25,7 +25,7 @@ pub fn read(path: &Path, bytes: &[u8]) -> Result<Rubric, Error> {
     let source = entries
         .get(format::RUBRIC_ENTRY)
         .ok_or_else(|| damaged(path))?;
-    let named_file = |name: &str| entries.get(&format::file_entry(name)).cloned();
+    let named_file = |name: &str| Some(entries.get(&format::file_entry(name))?.to_vec());
     let mut rubric = Rubric::parse(path, &String::from_utf8_lossy(source), Some(&named_file))?;
     if rubric.checks().count() != index.checks.len() {
         return Err(damaged(path));
@@ -64,7 +64,7 @@ fn unzip(bytes: &[u8]) -> Option<ZipEntries> {
         let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
         let mut content = Vec::new();
         room -= entry.take(room).read_to_end(&mut content).ok()? as u64;
-        entries.insert(name, content);
+        entries.insert(name, content.into());
     }
     Some(entries)
 }
@@ -76,11 +76,11 @@ fn read_index(path: &Path, entries: &ZipEntries) -> Result<PackIndex, Error> {
         .ok_or_else(|| damaged(path))?;
     let index: serde_json::Value = serde_json::from_slice(json).map_err(|_| damaged(path))?;
     let version = &index["version"];
-    if *version != format::VERSION {
+    if *version != format::VERSION_WITHOUT_DATA && *version != format::LATEST_VERSION {
         let problem = format!(
-            "{} is in pack format {version}, and this grader reads {}",
+            "{} is in pack format {version}, and this grader reads up to {}",
             path.display(),
-            format::VERSION
+            format::LATEST_VERSION
         );
         return Err(Error::input(problem, "upgrade the grader"));
     }
@@ -96,9 +96,13 @@ fn restore_check(check: &mut Check, packed: PackedCheck, entries: &ZipEntries) -
             let cases = packed
                 .cases
                 .into_iter()
-                .map(|case| unpack_case(case, invocation));
+                .map(|case| unpack_case(case, invocation, entries));
             behaviour.cases = cases.collect::<Option<_>>()?;
             behaviour.withheld = packed.withheld;
+            behaviour
+                .rules
+                .data
+                .extend(unpack_data(packed.data, entries)?);
         }
         // A drawing without pictures would pass whatever was drawn.
         CheckKind::Draw(_) if packed.pictures.is_empty() => return None,
@@ -109,13 +113,47 @@ fn restore_check(check: &mut Check, packed: PackedCheck, entries: &ZipEntries) -
                 pictures.push(Arc::new(ReferencePicture::new(Picture::from_png(png)?)));
             }
             drawing.pictures = Some(pictures);
+            drawing
+                .rules
+                .data
+                .extend(unpack_data(packed.data, entries)?);
+            if let Some(case) = packed.cases.into_iter().next() {
+                drawing.rules.input = unpack_input(&case, entries)?;
+                drawing.rules.args = case.args.unwrap_or_default();
+            }
         }
         CheckKind::Compiles { .. } | CheckKind::Source(_) => {}
     }
     Some(())
 }
 
-fn unpack_case(packed: PackedCase, invocation: &Invocation) -> Option<WrittenCase> {
+fn stored(hash: &str, entries: &ZipEntries) -> Option<Blob> {
+    entries.get(&format::data_entry(hash)).cloned()
+}
+
+fn unpack_data(packed: PackedData, entries: &ZipEntries) -> Option<Files> {
+    let mut data = Files::new();
+    for (path, hash) in packed {
+        if path.starts_with('/') || path.split(['/', '\\']).any(|part| part == "..") {
+            return None;
+        }
+        data.insert(path, stored(&hash, entries)?);
+    }
+    Some(data)
+}
+
+fn unpack_input(packed: &PackedCase, entries: &ZipEntries) -> Option<Blob> {
+    match &packed.binary_input {
+        Some(hash) => stored(hash, entries),
+        None => Some(packed.input.as_str().into()),
+    }
+}
+
+fn unpack_case(
+    packed: PackedCase,
+    invocation: &Invocation,
+    entries: &ZipEntries,
+) -> Option<WrittenCase> {
     if packed
         .files
         .keys()
@@ -128,15 +166,23 @@ fn unpack_case(packed: PackedCase, invocation: &Invocation) -> Option<WrittenCas
         Invocation::Run(_) => Script::default(),
         Invocation::Call(call) => (call.syntax.parse)(&statements).ok()?,
     };
+    let input = unpack_input(&packed, entries)?;
+    let mut files = unpack_data(packed.data, entries)?;
+    files.extend(
+        packed
+            .files
+            .into_iter()
+            .map(|(name, text)| (name, text.into())),
+    );
     let answer = match packed.expect {
-        Some(answer) => Some(answer.unpack()?),
+        Some(answer) => Some(answer.unpack(|hash| stored(hash, entries))?),
         None => None,
     };
     let case = Case {
         name: packed.name,
-        input: packed.input,
+        input,
         args: packed.args,
-        files: packed.files,
+        files,
         script,
         exit: packed.exit.map(Into::into),
         hidden: false,

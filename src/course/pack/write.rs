@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::format::{self, PackIndex, PackedAnswer, PackedCase, PackedCheck};
+use super::format::{self, PackIndex, PackedAnswer, PackedCase, PackedCheck, PackedData};
 use crate::rubric::{
-    self, Behaviour, Invocation, PreparedCase, PreparedCheck, PreparedKind, PreparedRubric,
+    self, Behaviour, Drawing, Invocation, PreparedCase, PreparedCheck, PreparedKind, PreparedRubric,
 };
+use crate::support::blob::{Blob, Files};
 use crate::support::error::{Error, OrFault};
 use crate::support::{files, text};
 
@@ -19,6 +20,9 @@ const CASE_KEYS: &[&str] = &[
     "setup",
     "call",
     "args",
+    "data",
+    "input",
+    "input_from",
 ];
 
 /// Returns the bytes of the pack.
@@ -44,11 +48,14 @@ pub fn write(rubric: &PreparedRubric) -> Result<Vec<u8>, Error> {
             }
         }
     }
+    let mut packer = CheckPacker::default();
+    let checks = rubric.checks().map(|check| packer.check(check)).collect();
     let index = PackIndex {
-        version: format::VERSION,
+        version: packer.version(),
         name: written.name.clone(),
-        checks: rubric.checks().map(pack_check).collect(),
+        checks,
     };
+    entries.extend(packer.entries);
     entries.insert(
         format::INDEX_ENTRY.to_owned(),
         serde_json::to_vec(&index).or_fault(attempt)?,
@@ -63,6 +70,8 @@ pub fn write(rubric: &PreparedRubric) -> Result<Vec<u8>, Error> {
 fn remove_secrets(document: &mut toml::Table) {
     // Dismissals quote the reference.
     document.remove("dismiss");
+    // Each check that has a public case carries its own data.
+    document.remove("data");
     for check in check_tables(document) {
         check.retain(|key, _| !CASE_KEYS.contains(&key));
     }
@@ -114,48 +123,110 @@ fn tables_in(value: &mut toml::Value) -> Vec<&mut toml::Table> {
     }
 }
 
-fn pack_check(check: PreparedCheck<'_>) -> PackedCheck {
-    let mut packed = PackedCheck {
-        title: check.written.title.clone(),
-        ..PackedCheck::default()
-    };
-    match check.kind {
-        PreparedKind::Draw(drawing) => {
-            let pictures = drawing.pictures.iter();
-            packed.pictures = pictures.map(|picture| picture.png.name.clone()).collect();
-        }
-        PreparedKind::Behaviour(behaviour) => {
-            let public = behaviour
-                .cases
-                .iter()
-                .filter(|prepared| !prepared.case.hidden);
-            packed.cases = public
-                .map(|prepared| pack_case(&behaviour.rules, prepared))
-                .collect();
-            packed.withheld = behaviour.hidden_count();
-        }
-        PreparedKind::Compiles { .. } | PreparedKind::Source(_) => {}
-    }
-    packed
+/// Packs checks, and collects the data that they refer to.
+#[derive(Default)]
+struct CheckPacker {
+    /// The contents of the data, by their names in the zip.
+    entries: BTreeMap<String, Vec<u8>>,
+    has_case_for_drawing: bool,
 }
 
-fn pack_case(rules: &Behaviour, prepared: &PreparedCase) -> PackedCase {
-    let case = &prepared.case;
-    PackedCase {
-        name: case.name.clone(),
-        input: case.input.clone(),
-        args: match rules.invocation {
-            Invocation::Run(_) => Some(rules.args_for(case).to_vec()),
-            Invocation::Call(_) => None,
-        },
-        files: case.files.clone(),
-        statements: case
-            .script
-            .statements
-            .iter()
-            .map(|statement| statement.text.clone())
-            .collect(),
-        expect: PackedAnswer::of(&prepared.answer),
-        exit: case.exit.map(Into::into),
+impl CheckPacker {
+    /// Returns the oldest version that can hold what has been packed.
+    fn version(&self) -> u32 {
+        if self.entries.is_empty() && !self.has_case_for_drawing {
+            format::VERSION_WITHOUT_DATA
+        } else {
+            format::LATEST_VERSION
+        }
+    }
+
+    fn check(&mut self, check: PreparedCheck<'_>) -> PackedCheck {
+        let mut packed = PackedCheck {
+            title: check.written.title.clone(),
+            ..PackedCheck::default()
+        };
+        match check.kind {
+            PreparedKind::Draw(drawing) => {
+                let pictures = drawing.pictures.iter();
+                packed.pictures = pictures.map(|picture| picture.png.name.clone()).collect();
+                packed.cases.extend(self.case_for_drawing(&drawing.rules));
+                packed.data = self.data(&drawing.rules.data);
+            }
+            PreparedKind::Behaviour(behaviour) => {
+                for prepared in behaviour
+                    .cases
+                    .iter()
+                    .filter(|prepared| !prepared.case.hidden)
+                {
+                    packed.cases.push(self.case(&behaviour.rules, prepared));
+                }
+                packed.withheld = behaviour.hidden_count();
+                if !packed.cases.is_empty() {
+                    packed.data = self.data(&behaviour.rules.data);
+                }
+            }
+            PreparedKind::Compiles { .. } | PreparedKind::Source(_) => {}
+        }
+        packed
+    }
+
+    fn case(&mut self, rules: &Behaviour, prepared: &PreparedCase) -> PackedCase {
+        let case = &prepared.case;
+        let statements = case.script.statements.iter();
+        let mut packed = PackedCase {
+            name: case.name.clone(),
+            args: match rules.invocation {
+                Invocation::Run(_) => Some(rules.args_for(case).to_vec()),
+                Invocation::Call(_) => None,
+            },
+            statements: statements.map(|statement| statement.text.clone()).collect(),
+            expect: PackedAnswer::of(&prepared.answer, |bytes| self.store(bytes)),
+            exit: case.exit.map(Into::into),
+            ..self.case_with_input(&case.input)
+        };
+        for (path, content) in &case.files {
+            match std::str::from_utf8(content) {
+                Ok(text) if !path.contains(['/', ':']) => {
+                    packed.files.insert(path.clone(), text.to_owned())
+                }
+                _ => packed.data.insert(path.clone(), self.store(content)),
+            };
+        }
+        packed
+    }
+
+    fn case_for_drawing(&mut self, rules: &Drawing) -> Option<PackedCase> {
+        if rules.args.is_empty() && rules.input.is_empty() {
+            return None;
+        }
+        self.has_case_for_drawing = true;
+        Some(PackedCase {
+            args: Some(rules.args.clone()),
+            ..self.case_with_input(&rules.input)
+        })
+    }
+
+    fn case_with_input(&mut self, input: &Blob) -> PackedCase {
+        let mut packed = PackedCase::default();
+        match std::str::from_utf8(input) {
+            Ok(text) => text.clone_into(&mut packed.input),
+            Err(_) => packed.binary_input = Some(self.store(input)),
+        }
+        packed
+    }
+
+    fn data(&mut self, data: &Files) -> PackedData {
+        data.iter()
+            .map(|(path, content)| (path.clone(), self.store(content)))
+            .collect()
+    }
+
+    /// Adds `content` to the pack, and returns its hash.
+    fn store(&mut self, content: &Blob) -> String {
+        let hash = content.digest().to_string();
+        let entry = self.entries.entry(format::data_entry(&hash));
+        entry.or_insert_with(|| content.to_vec());
+        hash
     }
 }

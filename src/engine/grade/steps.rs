@@ -37,7 +37,7 @@ pub fn begin_check<'a>(
         }
         PreparedKind::Draw(drawing) => if_ready(builder.for_drawing(runner, program)?, |target| {
             let sizes = rubric.sizes_for(program);
-            let request = target.request(&sizes, drawing.rules.limits);
+            let request = target.request(&drawing.rules, &sizes);
             let observation = runner.observe(&target.code.program, request)?;
             let run = WindowRun {
                 sizes: &sizes,

@@ -121,7 +121,7 @@ impl<'a, 'context> ReferenceRun<'a, 'context> {
         let sizes = self.rubric.sizes_for(program);
         let observation = self
             .runner
-            .observe(&target.code.program, target.request(&sizes, rules.limits))?;
+            .observe(&target.code.program, target.request(rules, &sizes))?;
         let run = WindowRun {
             sizes: &sizes,
             observation: &observation,

@@ -9,7 +9,7 @@ use crate::model::observation::{CollectedFile, Ending, Value};
 use crate::model::results::{Finding, LabelledText};
 use crate::rubric::{Answer, Behaviour, Case, Invocation, PreparedCase};
 use crate::support::limits::Limit;
-use crate::support::text;
+use crate::support::{binary, text};
 
 const MAX_PRINTED_LINES: usize = 8;
 const MAX_VALUE_CHARS: usize = 200;
@@ -147,6 +147,9 @@ fn wrong_answer(run: CaseRun<'_>, answer: &Answer, language: &dyn Advice) -> Fin
         Invocation::Run(_) => run.rules.output_file().unwrap_or("The output").to_owned(),
         Invocation::Call(_) => format!("What {} printed", run.case.script.call()),
     };
+    if let Answer::Bytes(expected) = answer {
+        return wrong_bytes(&subject, expected, run.output_bytes().unwrap_or_default());
+    }
     let expected = answer.as_text().unwrap_or_default();
     wrong_text(
         &subject,
@@ -155,6 +158,27 @@ fn wrong_answer(run: CaseRun<'_>, answer: &Answer, language: &dyn Advice) -> Fin
         run.rules,
         language,
     )
+}
+
+/// Shows both outputs from the first byte at which they differ.
+fn wrong_bytes(subject: &str, expected: &[u8], actual: &[u8]) -> Finding {
+    let pairs = expected.iter().zip(actual);
+    let offset = pairs.take_while(|(wanted, found)| wanted == found).count();
+    let mut message = format!("{subject} is not what was expected, from offset {offset} on.");
+    if actual.len() != expected.len() {
+        let size = text::count(actual.len(), "byte");
+        message += &format!(" It has {size}, and should have {}.", expected.len());
+    }
+    let mut finding = Finding::new(message);
+    for (label, bytes) in [("Expected there", expected), ("Found there", actual)] {
+        let text = match &bytes[offset..] {
+            [] => "(the end)".to_owned(),
+            rest => binary::start_in_hex(rest),
+        };
+        let label = label.to_owned();
+        finding.printed.push(LabelledText { label, text });
+    }
+    finding
 }
 
 fn wrong_text(
@@ -219,6 +243,6 @@ fn wrong_value(
             Finding::new(format!("{call} ended normally, but should throw {name}"))
         }
         (Answer::Throws(name), _) => Finding::new(format!("{returned}, but should throw {name}")),
-        (Answer::Text(_) | Answer::LeftToChecker, _) => Finding::new(returned),
+        (Answer::Text(_) | Answer::Bytes(_) | Answer::LeftToChecker, _) => Finding::new(returned),
     }
 }

@@ -20,9 +20,7 @@ pub enum Flaw {
 /// Returns `None` if `run` gives the `answer`, by `comparison`.
 pub fn find_flaw(run: CaseRun<'_>, answer: &Answer, comparison: &Comparison) -> Option<Flaw> {
     match &run.rules.invocation {
-        Invocation::Run(rules) => {
-            flaw_of_program(run, rules, answer.as_text().unwrap_or_default(), comparison)
-        }
+        Invocation::Run(rules) => flaw_of_program(run, rules, answer, comparison),
         Invocation::Call(_) => flaw_of_call(run, answer, comparison),
     }
 }
@@ -30,7 +28,7 @@ pub fn find_flaw(run: CaseRun<'_>, answer: &Answer, comparison: &Comparison) -> 
 fn flaw_of_program(
     run: CaseRun<'_>,
     rules: &RunRules,
-    expected: &str,
+    answer: &Answer,
     comparison: &Comparison,
 ) -> Option<Flaw> {
     let ending = &run.observation.ending;
@@ -48,7 +46,12 @@ fn flaw_of_program(
             Flaw::NoOutputFile
         });
     };
-    if rules.checker.is_none() && !comparison.matches(expected, &output) {
+    let expected = answer.as_text().unwrap_or_default();
+    let is_right = || match answer {
+        Answer::Bytes(bytes) => run.output_bytes() == Some(bytes),
+        _ => comparison.matches(expected, &output),
+    };
+    if rules.checker.is_none() && !is_right() {
         let crashed_first =
             was_cut_off && comparison.lines(&output).len() < comparison.lines(expected).len();
         return Some(if crashed_first {
@@ -74,7 +77,7 @@ fn flaw_of_call(run: CaseRun<'_>, answer: &Answer, comparison: &Comparison) -> O
     let is_right = match answer {
         Answer::Text(expected) => comparison.matches(expected, &run.output().unwrap_or_default()),
         Answer::Value(expected) => comparison.same_value(expected, returned),
-        Answer::Throws(_) | Answer::LeftToChecker => false,
+        Answer::Bytes(_) | Answer::Throws(_) | Answer::LeftToChecker => false,
     };
     if is_right {
         None

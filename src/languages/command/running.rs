@@ -110,7 +110,7 @@ impl CommandWorker<'_> {
             place_code(folder, &program.artifacts)?;
             working_folder::place_inputs(folder, request)
         })?;
-        process.send(request.stdin.clone().into_bytes());
+        process.send(request.stdin.to_vec());
         process.close_input();
         let (mut observation, stderr) = run_to_end(&mut process, request.limits)?;
         self.record_stderr(&mut observation, &stderr);

@@ -154,6 +154,8 @@ pub struct BehaviourKeys {
     /// Other output may come after the expected.
     pub starts_with: bool,
     pub stdin: Option<Stdin>,
+    /// Files and folders from the rubric's folder, to put in the working folder.
+    pub data: Many<String>,
     pub limits: LimitsFile,
 }
 
@@ -243,6 +245,14 @@ pub struct FormulaKeys {
 pub struct DrawKeys {
     /// Sizes such as "900x300", at which the drawing must be right too.
     pub resize: Many<String>,
+    /// Command-line arguments for cases that have none of their own.
+    pub args: Vec<String>,
+    /// In a `draw` check, what the program reads on stdin.
+    pub input: Option<String>,
+    /// In a `draw` check, a file in the rubric's folder that holds that input.
+    pub input_from: Option<String>,
+    /// Files and folders from the rubric's folder, to put in the working folder.
+    pub data: Many<String>,
     /// How far a number may be from the expected one. In a `draw` check, it is how far an edge may
     /// be from its place, as a share of the window.
     pub tolerance: Option<f64>,
@@ -280,6 +290,8 @@ pub struct CaseFile {
     pub args: Option<Vec<String>>,
     /// More files for the working folder, by name.
     pub files: BTreeMap<String, String>,
+    /// Files and folders from the rubric's folder, to put in the working folder.
+    pub data: Many<String>,
     /// Java statements that come before the call.
     pub setup: Option<String>,
     /// The call under test.

@@ -112,6 +112,7 @@ impl Loader<'_> {
             invocation,
             comparison: self.comparison(&keys, at),
             keyboard: keys.stdin != Some(Stdin::Pipe),
+            data: self.data_of_check(&keys.data.0, at),
             limits: self.limits(&keys.limits, at.key("limits")),
         };
         let invocation = &rules.invocation;

@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
+use super::data::CaseFileContent;
 use super::named_files::file_names_in;
 use super::{Loader, TomlLocation};
 use crate::rubric::file::CaseFile;
-use crate::rubric::{CallRules, Invocation, WrittenCase};
+use crate::rubric::{Answer, CallRules, Invocation, WrittenCase};
+use crate::support::{binary, text};
 
 impl Loader<'_> {
     /// Returns the cases in the folder `name`, and then the hidden ones in its subfolder `hidden`.
@@ -52,16 +54,14 @@ impl Loader<'_> {
                 continue;
             };
             if extension.eq_ignore_ascii_case("in") {
-                let answer = find_file(&names, stem, "ans").and_then(|answer| {
-                    self.read_named_text(&format!("{folder_name}/{answer}"), at)
-                });
+                let answer = find_file(&names, stem, "ans")
+                    .and_then(|answer| self.read_case_file(&format!("{folder_name}/{answer}"), at));
                 let file = CaseFile {
                     name: Some(stem.to_owned()),
                     input_from: Some(format!("{folder_name}/{name}")),
-                    expect: answer.map(|text| answer_as_toml(text, invocation)),
                     ..CaseFile::default()
                 };
-                cases.push(self.case(file, invocation, at));
+                cases.push(self.case_with_answer(file, answer, invocation, at));
             } else if extension.eq_ignore_ascii_case("ans")
                 && find_file(&names, stem, "in").is_none()
             {
@@ -73,6 +73,29 @@ impl Loader<'_> {
             }
         }
         cases
+    }
+
+    fn case_with_answer(
+        &mut self,
+        mut file: CaseFile,
+        answer: Option<CaseFileContent>,
+        invocation: &Invocation,
+        at: TomlLocation<'_>,
+    ) -> WrittenCase {
+        let text = match (answer, invocation) {
+            (Some(CaseFileContent::Binary(bytes)), Invocation::Run(_))
+                if binary::is_binary(&bytes) =>
+            {
+                let mut written = self.case(file, invocation, at);
+                written.answer = Some(Answer::Bytes(bytes));
+                return written;
+            }
+            (Some(CaseFileContent::Binary(bytes)), _) => Some(text::decode(&bytes).0),
+            (Some(CaseFileContent::Text(text)), _) => Some(text),
+            (None, _) => None,
+        };
+        file.expect = text.map(|text| answer_as_toml(text, invocation));
+        self.case(file, invocation, at)
     }
 }
 

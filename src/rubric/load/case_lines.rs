@@ -10,6 +10,7 @@ use super::{Loader, TomlLocation};
 use crate::languages::Language;
 use crate::rubric::file::CaseFile;
 use crate::rubric::{Invocation, WrittenCase};
+use crate::support::blob::Files;
 
 /// Reads what a generator printed. Each line is a case's table, or just its input or its call.
 /// The error describes the first mistake.
@@ -21,12 +22,14 @@ pub fn parse_generated(
 ) -> Result<Vec<WrittenCase>, String> {
     let line_start = TomlLocation::without_value(0);
     let mut cases = Vec::new();
+    let mut data_files = Files::new();
     for (index, line) in printed.lines().enumerate() {
         if line.trim().is_empty() {
             continue;
         }
         let number = index + 1;
         let mut loader = Loader::new(rubric_path, line, line_start, language.clone());
+        loader.data_files = data_files;
         let file = if line.starts_with('{') {
             let table = DeValue::parse(line.trim_end()).map_err(|cause| {
                 format!("its line {number} is not a TOML table: {}", cause.message())
@@ -36,6 +39,7 @@ pub fn parse_generated(
             case_from_text(line, invocation)
         };
         cases.push(loader.case(file, invocation, line_start));
+        data_files = loader.data_files;
         if let Some(mistake) = loader.problems.into_mistakes(line).first() {
             return Err(format!(
                 "on its line {number}, {} ({})",

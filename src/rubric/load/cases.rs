@@ -29,18 +29,22 @@ impl Loader<'_> {
             Invocation::Call(rules) => self.case_script(&file, rules, at).unwrap_or_default(),
             Invocation::Run(_) => Script::default(),
         };
-        let input_from_file = file
-            .input_from
-            .and_then(|name| self.read_named_text(&name, at.key("input_from")));
+        let input = self.input(file.input, file.input_from.as_deref(), at);
+        let mut files = self.data(&file.data.0, at.key("data"));
+        files.extend(
+            file.files
+                .into_iter()
+                .map(|(name, text)| (name, text.into())),
+        );
         let expected = file
             .expect
             .and_then(|written| self.expected_answer(written, invocation, at.key("expect")));
         WrittenCase {
             case: Case {
                 name: file.name,
-                input: file.input.or(input_from_file).unwrap_or_default(),
+                input,
                 args: file.args,
-                files: file.files,
+                files,
                 script,
                 exit: file.exit.map(exit_rule),
                 hidden: file.hidden,
@@ -90,7 +94,7 @@ impl Loader<'_> {
             self.problems.add(
                 at,
                 format!("`{name}` is not a plain file name"),
-                "programs run in an empty folder: write a name such as \"in.txt\"",
+                "write a name with no folder, such as \"in.txt\"",
             );
         }
     }

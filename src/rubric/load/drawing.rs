@@ -42,11 +42,19 @@ impl Loader<'_> {
         }
         let mut limits = self.limits(&keys.limits, at.key("limits"));
         limits.cpu += windows.start_up_cpu;
+        if keys.input.is_some() && keys.input_from.is_some() {
+            let problem = "this check has both `input` and `input_from`";
+            self.problems
+                .add(at.key("input_from"), problem, "keep one of them");
+        }
         WrittenDrawing {
             rules: Drawing {
                 windows,
                 resize,
                 tolerance,
+                args: keys.args,
+                input: self.input(keys.input, keys.input_from.as_deref(), at),
+                data: self.data_of_check(&keys.data.0, at),
                 limits,
             },
             pictures: None,

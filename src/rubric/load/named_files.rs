@@ -10,19 +10,26 @@ use crate::support::digest::Digest;
 use crate::support::{files, text};
 
 impl Loader<'_> {
-    /// Reads a file, and makes it a part of the rubric's digest.
+    /// Reads a text file, and makes its text a part of the rubric's digest.
     pub(super) fn read_named_file(&mut self, name: &str, at: TomlLocation<'_>) -> Option<Vec<u8>> {
+        let bytes = self.read_without_digest(name, at)?;
+        let digest = Digest::of(&text::decode(&bytes).0);
+        self.file_digests.insert(name.to_owned(), digest);
+        Some(bytes)
+    }
+
+    pub(super) fn read_without_digest(
+        &mut self,
+        name: &str,
+        at: TomlLocation<'_>,
+    ) -> Option<Vec<u8>> {
         let path = self.allowed_path(name, at)?;
         let contents = match self.packed_files {
             Some(read_packed) => read_packed(name).ok_or(io::ErrorKind::NotFound.into()),
             None => fs::read(&path),
         };
         match contents {
-            Ok(bytes) => {
-                let digest = Digest::of(&text::decode(&bytes).0);
-                self.file_digests.insert(name.to_owned(), digest);
-                Some(bytes)
-            }
+            Ok(bytes) => Some(bytes),
             Err(cause) => {
                 let problem = format!("cannot read {}: {cause}", path.display());
                 let help = self.help_for_unreadable(&path);

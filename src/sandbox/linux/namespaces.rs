@@ -1,6 +1,6 @@
 //! The `namespaces` level: a private machine with only the toolchain and the program's folder.
 
-use std::ffi::{CStr, CString};
+use std::ffi::CStr;
 use std::fs;
 use std::io::{self, Read, Write};
 use std::os::unix::fs::symlink;
@@ -131,9 +131,23 @@ fn mount_proc_and_folder(root: &Path) -> Result<(), String> {
         "mount /proc",
         mount::mount("proc", &proc, "proc", proc_flags, None),
     )?;
-    let options = format!("size={DISK_BYTES},nr_inodes={DISK_ENTRIES},mode=755");
-    let options = step("size the folder", CString::new(options))?;
-    step("mount the folder", mount_tmpfs(&folder, &options))
+    // The folder is roomy until the grader has filled it, and then `limit_folder` sizes it.
+    step(
+        "mount the folder",
+        mount_tmpfs(&folder, c"size=1g,nr_inodes=100k,mode=755"),
+    )
+}
+
+/// Leaves the program its share of bytes and of files, beyond what is in its folder already.
+pub fn limit_folder() -> Result<(), String> {
+    let usage = step("measure the folder", rustix::fs::statvfs(FOLDER))?;
+    let bytes = (usage.f_blocks - usage.f_bfree) * usage.f_frsize + DISK_BYTES;
+    let entries = usage.f_files - usage.f_ffree + DISK_ENTRIES;
+    let options = format!("size={bytes},nr_inodes={entries}");
+    step(
+        "size the folder",
+        mount::mount_remount(FOLDER, NO_SETUID_OR_DEVICES, options),
+    )
 }
 
 fn mount_tmpfs(target: &Path, options: &CStr) -> rustix::io::Result<()> {

@@ -51,6 +51,9 @@ fn run(channel: &Channel) -> Result<(), String> {
         channel.send(&SupervisorMessage::Ready, Some(folder.as_fd())),
     )?;
     step("wait for the folder to be filled", channel.receive::<()>())?;
+    if has_namespaces {
+        namespaces::limit_folder()?;
+    }
 
     let signals = step("watch for signals", sys::child_signals())?;
     let program = start_program(&instructions, &setting, stdin)?;

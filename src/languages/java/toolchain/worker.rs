@@ -14,9 +14,10 @@ use crate::languages::working_folder;
 use crate::model::build::Build;
 use crate::model::observation::{Action, Ending, Observation, Request};
 use crate::sandbox::{CODE, Folder};
+use crate::support::blob;
 use crate::support::digest::Digest;
 use crate::support::error::{Fault, OrFault};
-use crate::support::limits::{Limit, Limits};
+use crate::support::limits::{DISK_BYTES, DISK_ENTRIES, Limit, Limits};
 
 /// A program can forge records, so no more of these are kept than any script could need.
 const MAX_STATEMENT_RECORDS: usize = 1 << 16;
@@ -103,6 +104,7 @@ impl CaseRunner<'_> {
         if let Some(load_message) = &classes.load_message
             && !self.machine.process_per_case
             && !draws
+            && has_little_data(request)
             && let Some(observation) =
                 self.run_in_shared_jvm(classes.key, load_message, request, secrecy)?
         {
@@ -171,13 +173,15 @@ impl CaseRunner<'_> {
         let runtime = self.toolchain.runtime(self.machine)?;
         let mut start = vec![format!("-javaagent:{}={CODE}/request", runtime.jar())];
         match &request.action {
-            Action::Run { entry, args } => {
+            Action::Run { entry, args }
+            | Action::Draw {
+                entry: Some(entry),
+                args,
+                ..
+            } => {
                 start.push(entry.clone());
                 start.extend_from_slice(args);
             }
-            Action::Draw {
-                entry: Some(entry), ..
-            } => start.push(entry.clone()),
             Action::Call { .. } | Action::Draw { .. } => start.push("grader.SingleCase".to_owned()),
         }
         let draws = matches!(request.action, Action::Draw { .. });
@@ -205,7 +209,7 @@ impl CaseRunner<'_> {
             working_folder::place_inputs(folder, request)
         };
         let mut jvm = Jvm::start(&self.machine.sandbox, &launch, marker, &fill_folder)?;
-        jvm.process.send(request.stdin.clone().into_bytes());
+        jvm.process.send(request.stdin.to_vec());
         jvm.process.close_input();
         jvm.wait_until_ready()?;
         match observe(&mut jvm, request, JvmUse::OneCase)? {
@@ -213,6 +217,14 @@ impl CaseRunner<'_> {
             None => Err(jvm.failure("the JVM's report could not be read", None)),
         }
     }
+}
+
+/// In a shared JVM, a case's files use up some of the disk space that the program is allowed.
+fn has_little_data(request: &Request) -> bool {
+    let all = [&request.files, &request.own_data.in_working_folder];
+    all.iter().all(|files| {
+        files.len() as u64 <= DISK_ENTRIES / 10 && blob::total_bytes(files) <= DISK_BYTES / 10
+    })
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

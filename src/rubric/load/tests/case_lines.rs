@@ -28,7 +28,7 @@ fn a_line_is_an_input_or_a_call_or_a_table() {
         let generated = generate(check, printed).unwrap();
         let found = generated
             .iter()
-            .map(|written| (written.case.input.as_str(), written.case.script.call()));
+            .map(|written| (std::str::from_utf8(&written.case.input).unwrap(), written.case.script.call()));
         assert_eq!(Vec::from_iter(found), [(input, call)], "{printed}");
     }
 }

@@ -34,7 +34,7 @@ pub fn shared_case(request: &Request) -> Vec<u8> {
     let mut out = CommandWriter::default();
     out.tag(command::CASE)
         .streams(request)
-        .text(&request.stdin)
+        .bytes(&request.stdin)
         .action(&request.action);
     out.0
 }

@@ -152,7 +152,7 @@ fn case_rehearsal(marker: Marker, work: &Path) -> Vec<u8> {
     input.extend(protocol::load(&[(class.to_owned(), code)]));
     for action in [run, call] {
         let mut request = Request::new(action, Limits::default());
-        request.stdin = "3 2.5 a b\nc d\n".to_owned();
+        request.stdin = "3 2.5 a b\nc d\n".into();
         request.record_typing = true;
         input.extend(protocol::shared_case(&request));
     }
