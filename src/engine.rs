@@ -4,10 +4,12 @@
 mod builder;
 mod cache;
 mod class;
+mod compile;
 mod context;
 mod grade;
 mod instructor_program;
 pub mod mutants;
+mod own_data;
 mod prepare;
 mod runner;
 pub mod self_test;

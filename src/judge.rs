@@ -41,7 +41,13 @@ pub fn source_check(
     rubric: &Rubric,
     project: &Project<'_>,
 ) -> Verdict {
-    let files = project.files_in_scope(program);
+    let files = match (check, program) {
+        // A rubric may ask for something in the student's own unit tests.
+        (SourceCheck::Declare(_) | SourceCheck::Require { .. }, None) => {
+            project.own_files().iter().collect()
+        }
+        _ => project.files_in_scope(program),
+    };
     // With nothing handed in, no rule is broken, but nothing is earned either.
     if files.is_empty() {
         return Verdict::absent(nothing_handed_in(program));

@@ -12,13 +12,17 @@ pub mod toolchain;
 mod working_folder;
 
 mod c;
+mod c_family;
+mod cpp;
 mod java;
 mod other;
 mod python;
 mod rust;
 
-use crate::support::text;
-pub use definition::{BuildStyle, Commands, Definition, Language, Settings, SettingsProblem};
+use crate::support::{paths, text};
+pub use definition::{
+    BuildStyle, Commands, Definition, Endings, Language, Settings, SettingsProblem,
+};
 
 /// Every language that a rubric can name, in the order in which messages list them.
 pub static ALL: &[&Definition] = &[
@@ -26,6 +30,7 @@ pub static ALL: &[&Definition] = &[
     &rust::DEFINITION,
     &python::DEFINITION,
     &c::DEFINITION,
+    &cpp::DEFINITION,
     &other::DEFINITION,
 ];
 
@@ -58,19 +63,17 @@ pub fn built_in_titles() -> String {
     titles_where(|_| true)
 }
 
-/// Returns whether a file of this name only tells some language's tools about a project.
-pub fn is_project_file(name: &str) -> bool {
-    ALL.iter()
-        .any(|language| language.project_files.contains(&name))
+/// Returns whether the file at `path` only tells some language's tools about a project.
+pub fn is_project_file(path: &str) -> bool {
+    let mut names = ALL.iter().flat_map(|language| language.project_files);
+    names.any(|name| name.eq_ignore_ascii_case(paths::last_part(path)))
 }
 
-/// Returns whether a file of this name is a compiled library of some language.
-pub fn is_library(name: &str) -> bool {
-    let Some((_, extension)) = name.rsplit_once('.') else {
-        return false;
-    };
+/// Returns whether the file at `path` is a compiled library of some language.
+pub fn is_library(path: &str) -> bool {
+    let ending = paths::ending(path);
     ALL.iter()
-        .any(|language| language.library_extensions.contains(&extension))
+        .any(|language| language.library_extensions.contains(&ending.as_str()))
 }
 
 /// Parses `text` in the built-in language that `path` ends in.

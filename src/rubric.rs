@@ -21,6 +21,7 @@ use crate::languages::Language;
 use crate::model::picture::Size;
 use crate::model::points::Points;
 use crate::model::results::{Cap, Deadline};
+use crate::support::blob::Files;
 use crate::support::digest::Digest;
 use crate::support::error::Error;
 use crate::support::limits::Limits;
@@ -56,6 +57,8 @@ pub struct Rubric {
     pub spellings: Spellings,
     /// The course's own sources, which join every submission.
     pub supplied: Vec<SourceFile>,
+    /// The supplied files that are neither source nor libraries.
+    pub supplied_resources: Files,
     /// The mutants of the reference that rightly keep full marks.
     pub dismissals: Vec<Dismissal>,
     /// The folder where the reference solution is, or would be.

@@ -2,6 +2,7 @@
 //! answers or marks. `docs/sandbox.md` says what each level promises.
 
 mod folder;
+mod keyboard;
 #[cfg(target_os = "linux")]
 mod linux;
 mod portable;
@@ -18,6 +19,7 @@ use crate::model::observation::Ending;
 use crate::model::sandbox_level::SandboxLevel;
 use crate::support::error::Fault;
 pub use folder::{CODE, Folder, TMP};
+pub use keyboard::Keyboard;
 pub use process::{Process, ProcessEvent};
 use scratch::Scratch;
 
@@ -31,6 +33,8 @@ pub struct Launch {
     pub readable: Vec<PathBuf>,
     /// The limit on the resident memory of all its processes together.
     pub memory_bytes: u64,
+    /// With this, its input is typed. Without, it comes all at once.
+    pub keyboard: Option<Keyboard>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -125,10 +129,24 @@ impl Sandbox {
     }
 
     pub fn start(&self, launch: &Launch, fill_folder: FillFolder<'_>) -> Result<Process, Fault> {
+        let mut launch = launch.clone();
+        launch
+            .env
+            .push(("GRADER_SANDBOX".to_owned(), self.level.to_string()));
+        let launch = &launch;
         let started = match self.level {
             #[cfg(target_os = "linux")]
             SandboxLevel::Namespaces | SandboxLevel::Landlock | SandboxLevel::SeparateUser => {
                 linux::start(self.level, &self.scratch, launch, fill_folder)?
+            }
+            #[cfg(target_os = "linux")]
+            SandboxLevel::Limits if launch.keyboard.is_some() => {
+                linux::start(self.level, &self.scratch, launch, fill_folder)?
+            }
+            _ if launch.keyboard.is_some() => {
+                let problem = "this rubric types the program's input, which for this language \
+                               needs Linux. On Windows, WSL will do";
+                return Err(Fault(problem.to_owned()));
             }
             _ => portable::start(&self.reaper, &self.scratch, launch, fill_folder)?,
         };

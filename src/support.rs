@@ -7,5 +7,6 @@ pub mod error;
 pub mod files;
 pub mod limits;
 pub mod parallel;
+pub mod paths;
 pub mod text;
 pub mod times;

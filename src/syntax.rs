@@ -8,8 +8,10 @@ pub mod constructs;
 pub mod formula;
 mod grammar;
 pub mod header;
+pub mod mentions;
 pub mod mutants;
 pub mod outline;
+pub mod path_words;
 pub mod presentation;
 mod source_file;
 pub mod tree;
@@ -30,8 +32,14 @@ pub trait Syntax: Send + Sync {
     /// file is being parsed, so `file.outline` is still empty.
     fn outline(&self, file: &SourceFile) -> Outline;
 
-    /// Returns the names in `file` that may refer to a class or a module in another file.
-    fn names_used(&self, file: &SourceFile) -> BTreeSet<String>;
+    /// Returns, for each of `files`, the indexes of those that it needs. Where several would do
+    /// equally well, the first is taken.
+    fn dependencies(&self, files: &[SourceFile]) -> Vec<BTreeSet<usize>>;
+
+    /// Returns whether a file names an encoding of its own, which the language's tools honour.
+    fn declares_encoding(&self, _saved_bytes: &[u8]) -> bool {
+        false
+    }
 
     /// Returns the text of the string literals in `file`.
     fn string_literals(&self, file: &SourceFile) -> Vec<String>;

@@ -3,12 +3,10 @@
 
 use std::collections::BTreeMap;
 
+use super::compile::{BuildPlan, Compiler, FailedBuild};
 use super::runner::SubmissionRunner;
 use super::target::{BuiltCode, CaseStart, CaseTarget, EntryTarget, Target, WindowTarget};
-use crate::judge::{self, compiling};
-use crate::languages::BuildStyle;
-use crate::languages::toolchain::BuildJob;
-use crate::model::build::{Artifacts, Build};
+use crate::judge;
 use crate::model::results::Finding;
 use crate::rubric::{Behaviour, Invocation};
 use crate::submission::project::{ChosenEntry, DeclaredClass, FileSet, PackageLines, Project};
@@ -20,8 +18,8 @@ use crate::support::text;
 pub struct Builder<'a> {
     pub project: &'a Project<'a>,
     limits: Limits,
-    /// The code of each set of files that has been built, or `None` if it does not compile.
-    built: BTreeMap<FileSet, Option<BuiltCode>>,
+    /// The outcome of each build that has been asked for.
+    built: BTreeMap<BuildPlan, Result<BuiltCode, FailedBuild>>,
     pub compile_errors: Vec<Finding>,
     /// What was chosen or forgiven, for the student and the instructor.
     pub notes: Vec<String>,
@@ -72,7 +70,7 @@ impl<'a> Builder<'a> {
         }
         match behaviour.invocation {
             Invocation::Run(_) => {
-                let target = self.for_running(runner, program)?;
+                let target = self.for_entry(runner, program, behaviour.checks_memory())?;
                 Ok(target.map(|EntryTarget { code, entry }| CaseTarget {
                     code,
                     start: CaseStart::Entry(entry),
@@ -87,24 +85,55 @@ impl<'a> Builder<'a> {
         runner: &mut SubmissionRunner<'_>,
         program: Option<&str>,
     ) -> Result<Target<EntryTarget>, Fault> {
+        self.for_entry(runner, program, false)
+    }
+
+    fn for_entry(
+        &mut self,
+        runner: &mut SubmissionRunner<'_>,
+        program: Option<&str>,
+        checks_memory: bool,
+    ) -> Result<Target<EntryTarget>, Fault> {
         let project = self.project;
         let Some(entry) = project.entry(program) else {
-            return self.absent(runner, program, judge::no_entry_point(program, project));
+            let (finding, doubt) = judge::no_entry_point(program, project);
+            self.flag(doubt);
+            return self.absent(runner, program, finding);
         };
-        if !entry.rivals.is_empty() {
-            let rivals = text::list(&entry.rivals, "or");
-            let note = format!(
-                "Ran the main in {}, not the one in {rivals}.",
-                entry.point.name
-            );
-            add_once(&mut self.notes, note);
-        }
+        self.note_choice(&entry);
         let files = project.with_dependencies([entry.file_index]);
-        let target = self.build(runner, files, Some(&entry))?;
-        Ok(target.map(|code| EntryTarget {
+        let plan = BuildPlan {
+            checks_memory,
+            ..BuildPlan::starting_at(files, entry.file_index)
+        };
+        Ok(self.build(runner, plan)?.map(|code| EntryTarget {
             entry: full_name_of_entry(&entry, &code, project),
             code,
         }))
+    }
+
+    fn note_choice(&mut self, entry: &ChosenEntry<'_>) {
+        if entry.rivals.is_empty() || !self.project.language.runs_the_chosen_entry() {
+            return;
+        }
+        let rivals = text::list(&entry.rivals, "or");
+        let note = format!(
+            "Ran the main in {}, not the one in {rivals}.",
+            entry.point.name
+        );
+        add_once(&mut self.notes, note);
+        let path = &self.project.file(entry.file_index).path;
+        self.flag(
+            entry
+                .close_rival
+                .map(|rival| format!("Ran {path}, but {rival} could just as well be the program.")),
+        );
+    }
+
+    fn flag(&mut self, flag: Option<String>) {
+        if let Some(flag) = flag {
+            add_once(&mut self.flags, flag);
+        }
     }
 
     fn for_calling(
@@ -137,7 +166,7 @@ impl<'a> Builder<'a> {
             add_once(&mut self.notes, note);
         }
         let files = project.with_dependencies(classes.values().map(|found| found.file_index));
-        Ok(self.build(runner, files, None)?.map(|code| {
+        Ok(self.build(runner, BuildPlan::of(files))?.map(|code| {
             let full_names = classes
                 .iter()
                 .map(|(name, found)| ((*name).to_owned(), full_name_of_class(found, &code)));
@@ -164,19 +193,21 @@ impl<'a> Builder<'a> {
             None => project.everything_for(program),
         };
         let candidates = window_candidates(project, &files, program);
-        Ok(self
-            .build(runner, files, entry.as_ref())?
-            .map(|code| WindowTarget {
-                entry: entry.map(|entry| full_name_of_entry(&entry, &code, project)),
-                candidates: candidates
-                    .iter()
-                    .map(|found| full_name_of_class(found, &code))
-                    .collect(),
-                code,
-            }))
+        let plan = match &entry {
+            Some(entry) => BuildPlan::starting_at(files, entry.file_index),
+            None => BuildPlan::of(files),
+        };
+        Ok(self.build(runner, plan)?.map(|code| WindowTarget {
+            entry: entry.map(|entry| full_name_of_entry(&entry, &code, project)),
+            candidates: candidates
+                .iter()
+                .map(|found| full_name_of_class(found, &code))
+                .collect(),
+            code,
+        }))
     }
 
-    /// Builds what a `compiles` check is about: one class with what it uses, or else everything.
+    /// Builds what a `compiles` check is about: one class with what it uses, or else the program.
     pub fn for_compiling(
         &mut self,
         runner: &mut SubmissionRunner<'_>,
@@ -192,12 +223,47 @@ impl<'a> Builder<'a> {
                 Some(index) => project.with_dependencies([index]),
                 None => return self.absent(runner, program, judge::no_such_class(name, project)),
             },
-            None if project.builds_from_entry_point() => {
+            None if project.builds_from_entry_point() && project.is_a_program(program) => {
                 return Ok(self.for_running(runner, program)?.map(drop));
             }
+            None if program.is_none() => self.files_that_must_compile(runner)?,
             None => project.everything_for(program),
         };
-        Ok(self.build(runner, files, None)?.map(drop))
+        Ok(self.build(runner, BuildPlan::of(files))?.map(drop))
+    }
+
+    /// Returns all the files, unless some do not compile and the rubric reaches none of those.
+    fn files_that_must_compile(
+        &mut self,
+        runner: &mut SubmissionRunner<'_>,
+    ) -> Result<FileSet, Fault> {
+        let project = self.project;
+        let everything = project.everything_for(None);
+        if self
+            .try_to_build(runner, &BuildPlan::of(everything.clone()))?
+            .is_ok()
+        {
+            return Ok(everything);
+        }
+        let Some(reached) = project.reached_by_rubric() else {
+            return Ok(everything);
+        };
+        if self
+            .try_to_build(runner, &BuildPlan::of(reached.clone()))?
+            .is_err()
+        {
+            return Ok(everything);
+        }
+        let unused = everything
+            .indexes()
+            .filter(|index| !reached.contains(*index));
+        let paths = text::list(unused.map(|index| &project.file(index).path), "or");
+        let note = format!(
+            "Compiled without {paths}, which the program does not use. With them it does not compile."
+        );
+        add_once(&mut self.flags, note.clone());
+        add_once(&mut self.notes, note);
+        Ok(reached)
     }
 
     /// Reports that something is absent. A syntax error may be hiding it, so a submission with a
@@ -214,7 +280,7 @@ impl<'a> Builder<'a> {
             .iter()
             .any(|file| !file.is_well_formed());
         if has_broken_file && !project.builds_from_entry_point() {
-            let everything = self.build(runner, project.everything_for(program), None)?;
+            let everything = self.build(runner, BuildPlan::of(project.everything_for(program)))?;
             if matches!(everything, Target::DoesNotCompile) {
                 return Ok(Target::DoesNotCompile);
             }
@@ -222,110 +288,80 @@ impl<'a> Builder<'a> {
         Ok(Target::absent(finding))
     }
 
+    /// Builds `plan`, and records what the student and the instructor should be told of that.
     fn build(
         &mut self,
         runner: &mut SubmissionRunner<'_>,
-        files: FileSet,
-        entry: Option<&ChosenEntry<'_>>,
+        plan: BuildPlan,
     ) -> Result<Target<BuiltCode>, Fault> {
-        if !self.built.contains_key(&files) {
-            let code = self.build_for_the_first_time(runner, &files, entry)?;
-            self.built.insert(files.clone(), code);
-        }
-        Ok(self.built[&files]
-            .clone()
-            .map_or(Target::DoesNotCompile, Target::Ready))
-    }
-
-    fn build_for_the_first_time(
-        &mut self,
-        runner: &mut SubmissionRunner<'_>,
-        files: &FileSet,
-        entry: Option<&ChosenEntry<'_>>,
-    ) -> Result<Option<BuiltCode>, Fault> {
-        let mut package_lines = PackageLines::Kept;
-        let mut job = self.job(files, entry, package_lines);
-        let mut build = match self.take_from_whole_build(runner, files)? {
-            Some(artifacts) => Build::Built(artifacts),
-            None => runner.build(&job)?,
+        let outcome = self.try_to_build(runner, &plan)?;
+        let has_removed_packages = match &outcome {
+            Ok(code) => code.package_lines == PackageLines::Removed,
+            Err(_) => self.project.has_mixed_packages(&plan.files),
         };
-        if matches!(build, Build::Failed(_)) && self.project.has_mixed_packages(files) {
-            package_lines = PackageLines::Removed;
-            job = self.job(files, entry, package_lines);
-            build = runner.build(&job)?;
+        if has_removed_packages {
             add_once(
                 &mut self.notes,
                 "Compiled without the package lines, which do not agree.".to_owned(),
             );
         }
-        let findings = match build {
-            Build::Built(artifacts) => {
-                let program = runner.program(&job, artifacts)?;
-                return Ok(Some(BuiltCode {
-                    program,
-                    files: files.clone(),
-                    package_lines,
-                }));
+        match outcome {
+            Ok(code) => {
+                self.flag(rival_definition(self.project, &plan.files));
+                Ok(Target::Ready(code))
             }
-            Build::Failed(errors) => compiling::findings(&errors, files, self.project),
-            Build::Stopped(_) => {
-                add_once(
-                    &mut self.flags,
-                    "The compiler did not finish within its limit.".to_owned(),
-                );
-                vec![Finding::new(
-                    "The compiler did not finish. Simplify any very long or deeply \
-                     nested expression.",
-                )]
+            Err(FailedBuild { findings, doubt }) => {
+                self.flag(doubt);
+                for finding in findings {
+                    add_once(&mut self.compile_errors, finding);
+                }
+                Ok(Target::DoesNotCompile)
             }
-        };
-        for finding in findings {
-            add_once(&mut self.compile_errors, finding);
         }
-        Ok(None)
     }
 
-    /// Most submissions compile as a whole, and where the language allows it, that one build serves
-    /// every check.
-    fn take_from_whole_build(
-        &self,
+    fn try_to_build(
+        &mut self,
         runner: &mut SubmissionRunner<'_>,
-        files: &FileSet,
-    ) -> Result<Option<Artifacts>, Fault> {
-        let project = self.project;
-        let BuildStyle::AnyFiles { select_artifacts } = project.language.definition.build_style
-        else {
-            return Ok(None);
-        };
-        let all_files = project.all_files();
-        Ok(
-            match runner.build(&self.job(&all_files, None, PackageLines::Kept))? {
-                Build::Built(all) if *files == all_files => Some(all),
-                Build::Built(all) => select_artifacts(&project.files_of(files), &all),
-                Build::Failed(_) | Build::Stopped(_) => None,
-            },
-        )
-    }
-
-    fn job(
-        &self,
-        files: &FileSet,
-        entry: Option<&ChosenEntry<'_>>,
-        package_lines: PackageLines,
-    ) -> BuildJob<'a> {
-        let entry = match entry {
-            Some(entry) if self.project.builds_from_entry_point() => {
-                Some(entry.point.start_name.clone())
-            }
-            _ => None,
-        };
-        BuildJob {
-            language: self.project.language,
-            sources: self.project.sources(files, package_lines),
-            entry,
-            limits: self.limits,
+        plan: &BuildPlan,
+    ) -> Result<Result<BuiltCode, FailedBuild>, Fault> {
+        if !self.built.contains_key(plan) {
+            let compiler = Compiler {
+                project: self.project,
+                limits: self.limits,
+            };
+            self.built
+                .insert(plan.clone(), compiler.build(runner, plan)?);
         }
+        Ok(self.built[plan].clone())
     }
+}
+
+/// Returns a flag if a file that was left out defines a function that a linked file defines too.
+fn rival_definition(project: &Project<'_>, files: &FileSet) -> Option<String> {
+    let spare = project.spare_files(files);
+    if spare.is_empty() {
+        return None;
+    }
+    let linked = project
+        .files_of(files)
+        .into_iter()
+        .filter(|file| file.outline.is_linked);
+    let defined: BTreeMap<&str, &String> = linked
+        .flat_map(|file| file.functions().map(|(name, _)| (name, &file.path)))
+        .collect();
+    spare
+        .into_iter()
+        .map(|index| project.file(index))
+        .find_map(|rival| {
+            let (name, path) = rival
+                .functions()
+                .find_map(|(name, _)| defined.get_key_value(name))?;
+            Some(format!(
+                "Used the `{name}` in {path}, but {} has one too.",
+                rival.path
+            ))
+        })
 }
 
 /// Returns the student's classes among `files`. The one named like the program is the likeliest to

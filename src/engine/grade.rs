@@ -92,6 +92,15 @@ impl Grading<'_> {
         run_cases(runner, &mut steps, Phase::All, &mut faults);
 
         let mut graded = self.score(written, steps, &project);
+        if graded
+            .sheet
+            .score
+            .is_some_and(|score| score < graded.sheet.max)
+        {
+            builder
+                .flags
+                .extend(possible_excuses(rubric, submission, &builder));
+        }
         describe_work(&mut graded, submission, builder);
         if let Some(Fault(cause)) = faults.into_iter().next() {
             graded.sheet.ungraded = Some(Ungraded {
@@ -188,6 +197,28 @@ fn run_cases(
     }
 }
 
+/// Returns the reasons why work that lost points may run on the student's machine all the same.
+fn possible_excuses(
+    rubric: &PreparedRubric,
+    submission: &Submission,
+    builder: &Builder<'_>,
+) -> Vec<String> {
+    let mut excuses = Vec::new();
+    for name in builder.project.missing_data(&rubric.reference_data) {
+        excuses.push(format!(
+            "It names {name}, which only the reference has. If the course provides that file, list \
+             it under `data`."
+        ));
+    }
+    if !builder.compile_errors.is_empty() && !submission.libraries.is_empty() {
+        let libraries = text::list(&submission.libraries, "and");
+        excuses.push(format!(
+            "It may need {libraries}, but only the course's libraries are used."
+        ));
+    }
+    excuses
+}
+
 /// Adds the sources, and all that was noted while they were read and built.
 fn describe_work(graded: &mut GradedSubmission, submission: &Submission, mut builder: Builder<'_>) {
     for file in builder.project.unplaced_programs() {
@@ -210,6 +241,7 @@ fn describe_work(graded: &mut GradedSubmission, submission: &Submission, mut bui
     sheet.notes = notes.map(|note| text::one_line(note)).collect();
     let sources = submission
         .files
+        .sources
         .iter()
         .map(|file| (text::one_line(&file.path), file.text.clone()));
     sheet.sources = Arc::new(sources.collect());

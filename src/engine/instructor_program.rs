@@ -148,7 +148,7 @@ fn run(
 
 fn project_of(written: &InstructorProgram) -> Project<'_> {
     Project::new(
-        vec![written.source.clone()],
+        vec![written.source.clone()].into(),
         &written.language,
         Expectations::default(),
     )

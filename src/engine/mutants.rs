@@ -7,6 +7,7 @@ use super::prepare::read_reference;
 use super::runner::SubmissionRunner;
 use crate::judge::Outcome;
 use crate::rubric::{Expectations, PreparedRubric, Rubric};
+use crate::submission::SubmittedFiles;
 use crate::submission::project::Project;
 use crate::support::error::{Error, Fault};
 use crate::support::parallel;
@@ -14,7 +15,7 @@ use crate::syntax::SourceFile;
 use crate::syntax::mutants::{self, Mutant};
 
 /// The files of a rubric's reference solution.
-pub struct Reference(Vec<SourceFile>);
+pub struct Reference(SubmittedFiles);
 
 /// A mistake, and the file of the reference that it is for.
 pub struct ReferenceMutant<'a> {
@@ -36,7 +37,7 @@ impl Reference {
 
     pub fn mutants(&self) -> Vec<ReferenceMutant<'_>> {
         let mut all = Vec::new();
-        for file in &self.0 {
+        for file in &self.0.sources {
             all.extend(
                 mutants::of(file)
                     .into_iter()
@@ -62,7 +63,7 @@ impl Reference {
         outcomes.into_iter().collect()
     }
 
-    fn with(&self, planted: &ReferenceMutant<'_>) -> Vec<SourceFile> {
+    fn with(&self, planted: &ReferenceMutant<'_>) -> SubmittedFiles {
         let plant = |file: &SourceFile| {
             if file.path == planted.file.path {
                 planted.mutant.planted_in(file)
@@ -70,7 +71,10 @@ impl Reference {
                 file.clone()
             }
         };
-        self.0.iter().map(plant).collect()
+        SubmittedFiles {
+            sources: self.0.sources.iter().map(plant).collect(),
+            ..self.0.clone()
+        }
     }
 }
 
@@ -91,7 +95,7 @@ impl ReferenceMutant<'_> {
 fn grade_mutant(
     context: &GradingContext,
     rubric: &PreparedRubric,
-    files: Vec<SourceFile>,
+    files: SubmittedFiles,
     changed_path: &str,
 ) -> Result<MutantOutcome, Fault> {
     let written = &rubric.written;

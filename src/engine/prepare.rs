@@ -7,10 +7,11 @@ mod reference;
 use super::runner::SubmissionRunner;
 use super::{GradingContext, grade};
 use crate::model::results::{Finding, GradedSubmission, Status};
-use crate::rubric::{Expectations, PreparedRubric, Rubric};
+use crate::rubric::{Expectations, PreparedCheck, PreparedKind, PreparedRubric, Rubric};
 use crate::submission::intake::{Origin, Submission};
 use crate::submission::project::Project;
 use crate::support::error::{Error, Fault};
+use crate::support::paths;
 use draft::DraftRubric;
 use reference::ReferenceRun;
 
@@ -53,21 +54,48 @@ pub fn prepare(
     );
     let mut runner = SubmissionRunner::new(context);
     ReferenceRun::new(&mut runner, written, &project).complete(&mut draft)?;
-    let prepared = draft.finish()?;
+    let mut prepared = draft.finish()?;
+    let data = project
+        .data_files()
+        .map(|(path, _)| paths::last_part(path).to_owned());
+    prepared.reference_data = data
+        .filter(|name| !name.is_empty() && !prepared.gives_file(name))
+        .collect();
 
     let graded = grade::grade_whole(&mut runner, &prepared, &reference);
-    if let Some(ungraded) = graded.sheet.ungraded {
-        return Err(Fault(ungraded.cause).into());
-    }
-    let mut checks = graded
+    let results = graded
         .sheet
         .criteria
         .iter()
         .flat_map(|criterion| &criterion.checks);
-    if checks.any(|check| check.status != Status::Passed) {
-        return Err(PreparationFailure::ReferenceFallsShort(graded.into()));
+    let mut checks = prepared.checks().zip(results);
+    // A machine that cannot check memory can still grade everything else.
+    let is_excused = |check: PreparedCheck<'_>| match check.kind {
+        PreparedKind::Behaviour(behaviour) if behaviour.rules.checks_memory() => true,
+        _ => !check.written.needs.is_empty() || !check.criterion.needs.is_empty(),
+    };
+    let falls_short = checks.any(|(check, result)| match result.status {
+        Status::Passed => false,
+        Status::Ungraded => !is_excused(check),
+        _ => true,
+    });
+    drop(checks);
+    let fault = graded
+        .sheet
+        .ungraded
+        .as_ref()
+        .map(|ungraded| Fault(ungraded.cause.clone()));
+    let checks_memory = prepared
+        .behaviours()
+        .any(|behaviour| behaviour.rules.checks_memory());
+    match fault {
+        Some(fault) if falls_short || !checks_memory => Err(fault.into()),
+        None if falls_short => Err(PreparationFailure::ReferenceFallsShort(graded.into())),
+        fault => {
+            prepared.fault_in_reference = fault;
+            Ok(prepared)
+        }
     }
-    Ok(prepared)
 }
 
 pub(super) fn read_reference(rubric: &Rubric) -> Result<Submission, Error> {

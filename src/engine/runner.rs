@@ -224,7 +224,10 @@ impl<'a> SubmissionRunner<'a> {
         let BuildJob {
             language,
             sources,
+            tree,
+            spare,
             entry,
+            checks_memory,
             limits,
         } = job;
         let tools = self.context.installation(language)?.identity;
@@ -234,7 +237,10 @@ impl<'a> SubmissionRunner<'a> {
             tools,
             language.digest,
             sources,
+            tree,
+            spare,
             entry,
+            checks_memory,
             limits,
         )))
     }

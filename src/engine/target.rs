@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use super::own_data;
 use crate::judge::TestedCode;
 use crate::languages::toolchain::Program;
-use crate::model::observation::{Action, Request};
+use crate::model::observation::{Action, OwnData, Request};
 use crate::model::picture::Size;
 use crate::model::results::Finding;
 use crate::rubric::{Behaviour, Case, Drawing, Echo, Invocation, Spellings};
@@ -38,6 +39,7 @@ pub struct BuiltCode {
     pub program: Program,
     pub files: FileSet,
     pub package_lines: PackageLines,
+    pub own_data: OwnData,
 }
 
 impl BuiltCode {
@@ -104,7 +106,9 @@ impl CaseTarget {
         if let Invocation::Run(run) = &behaviour.invocation {
             request.record_typing = run.echo != Echo::None;
             request.output_file.clone_from(&run.output_file);
+            request.checks_memory = run.memcheck;
         }
+        own_data::add_to(&mut request, &self.code.own_data, behaviour.input_file());
         request
     }
 }
@@ -138,10 +142,13 @@ impl WindowTarget {
             candidates: self.candidates.clone(),
             sizes: sizes.to_vec(),
         };
-        Request {
+        let mut request = Request {
             stdin: rules.input.clone(),
+            keyboard: true,
             files: rules.data.clone(),
             ..Request::new(action, rules.limits)
-        }
+        };
+        own_data::add_to(&mut request, &self.code.own_data, None);
+        request
     }
 }

@@ -6,7 +6,7 @@ use crate::compare::answer::Comparison;
 use crate::judge::behaviour::CheckerInput;
 use crate::model::points::Points;
 use crate::rubric::{Answer, BuiltProgram, Check, PreparedBehaviour, PreparedKind, PreparedRubric};
-use crate::submission::intake::{Gathered, Submission};
+use crate::submission::intake::Submission;
 use crate::support::blob::Blob;
 use crate::support::digest::Digest;
 use crate::support::error::Fault;
@@ -44,7 +44,7 @@ pub fn score_of_empty_submission(
     context: &GradingContext,
     rubric: &PreparedRubric,
 ) -> Option<Points> {
-    let empty = Submission::from_gathered(Gathered::default(), &rubric.written);
+    let empty = Submission::empty();
     let graded = grade::grade_whole(&mut SubmissionRunner::new(context), rubric, &empty);
     graded.sheet.score
 }

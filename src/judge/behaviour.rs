@@ -12,6 +12,7 @@ use crate::model::results::{CaseCounts, Finding};
 use crate::rubric::{Answer, Behaviour, Case, Invocation, PreparedBehaviour, PreparedCase};
 use crate::support::blob::{self, Blob};
 use crate::support::limits::Limit;
+use crate::support::text;
 pub(super) use explain::explain_failure;
 pub use explain::explain_unanswered;
 use flaw::find_flaw;
@@ -183,13 +184,13 @@ pub fn judge(
         cause_is_known: failures.iter().all(is_unrelated_to_logic),
         findings,
         hidden,
-        flags: close_calls(&check.rules, &failures),
+        flags: close_calls(&check.rules, &failures, code),
         ..Verdict::default()
     }
 }
 
 /// Returns the reasons to think that these failures are not all the student's own.
-fn close_calls(rules: &Behaviour, failures: &[Failure<'_>]) -> Vec<String> {
+fn close_calls(rules: &Behaviour, failures: &[Failure<'_>], code: TestedCode<'_>) -> Vec<String> {
     let mut flags = Vec::new();
     if !failures.is_empty() && rules.comparison.has_patterns() {
         let mut loose = rules.comparison.clone();
@@ -212,7 +213,14 @@ fn close_calls(rules: &Behaviour, failures: &[Failure<'_>]) -> Vec<String> {
     {
         flags.push("A case timed out twice, but the machine may have been too busy.");
     }
-    flags.into_iter().map(str::to_owned).collect()
+    let doubt = failures
+        .iter()
+        .find_map(|failure| match &failure.run.observation.ending {
+            Ending::Threw(thrown) => code.project.language.advice().doubt_about_crash(thrown),
+            _ => None,
+        });
+    let doubt = doubt.map(|doubt| text::one_line(&doubt));
+    flags.into_iter().map(str::to_owned).chain(doubt).collect()
 }
 
 /// Returns whether a case failed before there was an answer to get wrong, or only in how that

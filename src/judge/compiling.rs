@@ -51,7 +51,8 @@ fn finding_for(error: &CompileError, files: &FileSet, project: &Project<'_>) -> 
         Some(file) if located.is_in_supplied_file => {
             finding.message = format!(
                 "Your code does not fit {}, which the course supplies: {}",
-                file.path, finding.message
+                file.name(),
+                finding.message
             );
         }
         Some(file) => finding.place = quote_line(file, error.line, error.column),

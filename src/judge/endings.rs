@@ -132,6 +132,13 @@ pub fn explain(
     }
 }
 
+pub(super) fn explain_memory_error(error: &Thrown, code: TestedCode<'_>) -> Finding {
+    let advice = Some(error.message.clone()).filter(|advice| !advice.is_empty());
+    Finding::new(format!("The program {}.", error.name))
+        .at(innermost_own_line(error, code))
+        .advising(advice)
+}
+
 fn wrong_exit_status(status: i32, rule: ExitRule) -> Finding {
     let wanted = match rule {
         ExitRule::Status(wanted) => wanted,

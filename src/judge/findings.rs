@@ -42,16 +42,21 @@ pub fn no_such_class(name: &str, project: &Project<'_>) -> Finding {
         .advising(Some(advice))
 }
 
-/// Says that `program`, or the submission as a whole, has nothing to run.
-pub fn no_entry_point(program: Option<&str>, project: &Project<'_>) -> Finding {
+/// Says that `program`, or the submission as a whole, has nothing to run. It also returns a reason
+/// for a person to look, if there is one.
+pub fn no_entry_point(program: Option<&str>, project: &Project<'_>) -> (Finding, Option<String>) {
     let files = project.files_in_scope(program);
-    let description = project.language.advice().describe_no_entry_point(&files);
+    let language = project.language;
+    let description = language
+        .advice()
+        .describe_no_entry_point(&files, &language.settings);
     let finding = Finding::new(description.message);
     match description.near_miss {
-        Some(near) => finding
-            .at(quote_line(near.file, near.line, 0))
-            .advising(Some(near.advice)),
-        None => finding,
+        Some(near) => {
+            let place = quote_line(near.file, near.line, 0);
+            (finding.at(place).advising(Some(near.advice)), near.doubt)
+        }
+        None => (finding, None),
     }
 }
 

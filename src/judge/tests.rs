@@ -15,6 +15,7 @@ use super::{Outcome, TestedCode, Verdict};
 use crate::model::observation::{Ending, Frame, Observation, Thrown};
 use crate::model::results::Finding;
 use crate::rubric::{CheckKind, Expectations, PreparedBehaviour, PreparedCase, Rubric};
+use crate::submission::SubmittedFiles;
 use crate::submission::project::Project;
 
 /// The path and the text of each file of a submission.
@@ -33,11 +34,15 @@ fn rubric_with(language: &str, check: &str) -> Rubric {
 
 fn project_of<'a>(rubric: &'a Rubric, files: Files<'_>) -> Project<'a> {
     let language = &rubric.language;
-    let files = files
+    let files: Vec<_> = files
         .iter()
         .map(|(path, text)| language.parse((*path).to_owned(), (*text).to_owned()))
         .collect();
-    Project::new(files, language, Expectations::of_written(rubric))
+    Project::new(
+        SubmittedFiles::from(files),
+        language,
+        Expectations::of_written(rubric),
+    )
 }
 
 /// Judges the rubric's first check, which must be one that only reads the source.

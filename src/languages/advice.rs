@@ -1,6 +1,7 @@
 //! The parts of feedback that only a language can word. The judge notices what went wrong, and asks
 //! the language what a beginner should do about it.
 
+use super::Settings;
 use crate::model::observation::Thrown;
 use crate::syntax::SourceFile;
 use crate::syntax::outline::Member;
@@ -17,8 +18,17 @@ pub trait Advice: Sync {
         format!("stopped with {}", thrown.summary())
     }
 
+    /// Returns a reason to think that the program would not have crashed on the student's machine.
+    fn doubt_about_crash(&self, _thrown: &Thrown) -> Option<String> {
+        None
+    }
+
     /// Explains that none of `files` can be started.
-    fn describe_no_entry_point<'a>(&self, _files: &[&'a SourceFile]) -> NoEntryPoint<'a> {
+    fn describe_no_entry_point<'a>(
+        &self,
+        _files: &[&'a SourceFile],
+        _settings: &Settings,
+    ) -> NoEntryPoint<'a> {
         NoEntryPoint {
             message: "There is no `main` function to run.",
             near_miss: None,
@@ -102,4 +112,6 @@ pub struct NearMiss<'a> {
     pub file: &'a SourceFile,
     pub line: usize,
     pub advice: String,
+    /// Why a person should look, if it may well start on the student's machine.
+    pub doubt: Option<String>,
 }

@@ -2,9 +2,16 @@
 //! gives a [`Recipe`] for its commands and a [`ModuleGrammar`] for its source, and this does the
 //! rest.
 
+mod build_tools;
+mod building;
 mod constructs;
+mod described_build;
 mod installed;
-mod messages;
+mod layout;
+pub mod messages;
+mod placeholders;
+mod process;
+mod recipe;
 mod running;
 mod syntax;
 
@@ -15,63 +22,33 @@ use parking_lot::Mutex;
 
 use super::toolchain::{Installation, Machine, Toolchain, Worker};
 use super::{Language, Settings, SettingsProblem};
-use crate::model::observation::Thrown;
 use crate::support::digest::Digest;
 use crate::support::error::Fault;
+pub use build_tools::{BuildFailure, BuildStep, BuildTools, FinishedStep};
 pub use constructs::ConstructNodes;
 use installed::InstalledTools;
-pub use messages::frame_in;
-pub use syntax::{EntryRule, ModuleGrammar, ModuleSyntax};
-
-/// How a built-in language is built and run. In a command, `{main}` is the file to start from,
-/// `{sources}` is all the files to compile, and `{out}` is the folder that a build writes to and in
-/// which a run finds the result.
-pub struct Recipe {
-    /// The names that the language's tool goes by. The first is the one in the commands.
-    pub tool_names: &'static [&'static str],
-    /// The folders below the user's home where the tool is installed without being on PATH.
-    pub home_folders: &'static [&'static str],
-    /// The arguments that make the tool print its real folders. What is on PATH may be only a shim
-    /// that reads the user's settings, which the sandbox hides.
-    pub locate_args: &'static [&'static str],
-    /// The files that the tool reads from the top of the folder that it is installed in.
-    pub prefix_files: &'static [&'static str],
-    pub how_to_install: &'static str,
-    /// The build command, with spaces between its words.
-    pub build: &'static str,
-    /// The run command, with spaces between its words.
-    pub run: &'static str,
-    pub environment: &'static [(&'static str, &'static str)],
-    /// Regular expressions for errors that are not written as `file:line: message`. They have the
-    /// groups `file`, `line` and `message`, and may have `column`.
-    pub error_patterns: &'static [&'static str],
-    /// The phrases with which the tool says that it failed by itself, whatever the source.
-    pub failure_signs: &'static [&'static str],
-    /// Finds the report of a crash in a program's stderr.
-    pub read_crash: fn(&str) -> Option<CrashReport>,
-}
-
-pub struct CrashReport {
-    /// The byte of stderr at which the report starts.
-    pub start: usize,
-    pub thrown: Thrown,
-}
+pub use placeholders::in_code_folder;
+use placeholders::is_unknown_placeholder;
+pub use recipe::{CrashReport, MemoryChecker, Recipe};
+pub use syntax::{EntryRule, ModuleGrammar, ModuleSyntax, ScriptWork};
 
 /// The commands for one rubric: its `[toolchain]`, completed from its language's recipe.
 struct CommandLines {
-    /// This is empty where there is nothing to build.
-    build: Vec<String>,
+    /// This is `None` where the recipe builds, and empty where there is nothing to build.
+    build: Option<Vec<String>>,
     run: Vec<String>,
+    /// Whether a run may read the source files, and not only what the build made.
+    run_needs_sources: bool,
 }
 
 impl CommandLines {
     fn new(settings: &Settings, recipe: Option<&Recipe>) -> Self {
         let written = settings.commands.clone().unwrap_or_default();
-        let words = |command: &str| command.split(' ').map(str::to_owned).collect();
-        let usual_build = recipe.map(|recipe| words(recipe.build));
-        let usual_run = recipe.map(|recipe| words(recipe.run));
+        let usual_run = recipe.map(|recipe| recipe.run.split(' ').map(str::to_owned).collect());
         Self {
-            build: written.build.or(usual_build).unwrap_or_default(),
+            run_needs_sources: written.run.is_some()
+                || recipe.is_none_or(|recipe| recipe.run.contains("{main}")),
+            build: written.build.or(recipe.is_none().then(Vec::new)),
             run: written.run.or(usual_run).unwrap_or_default(),
         }
     }
@@ -84,7 +61,19 @@ pub fn check_settings(settings: &Settings, recipe: Option<&Recipe>) -> Vec<Setti
     if commands.run.is_empty() {
         problems.push(missing_key("run", r#"["node", "{main}"]"#));
     }
-    for (key, command) in [("build", &commands.build), ("run", &commands.run)] {
+    let takes_flags = commands.build.is_none() && recipe.is_some_and(|recipe| recipe.takes_flags);
+    if !settings.flags.is_empty() && !takes_flags {
+        problems.push(SettingsProblem {
+            keys: vec!["flags"],
+            problem: "there is no compiler for `flags` to be given to".to_owned(),
+            help: "remove `flags`, and put any arguments in the commands under [toolchain]"
+                .to_owned(),
+        });
+    }
+    for (key, command) in [
+        ("build", commands.build.unwrap_or_default()),
+        ("run", commands.run),
+    ] {
         for word in command.iter().filter(|word| is_unknown_placeholder(word)) {
             problems.push(SettingsProblem {
                 keys: vec!["toolchain", key],
@@ -102,11 +91,6 @@ pub fn missing_key(key: &str, example: &str) -> SettingsProblem {
         problem: format!("this language needs `{key}` under [toolchain]"),
         help: format!("add a line such as `{key} = {example}` there"),
     }
-}
-
-fn is_unknown_placeholder(word: &str) -> bool {
-    let rest = word.replace("{main}", "").replace("{out}", "");
-    word != "{sources}" && rest.starts_with('{')
 }
 
 pub struct CommandToolchain {

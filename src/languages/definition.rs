@@ -9,6 +9,7 @@ use super::features::Features;
 use super::toolchain::Toolchain;
 use crate::model::build::Artifacts;
 use crate::support::digest::Digest;
+use crate::support::paths;
 use crate::syntax::{SourceFile, Syntax};
 
 /// All that the rest of the grader knows of a language.
@@ -17,9 +18,11 @@ pub struct Definition {
     pub name: &'static str,
     /// The name that messages use.
     pub title: &'static str,
-    /// The endings of source files. Files with the first are compiled, and include the others.
+    /// The endings of source files. The first is the usual one.
     pub extensions: &'static [&'static str],
-    /// The names of files that have such an ending, but only tell tools about the project.
+    /// Those of them whose files are only included by others, and not compiled by themselves.
+    pub included_extensions: &'static [&'static str],
+    /// The names of files that only tell tools about the project. They are neither source nor data.
     pub project_files: &'static [&'static str],
     /// The endings of the compiled libraries that a course may supply.
     pub library_extensions: &'static [&'static str],
@@ -27,7 +30,7 @@ pub struct Definition {
     /// Returns what is wrong with a rubric's settings for this language.
     pub check_settings: fn(&Settings) -> Vec<SettingsProblem>,
     /// Makes the pure half of the language, which reads source.
-    pub new_syntax: fn(&Settings) -> Arc<dyn Syntax>,
+    pub new_syntax: fn(&Endings, &Settings) -> Arc<dyn Syntax>,
     /// Makes the half with effects, which builds and runs. All the rubrics of a run share one.
     pub new_toolchain: fn() -> Box<dyn Toolchain>,
     pub advice: &'static dyn Advice,
@@ -50,8 +53,7 @@ impl PartialEq for Definition {
 /// How a language's compiler is given files.
 #[derive(Clone, Copy)]
 pub enum BuildStyle {
-    /// A build starts from one entry point. What it includes or links cannot be told from the
-    /// source, so it is also given every file that has no entry point of its own.
+    /// A build starts from one entry point, and is given all the submission's files in their folders.
     FromEntryPoint,
     /// Any set of files can be compiled, with or without an entry point.
     AnyFiles {
@@ -66,6 +68,8 @@ pub enum BuildStyle {
 pub struct Settings {
     /// The version of the language to compile for.
     pub release: Option<u32>,
+    /// More arguments for the compiler.
+    pub flags: Vec<String>,
     /// The rubric's `[toolchain]`.
     pub commands: Option<Commands>,
     /// The course's compiled libraries, by file name.
@@ -84,13 +88,43 @@ pub struct Commands {
     pub readable: Vec<String>,
 }
 
-impl Settings {
-    /// Returns the endings of source files: those of the `[toolchain]`, or else the `usual` ones.
-    pub fn extensions_or(&self, usual: &[&str]) -> Vec<String> {
-        match &self.commands {
-            Some(commands) if !commands.extensions.is_empty() => commands.extensions.clone(),
-            _ => usual.iter().map(|&ending| ending.to_owned()).collect(),
+impl Commands {
+    pub fn uses_make(&self) -> bool {
+        let tool = self.build.iter().flatten().next();
+        tool.is_some_and(|tool| paths::last_part(tool) == "make")
+    }
+}
+
+/// The endings of a language's source files, in lower case and without the dot.
+#[derive(Clone)]
+pub struct Endings {
+    pub compiled: Vec<String>,
+    pub included: Vec<String>,
+}
+
+impl Endings {
+    /// Of the endings in a `[toolchain]`, only the first is compiled.
+    fn new(definition: &Definition, settings: &Settings) -> Self {
+        let written = settings
+            .commands
+            .iter()
+            .flat_map(|commands| &commands.extensions);
+        let mut compiled: Vec<String> = written.map(|ending| ending.to_lowercase()).collect();
+        if !compiled.is_empty() {
+            let included = compiled.split_off(1);
+            return Self { compiled, included };
         }
+        let usual = definition
+            .extensions
+            .iter()
+            .map(|ending| (*ending).to_owned());
+        let (included, compiled) =
+            usual.partition(|ending| definition.included_extensions.contains(&ending.as_str()));
+        Self { compiled, included }
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &String> {
+        self.compiled.iter().chain(&self.included)
     }
 }
 
@@ -109,17 +143,18 @@ pub struct Language {
     pub settings: Arc<Settings>,
     /// The hash of the language's name and settings. It is part of every cache key.
     pub digest: Digest,
-    extensions: Vec<String>,
+    endings: Endings,
     syntax: Arc<dyn Syntax>,
 }
 
 impl Language {
     pub fn new(definition: &'static Definition, settings: Settings) -> Self {
+        let endings = Endings::new(definition, &settings);
         Self {
             definition,
             digest: Digest::of(&(definition.name, &settings)),
-            extensions: settings.extensions_or(definition.extensions),
-            syntax: (definition.new_syntax)(&settings),
+            syntax: (definition.new_syntax)(&endings, &settings),
+            endings,
             settings: Arc::new(settings),
         }
     }
@@ -133,7 +168,10 @@ impl Language {
     pub fn for_instructor_program(&self, definition: &'static Definition) -> Self {
         let mut settings = Settings::clone(&self.settings);
         settings.is_instructor_program = true;
-        if definition != self.definition {
+        settings.flags.clear();
+        // A Makefile knows nothing of such a program.
+        let is_made_by_make = settings.commands.as_ref().is_some_and(Commands::uses_make);
+        if definition != self.definition || is_made_by_make {
             settings.commands = None;
         }
         Self::new(definition, settings)
@@ -148,14 +186,29 @@ impl Language {
         self.syntax.grammar().is_some()
     }
 
-    /// Returns the endings of its source files.
-    pub fn extensions(&self) -> &[String] {
-        &self.extensions
+    /// Returns whether the name of the file at `path` ends as that of a source file does.
+    pub fn is_source(&self, path: &str) -> bool {
+        has_ending(path, self.endings.all())
     }
 
-    /// Returns the ending of the files that are compiled.
+    /// Returns whether it ends as that of a file which is compiled by itself does.
+    pub fn is_compiled(&self, path: &str) -> bool {
+        has_ending(path, self.endings.compiled.iter())
+    }
+
+    /// Returns the usual ending of the files that are compiled.
     pub fn main_extension(&self) -> &str {
-        self.extensions.first().map_or("", String::as_str)
+        self.endings.compiled.first().map_or("", String::as_str)
+    }
+
+    /// Returns false if the rubric's own commands settle what is run, whichever entry point the
+    /// grader chooses.
+    pub fn runs_the_chosen_entry(&self) -> bool {
+        let Some(commands) = &self.settings.commands else {
+            return true;
+        };
+        let mut words = commands.build.iter().chain(&commands.run).flatten();
+        !commands.uses_make() && (self.has_grammar() || words.any(|word| word.contains("{main}")))
     }
 
     pub fn title(&self) -> &'static str {
@@ -169,4 +222,12 @@ impl Language {
     pub fn advice(&self) -> &'static dyn Advice {
         self.definition.advice
     }
+}
+
+fn has_ending<'a>(path: &str, mut endings: impl Iterator<Item = &'a String>) -> bool {
+    let path = path.to_lowercase();
+    endings.any(|ending| {
+        path.strip_suffix(ending)
+            .is_some_and(|rest| rest.ends_with('.'))
+    })
 }

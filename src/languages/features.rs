@@ -26,8 +26,8 @@ pub struct Features {
     pub read_indentation: Option<ReadIndentation>,
     /// This is for `identifiers` checks.
     pub read_identifiers: Option<ReadIdentifiers>,
-    /// Whether the toolchain records where each line of input was read, which `echo` needs.
-    pub records_typing: bool,
+    /// Whether input is typed a line at a time even where the rubric does not ask for that.
+    pub types_input_by_default: bool,
     pub packages: Option<&'static Packages>,
     /// The program with which `grader doctor` tests the sandbox.
     pub self_test: Option<SelfTestProgram>,
@@ -44,11 +44,24 @@ impl Features {
         read_comments: None,
         read_indentation: None,
         read_identifiers: None,
-        records_typing: false,
+        types_input_by_default: false,
         packages: None,
         self_test: None,
         recipe: None,
     };
+
+    pub const fn of_recipe(recipe: &'static Recipe) -> Self {
+        Self {
+            recipe: Some(recipe),
+            ..Self::NONE
+        }
+    }
+
+    /// Returns whether `memcheck` can be used.
+    pub fn checks_memory(&self) -> bool {
+        self.recipe
+            .is_some_and(|recipe| recipe.memory_checker.is_some())
+    }
 }
 
 /// Follows the first parameter of a method to its result. The arguments are the files, the class,

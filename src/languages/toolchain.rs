@@ -8,6 +8,7 @@ use super::Language;
 use crate::model::build::{Artifacts, Build, Sources};
 use crate::model::observation::{Observation, Request};
 use crate::sandbox::Sandbox;
+use crate::support::blob::Files;
 use crate::support::digest::Digest;
 use crate::support::error::Fault;
 use crate::support::limits::Limits;
@@ -60,9 +61,17 @@ pub struct Installation {
 /// All that decides the outcome of a build.
 pub struct BuildJob<'a> {
     pub language: &'a Language,
+    /// The files that must compile.
     pub sources: Sources,
-    /// The entry point, in a language that builds from one.
+    /// In a language that builds from an entry point, every file of the submission and of the
+    /// course's, by its path. The other fields are for such a language too.
+    pub tree: Files,
+    /// The paths of the files that would usually be linked, though nothing seems to need them.
+    pub spare: Vec<String>,
+    /// The path of the file to start from. Without one, the sources only have to compile.
     pub entry: Option<String>,
+    /// Whether the program will be checked for leaks and bad accesses.
+    pub checks_memory: bool,
     pub limits: Limits,
 }
 

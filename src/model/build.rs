@@ -17,6 +17,11 @@ pub type Artifacts = BTreeMap<String, serde_bytes::ByteBuf>;
 pub enum Build {
     Built(Artifacts),
     Failed(Vec<CompileError>),
+    /// The errors may not be the student's fault, as when the code needs a library that is not here.
+    Doubtful {
+        errors: Vec<CompileError>,
+        doubt: String,
+    },
     /// The compiler ran into a limit on this source.
     Stopped(Limit),
 }
@@ -30,4 +35,15 @@ pub struct CompileError {
     /// The column in characters, counted from 1, or 0 if the compiler gave none.
     pub column: usize,
     pub message: String,
+}
+
+impl CompileError {
+    pub fn without_place(message: impl Into<String>) -> Self {
+        Self {
+            file: String::new(),
+            line: 0,
+            column: 0,
+            message: message.into(),
+        }
+    }
 }

@@ -29,6 +29,8 @@ pub struct Request {
     pub own_data: OwnData,
     /// The file to read back from the working folder.
     pub output_file: Option<String>,
+    /// Whether to look for leaks and bad accesses.
+    pub checks_memory: bool,
     pub limits: Limits,
 }
 
@@ -37,12 +39,20 @@ impl Request {
         Self {
             action,
             stdin: Blob::default(),
-            keyboard: true,
+            keyboard: false,
             record_typing: false,
             files: Files::new(),
             own_data: OwnData::default(),
             output_file: None,
+            checks_memory: false,
             limits,
+        }
+    }
+
+    pub fn without_own_data(&self) -> Self {
+        Self {
+            own_data: OwnData::default(),
+            ..self.clone()
         }
     }
 }
@@ -54,6 +64,12 @@ pub struct OwnData {
     pub in_working_folder: Files,
     /// Each file is here under its path in the submission, for a program that looks beside itself.
     pub beside_code: Files,
+}
+
+impl OwnData {
+    pub fn is_empty(&self) -> bool {
+        self.in_working_folder.is_empty() && self.beside_code.is_empty()
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -95,6 +111,9 @@ pub struct Observation {
     pub output_file: CollectedFile,
     /// The names of the other files that the program made.
     pub other_files: Vec<String>,
+    /// The first leak or bad access, if the request asked for them. Its name says what the program
+    /// did, and its message is advice.
+    pub memory_error: Option<Thrown>,
     /// The pictures of a window that were taken before the program ended.
     pub pictures: Vec<Picture>,
 }
@@ -109,6 +128,7 @@ impl Observation {
             statements_at: Vec::new(),
             output_file: CollectedFile::Absent,
             other_files: Vec::new(),
+            memory_error: None,
             pictures: Vec::new(),
         }
     }

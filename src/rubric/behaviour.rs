@@ -62,6 +62,10 @@ impl Behaviour {
         self.as_run()?.output_file.as_deref()
     }
 
+    pub fn checks_memory(&self) -> bool {
+        self.as_run().is_some_and(|run| run.memcheck)
+    }
+
     pub fn checker(&self) -> Option<&InstructorProgram> {
         self.as_run()?.checker.as_deref()
     }
@@ -122,6 +126,8 @@ pub struct RunRules {
     /// Whether the program must print nothing.
     pub silent: bool,
     pub echo: Echo,
+    /// Whether a leak or a bad access fails a case.
+    pub memcheck: bool,
     /// The rule for cases that have none of their own.
     pub exit: ExitRule,
     /// The instructor's program that judges the output, in place of a comparison.

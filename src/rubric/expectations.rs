@@ -4,12 +4,21 @@
 use std::collections::BTreeSet;
 
 use super::{Answer, Behaviour, Case, CheckKind, Invocation, PreparedRubric, Rubric};
+use crate::support::blob::Files;
 use crate::syntax::SourceFile;
 
 #[derive(Default)]
 pub struct Expectations<'a> {
     /// The course's own sources, which join every submission.
     pub supplied: &'a [SourceFile],
+    /// The course's other files, such as a Makefile.
+    pub supplied_resources: Option<&'a Files>,
+    /// The classes and modules that the checks name.
+    pub classes: BTreeSet<&'a str>,
+    /// Whether some check starts a whole program.
+    pub runs_a_program: bool,
+    /// Whether such a check gives the program input or arguments in a public case.
+    pub gives_input: bool,
     /// The separate programs that the criteria name.
     pub programs: Vec<&'a str>,
     /// The methods that the first case of each check calls.
@@ -38,6 +47,7 @@ impl<'a> Expectations<'a> {
     pub fn of_prepared(rubric: &'a PreparedRubric) -> Self {
         let mut expectations = Self::without_cases(&rubric.written);
         for behaviour in rubric.behaviours() {
+            expectations.classes.extend(behaviour.classes());
             let cases = behaviour
                 .cases
                 .iter()
@@ -50,6 +60,8 @@ impl<'a> Expectations<'a> {
     fn without_cases(rubric: &'a Rubric) -> Self {
         Self {
             supplied: &rubric.supplied,
+            supplied_resources: Some(&rubric.supplied_resources),
+            classes: rubric.names_looked_for(),
             programs: rubric.programs(),
             ..Self::default()
         }
@@ -62,9 +74,11 @@ impl<'a> Expectations<'a> {
     ) {
         match rules.invocation {
             Invocation::Run(_) => {
-                let public = cases.filter(|(case, _)| !case.hidden);
-                self.public_outputs
-                    .extend(public.filter_map(|(_, answer)| answer?.as_text()));
+                self.runs_a_program = true;
+                for (case, answer) in cases.filter(|(case, _)| !case.hidden) {
+                    self.public_outputs.extend(answer.and_then(Answer::as_text));
+                    self.gives_input |= !case.input.is_empty() || !rules.args_for(case).is_empty();
+                }
             }
             Invocation::Call(_) => {
                 if let Some((first, _)) = cases.next() {

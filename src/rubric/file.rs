@@ -36,6 +36,8 @@ pub struct RubricFile {
     pub toolchain: Option<ToolchainFile>,
     /// The Java release to compile for, whichever JDK is installed. 17 if not given.
     pub release: Option<u32>,
+    /// More arguments for the compiler.
+    pub flags: Vec<String>,
     /// The course's own source files and jars, from the rubric's folder. They join every
     /// submission.
     pub supplied: Vec<String>,

@@ -127,10 +127,14 @@ impl<'a> Loader<'a> {
         self.require_top_level_keys();
 
         // The checks depend on the language and the limits, so those come first.
+        self.language = self.configured_language(&file);
         let supplied = self.supplied_files(&file.supplied);
-        self.language = self.configured_language(&file, supplied.libraries);
         self.default_limits = self.limits(&file.limits, root.key("limits"));
-        self.default_data = self.data(&file.data.0, root.key("data"));
+        self.default_data = supplied.resources.clone();
+        self.default_data
+            .retain(|path, _| !languages::is_project_file(path));
+        let data = self.data(&file.data.0, root.key("data"));
+        self.default_data.extend(data);
         for kind in file.defaults.keys() {
             self.validate_defaults(*kind);
         }
@@ -159,7 +163,8 @@ impl<'a> Loader<'a> {
             caps,
             deadline,
             spellings: spellings.map(|(name, others)| (name, others.0)).collect(),
-            supplied: self.parse_supplied(supplied.sources),
+            supplied: supplied.sources,
+            supplied_resources: supplied.resources,
             dismissals,
             reference: reference_folder(path, &name),
             name,

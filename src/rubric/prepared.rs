@@ -9,20 +9,43 @@ use super::{
 };
 use crate::compare::picture::ReferencePicture;
 use crate::languages::toolchain::Program;
+use crate::support::blob::Files;
+use crate::support::error::Fault;
 use crate::support::limits::Limits;
+use crate::support::paths;
 
 pub struct PreparedRubric {
     /// The rubric that this was prepared from, which has the points, the titles and the language.
     pub written: Rubric,
     /// One kind for each of the written checks, in their order.
     kinds: Vec<PreparedKind>,
+    /// The names of the data files that the reference has and the course does not give out.
+    pub reference_data: Vec<String>,
+    /// Why the reference could not be tried on the checks with `memcheck`, if it could not.
+    pub fault_in_reference: Option<Fault>,
 }
 
 impl PreparedRubric {
     /// `kinds` must be those of `written.checks()`, in that order.
     pub fn new(written: Rubric, kinds: Vec<PreparedKind>) -> Self {
         assert_eq!(written.checks().count(), kinds.len());
-        Self { written, kinds }
+        Self {
+            written,
+            kinds,
+            reference_data: Vec::new(),
+            fault_in_reference: None,
+        }
+    }
+
+    /// Returns whether some check gives programs a file of this name, or asks them for one.
+    pub fn gives_file(&self, name: &str) -> bool {
+        let has_it = |files: &Files| files.keys().any(|path| paths::last_part(path) == name);
+        self.behaviours()
+            .any(|PreparedBehaviour { rules, cases, .. }| {
+                [rules.input_file(), rules.output_file()].contains(&Some(name))
+                    || has_it(&rules.data)
+                    || cases.iter().any(|prepared| has_it(&prepared.case.files))
+            })
     }
 
     pub fn checks(&self) -> impl Iterator<Item = PreparedCheck<'_>> {

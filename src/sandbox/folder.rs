@@ -9,6 +9,7 @@ use crate::model::observation::CollectedFile;
 use crate::support::error::{Fault, OrFault};
 use crate::support::files;
 use crate::support::limits::{DISK_BYTES, DISK_ENTRIES};
+use crate::support::paths;
 
 /// Where a program finds its own code and its temporary folder, from its working folder.
 pub const CODE: &str = "../code";
@@ -99,7 +100,7 @@ impl Folder {
             return Err(io::Error::new(io::ErrorKind::InvalidFilename, problem));
         }
         let mut path = base.path.clone();
-        for name in files::folder_part(relative).split_terminator('/') {
+        for name in paths::folder_part(relative).split_terminator('/') {
             path.push(name);
             if !path.symlink_metadata().is_ok_and(|about| about.is_dir()) {
                 fs::create_dir(&path)?;
@@ -108,7 +109,7 @@ impl Folder {
             }
         }
         if !relative.ends_with('/') {
-            create(&path.join(files::last_part(relative)), content)?;
+            create(&path.join(paths::last_part(relative)), content)?;
             self.count_placed(content.len() as u64);
         }
         Ok(())
@@ -131,7 +132,7 @@ impl Folder {
             _ => (&self.work, relative),
         };
         let is_link = |folder: &str| base.path.join(folder.trim_end_matches('/')).is_symlink();
-        if files::folders_above(relative).any(|folder| !folder.is_empty() && is_link(folder)) {
+        if paths::folders_above(relative).any(|folder| !folder.is_empty() && is_link(folder)) {
             return CollectedFile::Irregular;
         }
         let mut options = OpenOptions::new();

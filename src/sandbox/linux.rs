@@ -8,6 +8,7 @@ mod namespaces;
 mod seccomp;
 mod supervisor;
 mod sys;
+mod typing;
 mod usage;
 
 use std::os::fd::{AsFd, AsRawFd, OwnedFd};

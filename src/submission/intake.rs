@@ -1,4 +1,4 @@
-//! Turns what a student handed in into the source files to grade. It forgives what a teacher would,
+//! Turns what a student handed in into the files to grade. It forgives what a teacher would,
 //! says what it did, and never writes to a submission.
 
 pub mod class;
@@ -6,7 +6,9 @@ mod download;
 mod gather;
 mod lists;
 mod lms;
+mod resources;
 mod tidy;
+mod versions;
 
 pub use gather::{Gathered, Origin, Refusal};
 pub use tidy::Submission;

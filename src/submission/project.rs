@@ -3,6 +3,8 @@
 
 mod entry;
 mod file_set;
+mod layout;
+mod own_data;
 mod programs;
 #[cfg(test)]
 mod tests;
@@ -11,6 +13,8 @@ use std::collections::BTreeSet;
 
 use crate::languages::{BuildStyle, Language};
 use crate::rubric::Expectations;
+use crate::submission::SubmittedFiles;
+use crate::support::blob::Files;
 use crate::support::files::original_stem;
 use crate::syntax::SourceFile;
 use crate::syntax::outline::Class;
@@ -26,6 +30,11 @@ pub struct Project<'a> {
     own_count: usize,
     /// For each file, the files that it needs.
     dependencies: Vec<BTreeSet<usize>>,
+    /// For each file, its path in a build that keeps the submission's folders.
+    tree_paths: Vec<String>,
+    own_resources: Files,
+    /// The course's files that are not source, by their places among the student's.
+    supplied_resources: Files,
 }
 
 /// A class, with the file that declares it.
@@ -38,29 +47,51 @@ pub struct DeclaredClass<'a> {
 
 impl<'a> Project<'a> {
     pub fn new(
-        mut files: Vec<SourceFile>,
+        own: SubmittedFiles,
         language: &'a Language,
         expectations: Expectations<'a>,
     ) -> Self {
-        let own_count = files.len();
-        let supplied = match language.features().packages {
-            Some(packages) => (packages.join_supplied)(&files, expectations.supplied),
-            None => expectations.supplied.to_vec(),
+        let (supplied, supplied_resources) = match language.features().packages {
+            Some(packages) => (
+                (packages.join_supplied)(&own.sources, expectations.supplied),
+                Files::new(),
+            ),
+            None => layout::place_supplied(&own, &expectations),
         };
-        files.extend(supplied);
+        let own_count = own.sources.len();
+        let files = [own.sources, supplied].concat();
+        let dependencies = match &files[..] {
+            [first, _, ..] => first.syntax().dependencies(&files),
+            few => vec![BTreeSet::new(); few.len()],
+        };
         let mut project = Self {
             language,
             expectations,
             files,
             own_count,
-            dependencies: Vec::new(),
+            dependencies,
+            tree_paths: Vec::new(),
+            own_resources: own.resources,
+            supplied_resources,
         };
-        project.dependencies = project
-            .files
-            .iter()
-            .map(|file| project.dependencies_of(file))
-            .collect();
+        if project.builds_from_entry_point() {
+            project.tree_paths = layout::paths_in_tree(&project.files, &project.resources());
+        }
+        // Where files are not parsed, any of them may be needed, unless the rubric says that they
+        // are separate programs.
+        if !language.has_grammar() && project.expectations.programs.is_empty() {
+            project
+                .dependencies
+                .fill((0..project.files.len()).collect());
+        }
         project
+    }
+
+    /// Returns the student's resources, with the course's in place of any of the same path.
+    fn resources(&self) -> Files {
+        let mut resources = self.own_resources.clone();
+        resources.extend(self.supplied_resources.clone());
+        resources
     }
 
     pub fn own_files(&self) -> &[SourceFile] {
@@ -81,6 +112,13 @@ impl<'a> Project<'a> {
             self.language.definition.build_style,
             BuildStyle::FromEntryPoint
         )
+    }
+
+    /// Returns whether `program`, or the submission as a whole, should be something that runs.
+    /// Otherwise it is a library.
+    pub fn is_a_program(&self, program: Option<&str>) -> bool {
+        let entry = self.entry(program);
+        self.expectations.runs_a_program || entry.is_some_and(|entry| entry.point.does_something)
     }
 
     pub fn classes(&self) -> impl Iterator<Item = DeclaredClass<'_>> {
@@ -126,63 +164,12 @@ impl<'a> Project<'a> {
             .map(|(index, _)| index)
     }
 
-    /// Returns the student's files that a criterion is about: all, or those of its one `program`.
+    /// Returns the student's files that a criterion is about: those of its one `program`, or else
+    /// all but unit tests.
     pub fn files_in_scope(&self, program: Option<&str>) -> Vec<&SourceFile> {
         let in_scope = self.everything_for(program);
         let own = in_scope.indexes().filter(|index| !self.is_supplied(*index));
         own.map(|index| &self.files[index]).collect()
-    }
-
-    fn dependencies_of(&self, file: &SourceFile) -> BTreeSet<usize> {
-        if self.files.len() == 1 {
-            return BTreeSet::new();
-        }
-        let mut names = file.syntax().names_used(file);
-        names.retain(|name| {
-            let is_own_class = file.outline.classes.iter().any(|class| class.name == *name);
-            !is_own_class && file.outline.module.as_ref() != Some(name)
-        });
-        let named = names
-            .iter()
-            .filter_map(|name| self.file_exporting(name, file));
-        let linked = (0..self.files.len()).filter(|index| self.joins_every_build(*index));
-        named.chain(linked).collect()
-    }
-
-    /// Returns the file that `user` most likely means by `name`.
-    fn file_exporting(&self, name: &str, user: &SourceFile) -> Option<usize> {
-        let exporter = self
-            .files
-            .iter()
-            .enumerate()
-            .filter(|(_, file)| {
-                file.outline
-                    .exported_names()
-                    .any(|exported| exported == name)
-            })
-            .min_by_key(|(_, file)| {
-                (
-                    file.folder() != user.folder(),
-                    original_stem(file.name()) != name,
-                )
-            });
-        if let Some((index, _)) = exporter {
-            return Some(index);
-        }
-        // A file may be too broken to show its class, and then its errors are the ones to report.
-        self.files.iter().position(|file| {
-            file.outline.exported_names().next().is_none() && original_stem(file.name()) == name
-        })
-    }
-
-    /// What a compiler includes or links cannot always be told from the source, so such a build
-    /// gets every file that is not a program itself.
-    fn joins_every_build(&self, index: usize) -> bool {
-        // Where files are not parsed, any of them could be a program, and only the rubric can tell.
-        let is_one_unparsed_program =
-            !self.language.has_grammar() && self.expectations.programs.is_empty();
-        is_one_unparsed_program
-            || self.builds_from_entry_point() && !may_be_program(&self.files[index])
     }
 }
 

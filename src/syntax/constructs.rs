@@ -30,6 +30,11 @@ const KEYWORDS: &[&str] = &[
     "goto",
     "global",
     "class",
+    "new",
+    "delete",
+    "template",
+    "virtual",
+    "auto",
 ];
 const OPERATORS: &[&str] = &[
     "+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", "&&", "||", "==", "!=",
@@ -76,6 +81,13 @@ impl FromStr for Construct {
 fn parse_named(written: &str) -> Option<Construct> {
     if is_name(written) && written.starts_with(char::is_uppercase) {
         return Some(Construct::Name(written.to_owned()));
+    }
+    // A name in a namespace, such as `std::vector`, need not start with a capital.
+    if let Some((namespace, rest)) = written.split_once("::")
+        && is_name(namespace)
+    {
+        return parse_named(rest)
+            .or_else(|| is_name(rest).then(|| Construct::Name(rest.to_owned())));
     }
     if let Some(class) = written.strip_prefix("new ").filter(|class| is_name(class)) {
         return Some(Construct::New(class.to_owned()));

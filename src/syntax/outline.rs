@@ -8,14 +8,27 @@ pub struct Outline {
     /// The name under which the file is compiled, whatever name it was handed in with.
     pub build_name: String,
     /// The name by which other files refer to this one, in a language where each file is a module.
+    /// A file that stands for its folder, as `__init__.py` does, has the folder's name and a `/`.
     pub module: Option<String>,
     pub package: Option<String>,
     /// Each class comes before those that are nested in it.
     pub classes: Vec<Class>,
     pub entry_points: Vec<EntryPoint>,
+    /// Whether it looks as if it reads input or arguments.
+    pub reads_input: bool,
+    /// Whether it is written for a test framework.
+    pub is_unit_test: bool,
+    /// Whether it is a script that does its work even when another file imports it.
+    pub runs_when_imported: bool,
+    /// Whether it is compiled by itself and then linked to a program, as a C file without `main` is.
+    pub is_linked: bool,
 }
 
 impl Outline {
+    pub fn stands_for_its_folder(&self) -> bool {
+        self.module.as_ref().is_some_and(|name| name.ends_with('/'))
+    }
+
     pub fn top_level_classes(&self) -> impl Iterator<Item = &Class> {
         self.classes.iter().filter(|class| class.is_top_level())
     }
@@ -43,6 +56,8 @@ pub struct EntryPoint {
     pub span: Range<usize>,
     /// Whether that text looks as if it reads input or arguments.
     pub reads_input: bool,
+    /// This is false for a script that only defines things.
+    pub does_something: bool,
 }
 
 /// A class, interface, enum or record.

@@ -7,6 +7,7 @@ use tree_sitter::{Node, Tree};
 
 use super::outline::Outline;
 use super::{Syntax, tree};
+use crate::support::blob::Blob;
 
 #[derive(Clone)]
 pub struct SourceFile {
@@ -14,6 +15,8 @@ pub struct SourceFile {
     pub path: String,
     pub text: String,
     pub outline: Outline,
+    /// The file as it was saved, if it declares its own encoding. It is then built from these bytes.
+    pub saved_bytes: Option<Blob>,
     syntax: Arc<dyn Syntax>,
     /// This is `None` if the language has no grammar, or if the parser gave up.
     tree: Option<Tree>,
@@ -28,11 +31,20 @@ impl SourceFile {
             path,
             text,
             outline: Outline::default(),
+            saved_bytes: None,
             syntax,
             tree,
         };
         file.outline = file.syntax.outline(&file);
         file
+    }
+
+    /// Records the bytes that the file's text was decoded from.
+    pub fn saved_as(mut self, bytes: &[u8]) -> Self {
+        if self.syntax.declares_encoding(bytes) {
+            self.saved_bytes = Some(bytes.into());
+        }
+        self
     }
 
     /// Returns a file of the same path and language that holds `text`.

@@ -64,6 +64,10 @@ impl Verifier {
         let mut tests = vec![RubricTest::new(adds_up, Vec::new())];
         let earns_everything = "The reference earns every automatic point";
         match self.prepare_with_reference(&written) {
+            Ok(PreparedRubric {
+                fault_in_reference: Some(fault),
+                ..
+            }) => return Err(fault.into()),
             Ok(rubric) => {
                 tests.push(RubricTest::new(earns_everything, Vec::new()));
                 tests.push(self.test_second_run(&rubric)?);

@@ -149,8 +149,22 @@ impl CaseSet<'_> {
             let program = &self.target.code.program;
             for observation in runner.observe_until_stopped(program, &requests[done..], secrecy)? {
                 let index = waiting[done];
-                attempt.results[index] =
-                    Some(self.judge(&cases[index], observation, checker_runner)?);
+                let mut result = self.judge(&cases[index], observation, checker_runner)?;
+                // A file that is left over from the student's own runs must cost nothing.
+                if !result.passed
+                    && !result.observation.was_stopped()
+                    && !requests[done].own_data.is_empty()
+                {
+                    let bare = [requests[done].without_own_data()];
+                    let observation = runner
+                        .observe_until_stopped(program, &bare, secrecy)?
+                        .remove(0);
+                    let second = self.judge(&cases[index], observation, checker_runner)?;
+                    if second.passed {
+                        result = second;
+                    }
+                }
+                attempt.results[index] = Some(result);
                 done += 1;
             }
         }

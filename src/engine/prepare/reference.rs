@@ -11,10 +11,12 @@ use crate::engine::target::Target;
 use crate::judge::drawing::{WindowRun, explain_no_picture};
 use crate::judge::{CaseRun, TestedCode, behaviour};
 use crate::languages::toolchain::Secrecy;
+use crate::model::observation::{Ending, Observation, Request};
 use crate::model::results::Finding;
 use crate::rubric::{Answer, CheckKind, Drawing, Rubric, WrittenBehaviour};
 use crate::submission::project::Project;
 use crate::support::error::Fault;
+use crate::support::text;
 
 pub struct ReferenceRun<'a, 'context> {
     runner: &'a mut SubmissionRunner<'context>,
@@ -92,21 +94,33 @@ impl<'a, 'context> ReferenceRun<'a, 'context> {
         let requests: Vec<_> = open
             .iter()
             .map(|index| {
-                target.request(rules, &check.cases[*index].case, 0, &self.rubric.spellings)
+                Request {
+                    // The answer is the same without this, and a machine may lack the tool.
+                    checks_memory: false,
+                    ..target.request(rules, &check.cases[*index].case, 0, &self.rubric.spellings)
+                }
             })
             .collect();
         // The cases after one that is stopped are not needed, since that one fails the reference.
         let observations =
             self.runner
                 .observe_until_stopped(&target.code.program, &requests, secrecy)?;
-        for (index, observation) in open.into_iter().zip(&observations) {
+        for ((index, request), observation) in open.into_iter().zip(&requests).zip(&observations) {
             let written = &mut check.cases[index];
             let run = CaseRun {
                 rules,
                 case: &written.case,
                 observation,
             };
-            written.answer = Some(answer_of(run, target.code.tested_in(self.builder.project))?);
+            let code = target.code.tested_in(self.builder.project);
+            if !request.own_data.is_empty() {
+                let bare = [request.without_own_data()];
+                let without_data =
+                    self.runner
+                        .observe_until_stopped(&target.code.program, &bare, secrecy)?;
+                ensure_data_changes_no_answer(run, &without_data[0], code)?;
+            }
+            written.answer = Some(answer_of(run, code)?);
         }
         Ok(())
     }
@@ -172,6 +186,38 @@ impl<'a, 'context> ReferenceRun<'a, 'context> {
             }
         }
     }
+}
+
+/// A reference may have data files of its own, as a student may. But if it runs cleanly without them
+/// and gives another answer, there is no telling which of the two answers is meant.
+fn ensure_data_changes_no_answer(
+    run: CaseRun<'_>,
+    without_data: &Observation,
+    code: TestedCode<'_>,
+) -> Result<(), Shortfall> {
+    let is_clean = matches!(without_data.ending, Ending::Exited(0) | Ending::Returned(_));
+    let other_answer = CaseRun {
+        observation: without_data,
+        ..run
+    }
+    .as_answer();
+    // The answers are compared as text, since NaN is not equal to itself.
+    if !is_clean
+        || other_answer.is_none()
+        || format!("{other_answer:?}") == format!("{:?}", run.as_answer())
+    {
+        return Ok(());
+    }
+    let paths = code.project.data_files().map(|(path, _)| path).take(6);
+    let advice = "If the course provides a file, move it to the rubric's folder and list it under \
+                  `data`. If it is left over from a run, delete it.";
+    let mut finding = Finding::new(format!("Its folder holds {}.", text::list(paths, "and")))
+        .advising(Some(advice.to_owned()));
+    finding.given = run.given();
+    Err(Shortfall::Mistake {
+        what: "gives one answer with the data files in its folder, and another without them",
+        findings: vec![finding],
+    })
 }
 
 fn answer_of(run: CaseRun<'_>, code: TestedCode<'_>) -> Result<Answer, Shortfall> {

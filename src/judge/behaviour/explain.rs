@@ -38,6 +38,9 @@ pub fn explain_failure(
     let stdout = language.mask_addresses(&text::from_output(&run.observation.stdout));
     let mut finding = match flaw {
         Flaw::WrongEnding => endings::explain_case(run, Some(answer), code),
+        Flaw::MemoryError => {
+            endings::explain_memory_error(run.observation.memory_error.as_ref()?, code)
+        }
         Flaw::NoOutputFile => {
             let printed_it = answer
                 .as_text()

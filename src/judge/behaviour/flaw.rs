@@ -10,6 +10,8 @@ use crate::rubric::{Answer, ExitRule, Invocation, RunRules};
 pub enum Flaw {
     /// The code crashed, hung, or ended in another way than it should.
     WrongEnding,
+    /// It leaked memory, or made a bad access.
+    MemoryError,
     /// The output file is missing or unusable.
     NoOutputFile,
     WrongAnswer,
@@ -31,7 +33,14 @@ fn flaw_of_program(
     answer: &Answer,
     comparison: &Comparison,
 ) -> Option<Flaw> {
+    if run.observation.memory_error.is_some() {
+        return Some(Flaw::MemoryError);
+    }
     let ending = &run.observation.ending;
+    // A program that was stopped has not been checked to its end.
+    if rules.memcheck && run.observation.was_stopped() {
+        return Some(Flaw::WrongEnding);
+    }
     if let ExitRule::Status(status) = run.case.exit.unwrap_or(rules.exit)
         && *ending != Ending::Exited(status)
     {

@@ -1,9 +1,8 @@
 //! The names that C's grammar gives to things.
 
-use tree_sitter::Node;
-
+use crate::languages::c_family::{self, callee};
 use crate::languages::command::{ConstructNodes, EntryRule, ModuleGrammar};
-use crate::syntax::{Grammar, tree};
+use crate::syntax::Grammar;
 
 const OPERATIONS: &[&str] = &[
     "assignment_expression",
@@ -14,7 +13,7 @@ const OPERATIONS: &[&str] = &[
 pub static C: ModuleGrammar = ModuleGrammar {
     grammar: Grammar {
         parser: || tree_sitter_c::LANGUAGE.into(),
-        function_name,
+        function_name: c_family::declared_name,
         callee,
         string_contents: &["string_content"],
         numbers: &["number_literal"],
@@ -40,17 +39,10 @@ pub static C: ModuleGrammar = ModuleGrammar {
             Some(written.split('.').map(str::trim).collect())
         },
     },
-    imports: &[],
-    entry_rule: EntryRule::Function("main"),
-    input_signs: &["args["],
+    dependencies: c_family::dependencies,
+    entry_rule: EntryRule::LinkedFunction("main"),
+    input_signs: c_family::INPUT_SIGNS,
+    is_unit_test: c_family::is_unit_test,
+    folder_module: None,
+    declares_encoding: |_| false,
 };
-
-/// C wraps a function's name in a declarator for the parameters, and in one more for each `*`.
-fn function_name(node: Node<'_>) -> Option<Node<'_>> {
-    let outermost = tree::field_of(node, &["function_definition"], "declarator");
-    std::iter::successors(outermost, |outer| outer.child_by_field_name("declarator")).last()
-}
-
-fn callee(node: Node<'_>) -> Option<Node<'_>> {
-    tree::field_of(node, &["call_expression"], "function")
-}

@@ -8,10 +8,12 @@ use std::time::Duration;
 
 use wait_timeout::ChildExt;
 
-use super::{CommandLines, Recipe};
+use super::{CommandLines, MemoryChecker, Recipe};
 use crate::languages::toolchain::Installation;
 use crate::languages::{self, Language};
+use crate::sandbox::Launch;
 use crate::support::error::Fault;
+use crate::support::limits::Limits;
 use crate::support::{files, text};
 
 /// What compilers and linkers read, beside the system's libraries.
@@ -30,19 +32,27 @@ const PREFIX_PARTS: &[&str] = &["bin", "lib", "lib64", "libexec", "include"];
 /// Most compilers leave linking to this program.
 const SYSTEM_LINKER: &str = "cc";
 
+/// This makes a program that uses the C library send each line of its output at once.
+const LINE_BUFFERING_TOOL: &str = "stdbuf";
+
 pub struct InstalledTools {
     pub(super) commands: CommandLines,
+    own_recipe: Option<&'static Recipe>,
+    /// The recipes whose tools the commands may be, so whose messages are understood.
+    pub known_recipes: Vec<&'static Recipe>,
+    pub probe_output: String,
     /// The real programs, by their names in the commands.
-    pub programs: BTreeMap<String, PathBuf>,
+    programs: BTreeMap<String, PathBuf>,
     /// What the programs may read in the sandbox.
-    pub readable: Vec<PathBuf>,
+    readable: Vec<PathBuf>,
     /// The PATH for the commands, on which compilers find their own assemblers and linkers.
-    pub search_path: Option<String>,
+    search_path: Option<String>,
     version: String,
+    location: PathBuf,
 }
 
 impl InstalledTools {
-    pub fn find(language: &Language, known_recipes: &[&Recipe]) -> Result<Self, Fault> {
+    pub fn find(language: &Language, known_recipes: &[&'static Recipe]) -> Result<Self, Fault> {
         let own_recipe = language.features().recipe;
         let recipe_for = |name: &str| own_recipe.filter(|recipe| recipe.tool_names[0] == name);
         let commands = CommandLines::new(&language.settings, own_recipe);
@@ -52,15 +62,19 @@ impl InstalledTools {
             readable.extend(written.readable.iter().map(PathBuf::from));
         }
         let mut programs = BTreeMap::new();
-        for name in [commands.build.first(), commands.run.first()]
+        let build_tool = match &commands.build {
+            Some(command) => command.first().map(String::as_str),
+            None => own_recipe.map(|recipe| recipe.tool_names[0]),
+        };
+        for name in build_tool
             .into_iter()
-            .flatten()
+            .chain(commands.run.first().map(String::as_str))
         {
             // A name such as `{out}/program.exe` is what the build makes.
             if !name.starts_with('{') && !programs.contains_key(name) {
                 let tool = locate(name, recipe_for(name), known_recipes)?;
                 readable.extend(tool.folders);
-                programs.insert(name.clone(), tool.program);
+                programs.insert(name.to_owned(), tool.program);
             }
         }
         let linker = files::on_path(SYSTEM_LINKER).next();
@@ -75,9 +89,31 @@ impl InstalledTools {
             Some((name, _)) => name.clone(),
             None => "no toolchain".to_owned(),
         };
+        let probe_output = own_recipe
+            .filter(|recipe| !recipe.probe_args.is_empty())
+            .and_then(|recipe| output_of(programs.get(recipe.tool_names[0])?, recipe.probe_args));
+        let location = programs.values().next().cloned().unwrap_or_default();
         let search_path = search_path_for(programs.values().chain(&linker));
+        // A run can do without these, or says what is missing when it needs one.
+        let memory_checker = own_recipe.and_then(|recipe| recipe.memory_checker);
+        let needs_line_buffering = commands.build.is_some()
+            && own_recipe.is_some_and(|recipe| recipe.buffers_piped_output);
+        let optional = [
+            memory_checker.map(|checker| checker.tool_name),
+            needs_line_buffering.then_some(LINE_BUFFERING_TOOL),
+        ];
+        for name in optional.into_iter().flatten() {
+            if let Ok(tool) = locate(name, None, known_recipes) {
+                readable.extend(tool.folders);
+                programs.insert(name.to_owned(), tool.program);
+            }
+        }
         Ok(Self {
             commands,
+            own_recipe,
+            known_recipes: known_recipes.to_vec(),
+            probe_output: probe_output.unwrap_or_default(),
+            location,
             programs,
             readable,
             search_path,
@@ -85,12 +121,67 @@ impl InstalledTools {
         })
     }
 
+    /// Returns the path of the real program behind a name in a command.
+    pub fn path_of(&self, name: &str) -> String {
+        let real = self.programs.get(name);
+        real.map_or(name.to_owned(), |path| path.to_string_lossy().into_owned())
+    }
+
+    pub fn launch(&self, command: Vec<String>, limits: &Limits) -> Launch {
+        let mut words = command.into_iter();
+        let name = words.next().unwrap_or_default();
+        let variables = self
+            .known_recipes
+            .iter()
+            .flat_map(|recipe| recipe.environment);
+        let mut env: Vec<(String, String)> = variables
+            .map(|(variable, value)| ((*variable).to_owned(), (*value).to_owned()))
+            .collect();
+        env.extend(
+            self.search_path
+                .clone()
+                .map(|path| ("PATH".to_owned(), path)),
+        );
+        Launch {
+            program: self.path_of(&name).into(),
+            args: words.collect(),
+            env,
+            readable: self.readable.clone(),
+            memory_bytes: limits.memory_bytes,
+            keyboard: None,
+        }
+    }
+
+    pub fn memory_checker(&self) -> Result<&'static MemoryChecker, Fault> {
+        match self.own_recipe.and_then(|recipe| recipe.memory_checker) {
+            Some(checker) if self.programs.contains_key(checker.tool_name) => Ok(checker),
+            Some(checker) => Err(Fault(format!(
+                "`memcheck` needs `{}`, which was not found on PATH. {}",
+                checker.tool_name, checker.how_to_install
+            ))),
+            None => Err(Fault("this language has no `memcheck`".to_owned())),
+        }
+    }
+
+    /// Returns what to put before a program's command so that its output is buffered as on a
+    /// terminal. An unbuffered stdin makes the C library send a prompt before it reads.
+    pub fn line_buffering_command(&self, has_keyboard: bool) -> Vec<String> {
+        if !self.programs.contains_key(LINE_BUFFERING_TOOL) {
+            return Vec::new();
+        }
+        let mut command = vec![LINE_BUFFERING_TOOL.to_owned(), "-oL".to_owned()];
+        if has_keyboard {
+            command.push("-i0".to_owned());
+        }
+        command
+    }
+
     pub fn installation(&self) -> Installation {
         let stamp = |path: &PathBuf| format!("{} {}", path.display(), files::size_and_time(path));
         let stamps: Vec<String> = self.programs.values().map(stamp).collect();
         Installation {
             version: self.version.clone(),
-            location: self.programs.values().next().cloned().unwrap_or_default(),
+            location: self.location.clone(),
             identity: format!("{} {stamps:?}", self.version),
         }
     }

@@ -1,12 +1,13 @@
-//! Reads the errors that a failed build wrote.
+//! Reads the errors that a failed build wrote as text.
 
 use regex::{Captures, Regex};
 
 use super::Recipe;
-use crate::model::build::{CompileError, Sources};
+use super::build_tools::{BuildFailure, FinishedStep};
+use super::building::BuildRecord;
+use crate::model::build::CompileError;
 use crate::model::observation::Frame;
 use crate::sandbox::CODE;
-use crate::support::error::Fault;
 use crate::support::text;
 
 /// Most compilers write `file:line:column: error: message`, or part of that.
@@ -21,79 +22,130 @@ const REMARKS: &[&str] = &["note:", "warning", "help:"];
 /// A linker's errors have no place, yet the source is to blame for these.
 const LINKER_ERRORS: &[&str] = &["undefined reference", "multiple definition"];
 
-/// Signs that the toolchain or the machine is at fault, in a message that points at no source line.
-const FAILURE_SIGNS: &[&str] = &[
+/// Signs that the machine is at fault, whatever else a tool's message says.
+const MACHINE_FAILURE_SIGNS: &[&str] = &[
     "No space left",
-    "Permission denied",
     "Operation not permitted",
     "Cannot allocate",
     "cannot execute",
-    "cannot find",
     "error while loading",
     "internal compiler error",
-    "not found",
-    "No such file",
     "Resource temporarily unavailable",
+    // This is how `make` says that a tool is not installed.
+    "] Error 127",
 ];
 
-/// Returns the errors in the `output` of a failed build. It is a fault if the source cannot be to
-/// blame.
-pub fn compile_errors(
-    output: &str,
-    sources: &Sources,
-    recipes: &[&Recipe],
-) -> Result<Vec<CompileError>, Fault> {
-    let output = output.replace(&format!("{CODE}/"), "");
-    let errors = located_errors(&output, sources, recipes);
-    if !errors.is_empty() {
-        return Ok(errors);
-    }
-    let message = match output.lines().find_map(linker_error) {
-        Some(message) => message.to_owned(),
-        None if is_tool_failure(&output, recipes) => {
-            let start = text::excerpt(output.trim(), 3);
-            return Err(Fault(format!(
-                "the build failed for a reason outside the source: {start}"
-            )));
+/// Signs that something is missing. That is the machine's fault, unless the student asked for it.
+const MISSING_THING_SIGNS: &[&str] = &[
+    "Permission denied",
+    "cannot find",
+    "not found",
+    "No such file",
+];
+
+/// A rubric's own build command that ended with an error.
+pub struct FailedCommand<'a> {
+    pub step: &'a FinishedStep,
+    /// Whether the student may have written what the command does, as in a Makefile.
+    pub follows_students_rules: bool,
+    /// The recipes whose tools it may have used.
+    pub recipes: &'a [&'a Recipe],
+}
+
+impl FailedCommand<'_> {
+    /// `path_of` returns the path of a source file that the command names, or `None` for any other.
+    pub fn explain(
+        &self,
+        path_of: &dyn Fn(&str) -> Option<String>,
+        record: &BuildRecord,
+    ) -> BuildFailure {
+        let output = without_code_folder(&self.step.output);
+        let patterns = self.recipes.iter().flat_map(|recipe| recipe.error_patterns);
+        let errors = located_errors(&output, patterns.copied(), path_of);
+        if !errors.is_empty() {
+            return BuildFailure::Errors(errors);
         }
-        None => text::excerpt(output.trim(), 8),
+        if let Some(error) = linker_errors(&output).next() {
+            return BuildFailure::Errors(vec![CompileError::without_place(error)]);
+        }
+        let own_signs = self.recipes.iter().flat_map(|recipe| recipe.failure_signs);
+        let is_students_doing = self.follows_students_rules
+            || record.tree_paths.keys().any(|path| output.contains(path));
+        let is_fault = blames_the_machine(&output)
+            || own_signs.into_iter().any(|sign| output.contains(sign))
+            || !is_students_doing && MISSING_THING_SIGNS.iter().any(|sign| output.contains(sign));
+        if is_fault {
+            return BuildFailure::of_the_tool(&output);
+        }
+        let errors = vec![CompileError::without_place(text::excerpt(output.trim(), 8))];
+        if self.follows_students_rules {
+            let doubt = "`make` failed, though not at any line of the source.".to_owned();
+            BuildFailure::Doubtful(errors, doubt)
+        } else {
+            BuildFailure::Errors(errors)
+        }
+    }
+}
+
+pub fn without_code_folder(output: &str) -> String {
+    output.replace(&format!("{CODE}/"), "")
+}
+
+/// Returns whether the output of a failed tool, which points at no source line, shows that the
+/// machine is at fault.
+pub fn blames_the_machine(output: &str) -> bool {
+    output.trim().is_empty()
+        || MACHINE_FAILURE_SIGNS
+            .iter()
+            .any(|sign| output.contains(sign))
+}
+
+/// Chooses between the failure of the files that a program needs and that of all files. If the
+/// former only fails to link, what it lacks is probably in a file that does not compile.
+pub fn more_telling(of_needed: BuildFailure, of_all: BuildFailure) -> BuildFailure {
+    let is_link_error = |error: &CompileError| linker_errors(&error.message).next().is_some();
+    let only_fails_to_link = |failure: &BuildFailure| {
+        !failure.errors().is_empty() && failure.errors().iter().all(is_link_error)
     };
-    Ok(vec![CompileError {
-        file: String::new(),
-        line: 0,
-        column: 0,
-        message,
-    }])
+    if only_fails_to_link(&of_needed) && !only_fails_to_link(&of_all) {
+        of_all
+    } else {
+        of_needed
+    }
 }
 
-fn located_errors(output: &str, sources: &Sources, recipes: &[&Recipe]) -> Vec<CompileError> {
-    let own_patterns = recipes.iter().flat_map(|recipe| recipe.error_patterns);
+/// Returns the errors that `output` places in source files. `own_patterns` are for those that are
+/// not written in the usual way.
+pub fn located_errors<'a>(
+    output: &str,
+    own_patterns: impl Iterator<Item = &'a str>,
+    path_of: &dyn Fn(&str) -> Option<String>,
+) -> Vec<CompileError> {
     let mut errors = Vec::new();
-    for pattern in [&USUAL_ERROR_PATTERN].into_iter().chain(own_patterns) {
+    for pattern in [USUAL_ERROR_PATTERN].into_iter().chain(own_patterns) {
         let pattern = Regex::new(pattern).expect("the pattern is fixed");
-        errors.extend(pattern.captures_iter(output).map(|found| error_in(&found)));
+        for found in pattern.captures_iter(output) {
+            let message = &found["message"];
+            let is_remark = REMARKS.iter().any(|start| message.starts_with(start));
+            if let Some(file) = path_of(&found["file"])
+                && !is_remark
+            {
+                errors.push(CompileError {
+                    file,
+                    line: number_in(&found, "line"),
+                    column: number_in(&found, "column"),
+                    message: message.to_owned(),
+                });
+            }
+        }
     }
-    errors.retain(|error| {
-        let is_remark = REMARKS.iter().any(|start| error.message.starts_with(start));
-        sources.contains_key(&error.file) && !is_remark
-    });
     errors
-}
-
-fn error_in(found: &Captures<'_>) -> CompileError {
-    CompileError {
-        file: found["file"].trim_start_matches("./").to_owned(),
-        line: number_in(found, "line"),
-        column: number_in(found, "column"),
-        message: found["message"].to_owned(),
-    }
 }
 
 /// Returns the stack frame in a match that has the groups `file` and `line`.
 pub fn frame_in(found: &Captures<'_>) -> Frame {
-    let file_name = found["file"].rsplit(['/', '\\']).next();
     Frame {
-        file: file_name.unwrap_or_default().to_owned(),
+        file: found["file"].to_owned(),
         line: number_in(found, "line"),
         method: String::new(),
     }
@@ -104,13 +156,10 @@ fn number_in(found: &Captures<'_>, group: &str) -> usize {
     digits.parse().unwrap_or(0)
 }
 
-fn linker_error(line: &str) -> Option<&str> {
-    let start = LINKER_ERRORS.iter().find_map(|sign| line.find(sign))?;
-    Some(&line[start..])
-}
-
-fn is_tool_failure(output: &str, recipes: &[&Recipe]) -> bool {
-    let own_signs = recipes.iter().flat_map(|recipe| recipe.failure_signs);
-    let mut signs = FAILURE_SIGNS.iter().chain(own_signs);
-    output.trim().is_empty() || signs.any(|sign| output.contains(sign))
+/// Returns each of the linker's complaints about the source, without the object files that it names.
+pub fn linker_errors(output: &str) -> impl Iterator<Item = &str> {
+    output.lines().filter_map(|line| {
+        let start = LINKER_ERRORS.iter().find_map(|sign| line.find(sign))?;
+        line[start..].split("; ").next()
+    })
 }

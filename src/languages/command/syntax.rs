@@ -6,8 +6,8 @@ use std::sync::Arc;
 use tree_sitter::Node;
 
 use super::constructs::{self, ConstructNodes};
-use crate::languages::Settings;
-use crate::support::files;
+use crate::languages::Endings;
+use crate::support::{files, paths};
 use crate::syntax::constructs::{Construct, is_name_character};
 use crate::syntax::outline::{EntryPoint, Outline};
 use crate::syntax::{Grammar, SourceFile, Syntax, tree};
@@ -16,58 +16,81 @@ use crate::syntax::{Grammar, SourceFile, Syntax, tree};
 pub struct ModuleGrammar {
     pub grammar: Grammar,
     pub constructs: ConstructNodes,
-    /// The kinds of node that bring in another module by its name.
-    pub imports: &'static [&'static str],
+    /// Does the work of [`Syntax::dependencies`].
+    pub dependencies: fn(&[SourceFile]) -> Vec<BTreeSet<usize>>,
     pub entry_rule: EntryRule,
     /// The pieces of text that suggest that a file reads input or arguments.
     pub input_signs: &'static [&'static str],
+    pub is_unit_test: fn(&SourceFile) -> bool,
+    /// The name, without its ending, of a file that stands for the folder that it is in.
+    pub folder_module: Option<&'static str>,
+    /// Does the work of [`Syntax::declares_encoding`].
+    pub declares_encoding: fn(&[u8]) -> bool,
 }
 
 /// Where a program can start.
 #[derive(Clone, Copy)]
 pub enum EntryRule {
-    /// Any file can be run, from its first line.
-    AnyFile,
+    /// Any file can be run, from its first line. The function says what running it would do.
+    Script(fn(&SourceFile) -> ScriptWork),
     /// A file can be run if it defines a function of this name.
     Function(&'static str),
+    /// The same holds, and the files that do not define it are linked to those that do.
+    LinkedFunction(&'static str),
+}
+
+/// When a script does more than define things.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ScriptWork {
+    Never,
+    OnlyWhenRun,
+    AlsoWhenImported,
 }
 
 pub struct ModuleSyntax {
     /// This is `None` for a language whose files are not parsed.
     module_grammar: Option<&'static ModuleGrammar>,
-    /// The ending under which files are compiled.
-    main_extension: String,
-    /// The endings of files that are included by others. Such a file keeps its ending.
-    included_extensions: &'static [&'static str],
+    endings: Endings,
 }
 
 impl ModuleSyntax {
     pub fn shared(
         module_grammar: Option<&'static ModuleGrammar>,
-        usual_extensions: &'static [&'static str],
-        settings: &Settings,
+        endings: &Endings,
     ) -> Arc<dyn Syntax> {
-        let extensions = settings.extensions_or(usual_extensions);
         Arc::new(Self {
             module_grammar,
-            main_extension: extensions.into_iter().next().unwrap_or_default(),
-            included_extensions: usual_extensions.get(1..).unwrap_or_default(),
+            endings: endings.clone(),
         })
     }
 
-    fn has_entry_point(&self, file: &SourceFile) -> bool {
+    /// Returns the one of the language's endings that the file was saved with.
+    fn ending_of(&self, file: &SourceFile) -> &str {
+        let name = file.name().to_lowercase();
+        let name = files::without_suffix(name.trim_end_matches(".txt")).0;
+        let mut endings = self.endings.all();
+        let own = endings.find(|ending| name.ends_with(&format!(".{ending}")));
+        own.or(self.endings.compiled.first())
+            .map_or("", String::as_str)
+    }
+
+    /// Returns what running `file` would do, or `None` if it cannot be run.
+    fn work_of(&self, file: &SourceFile) -> Option<ScriptWork> {
         let Some(module_grammar) = self.module_grammar else {
-            return true;
+            return Some(ScriptWork::OnlyWhenRun);
         };
-        match module_grammar.entry_rule {
-            EntryRule::AnyFile => true,
-            EntryRule::Function(wanted) if file.is_well_formed() => {
-                file.functions().any(|(name, _)| name == wanted)
+        let has_function = match module_grammar.entry_rule {
+            EntryRule::Script(work_of) => return Some(work_of(file)),
+            EntryRule::Function(wanted) | EntryRule::LinkedFunction(wanted) => {
+                // A syntax error can hide the function from the parser, and the compiler must
+                // report it.
+                file.functions()
+                    .any(|(name, node)| name == wanted && is_free_function(node, file))
+                    || !file.is_well_formed()
+                        && has_word_in_code(file, wanted, &module_grammar.grammar)
             }
-            // A syntax error can hide the function from the parser, and the compiler must report
-            // it.
-            EntryRule::Function(wanted) => has_word_in_code(file, wanted, &module_grammar.grammar),
-        }
+        };
+        has_function.then_some(ScriptWork::OnlyWhenRun)
     }
 
     fn reads_input(&self, file: &SourceFile) -> bool {
@@ -79,7 +102,21 @@ impl ModuleSyntax {
 }
 
 /// Words that suggest, in many languages, that a file reads input or arguments.
-const UNPARSED_INPUT_SIGNS: &[&str] = &["System.in", "Scanner", "Reader", "args["];
+const UNPARSED_INPUT_SIGNS: &[&str] = &[
+    "stdin",
+    "STDIN",
+    "Stdin",
+    "System.in",
+    "read",
+    "Read",
+    "scan",
+    "Scan",
+    "cin",
+    "gets",
+    "getLine",
+    "argv",
+    "args[",
+];
 
 impl Syntax for ModuleSyntax {
     fn grammar(&self) -> Option<&'static Grammar> {
@@ -88,46 +125,62 @@ impl Syntax for ModuleSyntax {
 
     fn outline(&self, file: &SourceFile) -> Outline {
         let stem = files::original_stem(file.name());
-        let ending = file
-            .name()
-            .trim_end_matches(".txt")
-            .rsplit('.')
-            .next()
-            .unwrap_or_default();
+        let ending = self.ending_of(file);
         let is_included = self
-            .included_extensions
+            .endings
+            .included
             .iter()
-            .any(|included| included.eq_ignore_ascii_case(ending));
-        let (module, build_name) = if is_included {
-            (format!("{stem}.{ending}"), format!("{stem}.{ending}"))
+            .any(|included| included == ending);
+        let is_folder_module = self
+            .module_grammar
+            .is_some_and(|known| known.folder_module == Some(stem));
+        let module = if is_included {
+            format!("{stem}.{ending}")
+        } else if is_folder_module {
+            format!("{}/", paths::last_part(file.folder().unwrap_or_default()))
         } else {
-            (stem.to_owned(), format!("{stem}.{}", self.main_extension))
+            stem.to_owned()
         };
-        let mut entry_points = Vec::new();
-        if self.has_entry_point(file) {
-            entry_points.push(EntryPoint {
-                name: module.clone(),
-                start_name: module.clone(),
-                span: 0..file.text.len(),
-                reads_input: self.reads_input(file),
-            });
-        }
+        let work = if is_included {
+            None
+        } else {
+            self.work_of(file)
+        };
+        let reads_input = self.reads_input(file);
+        let entry_point = work.filter(|_| !is_folder_module).map(|work| EntryPoint {
+            name: module.clone(),
+            start_name: module.clone(),
+            span: 0..file.text.len(),
+            reads_input,
+            does_something: work != ScriptWork::Never,
+        });
+        let links_files = self
+            .module_grammar
+            .is_some_and(|known| matches!(known.entry_rule, EntryRule::LinkedFunction(_)));
         Outline {
-            build_name,
+            build_name: format!("{stem}.{ending}"),
             module: Some(module),
-            entry_points,
+            entry_points: entry_point.into_iter().collect(),
+            reads_input,
+            is_unit_test: self
+                .module_grammar
+                .is_some_and(|known| (known.is_unit_test)(file)),
+            runs_when_imported: work == Some(ScriptWork::AlsoWhenImported),
+            is_linked: links_files && !is_included && work.is_none(),
             ..Outline::default()
         }
     }
 
-    fn names_used(&self, file: &SourceFile) -> BTreeSet<String> {
-        let import_kinds = self.module_grammar.map_or(&[][..], |known| known.imports);
-        file.nodes()
-            .filter(|node| import_kinds.contains(&node.kind()))
-            .flat_map(tree::descendants)
-            .filter(|node| node.kind() == "identifier")
-            .map(|name| file.text_of(name).to_owned())
-            .collect()
+    fn dependencies(&self, files: &[SourceFile]) -> Vec<BTreeSet<usize>> {
+        match self.module_grammar {
+            Some(known) => (known.dependencies)(files),
+            None => vec![BTreeSet::new(); files.len()],
+        }
+    }
+
+    fn declares_encoding(&self, saved_bytes: &[u8]) -> bool {
+        self.module_grammar
+            .is_some_and(|known| (known.declares_encoding)(saved_bytes))
     }
 
     fn string_literals(&self, file: &SourceFile) -> Vec<String> {
@@ -146,6 +199,12 @@ impl Syntax for ModuleSyntax {
             None => BTreeSet::new(),
         }
     }
+}
+
+/// Rules out a method, whether it is written inside its class or with the class's name.
+fn is_free_function(function: Node<'_>, file: &SourceFile) -> bool {
+    let heading = file.text_of(function).split('(').next().unwrap_or_default();
+    !heading.contains("::") && !tree::parent_kind(function).ends_with("declaration_list")
 }
 
 /// Cuts the content of a string at its escape sequences, which some grammars keep inside it.

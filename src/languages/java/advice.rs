@@ -7,6 +7,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::syntax::{RELAXED_MAIN_RELEASE, is_main};
+use crate::languages::Settings;
 use crate::languages::advice::{Advice, NearMiss, NoEntryPoint, Symptom};
 use crate::model::observation::Thrown;
 use crate::syntax::SourceFile;
@@ -81,10 +83,16 @@ impl Advice for JavaAdvice {
         }
     }
 
-    fn describe_no_entry_point<'a>(&self, files: &[&'a SourceFile]) -> NoEntryPoint<'a> {
+    fn describe_no_entry_point<'a>(
+        &self,
+        files: &[&'a SourceFile],
+        settings: &Settings,
+    ) -> NoEntryPoint<'a> {
         NoEntryPoint {
             message: "There is no `public static void main(String[] args)` to run.",
-            near_miss: files.iter().find_map(|file| misdeclared_main(file)),
+            near_miss: files
+                .iter()
+                .find_map(|file| misdeclared_main(file, super::release(settings))),
         }
     }
 
@@ -118,14 +126,25 @@ impl Advice for JavaAdvice {
     }
 }
 
-fn misdeclared_main(file: &SourceFile) -> Option<NearMiss<'_>> {
+fn misdeclared_main(file: &SourceFile, release: u32) -> Option<NearMiss<'_>> {
     let mut members = file.outline.classes.iter().flat_map(|class| &class.members);
     let main = members.find(|member| member.name.eq_ignore_ascii_case("main"))?;
-    Some(NearMiss {
+    let mut near_miss = NearMiss {
         file,
         line: main.line,
         advice: format!(
             "`{main}` is close, but Java starts only a `main` that is declared just so."
         ),
-    })
+        doubt: None,
+    };
+    if is_main(main, RELAXED_MAIN_RELEASE) {
+        near_miss.advice = format!(
+            "`{main}` is close, but this assignment is for Java {release}, which starts only a \
+             `main` that is declared just so, inside a class."
+        );
+        near_miss.doubt = Some(format!(
+            "`{main}` would start on Java {RELAXED_MAIN_RELEASE}, but the rubric's `release` is {release}."
+        ));
+    }
+    Some(near_miss)
 }

@@ -21,13 +21,23 @@ pub static DEFINITION: Definition = Definition {
     name: "java",
     title: "Java",
     extensions: &["java"],
-    project_files: &["module-info.java", "package-info.java"],
+    included_extensions: &[],
+    project_files: &[
+        "module-info.java",
+        "package-info.java",
+        "pom.xml",
+        "build.gradle",
+        "settings.gradle",
+        "gradlew",
+        "gradlew.bat",
+        "MANIFEST.MF",
+    ],
     library_extensions: &["jar"],
     build_style: BuildStyle::AnyFiles {
         select_artifacts: packages::class_files_of,
     },
     check_settings,
-    new_syntax: |settings| {
+    new_syntax: |_, settings| {
         Arc::new(syntax::JavaSyntax {
             release: release(settings),
         })
@@ -42,7 +52,7 @@ pub static DEFINITION: Definition = Definition {
         read_comments: Some(comments::read),
         read_indentation: Some(indentation::read),
         read_identifiers: Some(identifiers::declared_in),
-        records_typing: true,
+        types_input_by_default: true,
         packages: Some(&packages::PACKAGES),
         self_test: Some(SelfTestProgram {
             file_name: "SelfTest.java",

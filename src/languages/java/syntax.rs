@@ -1,8 +1,10 @@
 //! Reads Java source. This file implements [`Syntax`], and its folder holds the analyses.
 
 pub mod comments;
+mod compact;
 mod constructs;
 pub mod declarations;
+mod dependencies;
 pub mod formula;
 pub mod identifiers;
 pub mod indentation;
@@ -12,18 +14,27 @@ pub mod tokens;
 
 use std::collections::BTreeSet;
 
-use tree_sitter::Node;
-
 use crate::support::files;
 use crate::syntax::constructs::Construct;
 use crate::syntax::outline::{Class, EntryPoint, Member, MemberKind, Outline, Visibility};
 use crate::syntax::{Grammar, SourceFile, Syntax, tree};
 
 /// From this release on, `main` need not be public or static, nor take arguments.
-const RELAXED_MAIN_RELEASE: u32 = 25;
+pub const RELAXED_MAIN_RELEASE: u32 = 25;
 
 /// The pieces of text that suggest that a class reads input or arguments.
-const INPUT_SIGNS: &[&str] = &["System.in", "Scanner", "Reader", "args["];
+const INPUT_SIGNS: &[&str] = &[
+    "System.in",
+    "Scanner",
+    "Reader",
+    "args[",
+    "readln(",
+    "console()",
+    "StdIn.",
+    "Files.read",
+];
+
+const TEST_FRAMEWORKS: &[&str] = &["org.junit.", "junit.framework.", "org.testng."];
 
 pub static GRAMMAR: Grammar = Grammar {
     parser: || tree_sitter_java::LANGUAGE.into(),
@@ -63,33 +74,35 @@ impl Syntax for JavaSyntax {
     }
 
     fn outline(&self, file: &SourceFile) -> Outline {
-        let mut outline = match file.root() {
-            Some(root) if file.is_well_formed() => outline::read(root, &file.text),
+        let stem = stem_as_class_name(file);
+        let mut outline = match (compact::read(&file.text, &stem), file.root()) {
+            (Some(outline), _) => outline,
+            (None, Some(root)) if file.is_well_formed() => outline::read(root, &file.text),
             _ => salvage::read(&file.text),
         };
-        outline.build_name = build_name(file, &outline);
+        // A file with a public class must be compiled under that class's name.
+        let class_name = outline.public_class().map_or(&stem, |class| &class.name);
+        outline.build_name = format!("{class_name}.java");
+        outline.reads_input = INPUT_SIGNS.iter().any(|sign| file.text.contains(sign));
+        outline.is_unit_test = TEST_FRAMEWORKS
+            .iter()
+            .any(|package| file.text.contains(package));
         outline.entry_points = outline
             .classes
             .iter()
-            .filter(|class| class.members.iter().any(|member| self.is_main(member)))
+            .filter(|class| {
+                class
+                    .members
+                    .iter()
+                    .any(|member| is_main(member, self.release))
+            })
             .map(|class| entry_point(class, &file.text))
             .collect();
         outline
     }
 
-    fn names_used(&self, file: &SourceFile) -> BTreeSet<String> {
-        let mut names = if file.is_well_formed() {
-            names_in_tree(file)
-        } else {
-            words_in(&file.text)
-        };
-        if names.contains("forName") || names.contains("loadClass") {
-            // Any string may name a class that is loaded by reflection.
-            for literal in self.string_literals(file) {
-                names.extend(literal.rsplit('.').next().map(str::to_owned));
-            }
-        }
-        names
+    fn dependencies(&self, files: &[SourceFile]) -> Vec<BTreeSet<usize>> {
+        dependencies::of_each(files)
     }
 
     fn string_literals(&self, file: &SourceFile) -> Vec<String> {
@@ -104,19 +117,16 @@ impl Syntax for JavaSyntax {
     }
 }
 
-impl JavaSyntax {
-    fn is_main(&self, member: &Member) -> bool {
-        if member.kind != MemberKind::Method || member.name != "main" || member.type_name != "void"
-        {
-            return false;
-        }
-        let takes_arguments = member.parameters == ["String[]"];
-        if self.release >= RELAXED_MAIN_RELEASE {
-            member.visibility != Visibility::Private
-                && (takes_arguments || member.parameters.is_empty())
-        } else {
-            member.visibility == Visibility::Public && member.is_static && takes_arguments
-        }
+pub fn is_main(member: &Member, release: u32) -> bool {
+    if member.kind != MemberKind::Method || member.name != "main" || member.type_name != "void" {
+        return false;
+    }
+    let takes_arguments = member.parameters == ["String[]"];
+    if release >= RELAXED_MAIN_RELEASE {
+        member.visibility != Visibility::Private
+            && (takes_arguments || member.parameters.is_empty())
+    } else {
+        member.visibility == Visibility::Public && member.is_static && takes_arguments
     }
 }
 
@@ -125,15 +135,13 @@ pub fn mentions(file: &SourceFile, word: &str) -> bool {
     file.text.contains(word) && tokens::all(&file.text).any(|token| token.text == word)
 }
 
-/// A file with a public class must be compiled under that class's name.
-fn build_name(file: &SourceFile, outline: &Outline) -> String {
-    match outline.public_class() {
-        Some(class) => format!("{}.java", class.name),
-        None => {
-            let is_unusable = |character: char| !character.is_alphanumeric() && character != '$';
-            let stem = files::original_stem(file.name()).replace(is_unusable, "_");
-            format!("{stem}.java")
-        }
+fn stem_as_class_name(file: &SourceFile) -> String {
+    let is_unusable = |character: char| !character.is_alphanumeric() && character != '$';
+    let stem = files::original_stem(file.name()).replace(is_unusable, "_");
+    if stem.starts_with(char::is_numeric) {
+        format!("_{stem}")
+    } else {
+        stem
     }
 }
 
@@ -150,36 +158,6 @@ fn entry_point(class: &Class, text: &str) -> EntryPoint {
         start_name: class.nested_name.clone(),
         span,
         reads_input: INPUT_SIGNS.iter().any(|sign| own_text.contains(sign)),
+        does_something: true,
     }
-}
-
-/// Returns every type name, and every other name that is no variable or method of the file.
-fn names_in_tree(file: &SourceFile) -> BTreeSet<String> {
-    const DECLARATIONS: &[&str] = &[
-        "variable_declarator",
-        "formal_parameter",
-        "enhanced_for_statement",
-        "method_declaration",
-    ];
-    let declared: BTreeSet<&str> = file
-        .nodes()
-        .filter_map(|node| tree::field_of(node, DECLARATIONS, "name"))
-        .map(|name| file.text_of(name))
-        .collect();
-    let may_be_class = |node: &Node<'_>| match node.kind() {
-        "type_identifier" => true,
-        "identifier" => !declared.contains(file.text_of(*node)),
-        _ => false,
-    };
-    file.nodes()
-        .filter(may_be_class)
-        .map(|node| file.text_of(node).to_owned())
-        .collect()
-}
-
-fn words_in(text: &str) -> BTreeSet<String> {
-    tokens::all(text)
-        .filter(|token| token.kind == tokens::TokenKind::Word)
-        .map(|token| token.text.to_owned())
-        .collect()
 }

@@ -12,11 +12,12 @@ pub static DEFINITION: Definition = Definition {
     name: "other",
     title: "another language",
     extensions: &[],
+    included_extensions: &[],
     project_files: &[],
     library_extensions: &[],
     build_style: BuildStyle::FromEntryPoint,
     check_settings,
-    new_syntax: |settings| ModuleSyntax::shared(None, &[], settings),
+    new_syntax: |endings, _| ModuleSyntax::shared(None, endings),
     new_toolchain: || CommandToolchain::boxed(built_in_recipes()),
     advice: &BorrowedAdvice,
     features: Features::NONE,
@@ -24,7 +25,11 @@ pub static DEFINITION: Definition = Definition {
 
 fn check_settings(settings: &Settings) -> Vec<SettingsProblem> {
     let mut problems = command::check_settings(settings, None);
-    if settings.extensions_or(&[]).is_empty() {
+    if settings
+        .commands
+        .as_ref()
+        .is_none_or(|commands| commands.extensions.is_empty())
+    {
         problems.push(command::missing_key("extensions", r#""js""#));
     }
     problems

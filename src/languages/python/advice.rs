@@ -1,6 +1,8 @@
 //! What Python's common exceptions usually mean.
 
 use crate::languages::advice::{Advice, Symptom};
+use crate::model::observation::Thrown;
+use crate::support::text;
 
 pub struct PythonAdvice;
 
@@ -19,5 +21,13 @@ impl Advice for PythonAdvice {
             _ => return None,
         };
         Some(advice.to_owned())
+    }
+
+    fn doubt_about_crash(&self, thrown: &Thrown) -> Option<String> {
+        let doubt = format!(
+            "It needs a module that is not here ({}).",
+            text::clip(&thrown.message, 100)
+        );
+        thrown.is("ModuleNotFoundError").then_some(doubt)
     }
 }

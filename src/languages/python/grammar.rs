@@ -1,9 +1,13 @@
 //! The names that Python's grammar gives to things.
 
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
 use tree_sitter::Node;
 
-use crate::languages::command::{ConstructNodes, EntryRule, ModuleGrammar};
-use crate::syntax::{Grammar, tree};
+use super::imports;
+use crate::languages::command::{ConstructNodes, EntryRule, ModuleGrammar, ScriptWork};
+use crate::syntax::{Grammar, SourceFile, path_words, tree};
 
 const OPERATIONS: &[&str] = &[
     "assignment",
@@ -55,10 +59,71 @@ pub static PYTHON: ModuleGrammar = ModuleGrammar {
             Some(written.split('.').map(str::trim).collect())
         },
     },
-    imports: &["import_statement", "import_from_statement"],
-    entry_rule: EntryRule::AnyFile,
-    input_signs: &["Reader", "args["],
+    dependencies: imports::dependencies,
+    entry_rule: EntryRule::Script(work_of),
+    input_signs: &[
+        "input(",
+        "stdin",
+        "argv",
+        "argparse",
+        "open(",
+        "read_text(",
+        "read_bytes(",
+        "get_int(",
+        "get_float(",
+        "get_string(",
+    ],
+    is_unit_test,
+    folder_module: Some("__init__"),
+    declares_encoding,
 };
+
+/// A file that imports one of these is a test, or tells an installer about the project.
+const TOOL_MODULES: &[&str] = &["distutils", "pytest", "setuptools", "unittest"];
+
+fn is_unit_test(file: &SourceFile) -> bool {
+    // A program may hold its own tests, and is then still the program.
+    let is_only_for_tools =
+        path_words::is_named_like_a_test(&file.path) || !file.text.contains("input(");
+    let mut imported = imports::imports_in(file).into_iter();
+    is_only_for_tools && imported.any(|import| TOOL_MODULES.contains(&import.path.as_str()))
+}
+
+fn work_of(file: &SourceFile) -> ScriptWork {
+    let has_call = |node: Node<'_>| tree::descendants(node).any(|inner| inner.kind() == "call");
+    let work_of_statement = |statement: Node<'_>| match statement.kind() {
+        "function_definition" | "class_definition" | "decorated_definition" => ScriptWork::Never,
+        "if_statement"
+            if file
+                .line(tree::line_of(statement))
+                .is_some_and(|line| line.contains("__main__")) =>
+        {
+            ScriptWork::OnlyWhenRun
+        }
+        _ if has_call(statement) => ScriptWork::AlsoWhenImported,
+        _ => ScriptWork::Never,
+    };
+    match file.root() {
+        Some(root) if file.is_well_formed() => {
+            let all = tree::children(root).into_iter().map(work_of_statement);
+            all.max().unwrap_or(ScriptWork::Never)
+        }
+        // The errors of a broken script are the ones to report.
+        _ => ScriptWork::OnlyWhenRun,
+    }
+}
+
+/// Looks for a coding line in the first two lines. One that says UTF-8 does not count, since such a
+/// file reads the same either way, and is forgiven if it was saved in another encoding.
+fn declares_encoding(saved_bytes: &[u8]) -> bool {
+    static CODING_LINE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?-u)\A(?:[ \t\f]*(?:#.*)?\r?\n)?[ \t\f]*#.*?coding[:=][ \t]*(?<name>[-\w.]+)")
+            .expect("the pattern is fixed")
+    });
+    CODING_LINE
+        .captures(saved_bytes)
+        .is_some_and(|found| !found["name"].to_ascii_lowercase().starts_with(b"utf"))
+}
 
 fn callee(node: Node<'_>) -> Option<Node<'_>> {
     tree::field_of(node, &["call"], "function")

@@ -3,27 +3,24 @@
 mod advice;
 mod commands;
 mod grammar;
+mod imports;
 
 use super::command::{self, CommandToolchain, ModuleSyntax};
 use super::features::Features;
 use super::{BuildStyle, Definition};
 use commands::RECIPE;
 
-const EXTENSIONS: &[&str] = &["py"];
-
 pub static DEFINITION: Definition = Definition {
     name: "python",
     title: "Python",
-    extensions: EXTENSIONS,
-    project_files: &["__init__.py"],
+    extensions: &["py"],
+    included_extensions: &[],
+    project_files: &[],
     library_extensions: &[],
     build_style: BuildStyle::FromEntryPoint,
     check_settings: |settings| command::check_settings(settings, Some(&RECIPE)),
-    new_syntax: |settings| ModuleSyntax::shared(Some(&grammar::PYTHON), EXTENSIONS, settings),
+    new_syntax: |endings, _| ModuleSyntax::shared(Some(&grammar::PYTHON), endings),
     new_toolchain: || CommandToolchain::boxed(vec![&RECIPE]),
     advice: &advice::PythonAdvice,
-    features: Features {
-        recipe: Some(&RECIPE),
-        ..Features::NONE
-    },
+    features: Features::of_recipe(&RECIPE),
 };

@@ -38,9 +38,14 @@ pub static RUST: ModuleGrammar = ModuleGrammar {
         self_names: &["self", "Self"],
         called_path,
     },
-    imports: &["mod_item"],
+    dependencies: super::modules::dependencies,
     entry_rule: EntryRule::Function("main"),
-    input_signs: &["Reader", "args["],
+    input_signs: &["stdin", "args(", "read_to_string", "File::open", "fs::read"],
+    is_unit_test: |file| {
+        file.path.split('/').any(|folder| folder == "tests") && file.text.contains("#[test]")
+    },
+    folder_module: Some("mod"),
+    declares_encoding: |_| false,
 };
 
 fn callee(node: Node<'_>) -> Option<Node<'_>> {

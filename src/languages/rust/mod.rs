@@ -1,7 +1,10 @@
 //! Rust.
 
 mod commands;
+mod diagnostics;
 mod grammar;
+mod manifest;
+mod modules;
 
 use super::advice::NoAdvice;
 use super::command::{self, CommandToolchain, ModuleSyntax};
@@ -9,21 +12,17 @@ use super::features::Features;
 use super::{BuildStyle, Definition};
 use commands::RECIPE;
 
-const EXTENSIONS: &[&str] = &["rs"];
-
 pub static DEFINITION: Definition = Definition {
     name: "rust",
     title: "Rust",
-    extensions: EXTENSIONS,
-    project_files: &["build.rs"],
+    extensions: &["rs"],
+    included_extensions: &[],
+    project_files: &["build.rs", "Cargo.toml"],
     library_extensions: &[],
     build_style: BuildStyle::FromEntryPoint,
     check_settings: |settings| command::check_settings(settings, Some(&RECIPE)),
-    new_syntax: |settings| ModuleSyntax::shared(Some(&grammar::RUST), EXTENSIONS, settings),
+    new_syntax: |endings, _| ModuleSyntax::shared(Some(&grammar::RUST), endings),
     new_toolchain: || CommandToolchain::boxed(vec![&RECIPE]),
     advice: &NoAdvice,
-    features: Features {
-        recipe: Some(&RECIPE),
-        ..Features::NONE
-    },
+    features: Features::of_recipe(&RECIPE),
 };

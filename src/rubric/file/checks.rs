@@ -175,6 +175,8 @@ pub struct RunKeys {
     pub exit: Option<ExitFile>,
     /// A program in the rubric's folder that judges the output, where several answers are right.
     pub checker: Option<String>,
+    /// For C and C++: a leak or a bad access fails the check.
+    pub memcheck: bool,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]

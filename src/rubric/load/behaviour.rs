@@ -37,6 +37,14 @@ impl Loader<'_> {
         if let Some(echo) = run_keys.echo {
             self.validate_echo(echo, keys.stdin, at.key("echo"));
         }
+        if run_keys.memcheck && !self.language.features().checks_memory() {
+            let titles = languages::titles_where(|language| language.features.checks_memory());
+            self.problems.add(
+                at.key("memcheck"),
+                format!("`memcheck` is only for {titles}"),
+                "remove it",
+            );
+        }
         let checker = run_keys
             .checker
             .and_then(|name| self.instructor_program(&name, at.key("checker")));
@@ -46,6 +54,7 @@ impl Loader<'_> {
             output_file: run_keys.output_file,
             silent: run_keys.silent,
             echo: run_keys.echo.unwrap_or_default(),
+            memcheck: run_keys.memcheck,
             exit: run_keys.exit.map_or(ExitRule::Status(0), exit_rule),
             checker: checker.map(Box::new),
         };
@@ -53,14 +62,6 @@ impl Loader<'_> {
     }
 
     fn validate_echo(&mut self, echo: Echo, stdin: Option<Stdin>, at: TomlLocation<'_>) {
-        if !self.language.features().records_typing {
-            let titles = languages::titles_where(|language| language.features.records_typing);
-            self.problems.add(
-                at,
-                format!("typing can be echoed only for {titles}"),
-                "remove `echo`; `compare = \"tokens\"` ignores how lines are broken",
-            );
-        }
         if echo != Echo::None && stdin == Some(Stdin::Pipe) {
             self.problems.add(
                 at,
@@ -108,10 +109,15 @@ impl Loader<'_> {
                 "move `build` to the rubric's [limits]",
             );
         }
+        let has_echo = matches!(&invocation, Invocation::Run(run) if run.echo != Echo::None);
+        let keyboard = match keys.stdin {
+            Some(stdin) => stdin == Stdin::Keyboard,
+            None => has_echo || self.language.features().types_input_by_default,
+        };
         let rules = Behaviour {
             invocation,
             comparison: self.comparison(&keys, at),
-            keyboard: keys.stdin != Some(Stdin::Pipe),
+            keyboard,
             data: self.data_of_check(&keys.data.0, at),
             limits: self.limits(&keys.limits, at.key("limits")),
         };

@@ -26,7 +26,12 @@ fn behaviour_title(behaviour: &WrittenBehaviour) -> String {
             } else {
                 ""
             };
-            format!("{output} is right{silence}")
+            let memory = if run.memcheck {
+                ", with no leak or bad access"
+            } else {
+                ""
+            };
+            format!("{output} is right{silence}{memory}")
         }
         Invocation::Call(rules) => {
             let first_call = behaviour

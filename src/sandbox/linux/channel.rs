@@ -55,6 +55,12 @@ impl Channel {
         Ok((Self(grader_end), supervisor_end))
     }
 
+    /// Returns a channel between a supervisor and the fork of it that is about to be the program.
+    pub fn both_ends() -> io::Result<(Self, Self)> {
+        let (first, second) = UnixStream::pair()?;
+        Ok((Self(first), Self(second)))
+    }
+
     pub fn from_stdin() -> io::Result<Self> {
         Ok(Self(io::stdin().as_fd().try_clone_to_owned()?.into()))
     }

@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 use std::fs::{self, File};
-use std::os::fd::OwnedFd;
+use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
@@ -11,7 +11,7 @@ use std::process::Command;
 use rustix::process::{self, Gid, Resource, Rlimit, Signal, Uid};
 use rustix::thread::{self, CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
 
-use super::channel::Instructions;
+use super::channel::{Channel, Instructions};
 use super::{landlock_rules, seccomp, step, sys, usage};
 use crate::model::sandbox_level::SandboxLevel;
 use crate::sandbox::process::retry_while_busy;
@@ -40,10 +40,13 @@ enum FilePermissions {
 }
 
 /// Confines this process and replaces it with the program. It returns only if a step fails.
+///
+/// If the program's input is typed, what tells of its reads is sent through `for_listener`.
 pub fn become_program(
     instructions: &Instructions,
     setting: &FolderAndUser,
     stdin: &OwnedFd,
+    for_listener: Option<&Channel>,
 ) -> Result<Infallible, String> {
     let work = setting.folder.join("work");
     step("leave the terminal", process::setsid())?;
@@ -51,8 +54,19 @@ pub fn become_program(
     step("enter the working folder", std::env::set_current_dir(&work))?;
     process::umask(rustix::fs::Mode::from_raw_mode(0o022));
     sys::unblock_signals();
-    set_resource_limits(instructions, setting.user)?;
     step("give up new privileges", thread::set_no_new_privs(true))?;
+    if let Some(channel) = for_listener {
+        let listener = seccomp::hold_reads_of_stdin()?;
+        step(
+            "hand over the listener",
+            channel.send(&(), Some(listener.as_fd())),
+        )?;
+    }
+    // At this level the supervisor is there only to type.
+    if instructions.level == SandboxLevel::Limits {
+        return execute(&instructions.launch, &work);
+    }
+    set_resource_limits(instructions, setting.user)?;
     let file_permissions = choose_file_permissions(instructions, setting.user)?;
     if instructions.level == SandboxLevel::Landlock {
         landlock_rules::confine(instructions)?;

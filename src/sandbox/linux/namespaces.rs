@@ -111,6 +111,8 @@ fn mount_devices(root: &Path) -> Result<(), String> {
     }
     let links = [
         ("dev/fd", "/proc/self/fd"),
+        // The C library keeps semaphores and shared memory here.
+        ("dev/shm", "/sandbox/tmp"),
         ("dev/stdin", "/proc/self/fd/0"),
         ("dev/stdout", "/proc/self/fd/1"),
         ("dev/stderr", "/proc/self/fd/2"),

@@ -1,6 +1,7 @@
 //! The system calls that a program is refused.
 
 use std::collections::BTreeMap;
+use std::os::fd::OwnedFd;
 
 use libc::c_long;
 use seccompiler::SeccompCmpOp::{Eq, MaskedEq, Ne};
@@ -9,7 +10,7 @@ use seccompiler::{
     SeccompFilter, SeccompRule, sock_filter,
 };
 
-use super::step;
+use super::{step, sys};
 use crate::model::sandbox_level::SandboxLevel;
 
 /// These calls are refused at every level.
@@ -114,6 +115,31 @@ pub fn confine(level: SandboxLevel) -> Result<(), String> {
     let refusals = step("build the seccomp filter", refusal_filter(level))?;
     step("apply seccomp", seccompiler::apply_filter(&no_new_calls()))?;
     step("apply seccomp", seccompiler::apply_filter(&refusals))
+}
+
+/// Makes each read of stdin wait for an answer, and returns the descriptor that tells of them.
+pub fn hold_reads_of_stdin() -> Result<OwnedFd, String> {
+    let attempt = "watch the program's input, which needs Linux 5.5 or later";
+    let mut rules = Refusals::new();
+    for call in [libc::SYS_read, libc::SYS_readv] {
+        step(attempt, refuse_if(&mut rules, call, &[(0, Eq, 0)]))?;
+    }
+    // The library has no action for holding a call, so another is put in and then replaced.
+    let architecture = step(attempt, std::env::consts::ARCH.try_into())?;
+    let filter = SeccompFilter::new(
+        rules,
+        SeccompAction::Allow,
+        SeccompAction::Log,
+        architecture,
+    );
+    let mut program: BpfProgram = step(attempt, filter.and_then(TryInto::try_into))?;
+    for instruction in &mut program {
+        let is_return = u32::from(instruction.code) == libc::BPF_RET | libc::BPF_K;
+        if is_return && instruction.k == libc::SECCOMP_RET_LOG {
+            instruction.k = libc::SECCOMP_RET_USER_NOTIF;
+        }
+    }
+    step(attempt, sys::apply_filter_with_listener(&program))
 }
 
 fn refusal_filter(level: SandboxLevel) -> Result<BpfProgram, BackendError> {

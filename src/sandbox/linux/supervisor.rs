@@ -6,12 +6,13 @@ use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::fs::chown;
 use std::process::ExitCode;
 
-use rustix::event::{PollFd, PollFlags, poll};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{self, Pid, Signal, WaitOptions};
 
 use super::channel::{Channel, Instructions, SupervisorMessage};
 use super::confinement::{FolderAndUser, become_program};
 use super::namespaces::{self, ReturnedIn};
+use super::typing::{TypingSetUp, Typist};
 use super::{NOBODY, step, sys};
 use crate::model::sandbox_level::SandboxLevel;
 use crate::sandbox::Exit;
@@ -56,10 +57,13 @@ fn run(channel: &Channel) -> Result<(), String> {
     }
 
     let signals = step("watch for signals", sys::child_signals())?;
-    let program = start_program(&instructions, &setting, stdin)?;
+    let (program, typing) = start_program(&instructions, &setting, stdin)?;
     let group = (!has_namespaces).then(|| program.as_raw_pid().cast_unsigned());
     let exit = match channel.send(&SupervisorMessage::Started { group }, None) {
-        Ok(()) => wait_for_exit(channel, &signals, program),
+        Ok(()) => match typing.map(Typist::new).transpose() {
+            Ok(typist) => wait_for_exit(channel, &signals, program, typist),
+            Err(_) => None,
+        },
         Err(_) => None,
     };
 
@@ -80,7 +84,8 @@ fn prepare_without_namespaces(instructions: &Instructions) -> Result<FolderAndUs
         "become a subreaper",
         process::set_child_subreaper(Some(process::getpid())),
     )?;
-    let user = sys::is_real_root().then(unused_user_id);
+    let changes_user = sys::is_real_root() && instructions.level != SandboxLevel::Limits;
+    let user = changes_user.then(unused_user_id);
     if user.is_none() && instructions.level == SandboxLevel::SeparateUser {
         return Err("only root can run programs as another user".to_owned());
     }
@@ -106,11 +111,38 @@ fn start_program(
     instructions: &Instructions,
     setting: &FolderAndUser,
     stdin: OwnedFd,
+) -> Result<(Pid, Option<TypingSetUp>), String> {
+    let Some(keyboard) = instructions.launch.keyboard.clone() else {
+        return Ok((fork_program(instructions, setting, &stdin, None)?, None));
+    };
+    let (typed_input, pipe) = step("make a pipe", std::io::pipe())?;
+    let (own_end, program_end) = step("make a channel", Channel::both_ends())?;
+    let program = fork_program(
+        instructions,
+        setting,
+        &typed_input.into(),
+        Some(&program_end),
+    )?;
+    let ((), listener) = step("watch the program's input", own_end.receive())?;
+    let typing = TypingSetUp {
+        keyboard,
+        listener: listener.ok_or("the program's input cannot be watched")?,
+        source: stdin,
+        pipe,
+    };
+    Ok((program, Some(typing)))
+}
+
+fn fork_program(
+    instructions: &Instructions,
+    setting: &FolderAndUser,
+    stdin: &OwnedFd,
+    for_listener: Option<&Channel>,
 ) -> Result<Pid, String> {
     // A successful `exec` closes this pipe with nothing written to it.
     let (mut error_reader, mut error_writer) = step("make a pipe", std::io::pipe())?;
     let Some(program) = step("fork", sys::fork(sys::NO_NEW_NAMESPACES))? else {
-        let Err(cause) = become_program(instructions, setting, &stdin);
+        let Err(cause) = become_program(instructions, setting, stdin, for_listener);
         let _ = error_writer.write_all(cause.as_bytes());
         std::process::exit(127);
     };
@@ -125,7 +157,12 @@ fn start_program(
 }
 
 /// Waits for the program to end. Returns `None` if the grader closes the channel first.
-fn wait_for_exit(channel: &Channel, signals: &OwnedFd, program: Pid) -> Option<Exit> {
+fn wait_for_exit(
+    channel: &Channel,
+    signals: &OwnedFd,
+    program: Pid,
+    mut typist: Option<Typist>,
+) -> Option<Exit> {
     loop {
         while let Ok(Some((pid, status))) = process::wait(WaitOptions::NOHANG) {
             if pid == program {
@@ -133,14 +170,30 @@ fn wait_for_exit(channel: &Channel, signals: &OwnedFd, program: Pid) -> Option<E
                 return code.or(status.terminating_signal().map(Exit::Signal));
             }
         }
-        let mut watched = [
+        let mut watched = vec![
             PollFd::new(channel, PollFlags::IN),
             PollFd::new(signals, PollFlags::IN),
         ];
-        let is_channel_closed =
-            poll(&mut watched, None).is_ok() && !watched[0].revents().is_empty();
-        if is_channel_closed {
+        watched.extend(
+            typist
+                .iter()
+                .map(|typist| PollFd::from_borrowed_fd(typist.listener(), PollFlags::IN)),
+        );
+        let patience = typist.as_ref().and_then(Typist::patience_left);
+        let timeout = patience.and_then(|left| Timespec::try_from(left).ok());
+        if poll(&mut watched, timeout.as_ref()).is_err() {
+            continue;
+        }
+        if !watched[0].revents().is_empty() {
             return None;
+        }
+        let is_reading = watched
+            .get(2)
+            .is_some_and(|listener| listener.revents().contains(PollFlags::IN));
+        match &mut typist {
+            Some(typist) if is_reading => typist.answer_read(),
+            Some(typist) => typist.type_unasked(),
+            None => {}
         }
         // The pending signals are discarded, so that the next `poll` waits for a new one.
         let _ = rustix::io::read(signals, &mut [0; 1024]);

@@ -3,7 +3,7 @@
 
 use std::ffi::CString;
 use std::io;
-use std::os::fd::{FromRawFd, OwnedFd};
+use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
@@ -94,6 +94,51 @@ pub fn make_tree_read_only(path: &Path) -> io::Result<()> {
         )
     };
     check_errno(result).map(drop)
+}
+
+/// Applies a seccomp filter that holds some calls up. Returns the descriptor that tells of them.
+pub fn apply_filter_with_listener(filter: &[seccompiler::sock_filter]) -> io::Result<OwnedFd> {
+    let program = libc::sock_fprog {
+        len: filter.len() as u16,
+        // Both types of instruction have the kernel's layout.
+        filter: filter.as_ptr().cast_mut().cast(),
+    };
+    // SAFETY: the kernel only reads `program` and the instructions, which outlive the call. The new
+    // descriptor has no other owner.
+    unsafe {
+        let fd = check_errno(libc::syscall(
+            libc::SYS_seccomp,
+            libc::SECCOMP_SET_MODE_FILTER,
+            libc::SECCOMP_FILTER_FLAG_NEW_LISTENER,
+            &raw const program,
+        ))?;
+        Ok(OwnedFd::from_raw_fd(fd as i32))
+    }
+}
+
+/// Returns the id of a call that such a filter is holding up.
+pub fn receive_held_call(listener: BorrowedFd<'_>) -> io::Result<u64> {
+    // SAFETY: the structure is plain numbers, and is the one that this request fills in.
+    unsafe {
+        let mut call: libc::seccomp_notif = std::mem::zeroed();
+        let request = libc::SECCOMP_IOCTL_NOTIF_RECV;
+        check_errno(libc::ioctl(listener.as_raw_fd(), request, &raw mut call).into())?;
+        Ok(call.id)
+    }
+}
+
+/// Lets a held call go on as the program made it.
+pub fn resume_held_call(listener: BorrowedFd<'_>, id: u64) -> io::Result<()> {
+    let mut answer = libc::seccomp_notif_resp {
+        id,
+        val: 0,
+        error: 0,
+        flags: libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32,
+    };
+    let request = libc::SECCOMP_IOCTL_NOTIF_SEND;
+    // SAFETY: `answer` is a live local of the type that this request reads.
+    let result = unsafe { libc::ioctl(listener.as_raw_fd(), request, &raw mut answer) };
+    check_errno(result.into()).map(drop)
 }
 
 /// Returns whether this is root with other users to become, unlike the root of `unshare -r`.

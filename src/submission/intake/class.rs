@@ -9,6 +9,7 @@ use super::Origin;
 use super::download::{self, Item, ItemKind};
 use super::gather::{Storage, Upload, archive_stem};
 use super::lms::{self, Attribution, LmsDownload, Ownership};
+use crate::languages;
 use crate::model::results::{HandIn, Lms};
 use crate::roster::people::Person;
 use crate::support::error::Error;
@@ -71,6 +72,9 @@ impl ClassSubmissions {
         for item in items {
             let stem = match item.kind {
                 ItemKind::Folder(_) => Some(item.name.as_str()),
+                ItemKind::File(_) if languages::is_library(&item.name) => {
+                    item.name.rsplit_once('.').map(|(stem, _)| stem)
+                }
                 ItemKind::File(_) => archive_stem(&item.name),
                 ItemKind::Link => None,
             };

@@ -1,8 +1,9 @@
-//! Collects a submission's source files from folders and archives, within stated limits.
+//! Collects a submission's files from folders and archives, within stated limits.
 
 mod archive;
+mod ignored;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
@@ -11,9 +12,13 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use zip::ZipArchive;
 
+use crate::languages;
 use crate::support::files;
 use crate::support::limits::MEGABYTE;
 pub use archive::{archive_stem, path_components, zip_entry_name};
+use archive::{is_supported_archive, path_in_submission};
+use ignored::IgnoredPaths;
+pub use ignored::is_made_by_tool;
 
 const MAX_SOURCE_FILE_BYTES: u64 = MEGABYTE;
 const MAX_TOTAL_SOURCE_BYTES: u64 = 8 * MEGABYTE;
@@ -22,16 +27,6 @@ const MAX_ENTRIES: usize = 10_000;
 const MAX_FOLDER_DEPTH: usize = 24;
 /// An archive within an archive is held in memory. This limits all of them together.
 const MAX_NESTED_ARCHIVE_BYTES: u64 = 64 * MEGABYTE;
-
-/// Tools make these folders. Those whose names start with a dot are ignored too.
-const TOOL_FOLDERS: &[&str] = &[
-    "__MACOSX",
-    "__pycache__",
-    "node_modules",
-    "site-packages",
-    "target",
-    "venv",
-];
 
 /// Where a submission is.
 #[derive(Clone)]
@@ -66,8 +61,10 @@ pub enum Storage {
 pub struct Gathered {
     /// The content of each source file, by its path.
     pub sources: BTreeMap<String, Vec<u8>>,
-    /// The paths of the other files, which are not read.
-    pub others: Vec<String>,
+    /// The size of each other file, by its path. These are not read.
+    pub others: BTreeMap<String, u64>,
+    /// The paths of the folders, each with a final `/`.
+    pub folders: BTreeSet<String>,
     /// The paths of links and special files, which are not followed.
     pub links: Vec<String>,
     /// The paths of the archives that were opened.
@@ -87,11 +84,49 @@ impl Origin {
         }
     }
 
-    /// Reads the files whose names `is_source` accepts, and lists the rest.
+    /// Reads the files whose paths `is_source` accepts, and lists the rest.
     pub fn gather(&self, is_source: &dyn Fn(&str) -> bool) -> Result<Gathered, Refusal> {
+        let search = Search {
+            is_wanted: is_source,
+            max_file_bytes: MAX_SOURCE_FILE_BYTES,
+            max_total_bytes: MAX_TOTAL_SOURCE_BYTES,
+            opens_libraries: false,
+        };
+        let found = self.search(search)?;
+        // Beside source, a library is something that the work uses. By itself, it is the work.
+        if found.sources.is_empty() && found.others.keys().any(|path| languages::is_library(path)) {
+            return self.search(Search {
+                opens_libraries: true,
+                ..search
+            });
+        }
+        Ok(found)
+    }
+
+    /// Reads some of the files that `gathered` lists, which come to at most `max_bytes` together.
+    pub fn read_more(
+        &self,
+        gathered: &Gathered,
+        paths: &BTreeSet<String>,
+        max_bytes: u64,
+    ) -> Result<BTreeMap<String, Vec<u8>>, Refusal> {
+        let search = Search {
+            is_wanted: &|path| paths.contains(path),
+            max_file_bytes: max_bytes,
+            max_total_bytes: max_bytes,
+            opens_libraries: gathered
+                .archives
+                .iter()
+                .any(|path| languages::is_library(path)),
+        };
+        Ok(self.search(search)?.sources)
+    }
+
+    fn search(&self, search: Search<'_>) -> Result<Gathered, Refusal> {
         let mut gatherer = Gatherer {
             found: Gathered::default(),
-            is_source,
+            search,
+            ignored: IgnoredPaths::default(),
             entry_count: 0,
             source_bytes: 0,
             nested_archive_bytes: 0,
@@ -101,11 +136,15 @@ impl Origin {
             Self::Path(path) => gatherer.add_file(path, &files::name(path))?,
             Self::Uploads(uploads) => {
                 for upload in uploads {
+                    gatherer
+                        .ignored
+                        .notice(&path_in_submission("", &upload.name));
+                }
+                for upload in uploads {
                     gatherer.add_upload(upload)?;
                 }
             }
         }
-        gatherer.found.others.sort();
         Ok(gatherer.found)
     }
 }
@@ -122,18 +161,27 @@ impl Storage {
     }
 }
 
-/// Returns whether a file or folder of this name was made by a tool and not by the student.
-pub fn is_made_by_tool(name: &str) -> bool {
-    name.starts_with('.')
-        || name.ends_with(".pack")
-        || TOOL_FOLDERS.contains(&name)
-        || ["thumbs.db", "desktop.ini"].contains(&name.to_lowercase().as_str())
+/// What to read in one walk through a submission.
+#[derive(Clone, Copy)]
+struct Search<'a> {
+    is_wanted: &'a dyn Fn(&str) -> bool,
+    max_file_bytes: u64,
+    max_total_bytes: u64,
+    /// Whether a compiled library is opened as the archive that it is.
+    opens_libraries: bool,
+}
+
+impl Search<'_> {
+    fn opens(&self, name: &str) -> bool {
+        is_supported_archive(name) || self.opens_libraries && languages::is_library(name)
+    }
 }
 
 /// Walks one submission, and keeps the totals that the limits apply to.
 struct Gatherer<'a> {
     found: Gathered,
-    is_source: &'a dyn Fn(&str) -> bool,
+    search: Search<'a>,
+    ignored: IgnoredPaths,
     entry_count: usize,
     source_bytes: u64,
     nested_archive_bytes: u64,
@@ -166,15 +214,26 @@ impl Gatherer<'_> {
             self.count_entry(prefix)?;
             paths.push(entry.map_err(|cause| unreadable(shown, &cause))?.path());
         }
-        paths.retain(|path| !is_made_by_tool(&files::name(path)));
         paths.sort();
+        let mut entries = Vec::new();
         for path in &paths {
-            let name = format!("{prefix}{}", files::name(path));
+            let mut name = format!("{prefix}{}", files::name(path));
             let metadata = path
                 .symlink_metadata()
                 .map_err(|cause| unreadable(&name, &cause))?;
             if metadata.is_dir() {
-                self.add_folder(path, &format!("{name}/"))?;
+                name.push('/');
+            }
+            self.ignored.notice(&name);
+            entries.push((path, name, metadata));
+        }
+        for (path, name, metadata) in entries {
+            if self.ignored.contains(&name) {
+                continue;
+            }
+            if metadata.is_dir() {
+                self.add_folder(path, &name)?;
+                self.found.folders.insert(name);
             } else if metadata.is_file() {
                 self.add_file(path, &name)?;
             } else {
@@ -184,15 +243,16 @@ impl Gatherer<'_> {
         Ok(())
     }
 
-    /// Adds a file on disk. It is opened only if it is an archive or a source file.
+    /// Adds a file on disk. It is opened only if it is an archive or is wanted.
     fn add_file(&mut self, path: &Path, name: &str) -> Result<(), Refusal> {
         let open = || File::open(path).map_err(|cause| unreadable(name, &cause));
-        if archive_stem(name).is_some() {
+        if self.search.opens(name) {
             self.add_archive(name, open()?, 1)
-        } else if (self.is_source)(name) {
+        } else if (self.search.is_wanted)(name) {
             self.add_source(name, &mut open()?)
         } else {
-            self.found.others.push(name.to_owned());
+            let size = path.metadata().map_or(0, |metadata| metadata.len());
+            self.found.others.insert(name.to_owned(), size);
             Ok(())
         }
     }
@@ -201,16 +261,17 @@ impl Gatherer<'_> {
     fn add_packed_file(
         &mut self,
         name: &str,
+        size: u64,
         content: &mut dyn Read,
         depth: usize,
     ) -> Result<(), Refusal> {
-        if archive_stem(name).is_some() {
+        if self.search.opens(name) {
             let bytes = self.read_nested_archive(name, content)?;
             self.add_archive(name, Cursor::new(bytes), depth + 1)
-        } else if (self.is_source)(name) {
+        } else if (self.search.is_wanted)(name) {
             self.add_source(name, content)
         } else {
-            self.found.others.push(name.to_owned());
+            self.found.others.insert(name.to_owned(), size);
             Ok(())
         }
     }
@@ -233,18 +294,18 @@ impl Gatherer<'_> {
     }
 
     fn add_source(&mut self, name: &str, content: &mut dyn Read) -> Result<(), Refusal> {
-        let bytes = read_at_most(content, MAX_SOURCE_FILE_BYTES + 1)
+        let bytes = read_at_most(content, self.search.max_file_bytes + 1)
             .map_err(|cause| unreadable(name, &cause))?;
-        if bytes.len() as u64 > MAX_SOURCE_FILE_BYTES {
-            let limit = MAX_SOURCE_FILE_BYTES / MEGABYTE;
+        if bytes.len() as u64 > self.search.max_file_bytes {
+            let limit = self.search.max_file_bytes / MEGABYTE;
             return Err(past_limit(&format!(
                 "a source file of more than {limit} MB ({name})"
             )));
         }
         self.source_bytes += bytes.len() as u64;
         self.found.sources.insert(name.to_owned(), bytes);
-        if self.source_bytes > MAX_TOTAL_SOURCE_BYTES {
-            let limit = MAX_TOTAL_SOURCE_BYTES / MEGABYTE;
+        if self.source_bytes > self.search.max_total_bytes {
+            let limit = self.search.max_total_bytes / MEGABYTE;
             Err(past_limit(&format!("more than {limit} MB of source")))
         } else if self.found.sources.len() > MAX_SOURCE_FILES {
             Err(past_limit(&format!(

@@ -1,25 +1,24 @@
 //! Decodes the gathered files, and settles which of them count.
 
-use std::cmp::Reverse;
-
+use super::gather::archive_stem;
+use super::resources::{MAX_RESOURCE_BYTES, MAX_RESOURCE_FILES, Resources};
+use super::versions::{self, main_name};
 use super::{Gathered, Origin, Refusal};
 use crate::languages;
 use crate::rubric::Rubric;
+use crate::submission::SubmittedFiles;
 use crate::support::digest::Digest;
-use crate::support::files::{original_stem, without_suffix};
-use crate::support::text;
-use crate::syntax::SourceFile;
-
-/// The words that show that the student set a file or a folder aside.
-const SET_ASIDE_WORDS: &[&str] = &[
-    "backup", "backups", "bak", "copy", "old", "original", "starter", "template",
-];
+use crate::support::files::without_suffix;
+use crate::support::limits::MEGABYTE;
+use crate::support::{paths, text};
+use crate::syntax::{SourceFile, path_words};
 
 const MAX_PATHS_LISTED: usize = 6;
 
 pub struct Submission {
-    /// The student's own source files, in the order of their paths.
-    pub files: Vec<SourceFile>,
+    pub files: SubmittedFiles,
+    /// The paths of the compiled libraries that were handed in, which are not used.
+    pub libraries: Vec<String>,
     /// What was forgiven or passed over, for the student and the instructor.
     pub notes: Vec<String>,
     /// The choices that the instructor should look at.
@@ -31,78 +30,117 @@ pub struct Submission {
 impl Submission {
     pub fn read(origin: &Origin, rubric: &Rubric) -> Result<Self, Refusal> {
         let gathered = origin.gather(&|path| is_source(path, rubric))?;
-        Ok(Self::from_gathered(gathered, rubric))
+        let mut submission = Self::empty();
+        submission.add_sources(&gathered, rubric);
+        submission.report_unopened_archives(&gathered)?;
+        let resources = Resources::read(origin, &gathered, &submission.files.sources)?;
+        submission.note_passed_over(&resources, &gathered.links);
+        submission.files.resources.extend(resources.kept);
+        let others = gathered.others.into_keys();
+        submission.libraries = others.filter(|path| languages::is_library(path)).collect();
+        Ok(submission)
     }
 
-    /// Returns a hash that changes whenever a source file does, or its name.
-    pub fn fingerprint(origin: &Origin, rubric: &Rubric) -> Option<Digest> {
-        let gathered = origin.gather(&|path| is_source(path, rubric)).ok()?;
-        Some(Digest::of(&gathered.sources))
-    }
-
-    pub fn from_gathered(gathered: Gathered, rubric: &Rubric) -> Self {
-        let mut notes: Vec<String> = gathered
-            .archives
-            .iter()
-            .map(|archive| format!("Opened {archive}."))
-            .collect();
-        let mut files = Vec::new();
-        for (path, bytes) in gathered.sources {
-            let (text, encoding) = text::decode(&bytes);
-            if text.trim().is_empty() {
-                notes.push(format!("Ignored {path}, which is empty."));
-                continue;
-            }
-            if encoding != encoding_rs::UTF_8 {
-                notes.push(format!("Read {path} as {}.", encoding.name()));
-            }
-            let file = rubric.language.parse(path, text);
-            files.extend(without_supplied(file, &rubric.supplied, &mut notes));
-        }
-        let mut texts: Vec<&str> = files.iter().map(|file| file.text.as_str()).collect();
-        texts.sort_unstable();
-        let mut submission = Self {
-            digest: Digest::of(&texts),
-            files,
-            notes,
+    pub fn empty() -> Self {
+        Self {
+            files: SubmittedFiles::default(),
+            libraries: Vec::new(),
+            notes: Vec::new(),
             flags: Vec::new(),
-        };
-        submission.drop_other_versions(&rubric.programs());
-        submission.note_renamed_files();
-        submission.note_passed_over(&gathered.others, &gathered.links);
-        submission
+            digest: Digest::of(&()),
+        }
     }
 
-    /// Keeps one of the files that declare the same thing, unless they are different programs.
-    fn drop_other_versions(&mut self, programs: &[&str]) {
-        let mut by_preference = std::mem::take(&mut self.files);
-        by_preference.sort_by_cached_key(Preference::of);
-        for file in by_preference {
-            let name = main_name(&file);
-            let program = program_in_path(&file, programs);
-            let preferred = self.files.iter().find(|kept| {
-                main_name(kept) == name
-                    && (program.is_none() || program_in_path(kept, programs) == program)
-            });
-            let Some(kept) = preferred else {
-                self.files.push(file);
+    /// Returns a hash that changes whenever a file that counts does, or its name.
+    pub fn fingerprint(origin: &Origin, rubric: &Rubric) -> Option<Digest> {
+        let files = Self::read(origin, rubric).ok()?.files;
+        let sources = files.sources.iter().map(|file| (&file.path, &file.text));
+        Some(Digest::of(&(Vec::from_iter(sources), &files.resources)))
+    }
+
+    fn add_sources(&mut self, gathered: &Gathered, rubric: &Rubric) {
+        let opened = gathered.archives.iter();
+        self.notes
+            .extend(opened.map(|archive| format!("Opened {archive}.")));
+        for (path, bytes) in &gathered.sources {
+            let (text, encoding) = text::decode(bytes);
+            let is_empty = text.trim().is_empty();
+            let file = rubric.language.parse(path.clone(), text).saved_as(bytes);
+            if is_empty {
+                // An empty file earns nothing, but other files may import or include it.
+                self.files.resources.insert(path.clone(), "".into());
+                if !file.outline.stands_for_its_folder() {
+                    self.notes.push(format!("Ignored {path}, which is empty."));
+                }
                 continue;
-            };
-            let note = format!(
-                "Graded {} and not {}, which is another version of {name}.",
-                kept.path, file.path
-            );
-            if kept.text != file.text {
-                self.flags.push(note.clone());
             }
-            self.notes.push(note);
+            if encoding != encoding_rs::UTF_8 && file.saved_bytes.is_none() {
+                self.notes
+                    .push(format!("Read {path} as {}.", encoding.name()));
+            }
+            self.add_without_supplied(file, &rubric.supplied);
         }
-        self.files.sort_by(|a, b| a.path.cmp(&b.path));
+        let sources = &mut self.files.sources;
+        let mut texts: Vec<&str> = sources.iter().map(|file| file.text.as_str()).collect();
+        texts.sort_unstable();
+        self.digest = Digest::of(&texts);
+        for replacement in versions::drop_other_versions(sources, &rubric.programs()) {
+            if replacement.do_versions_differ {
+                self.flags.push(replacement.note.clone());
+            }
+            self.notes.push(replacement.note);
+        }
+        self.note_renamed_files();
+    }
+
+    /// Adds `file` without the student's copies of the course's files and classes. Whatever else it
+    /// declares stays.
+    fn add_without_supplied(&mut self, file: SourceFile, supplied: &[SourceFile]) {
+        let supplied_named = |name: &str| supplied.iter().find(|course| main_name(course) == name);
+        let (copies, others): (Vec<_>, Vec<_>) = file
+            .outline
+            .top_level_classes()
+            .partition(|class| supplied_named(&class.name).is_some());
+        let replacement = match copies.first() {
+            Some(copy) => supplied_named(&copy.name),
+            None if others.is_empty() => supplied_named(main_name(&file)),
+            None => None,
+        };
+        let Some(replacement) = replacement else {
+            self.files.sources.push(file);
+            return;
+        };
+        self.notes.push(format!(
+            "Used the course's {} in place of the one in {}.",
+            main_name(replacement),
+            file.path
+        ));
+        let folder = self
+            .files
+            .folders_of_supplied
+            .entry(replacement.path.clone());
+        if !path_words::is_set_aside(&file.path) {
+            folder.or_insert(paths::folder_part(&file.path).to_owned());
+        }
+        let is_supplied_class = |name: &str| {
+            let mut classes = supplied.iter().flat_map(|course| &course.outline.classes);
+            classes.any(|class| class.name == name)
+        };
+        if others.iter().all(|class| is_supplied_class(&class.name)) {
+            return;
+        }
+        // Each copy leaves its line breaks behind, so that the other lines keep their numbers.
+        let mut text = file.text.clone();
+        for copy in copies.iter().rev() {
+            let line_breaks = file.text[copy.span.clone()].matches('\n').count();
+            text.replace_range(copy.span.clone(), &"\n".repeat(line_breaks));
+        }
+        self.files.sources.push(file.with_text(text));
     }
 
     /// Tells the student of each file that had to take the name of its public class.
     fn note_renamed_files(&mut self) {
-        for file in &self.files {
+        for file in &self.files.sources {
             let build_name = &file.outline.build_name;
             if file.outline.public_class().is_some() && build_name != file.name() {
                 self.notes
@@ -111,21 +149,52 @@ impl Submission {
         }
     }
 
-    fn note_passed_over(&mut self, others: &[String], links: &[String]) {
-        if !others.is_empty() {
-            self.notes.push(format!(
-                "Ignored {}: only source files are used.",
-                short_list(others)
+    /// The work may be in an archive that cannot be opened, so that must never lead to a zero.
+    fn report_unopened_archives(&mut self, gathered: &Gathered) -> Result<(), Refusal> {
+        let Some(archive) = gathered
+            .others
+            .keys()
+            .find(|path| archive_stem(path).is_some())
+        else {
+            return Ok(());
+        };
+        let problem = format!("{archive} is a kind of archive that the grader cannot open");
+        if self.files.sources.is_empty() {
+            return Err(Refusal(format!(
+                "{problem}. Unpack it by hand, or ask for a zip"
+            )));
+        }
+        self.flags
+            .push(format!("{problem}. Only the files outside it were graded."));
+        Ok(())
+    }
+
+    fn note_passed_over(&mut self, resources: &Resources, links: &[String]) {
+        let megabytes = MAX_RESOURCE_BYTES / MEGABYTE;
+        let data_limit =
+            format!("data files may come to {MAX_RESOURCE_FILES} files and {megabytes} MB");
+        let reasons = [
+            (
+                &resources.ignored[..],
+                "only source and data files are used",
+            ),
+            (&resources.past_limit, &data_limit),
+            (links, "links and special files are not followed"),
+        ];
+        for (paths, reason) in reasons {
+            if !paths.is_empty() {
+                self.notes
+                    .push(format!("Ignored {}: {reason}.", short_list(paths)));
+            }
+        }
+        if !resources.missed.is_empty() {
+            let missed = short_list(&resources.missed);
+            self.flags.push(format!(
+                "The program ran without {missed}, since {data_limit}."
             ));
         }
-        if !links.is_empty() {
-            self.notes.push(format!(
-                "Ignored {}: links and special files are not followed.",
-                short_list(links)
-            ));
-        }
-        let passed_over = [others, links].concat();
-        if self.files.is_empty() && !passed_over.is_empty() {
+        let passed_over = [&resources.ignored, links].concat();
+        if self.files.sources.is_empty() && !passed_over.is_empty() {
             self.flags.push(format!(
                 "There is no source file, only {}.",
                 short_list(&passed_over)
@@ -144,106 +213,13 @@ fn short_list(paths: &[String]) -> String {
 }
 
 fn is_source(path: &str, rubric: &Rubric) -> bool {
-    let name = path.rsplit('/').next().unwrap_or_default().to_lowercase();
+    let name = paths::last_part(path).to_lowercase();
     // Notepad adds .txt to a name that is not in quotes, and an LMS may put its suffix in between.
     let name = match name.strip_suffix(".txt") {
         Some(rest) => without_suffix(rest).0,
         None => &name,
     };
-    let has_extension =
-        |extension: &String| name.ends_with(&format!(".{}", extension.to_lowercase()));
-    rubric.language.extensions().iter().any(has_extension) && !languages::is_project_file(name)
-}
-
-/// Returns the name of the module or the class that a file is there for.
-fn main_name(file: &SourceFile) -> &str {
-    if let Some(module) = &file.outline.module {
-        return module;
-    }
-    let stem = original_stem(file.name());
-    let main_class = file
-        .outline
-        .top_level_classes()
-        .min_by_key(|class| (!class.is_public, class.name != stem));
-    main_class.map_or(stem, |class| &class.name)
-}
-
-/// Returns the first of `programs` that the file, or one of its folders, is named after.
-fn program_in_path(file: &SourceFile, programs: &[&str]) -> Option<usize> {
-    let mut names = Vec::new();
-    for part in file.path.split('/') {
-        let stem_with_suffix = part.split('.').next().unwrap_or(part);
-        names.extend([original_stem(part), stem_with_suffix].map(str::to_lowercase));
-    }
-    programs
-        .iter()
-        .position(|program| names.contains(&program.to_lowercase()))
-}
-
-/// The least of these belongs to the version that the student most likely meant. Earlier fields
-/// count first.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Preference {
-    declares_nothing: bool,
-    is_set_aside: bool,
-    is_misnamed: bool,
-    folder_depth: usize,
-    /// An LMS or a browser numbers each new upload, so the highest number is the latest.
-    upload_number: Reverse<u32>,
-    path: String,
-}
-
-impl Preference {
-    fn of(file: &SourceFile) -> Self {
-        let path = file.path.to_lowercase();
-        let mut words = path.split(|character: char| !character.is_alphabetic());
-        let (_, upload_number) = without_suffix(file.name().split('.').next().unwrap_or_default());
-        Self {
-            declares_nothing: file.outline.exported_names().next().is_none(),
-            is_set_aside: words.any(|word| SET_ASIDE_WORDS.contains(&word)),
-            is_misnamed: original_stem(file.name()) != main_name(file),
-            folder_depth: file.path.matches('/').count(),
-            upload_number: Reverse(upload_number),
-            path: file.path.clone(),
-        }
-    }
-}
-
-/// Removes the student's copies of the course's files and classes. Whatever else `file` declares
-/// stays.
-fn without_supplied(
-    file: SourceFile,
-    supplied: &[SourceFile],
-    notes: &mut Vec<String>,
-) -> Option<SourceFile> {
-    let supplied_names: Vec<&str> = supplied.iter().map(main_name).collect();
-    let (copies, others): (Vec<_>, Vec<_>) = file
-        .outline
-        .top_level_classes()
-        .partition(|class| supplied_names.contains(&class.name.as_str()));
-    let replaced = match copies.first() {
-        Some(copy) => &copy.name,
-        None if others.is_empty() && supplied_names.contains(&main_name(&file)) => main_name(&file),
-        None => return Some(file),
-    };
-    notes.push(format!(
-        "Used the course's {replaced} in place of the one in {}.",
-        file.path
-    ));
-    let is_supplied_class = |name: &str| {
-        let mut classes = supplied.iter().flat_map(|course| &course.outline.classes);
-        classes.any(|class| class.name == name)
-    };
-    if others.iter().all(|class| is_supplied_class(&class.name)) {
-        return None;
-    }
-    // Each copy leaves its line breaks behind, so that the other lines keep their numbers.
-    let mut text = file.text.clone();
-    for copy in copies.iter().rev() {
-        let line_breaks = file.text[copy.span.clone()].matches('\n').count();
-        text.replace_range(copy.span.clone(), &"\n".repeat(line_breaks));
-    }
-    Some(file.with_text(text))
+    rubric.language.is_source(name) && !languages::is_project_file(name)
 }
 
 #[cfg(test)]
@@ -253,6 +229,7 @@ mod tests {
     use proptest::sample::select;
 
     use super::*;
+    use crate::support::files::original_stem;
 
     fn source_like_bytes() -> impl Strategy<Value = Vec<u8>> {
         let punctuation = select(b"class A{}();\"/*\n".to_vec());

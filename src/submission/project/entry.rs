@@ -1,29 +1,52 @@
-//! Chooses the entry point to run, where a submission has several.
+//! Chooses the entry point to run, where a submission has several. One rule serves all languages.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::Project;
 use crate::syntax::outline::EntryPoint;
+use crate::syntax::path_words;
 
 pub struct ChosenEntry<'a> {
     pub file_index: usize,
     pub point: &'a EntryPoint,
     /// The names of the student's other entry points, which were passed over.
     pub rivals: Vec<&'a str>,
+    /// The path of a file that could just as well be the program.
+    pub close_rival: Option<&'a str>,
 }
 
 /// The evidence that an entry point is the one that the student meant. Earlier fields count first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Evidence {
-    has_wanted_name: bool,
+    signs: StrongSigns,
+    is_called_main: bool,
     /// How many words of the expected output are in the strings of the files that it uses.
     expected_words_in_strings: usize,
-    reads_input: bool,
+    reads_input_itself: bool,
     files_used: usize,
     /// How many words of the expected output are in its own text. Only this tells apart two
     /// classes in one file.
     expected_words_in_own_text: usize,
+}
+
+/// The evidence that settles a choice beyond doubt. Earlier fields count first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct StrongSigns {
+    has_wanted_name: bool,
+    /// It is neither a unit test nor a library of the course's.
+    could_be_the_work: bool,
+    does_something: bool,
+    /// The cases give input, and it or a file that it uses reads some.
+    reads_the_given_input: bool,
+    has_expected_words: bool,
+    /// Its path does not mark it as an old copy, or as a test.
+    has_ordinary_path: bool,
+}
+
+struct Candidate<'a> {
+    file_index: usize,
+    point: &'a EntryPoint,
 }
 
 impl Project<'_> {
@@ -34,63 +57,112 @@ impl Project<'_> {
             Some(program) => vec![self.program_file(program)?],
             None => (0..self.files.len()).collect(),
         };
-        let mut candidates: Vec<(usize, &EntryPoint)> = Vec::new();
-        for index in indexes {
-            candidates.extend(
-                self.file(index)
-                    .outline
-                    .entry_points
-                    .iter()
-                    .map(|point| (index, point)),
-            );
+        let mut candidates = Vec::new();
+        for file_index in indexes {
+            let points = &self.file(file_index).outline.entry_points;
+            candidates.extend(points.iter().map(|point| Candidate { file_index, point }));
         }
         if candidates.len() > 1 {
-            let outputs = self.expectations.public_outputs.iter();
-            let expected: BTreeSet<String> = outputs.flat_map(|output| words(output)).collect();
-            candidates.sort_by_cached_key(|(index, point)| {
-                Reverse(self.evidence_for(*index, point, program, &expected))
-            });
+            return Some(self.best_entry(candidates, program));
         }
-        let (&(file_index, point), others) = candidates.split_first()?;
-        let rivals = others
-            .iter()
-            .filter(|(index, _)| !self.is_supplied(*index))
-            .map(|(_, rival)| rival.name.as_str())
-            .collect();
+        let Candidate { file_index, point } = candidates.pop()?;
         Some(ChosenEntry {
             file_index,
             point,
-            rivals,
+            rivals: Vec::new(),
+            close_rival: None,
         })
+    }
+
+    fn best_entry<'a>(
+        &'a self,
+        candidates: Vec<Candidate<'a>>,
+        program: Option<&str>,
+    ) -> ChosenEntry<'a> {
+        let outputs = self.expectations.public_outputs.iter();
+        let expected: BTreeSet<String> = outputs.flat_map(|output| words(output)).collect();
+        let expected_words_by_file: Vec<BTreeSet<String>> = (self.files.iter())
+            .map(|file| {
+                let in_strings = words(&file.syntax().string_literals(file).join(" "));
+                &in_strings & &expected
+            })
+            .collect();
+        let mut ranked: Vec<(Evidence, Candidate<'_>)> = Vec::new();
+        for candidate in candidates {
+            let evidence =
+                self.evidence_for(&candidate, program, &expected, &expected_words_by_file);
+            ranked.push((evidence, candidate));
+        }
+        ranked.sort_by(|a, b| Reverse(&a.0).cmp(&Reverse(&b.0)));
+
+        let (best_evidence, best) = ranked.remove(0);
+        let used = self.with_dependencies([best.file_index]);
+        ranked.retain(|(evidence, rival)| {
+            !self.is_supplied(rival.file_index) && evidence.signs.does_something
+        });
+        let close_rival = ranked.iter().find(|(evidence, rival)| {
+            evidence.signs == best_evidence.signs
+                && evidence.expected_words_in_strings >= best_evidence.expected_words_in_strings
+                && !used.contains(rival.file_index)
+        });
+        ChosenEntry {
+            file_index: best.file_index,
+            point: best.point,
+            rivals: ranked
+                .iter()
+                .map(|(_, rival)| rival.point.name.as_str())
+                .collect(),
+            close_rival: close_rival.map(|(_, rival)| self.file(rival.file_index).path.as_str()),
+        }
     }
 
     fn evidence_for(
         &self,
-        index: usize,
-        point: &EntryPoint,
+        candidate: &Candidate<'_>,
         program: Option<&str>,
         expected: &BTreeSet<String>,
+        expected_words_by_file: &[BTreeSet<String>],
     ) -> Evidence {
-        let file = self.file(index);
-        let used = self.with_dependencies([index]);
-        let in_strings: BTreeSet<String> = self
-            .files_of(&used)
-            .into_iter()
-            .flat_map(|file| file.syntax().string_literals(file))
-            .flat_map(|literal| words(&literal))
+        let Candidate { file_index, point } = *candidate;
+        let file = self.file(file_index);
+        let used = self.with_dependencies([file_index]);
+        let others = || used.indexes().filter(|index| *index != file_index);
+        let in_strings: BTreeSet<&String> = used
+            .indexes()
+            .flat_map(|index| &expected_words_by_file[index])
             .collect();
+        let is_course_library = self.is_supplied(file_index)
+            && others().all(|index| self.is_supplied(index))
+            && self.is_used_by_student(file_index);
+        // Importing a script runs it.
+        let runs_other_script = file.outline.module.is_some()
+            && others().any(|index| self.file(index).outline.runs_when_imported);
+        let reads_input =
+            point.reads_input || others().any(|index| self.file(index).outline.reads_input);
+        // A course may well call the real driver `Tester`, and that one reads the input itself.
+        let is_named_test = path_words::is_named_like_a_test(&file.path) && !point.reads_input;
         let own_text = file.text.get(point.span.clone()).unwrap_or_default();
-        // Where each file is a module, the one to run is usually called `main`.
-        let usual_name = file.outline.module.is_some().then_some("main");
         Evidence {
-            has_wanted_name: program
-                .or(usual_name)
-                .is_some_and(|wanted| point.name.eq_ignore_ascii_case(wanted)),
-            expected_words_in_strings: in_strings.intersection(expected).count(),
-            reads_input: point.reads_input,
+            signs: StrongSigns {
+                has_wanted_name: program
+                    .is_some_and(|wanted| point.name.eq_ignore_ascii_case(wanted)),
+                could_be_the_work: !file.outline.is_unit_test && !is_course_library,
+                does_something: point.does_something || runs_other_script,
+                reads_the_given_input: self.expectations.gives_input && reads_input,
+                has_expected_words: !in_strings.is_empty(),
+                has_ordinary_path: !is_named_test && !path_words::is_set_aside(&file.path),
+            },
+            is_called_main: file.outline.module.is_some()
+                && point.name.trim_matches('_').eq_ignore_ascii_case("main"),
+            expected_words_in_strings: in_strings.len(),
+            reads_input_itself: point.reads_input,
             files_used: used.indexes().count(),
             expected_words_in_own_text: words(own_text).intersection(expected).count(),
         }
+    }
+
+    fn is_used_by_student(&self, index: usize) -> bool {
+        self.with_dependencies(0..self.own_count).contains(index)
     }
 }
 

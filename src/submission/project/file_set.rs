@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Project;
+use super::{Project, layout};
 use crate::model::build::Sources;
+use crate::support::blob::Files;
+use crate::support::paths;
 use crate::syntax::SourceFile;
 
 /// Some of a project's files, by index.
@@ -55,12 +57,73 @@ impl Project<'_> {
         FileSet(indexes)
     }
 
-    /// Returns the files of one `program`, or with none, all files.
+    /// Returns the files of one `program`. With none, it returns all but the student's unit tests.
     pub fn everything_for(&self, program: Option<&str>) -> FileSet {
         match program {
             Some(program) => self.with_dependencies(self.program_file(program)),
-            None => self.all_files(),
+            None => {
+                let is_test = |index: usize| {
+                    self.file(index).outline.is_unit_test && !self.is_supplied(index)
+                };
+                if (0..self.own_count).all(is_test) {
+                    return self.all_files();
+                }
+                self.with_dependencies((0..self.files.len()).filter(|index| !is_test(*index)))
+            }
         }
+    }
+
+    /// Returns the files that the rubric's programs and classes need, with the course's own. It is
+    /// `None` if that is none of the student's.
+    pub fn reached_by_rubric(&self) -> Option<FileSet> {
+        let expectations = &self.expectations;
+        let programs = expectations.programs.iter();
+        let mut roots: Vec<usize> = programs
+            .filter_map(|name| self.program_file(name))
+            .collect();
+        roots.extend(
+            expectations
+                .classes
+                .iter()
+                .filter_map(|name| self.file_declaring(name)),
+        );
+        if expectations.programs.is_empty() {
+            roots.extend(self.entry(None).map(|entry| entry.file_index));
+        }
+        roots.extend(self.own_count..self.files.len());
+        let reached = self.with_dependencies(roots);
+        let has_own_file = reached.indexes().any(|index| !self.is_supplied(index));
+        has_own_file.then_some(reached)
+    }
+
+    /// Returns the files outside `set` that would usually be linked to it, as by `cc *.c`.
+    pub fn spare_files(&self, set: &FileSet) -> Vec<usize> {
+        let is_spare = |index: &usize| {
+            let outline = &self.file(*index).outline;
+            outline.is_linked && !outline.is_unit_test && !set.contains(*index)
+        };
+        (0..self.files.len()).filter(is_spare).collect()
+    }
+
+    /// Returns the path of a file in a build that keeps the submission's folders.
+    pub fn tree_path(&self, index: usize) -> &str {
+        &self.tree_paths[index]
+    }
+
+    /// Returns every file for such a build, whether or not it is source.
+    pub fn tree(&self) -> Files {
+        let resources = self.resources().into_iter();
+        let mut tree: Files = resources
+            .map(|(path, content)| (layout::usable_path(&path), content))
+            .collect();
+        for (file, path) in self.files.iter().zip(&self.tree_paths) {
+            let saved = file.saved_bytes.clone();
+            tree.insert(
+                path.clone(),
+                saved.unwrap_or_else(|| file.text.as_str().into()),
+            );
+        }
+        tree
     }
 
     pub fn files_of(&self, set: &FileSet) -> Vec<&SourceFile> {
@@ -97,17 +160,33 @@ impl Project<'_> {
 
     /// Returns the file behind a name in a compiler's message or in a stack trace.
     pub fn file_built_as(&self, set: &FileSet, name: &str) -> Option<usize> {
-        let names = self.build_names(set);
-        if let Some(index) = names.get(name) {
-            return Some(*index);
+        if self.builds_from_entry_point() {
+            return self.tree_paths.iter().position(|path| path == name);
         }
-        let mut names = names.into_iter();
-        let (_, index) = names.find(|(built, _)| built.rsplit('/').next() == Some(name))?;
-        Some(index)
+        let names = self.build_names(set);
+        // A stack trace puts a file in the folders of its package.
+        let package = paths::folder_part(name)
+            .trim_end_matches('/')
+            .replace('/', ".");
+        let namesakes = names
+            .iter()
+            .filter(|(built, _)| paths::last_part(built) == paths::last_part(name));
+        let best = namesakes.min_by_key(|(built, index)| {
+            let own_package = self.file(**index).outline.package.as_deref();
+            (own_package != Some(&package), *built != name)
+        });
+        best.map(|(_, index)| *index)
     }
 
-    /// Gives each file a name of its own. A file whose name is taken goes into a subfolder.
+    /// Gives each file a name of its own. Where folders are not kept, a file whose name is taken
+    /// goes into a subfolder.
     fn build_names(&self, set: &FileSet) -> BTreeMap<String, usize> {
+        if self.builds_from_entry_point() {
+            let named = set
+                .indexes()
+                .map(|index| (self.tree_paths[index].clone(), index));
+            return named.collect();
+        }
         let mut names = BTreeMap::new();
         for index in set.indexes() {
             let mut name = self.file(index).outline.build_name.clone();

@@ -31,7 +31,7 @@ fn check(
             ..Expectations::default()
         };
         answers.push(question(&Project::new(
-            files.collect(),
+            Vec::from_iter(files).into(),
             &language,
             expectations,
         )));

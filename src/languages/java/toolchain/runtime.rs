@@ -135,6 +135,8 @@ impl Runtime {
             env: vec![("MALLOC_ARENA_MAX".to_owned(), "2".to_owned())],
             readable: self.readable.clone(),
             memory_bytes: heap_bytes + JVM_OVERHEAD,
+            // The host types the input itself.
+            keyboard: None,
         }
     }
 

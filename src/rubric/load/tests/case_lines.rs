@@ -26,9 +26,12 @@ fn a_line_is_an_input_or_a_call_or_a_table() {
     ];
     for (check, printed, input, call) in cases {
         let generated = generate(check, printed).unwrap();
-        let found = generated
-            .iter()
-            .map(|written| (std::str::from_utf8(&written.case.input).unwrap(), written.case.script.call()));
+        let found = generated.iter().map(|written| {
+            (
+                std::str::from_utf8(&written.case.input).unwrap(),
+                written.case.script.call(),
+            )
+        });
         assert_eq!(Vec::from_iter(found), [(input, call)], "{printed}");
     }
 }

@@ -153,6 +153,7 @@ fn case_rehearsal(marker: Marker, work: &Path) -> Vec<u8> {
     for action in [run, call] {
         let mut request = Request::new(action, Limits::default());
         request.stdin = "3 2.5 a b\nc d\n".into();
+        request.keyboard = true;
         request.record_typing = true;
         input.extend(protocol::shared_case(&request));
     }

@@ -1,0 +1,391 @@
+//! How C and C++ are built and run.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::includes::{self, IncludableFiles};
+use super::{diagnostics, memcheck};
+use crate::languages::command::{
+    BuildFailure, BuildStep, BuildTools, CrashReport, FinishedStep, Recipe, in_code_folder,
+    messages,
+};
+use crate::languages::toolchain::BuildJob;
+use crate::model::build::CompileError;
+use crate::model::observation::Thrown;
+use crate::support::blob::Files;
+use crate::support::{paths, text};
+
+/// Both languages start from this recipe, and add their tools and their build.
+pub const RECIPE: Recipe = Recipe {
+    // This makes the compiler list its own macros, which say what it is.
+    probe_args: &["-dM", "-E", "-x", "c", "-"],
+    run: "{out}/program.exe",
+    takes_flags: true,
+    buffers_piped_output: true,
+    memory_checker: Some(&memcheck::VALGRIND),
+    read_crash,
+    ..Recipe::PLAIN
+};
+
+/// This joins every program, so that its output is buffered as on a terminal. Each line then arrives
+/// even if the program crashes later, and a prompt arrives before the program waits for its answer.
+const TERMINAL_SOURCE: &str = "\
+#include <stdio.h>
+__attribute__((constructor(101))) static void grader_use_line_buffers(void) {
+    setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
+    setvbuf(stdin, NULL, _IOLBF, BUFSIZ);
+}
+";
+
+/// What differs between the two languages' builds.
+pub struct Dialect {
+    pub compiler: &'static str,
+    pub standard: &'static str,
+    /// Returns the arguments that make this compiler accept what the others do.
+    pub lenient_args: fn(Compiler) -> &'static [&'static str],
+    /// The headers that some versions of the standard library include by themselves, and others not.
+    pub incidental_headers: &'static [&'static str],
+    /// A program that any working compiler builds.
+    pub control_program: &'static str,
+}
+
+#[derive(Clone, Copy)]
+pub enum Compiler {
+    Gcc { version: u32 },
+    Clang,
+}
+
+impl Compiler {
+    fn from_macros(macros: &str) -> Self {
+        if macros.contains("#define __clang__") {
+            return Self::Clang;
+        }
+        let version = macros
+            .lines()
+            .find_map(|line| line.strip_prefix("#define __GNUC__ "));
+        Self::Gcc {
+            version: version
+                .and_then(|number| number.trim().parse().ok())
+                .unwrap_or(0),
+        }
+    }
+
+    /// Other versions of gcc lack this format, or warn of its end.
+    fn writes_json(self) -> bool {
+        matches!(self, Self::Gcc { version: 11..=14 })
+    }
+}
+
+/// Builds with every file that would usually be linked and, if that fails, with only those that the
+/// program needs.
+pub fn build(
+    dialect: &Dialect,
+    tools: &BuildTools<'_>,
+    job: &BuildJob<'_>,
+) -> Result<Files, BuildFailure> {
+    let compilation = Compilation::new(dialect, tools, job);
+    let needed = compilation.units(job.sources.keys());
+    if job.entry.is_none() {
+        return compilation.compile(&needed);
+    }
+    let all = compilation.units(job.sources.keys().chain(&job.spare));
+    match compilation.compile(&all) {
+        Err(of_all) if all != needed && !matches!(of_all, BuildFailure::Fault(_)) => compilation
+            .compile(&needed)
+            .map_err(|of_needed| messages::more_telling(of_needed, of_all)),
+        outcome => outcome,
+    }
+}
+
+struct Compilation<'a> {
+    dialect: &'a Dialect,
+    tools: &'a BuildTools<'a>,
+    job: &'a BuildJob<'a>,
+    compiler: Compiler,
+    /// The submission's files as the compiler gets them, and the grader's own.
+    code: Files,
+    /// The files that the program includes. These are not compiled by themselves.
+    included: BTreeSet<&'a str>,
+}
+
+impl<'a> Compilation<'a> {
+    fn new(dialect: &'a Dialect, tools: &'a BuildTools<'a>, job: &'a BuildJob<'a>) -> Self {
+        let includable = IncludableFiles::new(job.tree.keys().map(String::as_str).collect());
+        let mut code = job.tree.clone();
+        for (path, content) in &mut code {
+            if job.language.is_source(path) {
+                let text = String::from_utf8_lossy(content);
+                *content = includes::with_real_paths(&text, path, &includable).into();
+            }
+        }
+        let mut included = BTreeSet::new();
+        for (path, text) in &job.sources {
+            let found =
+                includes::find(text).filter_map(|include| includable.resolve(include.name, path));
+            included.extend(found.map(|index| includable.path(index)));
+        }
+        let mut compilation = Self {
+            dialect,
+            tools,
+            job,
+            compiler: Compiler::from_macros(tools.probe_output()),
+            code,
+            included,
+        };
+        for (name, source) in [
+            ("terminal", TERMINAL_SOURCE),
+            ("control", dialect.control_program),
+        ] {
+            compilation
+                .code
+                .insert(compilation.own_file(name), source.into());
+        }
+        compilation
+    }
+
+    fn own_file(&self, name: &str) -> String {
+        format!(
+            ".grader/{name}.{}",
+            self.job.language.definition.extensions[0]
+        )
+    }
+
+    /// Returns those of `paths` that are compiled by themselves.
+    fn units(&self, paths: impl Iterator<Item = &'a String>) -> Vec<String> {
+        let is_unit = |path: &&String| {
+            let is_entry = self.job.entry.as_ref() == Some(path);
+            is_entry
+                || self.job.language.is_compiled(path) && !self.included.contains(path.as_str())
+        };
+        let mut units: Vec<String> = paths.filter(is_unit).cloned().collect();
+        // A library may be all in its headers.
+        if units.is_empty() {
+            units.extend(self.job.sources.keys().cloned());
+        }
+        units
+    }
+
+    fn compile(&self, units: &[String]) -> Result<Files, BuildFailure> {
+        let mut more_args = Vec::new();
+        let mut step = self.run_compiler(units, &more_args, &self.code)?;
+        if step.status != 0 {
+            let failure = self.explain(&step, units);
+            more_args.extend(
+                self.dialect
+                    .incidental_headers
+                    .iter()
+                    .flat_map(|header| ["-include", header]),
+            );
+            if more_args.is_empty() || !failure.errors().iter().any(may_lack_a_header) {
+                return Err(failure);
+            }
+            step = self.run_compiler(units, &more_args, &self.code)?;
+            if step.status != 0 {
+                return Err(self.explain(&step, units));
+            }
+        }
+        // The code has compiled as it was written, so this changes only how the program ends.
+        if let Some(code) = self.with_main_returning_zero() {
+            let mended = self.run_compiler(units, &more_args, &code)?;
+            if mended.status == 0 {
+                return Ok(mended.written);
+            }
+        }
+        Ok(step.written)
+    }
+
+    fn run_compiler(
+        &self,
+        units: &[String],
+        more_args: &[&str],
+        code: &Files,
+    ) -> Result<FinishedStep, BuildFailure> {
+        let job = self.job;
+        let flags = &job.language.settings.flags;
+        let mut args = vec![self.dialect.compiler, self.dialect.standard];
+        if flags.is_empty() {
+            args.push("-w");
+        }
+        if self.compiler.writes_json() && !more_args.contains(&PLAIN_MESSAGES) {
+            args.push("-fdiagnostics-format=json");
+        }
+        if !(matches!(self.compiler, Compiler::Clang) && flags.iter().any(|flag| flag == "-Werror"))
+        {
+            args.extend((self.dialect.lenient_args)(self.compiler));
+        }
+        if job.checks_memory {
+            args.extend(memcheck::COMPILER_ARGS);
+        }
+        match job.entry {
+            Some(_) => args.extend(["-o", "program.exe"]),
+            None => args.push("-fsyntax-only"),
+        }
+        args.extend(more_args);
+        let mut command: Vec<String> = args.into_iter().map(str::to_owned).collect();
+        // These come after the system's folders, so a student's own `time.h` hides nothing.
+        let folders: BTreeSet<&str> = job
+            .tree
+            .keys()
+            .flat_map(|path| paths::folders_above(path))
+            .collect();
+        for folder in folders {
+            command.extend(["-idirafter".to_owned(), in_code_folder(folder)]);
+        }
+        command.extend(units.iter().map(|path| in_code_folder(path)));
+        if job.entry.is_some() {
+            command.push(in_code_folder(&self.own_file("terminal")));
+            // Only the course can have supplied these, since a student's compiled files are dropped.
+            let compiled = job
+                .tree
+                .keys()
+                .filter(|path| ["o", "a"].contains(&paths::ending(path).as_str()));
+            command.extend(compiled.map(|path| in_code_folder(path)));
+        }
+        command.extend_from_slice(flags);
+        command.extend(["-lm", "-pthread"].map(str::to_owned));
+        self.tools.run(BuildStep {
+            command,
+            code: code.clone(),
+            ..BuildStep::default()
+        })
+    }
+
+    /// Decides whose fault a failed step is.
+    fn explain(&self, step: &FinishedStep, units: &[String]) -> BuildFailure {
+        self.try_to_explain(step, units)
+            .unwrap_or_else(|failure| failure)
+    }
+
+    fn try_to_explain(
+        &self,
+        step: &FinishedStep,
+        units: &[String],
+    ) -> Result<BuildFailure, BuildFailure> {
+        let mut output = step.output.clone();
+        let mut errors = diagnostics::from_json(&output, self.job);
+        if errors.is_empty() {
+            errors = diagnostics::from_linker(&output, self.job);
+        }
+        if errors.is_empty() {
+            // Only the plain text says which of the student's lines led to an error in a library.
+            if self.compiler.writes_json() {
+                output = self
+                    .run_compiler(units, &[PLAIN_MESSAGES], &self.code)?
+                    .output;
+            }
+            errors = diagnostics::from_text(&output, self.job);
+        }
+        let missing_header = errors
+            .iter()
+            .find_map(|error| self.missing_system_header(error));
+        if !errors.is_empty() && missing_header.is_none() {
+            return Ok(BuildFailure::Errors(errors));
+        }
+        let control =
+            self.run_compiler(&[self.own_file("control")], &[PLAIN_MESSAGES], &self.code)?;
+        if control.status != 0 {
+            return Ok(BuildFailure::of_the_tool(&control.output));
+        }
+        if let Some(header) = missing_header {
+            let doubt = format!("It includes <{header}>, which this machine does not have.");
+            return Ok(BuildFailure::Doubtful(errors, doubt));
+        }
+        if messages::blames_the_machine(&output) {
+            return Ok(BuildFailure::of_the_tool(&output));
+        }
+        let shown = text::excerpt(messages::without_code_folder(&output).trim(), 8);
+        let doubt = "The compiler failed, though not at any line of the source.".to_owned();
+        Ok(BuildFailure::Doubtful(
+            vec![CompileError::without_place(shown)],
+            doubt,
+        ))
+    }
+
+    fn missing_system_header(&self, error: &CompileError) -> Option<String> {
+        let text = String::from_utf8_lossy(self.job.tree.get(&error.file)?);
+        let include = includes::find(text.lines().nth(error.line.checked_sub(1)?)?).next()?;
+        (include.is_angled && error.message.contains(include.name)).then(|| include.name.to_owned())
+    }
+
+    /// A `void main` leaves a chance exit status, which nobody sees at home. Returns the code with
+    /// such a `main` made to return 0, or `None` if there is none.
+    fn with_main_returning_zero(&self) -> Option<Files> {
+        static VOID_MAIN: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"\bvoid(\s+main\s*\()").expect("the pattern is fixed"));
+        let path = self.job.entry.as_ref()?;
+        let text = std::str::from_utf8(self.code.get(path)?).ok()?;
+        if !VOID_MAIN.is_match(text) {
+            return None;
+        }
+        let file = self.job.language.parse(
+            path.clone(),
+            VOID_MAIN.replace_all(text, "int $1").into_owned(),
+        );
+        let (_, main) = file.functions().find(|(name, _)| *name == "main")?;
+        let mut text = file.text.clone();
+        text.replace_range(
+            main.byte_range(),
+            &file
+                .text_of(main)
+                .replace("return;", "return 0;")
+                .replace("return ;", "return 0;"),
+        );
+        let mut code = self.code.clone();
+        code.insert(path.clone(), text.into());
+        Some(code)
+    }
+}
+
+const PLAIN_MESSAGES: &str = "-fno-diagnostics-color";
+
+fn may_lack_a_header(error: &CompileError) -> bool {
+    const SIGNS: &[&str] = &[
+        "not declared",
+        "not been declared",
+        "undeclared",
+        "not a member of",
+        "no member named",
+        "does not name a",
+        "unknown type",
+        "incomplete type",
+        "no matching function",
+    ];
+    SIGNS.iter().any(|sign| error.message.contains(sign))
+}
+
+/// Reads the report of a failed assertion or an uncaught exception. Other crashes leave none.
+fn read_crash(stderr: &str) -> Option<CrashReport> {
+    static ASSERTION: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"[^\s:]+: (?<file>[^:\n]+):(?<line>\d+): .*Assertion `(?<message>.*)' failed")
+            .expect("the pattern is fixed")
+    });
+    static EXCEPTION: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"terminate called after throwing an instance of '(?<name>.+)'(?:\n +what\(\): +(?<message>.*))?")
+            .expect("the pattern is fixed")
+    });
+    let found = ASSERTION
+        .captures(stderr)
+        .or_else(|| EXCEPTION.captures(stderr))?;
+    let name = found
+        .name("name")
+        .map_or("a failed assertion", |name| name.as_str());
+    let thrown = Thrown {
+        name: text::clip(name, 80),
+        type_names: Vec::new(),
+        message: found
+            .name("message")
+            .map_or("", |message| message.as_str())
+            .to_owned(),
+        frames: found
+            .name("file")
+            .map(|_| messages::frame_in(&found))
+            .into_iter()
+            .collect(),
+    };
+    Some(CrashReport {
+        start: found.get_match().start(),
+        thrown,
+    })
+}

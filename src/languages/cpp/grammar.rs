@@ -1,0 +1,76 @@
+//! The names that C++'s grammar gives to things.
+
+use tree_sitter::Node;
+
+use crate::languages::c_family::{self, callee};
+use crate::languages::command::{ConstructNodes, EntryRule, ModuleGrammar};
+use crate::syntax::{Grammar, SourceFile};
+
+const OPERATIONS: &[&str] = &[
+    "assignment_expression",
+    "binary_expression",
+    "update_expression",
+];
+
+pub static CPP: ModuleGrammar = ModuleGrammar {
+    grammar: Grammar {
+        parser: || tree_sitter_cpp::LANGUAGE.into(),
+        function_name: |node| c_family::declared_name(node).map(last_name),
+        callee: |node| callee(node).map(last_name),
+        string_contents: &["string_content", "raw_string_content"],
+        numbers: &["number_literal"],
+        operations: OPERATIONS,
+        word_swaps: &[("true", "false"), ("false", "true")],
+        droppable_statements: &[
+            "expression_statement",
+            "break_statement",
+            "continue_statement",
+            "throw_statement",
+        ],
+        empty_statement: ";",
+    },
+    constructs: ConstructNodes {
+        // An index does not count, since vectors, strings and maps take one too.
+        arrays: &["array_declarator", "new_declarator"],
+        lambdas: &["lambda_expression"],
+        conditionals: &["conditional_expression"],
+        operator_parents: OPERATIONS,
+        synonyms: &[("and", "&&"), ("or", "||")],
+        other_keyword_uses: &[
+            ("while", "do_statement"),
+            ("delete", "delete_method_clause"),
+            ("class", "type_parameter_declaration"),
+        ],
+        self_names: &["this"],
+        called_path,
+    },
+    dependencies: c_family::dependencies,
+    entry_rule: EntryRule::LinkedFunction("main"),
+    input_signs: c_family::INPUT_SIGNS,
+    is_unit_test: c_family::is_unit_test,
+    folder_module: None,
+    declares_encoding: |_| false,
+};
+
+/// Returns `push` for `Stack::push`, `stack.push` and `push<int>`.
+fn last_name(whole: Node<'_>) -> Node<'_> {
+    let parts = std::iter::successors(Some(whole), |outer| {
+        outer
+            .child_by_field_name("name")
+            .or(outer.child_by_field_name("field"))
+    });
+    parts.last().unwrap_or(whole)
+}
+
+fn called_path<'a>(node: Node<'_>, file: &'a SourceFile) -> Option<Vec<&'a str>> {
+    let called = callee(node)?;
+    let name = last_name(called);
+    let owners = file.text.get(called.start_byte()..name.start_byte())?;
+    let owners = owners.split(['.', ':', '-', '>']).map(str::trim);
+    Some(
+        owners
+            .filter(|owner| !owner.is_empty())
+            .chain([file.text_of(name)])
+            .collect(),
+    )
+}

@@ -1,0 +1,61 @@
+"""Sets Python up as a student's terminal or IDE would. Python imports this before the program.
+
+The file settings.txt beside it has these lines:
+
+1. The program's name as a module, if it is written to be run with `python -m`.
+2. The folder of that module's outermost package.
+3. From here on, the folders in which to look for modules.
+"""
+
+import io
+import os
+import sys
+
+OWN_FOLDER = os.path.dirname(os.path.abspath(__file__))
+CODE_FOLDER = os.path.dirname(OWN_FOLDER)
+
+
+def start_as_module(module: str, package_folder: str) -> None:
+    """Makes the script a part of its package, so that it can import the rest of that package."""
+    from importlib.machinery import ModuleSpec
+    from importlib.util import spec_from_file_location
+
+    outermost = module.split(".")[0]
+    initialiser = os.path.join(package_folder, "__init__.py")
+
+    class PackageFinder:
+        """Finds the package even if a module beside the script has the same name."""
+
+        @staticmethod
+        def find_spec(name: str, path: object, target: object = None) -> "ModuleSpec | None":
+            if name != outermost:
+                return None
+            if os.path.exists(initialiser):
+                return spec_from_file_location(name, initialiser)
+            spec = ModuleSpec(name, None, is_package=True)
+            spec.submodule_search_locations = [package_folder]
+            return spec
+
+    sys.meta_path.insert(0, PackageFinder())
+    main = sys.modules["__main__"]
+    main.__spec__ = ModuleSpec(module, None)
+    main.__package__ = main.__spec__.parent
+
+
+def set_up() -> None:
+    with open(os.path.join(OWN_FOLDER, "settings.txt"), encoding="utf-8") as settings:
+        module, package_folder, *folders = settings.read().split("\n")
+    # These come after the standard library, so a stray file such as `old/random.py` hides nothing.
+    sys.path.extend(os.path.join(CODE_FOLDER, folder) for folder in folders)
+    if module:
+        start_as_module(module, os.path.join(CODE_FOLDER, package_folder))
+    # As on a terminal, each line is sent at once, so a hang loses nothing that came before it.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(line_buffering=True)
+    if os.name == "posix" and os.path.exists(os.path.join(OWN_FOLDER, "grader_processes.py")):
+        import grader_processes
+
+        grader_processes.set_up()
+
+
+set_up()

@@ -1,0 +1,111 @@
+//! Works out which files a Rust file needs: its modules, and its project's library.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::support::paths;
+use crate::syntax::{SourceFile, path_words, tree};
+
+pub fn dependencies(files: &[SourceFile]) -> Vec<BTreeSet<usize>> {
+    let mut by_name: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+    for (index, file) in files.iter().enumerate() {
+        let module = file.outline.module.as_deref().unwrap_or_default();
+        by_name
+            .entry(module.trim_end_matches('/'))
+            .or_default()
+            .push(index);
+    }
+    let named = |name: &str| by_name.get(name).into_iter().flatten().copied();
+    let mut all = Vec::new();
+    for (index, user) in files.iter().enumerate() {
+        let mut needed = BTreeSet::new();
+        let module_folder = folder_of_modules(user);
+        for name in modules_declared(user) {
+            let others = named(name).filter(|other| *other != index);
+            needed.extend(others.min_by_key(|other| {
+                let parent = parent_folder(&files[*other]);
+                (
+                    parent != module_folder,
+                    path_words::distance(&module_folder, parent),
+                )
+            }));
+        }
+        // These are the files of `#[path]` and `include!`.
+        for literal in user.syntax().string_literals(user) {
+            if literal.ends_with(".rs") {
+                let path =
+                    paths::normalise(&format!("{}{literal}", paths::folder_part(&user.path)));
+                needed.extend(files.iter().position(|file| file.path == path));
+            }
+        }
+        if !user.outline.entry_points.is_empty() && !crates_named(user).is_empty() {
+            needed.extend(
+                named("lib")
+                    .min_by_key(|other| path_words::distance(&user.path, &files[*other].path)),
+            );
+        }
+        all.push(needed);
+    }
+    all
+}
+
+/// Returns the folder in which Rust looks for the modules that `file` declares.
+fn folder_of_modules(file: &SourceFile) -> String {
+    let folder = paths::folder_part(&file.path);
+    let module = file.outline.module.as_deref().unwrap_or_default();
+    let is_crate_root = module == "lib" || !file.outline.entry_points.is_empty();
+    if is_crate_root || file.outline.stands_for_its_folder() {
+        folder.to_owned()
+    } else {
+        format!("{folder}{module}/")
+    }
+}
+
+/// Returns the folder that holds a module, whether that is `name.rs` or `name/mod.rs`.
+fn parent_folder(file: &SourceFile) -> &str {
+    let folder = paths::folder_part(&file.path);
+    if file.outline.stands_for_its_folder() {
+        paths::folder_part(folder.trim_end_matches('/'))
+    } else {
+        folder
+    }
+}
+
+fn modules_declared(file: &SourceFile) -> impl Iterator<Item = &str> {
+    let without_body = file
+        .nodes()
+        .filter(|node| node.child_by_field_name("body").is_none());
+    without_body
+        .filter_map(|node| tree::field_of(node, &["mod_item"], "name"))
+        .map(|name| file.text_of(name))
+}
+
+/// Returns the names at the start of paths that may be crates other than the standard ones.
+pub fn crates_named(file: &SourceFile) -> BTreeSet<&str> {
+    const NOT_CRATES: &[&str] = &["alloc", "core", "crate", "self", "std", "super"];
+    let mut first_names = BTreeSet::new();
+    let mut later_names = BTreeSet::from_iter(NOT_CRATES.iter().copied());
+    for node in file.nodes().filter(|node| node.kind() == "identifier") {
+        let name = file.text_of(node);
+        let is_in_list = std::iter::successors(node.parent(), |node| node.parent())
+            .take(3)
+            .any(|ancestor| ancestor.kind() == "use_list");
+        if file.text[..node.start_byte()].ends_with("::")
+            || is_in_list
+            || tree::parent_kind(node) == "mod_item"
+        {
+            later_names.insert(name);
+        } else if file.text[node.end_byte()..].starts_with("::")
+            || tree::parent_kind(node) == "extern_crate_declaration"
+        {
+            first_names.insert(name);
+        }
+    }
+    let is_primitive = |name: &str| {
+        ["char", "str", "usize", "isize"].contains(&name)
+            || name.get(1..).is_some_and(|bits| bits.parse::<u8>().is_ok())
+    };
+    first_names.retain(|name| {
+        !later_names.contains(name) && !name.starts_with(char::is_uppercase) && !is_primitive(name)
+    });
+    first_names
+}
