@@ -22,44 +22,76 @@ pub fn guessed_inputs() -> Vec<Vec<String>> {
     guesses
 }
 
-pub fn has_entry_point(files: &[SourceFile]) -> bool {
-    files
-        .iter()
-        .any(|file| !file.outline.entry_points.is_empty())
+/// The names of the files that the course gives every student.
+#[derive(Default)]
+pub struct CourseFiles {
+    pub supplied: Vec<String>,
+    pub data: Vec<String>,
 }
 
-/// Returns the rubric's text. With no `inputs`, the criterion for behaviour is left as a comment.
-pub fn rubric(
-    name: &str,
-    language: &Language,
-    files: &[SourceFile],
-    inputs: Option<&[String]>,
-) -> String {
-    let mut toml = format!(
-        "# Answers come from reference/{name}/. After each change, run `grader verify {name}`.\n\
-         version = 1\n\
-         title = {}\n\
-         language = \"{}\"\n",
-        quoted(name),
-        language.definition.name,
-    );
-    toml += &compiles_criterion(files);
-    if language.features().declarations.is_some() {
-        toml += &declarations_criterion(files);
+/// A first rubric.
+pub struct Draft<'a> {
+    pub name: &'a str,
+    pub language: Language,
+    /// The model answer's source files.
+    pub files: Vec<SourceFile>,
+    pub course_files: &'a CourseFiles,
+    pub has_declarations: bool,
+    /// The inputs of its cases. With none, the criterion for behaviour is left as a comment.
+    pub inputs: Option<Vec<String>>,
+}
+
+impl Draft<'_> {
+    pub fn has_entry_point(&self) -> bool {
+        has_entry_point(&self.files)
     }
-    let behaviour = behaviour_criterion(language, files, inputs);
-    if inputs.is_some() {
-        toml += "\n# Each case is what is typed. Add your own, and hide one with \
-                 { input = \"...\", hidden = true }.\n";
-        toml += &behaviour;
-    } else {
-        toml += "\n# Fill in the dots, and remove the # from these lines.\n";
-        for line in behaviour.lines() {
-            toml += format!("# {line}").trim_end();
-            toml.push('\n');
+
+    pub fn to_toml(&self) -> String {
+        let mut toml = self.top_level_keys() + &compiles_criterion(&self.files);
+        if self.has_declarations {
+            toml += &declarations_criterion(&self.files);
         }
+        let behaviour = behaviour_criterion(&self.language, &self.files, self.inputs.as_deref());
+        if self.inputs.is_some() {
+            toml += "\n# Each case is what is typed. Add your own, and hide one with \
+                     { input = \"...\", hidden = true }.\n";
+            toml += &behaviour;
+        } else {
+            toml += "\n# Fill in the dots, and remove the # from these lines.\n";
+            for line in behaviour.lines() {
+                toml += format!("# {line}").trim_end();
+                toml.push('\n');
+            }
+        }
+        toml
     }
-    toml
+
+    fn top_level_keys(&self) -> String {
+        let name = self.name;
+        let mut toml = format!(
+            "# Answers come from reference/{name}/. After each change, run `grader verify {name}`.\n\
+             version = 1\n\
+             title = {}\n\
+             language = \"{}\"\n",
+            quoted(name),
+            self.language.definition.name,
+        );
+        if let Some(release) = self.language.settings.release {
+            toml += &format!("release = {release}\n");
+        }
+        let CourseFiles { supplied, data } = self.course_files;
+        for (key, names) in [("supplied", supplied), ("data", data)] {
+            if !names.is_empty() {
+                toml += &format!("{key} = {}\n", list_of(names));
+            }
+        }
+        toml
+    }
+}
+
+fn has_entry_point(files: &[SourceFile]) -> bool {
+    let mut entry_points = files.iter().flat_map(|file| &file.outline.entry_points);
+    entry_points.any(|point| point.does_something)
 }
 
 fn compiles_criterion(files: &[SourceFile]) -> String {

@@ -28,6 +28,8 @@ pub struct Features {
     pub read_identifiers: Option<ReadIdentifiers>,
     /// Whether input is typed a line at a time even where the rubric does not ask for that.
     pub types_input_by_default: bool,
+    /// The releases after the default one that `grader new` tries, oldest first.
+    pub newer_releases: &'static [u32],
     pub packages: Option<&'static Packages>,
     /// The program with which `grader doctor` tests the sandbox.
     pub self_test: Option<SelfTestProgram>,
@@ -45,6 +47,7 @@ impl Features {
         read_indentation: None,
         read_identifiers: None,
         types_input_by_default: false,
+        newer_releases: &[],
         packages: None,
         self_test: None,
         recipe: None,

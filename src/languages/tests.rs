@@ -14,7 +14,17 @@ fn constructs_are_found_in_each_language() {
                   def f(n):\n    return [x for x in n]\n\
                   y = 1 if a else math.sqrt(4 // 2)\n";
     let c = "int *f(int *p) {\ndo { goto end; } while (0);\nend: return f(p) + 2 * 3; }";
+    let cpp = "int &A::f(int n) {\nfor (auto x : v) std::sort(v[0], p->end());\nreturn this->f(n); }\n\
+               std::vector<int> v; int *p = new int[2];\nauto g = [] {};";
     let cases: &[(&str, &str, &str, &[usize])] = &[
+        ("a.cpp", cpp, "for", &[2]),
+        ("a.cpp", cpp, "std::sort()", &[2]),
+        ("a.cpp", cpp, "end()", &[2]),
+        ("a.cpp", cpp, "recursion", &[3]),
+        ("a.cpp", cpp, "std::vector", &[4]),
+        ("a.cpp", cpp, "array", &[4]),
+        ("a.cpp", cpp, "new", &[4]),
+        ("a.cpp", cpp, "lambda", &[5]),
         ("a.rs", rust, "for", &[2]),
         ("a.rs", rust, "if", &[3]),
         ("a.rs", rust, "recursion", &[3]),
@@ -49,6 +59,13 @@ fn each_language_says_where_a_program_can_start() {
         ("sum.c", "int *main(void) { return 0; }", &["sum"]),
         ("add.c", "int add(void) { return 0; } /* main */", &[]),
         ("sum.rs", "fn main() {}", &["sum"]),
+        ("sum.cc", "auto main() -> int {}", &["sum"]),
+        (
+            "game.cpp",
+            "struct A { int main() {} }; int B::main() {}",
+            &[],
+        ),
+        ("lib/__init__.py", "print(1)", &[]),
         // The following files have syntax errors.
         ("sum.c", "int main( { return 0 }", &["sum"]),
         (

@@ -1,24 +1,29 @@
 //! Starts an assignment from a model answer. Nothing is written until the model answer is known to
 //! earn full marks by the new rubric.
 
+mod model_answer;
+
 use std::path::{Path, PathBuf};
 
 use super::sandboxing::Trust;
-use super::{Listener, RunSettings, grading};
+use super::{Listener, RunSettings};
 use crate::course::{self, scaffold};
-use crate::engine::GradingContext;
-use crate::languages::{self, Definition, Language};
+use crate::engine::{self, GradingContext, PreparationFailure};
+use crate::languages::{Language, Settings};
+use crate::report::{self, feedback};
 use crate::rubric::Rubric;
-use crate::submission::intake::Origin;
-use crate::support::error::Error;
-use crate::support::{files, text};
-use crate::syntax::SourceFile;
+use crate::support::blob::Files;
+use crate::support::error::{Error, OrFault};
+use crate::support::files;
+use model_answer::ModelAnswer;
 
 pub struct NewAssignment {
     pub rubric: PathBuf,
     pub reference: PathBuf,
     /// Whether the rubric has working cases. If not, its last check is a comment to fill in.
     pub has_cases: bool,
+    /// Why the model answer's input files did not become cases, if they did not.
+    pub problem_with_inputs: Option<String>,
 }
 
 pub fn create(
@@ -38,28 +43,41 @@ pub fn create(
     }
     let model = ModelAnswer::read(model_folder)?;
 
-    let context = settings.open_context(Trust::OwnCode, Vec::new(), listener)?;
+    let rubric_folder = rubric.with_extension("");
+    for path in model.rubric_folder.keys() {
+        ensure_free(&rubric_folder.join(path))?;
+    }
+
+    let trial_folder = tempfile::tempdir().or_fault("make a temporary folder")?;
+    write_files(&trial_folder.path().join(name), &model.rubric_folder)?;
     let drafter = RubricDrafter {
         name,
-        path: &rubric,
+        trial_path: course::rubric_path(trial_folder.path(), name),
         model: &model,
-        context: &context,
+        model_folder,
+        context: &settings.open_context(Trust::OwnCode, Vec::new(), listener)?,
     };
-    let without_cases = drafter.draft(None)?;
-    let with_cases = drafter.draft_with_cases()?;
-    let has_cases = with_cases.is_some();
+    let mut draft = drafter.first_draft()?;
+    let problem_with_inputs = drafter.add_checks(&mut draft);
 
     if !is_reference_in_place {
-        for file in &model.sources {
-            files::write(&reference.join(&file.path), file.text.as_bytes())?;
-        }
+        write_files(&reference, &model.reference_folder)?;
     }
-    files::write(&rubric, with_cases.unwrap_or(without_cases).as_bytes())?;
+    write_files(&rubric_folder, &model.rubric_folder)?;
+    files::write(&rubric, draft.to_toml().as_bytes())?;
     Ok(NewAssignment {
         rubric,
         reference,
-        has_cases,
+        has_cases: draft.inputs.is_some(),
+        problem_with_inputs,
     })
+}
+
+fn write_files(folder: &Path, contents: &Files) -> Result<(), Error> {
+    for (path, content) in contents {
+        files::write(&folder.join(path), content)?;
+    }
+    Ok(())
 }
 
 fn validate_name(name: &str) -> Result<(), Error> {
@@ -83,96 +101,119 @@ fn ensure_free(path: &Path) -> Result<(), Error> {
     Ok(())
 }
 
-struct ModelAnswer<'a> {
-    folder: &'a Path,
-    language: Language,
-    sources: Vec<SourceFile>,
-    /// The texts of the input files beside the sources.
-    inputs: Vec<String>,
-}
-
-impl<'a> ModelAnswer<'a> {
-    fn read(folder: &'a Path) -> Result<Self, Error> {
-        let found = Origin::Path(folder.to_owned())
-            .gather(&|name| languages::of_file(name).is_some() || is_input_file(name))
-            .map_err(|refusal| {
-                Error::input(format!("{} cannot be used", folder.display()), refusal.0)
-            })?
-            .sources;
-        let names: Vec<&str> = found.keys().map(String::as_str).collect();
-        let Some(definition) = commonest_language(&names) else {
-            return Err(Error::input(
-                format!(
-                    "{} holds no {} source",
-                    folder.display(),
-                    languages::built_in_titles()
-                ),
-                "for another language, write the rubric as docs/rubrics.md shows",
-            ));
-        };
-        let mut model = Self {
-            folder,
-            language: Language::with_defaults(definition),
-            sources: Vec::new(),
-            inputs: Vec::new(),
-        };
-        for (name, bytes) in found {
-            let (text, _) = text::decode(&bytes);
-            if is_input_file(&name) {
-                model.inputs.push(text);
-            } else if languages::of_file(&name) == Some(definition) {
-                model.sources.push(model.language.parse(name, text));
-            }
-        }
-        Ok(model)
-    }
-}
-
-fn is_input_file(path: &str) -> bool {
-    let name = files::name(Path::new(path));
-    name.ends_with(".in") || name == "in.txt" || name == "input.txt"
-}
-
-/// Returns the language that most of the files are in. A tie goes to the one that is listed first.
-fn commonest_language(names: &[&str]) -> Option<&'static Definition> {
-    let file_count = |language: &&'static Definition| {
-        let own = names
-            .iter()
-            .filter(|name| languages::of_file(name) == Some(*language));
-        own.count()
-    };
-    let present = languages::built_in().filter(|language| file_count(language) > 0);
-    present.rev().max_by_key(file_count)
-}
-
 struct RubricDrafter<'a> {
     name: &'a str,
-    /// Where the rubric will be written.
-    path: &'a Path,
-    model: &'a ModelAnswer<'a>,
+    /// A place for the rubric while it is tried, with its files beside it.
+    trial_path: PathBuf,
+    model: &'a ModelAnswer,
+    model_folder: &'a Path,
     context: &'a GradingContext,
 }
 
-impl RubricDrafter<'_> {
-    /// Returns the text of a rubric with these `inputs` as cases, if the model answer passes it.
-    fn draft(&self, inputs: Option<&[String]>) -> Result<String, Error> {
-        let model = self.model;
-        let text = scaffold::rubric(self.name, &model.language, &model.sources, inputs);
-        let mut rubric = Rubric::parse(self.path, &text, None)?;
-        rubric.reference = model.folder.to_owned();
-        grading::prepare(self.context, &rubric)?;
-        Ok(text)
+impl<'a> RubricDrafter<'a> {
+    /// Returns a rubric that only asks for the code to compile, for the oldest release that suits
+    /// the model answer.
+    fn first_draft(&self) -> Result<scaffold::Draft<'a>, Error> {
+        let newer_releases = self.model.definition.features.newer_releases.iter();
+        let releases = std::iter::once(None).chain(newer_releases.copied().map(Some));
+        let mut drafts: Vec<_> = releases.map(|release| self.draft_for(release)).collect();
+        // What starts a program differs between releases.
+        if drafts.iter().any(scaffold::Draft::has_entry_point) {
+            drafts.retain(scaffold::Draft::has_entry_point);
+        }
+        let mut first_failure = None;
+        for draft in drafts {
+            match self.try_out(&draft) {
+                Ok(()) => return Ok(draft),
+                Err(failure) => first_failure = first_failure.or(Some(failure)),
+            }
+        }
+        Err(match first_failure {
+            Some(PreparationFailure::Error(error)) => error,
+            other => Error::input(
+                format!(
+                    "the model answer in {} does not compile, so nothing was written\n\n{}",
+                    self.model_folder.display(),
+                    other.as_ref().map(details_of).unwrap_or_default()
+                ),
+                "mend it, or put any library that it needs in its folder, and try again",
+            ),
+        })
     }
 
-    /// Returns `None` if the model answer is no program, or if no guess at its input suits it.
-    fn draft_with_cases(&self) -> Result<Option<String>, Error> {
-        if !scaffold::has_entry_point(&self.model.sources) {
-            Ok(None)
-        } else if self.model.inputs.is_empty() {
-            let mut guesses = scaffold::guessed_inputs().into_iter();
-            Ok(guesses.find_map(|inputs| self.draft(Some(&inputs)).ok()))
-        } else {
-            self.draft(Some(&self.model.inputs)).map(Some)
+    fn draft_for(&self, release: Option<u32>) -> scaffold::Draft<'a> {
+        let settings = Settings {
+            release,
+            ..Settings::default()
+        };
+        let language = Language::new(self.model.definition, settings);
+        let sources = self.model.sources.iter();
+        scaffold::Draft {
+            name: self.name,
+            files: sources
+                .map(|file| language.parse(file.path.clone(), file.text.clone()))
+                .collect(),
+            language,
+            course_files: &self.model.course_files,
+            has_declarations: false,
+            inputs: None,
         }
     }
+
+    /// Adds each further check that the model answer passes. Returns what is wrong with its input
+    /// files, if they could not be made cases.
+    fn add_checks(&self, draft: &mut scaffold::Draft<'_>) -> Option<String> {
+        draft.has_declarations = draft.language.features().declarations.is_some();
+        if draft.has_declarations && self.try_out(draft).is_err() {
+            draft.has_declarations = false;
+        }
+        if !draft.has_entry_point() {
+            return None;
+        }
+        let given = &self.model.inputs;
+        let attempts = if given.is_empty() {
+            scaffold::guessed_inputs()
+        } else {
+            vec![given.clone()]
+        };
+        let mut problem = None;
+        for inputs in attempts {
+            draft.inputs = Some(inputs);
+            match self.try_out(draft) {
+                Ok(()) => return None,
+                Err(failure) if !given.is_empty() => problem = Some(details_of(&failure)),
+                Err(_) => {}
+            }
+        }
+        draft.inputs = None;
+        problem
+    }
+
+    fn try_out(&self, draft: &scaffold::Draft<'_>) -> Result<(), PreparationFailure> {
+        let mut rubric = Rubric::parse(&self.trial_path, &draft.to_toml(), None)?;
+        rubric.reference = self.model_folder.to_owned();
+        engine::prepare(self.context, &rubric).map(drop)
+    }
+}
+
+/// Returns what the model answer did wrong, without reference to a rubric that is not written yet.
+fn details_of(failure: &PreparationFailure) -> String {
+    let findings = match failure {
+        PreparationFailure::Error(error) => return error.to_string(),
+        PreparationFailure::Program { findings, .. } => findings.iter().collect(),
+        PreparationFailure::ReferenceFallsShort(graded) => {
+            let checks = graded
+                .sheet
+                .criteria
+                .iter()
+                .flat_map(|criterion| &criterion.checks);
+            let findings = checks.flat_map(|check| &check.findings);
+            Vec::from_iter(graded.sheet.compile_errors.iter().chain(findings))
+        }
+    };
+    let shown: String = findings
+        .into_iter()
+        .map(|finding| feedback::finding(finding, 2))
+        .collect();
+    report::without_styles(&shown)
 }

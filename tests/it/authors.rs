@@ -1,6 +1,6 @@
 //! These tests cover the commands for writing a rubric: `new`, `verify` and `schema`.
 
-use crate::common::{Course, assert_says, files_under, program_printing, repository_path};
+use crate::common::{Course, assert_says, files_under, program_printing, repository_path, zip_of};
 
 #[test]
 fn a_new_assignment_works_as_it_is_written() {
@@ -131,4 +131,70 @@ fn the_schema_fits_the_shipped_rubrics_and_no_misspelt_one() {
         assert_eq!(errors(&rubric), Vec::<String>::new());
         assert!(!errors(&rubric.replacen("\npoints", "\npionts", 1)).is_empty());
     }
+}
+
+#[test]
+fn a_new_assignment_takes_over_libraries_and_data_but_not_tests_or_its_own_build() {
+    let course = Course::empty();
+    let program = program_printing(
+        "a + b + new lib.Zero().get() + new java.io.File(\"data/empty.txt\").length()",
+    );
+    course
+        .write(
+            "library/Zero.java",
+            "package lib; public class Zero { public int get() { return 0; } }",
+        )
+        .write("solution/src/Main.java", program)
+        .write(
+            "solution/test/MainTest.java",
+            "import org.junit.Test; class MainTest { @Test void adds() {} }",
+        )
+        .write("solution/data/empty.txt", "")
+        .write(
+            "solution/dist/answer.jar",
+            zip_of([("Main.class", "the answer")]),
+        );
+    let mut javac = std::process::Command::new("javac");
+    javac
+        .args(["--release", "17", "-d", ".", "Zero.java"])
+        .current_dir(course.path("library"));
+    assert!(javac.status().unwrap().success());
+    let class = std::fs::read(course.path("library/lib/Zero.class")).unwrap();
+    course.write("solution/lib/zero.jar", zip_of([("lib/Zero.class", class)]));
+
+    course.run("new lab --from solution").assert_status(0);
+    let rubric = course.read("rubrics/lab.toml");
+    assert_says(
+        &rubric,
+        &[
+            "supplied = [\n  \"zero.jar\",\n]",
+            "\"data/empty.txt\"",
+            "\nkind = \"run\"",
+        ],
+    );
+    assert!(!rubric.contains("MainTest"), "{rubric}");
+    course.run("verify lab").assert_status(0);
+}
+
+#[test]
+fn a_new_assignment_is_written_for_a_library_and_for_inputs_that_fail() {
+    let course = Course::empty();
+    course
+        .write("library/list.h", "int size(void);")
+        .write(
+            "library/list.c",
+            "#include \"list.h\"\nint size(void) { return 0; }",
+        )
+        .write(
+            "fails/a.c",
+            "int main(void) { return *(volatile int *) 0; }",
+        )
+        .write("fails/1.in", "1");
+    course.run("new list --from library").assert_status(0);
+    course.run("verify list").assert_status(0);
+    let result = course.run("new a --from fails").assert_status(0);
+    assert_says(
+        &result.stdout,
+        &["did not become cases", "segmentation fault"],
+    );
 }

@@ -7,6 +7,7 @@ pub mod linux;
 mod phrases;
 mod samples;
 mod single_program;
+mod small_class;
 
 pub use commands::{CommandResult, DEADLINE, KillOnDrop, grader_command, use_shared_cache};
 pub use course::Course;
@@ -14,3 +15,4 @@ pub use files::{encode_latin1, encode_utf16, files_under, open_zip, repository_p
 pub use phrases::{assert_says, says};
 pub use samples::{SUM_RUBRIC, java_main, program_printing};
 pub use single_program::{ADD_TWO_LINES, GradedProgram, grade_both_ways, rubric_of_checks};
+pub use small_class::ADDS;

@@ -1,7 +1,7 @@
 //! These tests grade languages other than Java. Those that need Python are ignored by default, and
 //! `.ci/run` runs them.
 
-use crate::common::{Course, GradedProgram, assert_says, open_zip};
+use crate::common::{ADDS, Course, GradedProgram, assert_says, open_zip};
 
 /// Grades each source as one student's answer to `sum`, saved under `file_name`. `language` is the
 /// TOML that follows `language =` in the rubric. In a source, `COURSE/` stands for the course's
@@ -182,4 +182,150 @@ fn the_rust_samples_get_their_marks() {
     assert_eq!(result.marks("all-correct"), "10 15 10 10");
     assert_eq!(result.marks("forgets-to-wrap"), "0 15 0 0");
     assert_eq!(result.marks("unfinished"), "0 0 10 0");
+}
+
+#[test]
+fn rust_errors_are_located_and_doubts_are_flagged() {
+    let cargo = "[package]\nname = 'a'\nedition = '2021'\n[dependencies]\nrand = '0.8'";
+    let sum = "pub fn show() { let text = std::io::read_to_string(std::io::stdin()).unwrap();\n\
+               println!(\"{}\", text.split_whitespace().map(|n| n.parse::<i32>().unwrap()).sum::<i32>()); }";
+    let course = Course::with_checks("language = 'rust'", &[ADDS]);
+    course.hand_in(&[
+        (
+            "broken-library",
+            &[
+                ("src/main.rs", "fn main() { a::f() }"),
+                ("src/lib.rs", "\npub fn f() { g() }"),
+            ],
+        ),
+        (
+            "uses-a-crate",
+            &[
+                ("Cargo.toml", cargo),
+                ("src/main.rs", "fn main() { rand::random::<u8>(); }"),
+            ],
+        ),
+        (
+            "module-astray",
+            &[
+                ("main.rs", "mod sum; fn main() { sum::show() }"),
+                ("extra/sum.rs", sum),
+            ],
+        ),
+        ("overflows", &[("main.rs", "fn main() { main(); main() }")]),
+    ]);
+    course
+        .grade()
+        .assert_told(
+            "broken-library",
+            "0",
+            &["src/lib.rs:2:", "cannot find function `g`"],
+        )
+        .assert_flagged("uses-a-crate", "depends on `rand`")
+        .assert_marks("module-astray", "1")
+        .assert_told("overflows", "0", &["a stack overflow"]);
+}
+
+#[test]
+fn a_typo_is_the_students_under_the_rubrics_own_commands() {
+    let top = "language = 'rust'\nsupplied = ['main.rs']\n\
+               toolchain = { build = ['rustc', '-o', '{out}/t', '{main}'], run = ['{out}/t'] }";
+    let course = Course::with_checks(top, &[ADDS]);
+    course
+        .write(
+            "rubrics/a/main.rs",
+            "mod shape; fn main() { shape::area(); }",
+        )
+        .hand_in(&[
+            ("misnames", &[("src/shape.rs", "pub fn aera() {}")]),
+            ("mistypes", &[("shape.rs", "pub fn area() {\nx }")]),
+        ]);
+    course
+        .grade()
+        .assert_told(
+            "misnames",
+            "0",
+            &["does not fit main.rs", "cannot find function `area`"],
+        )
+        .assert_told("mistypes", "0", &["shape.rs:2:"]);
+}
+
+#[test]
+fn no_main_is_said_to_run_where_the_commands_choose() {
+    let top = "language = 'other'\n[toolchain]\nextensions = ['c', 'h']\n\
+               build = ['cc', '-o', '{out}/a', '{sources}']\nrun = ['{out}/a']";
+    let course = Course::with_checks(top, &["kind = 'compiles'"]);
+    let files = [
+        ("main.c", "#include \"f.h\"\nint main(void) { f(); }"),
+        ("f.h", "void f(void);"),
+        ("f.c", "void f(void) {}"),
+    ];
+    course.hand_in(&[("s", &files)]);
+    let graded = course.grade();
+    graded.assert_marks("s", "1").assert_unflagged("s");
+    assert!(!graded.feedback("s").contains("Ran the main"));
+}
+
+#[test]
+fn a_library_without_main_can_compile() {
+    for (language, file, right, wrong) in [
+        (
+            "c",
+            "a.c",
+            "int one(void) { return 1; }",
+            "int one(void) { return x; }",
+        ),
+        (
+            "rust",
+            "a.rs",
+            "pub fn one() -> i32 { 1 }",
+            "pub fn one() -> i32 { x }",
+        ),
+    ] {
+        let course =
+            Course::with_checks(&format!("language = '{language}'"), &["kind = 'compiles'"]);
+        course.hand_in(&[("right", &[(file, right)]), ("wrong", &[(file, wrong)])]);
+        course.grade().assert_marks("right", "1").assert_told(
+            "wrong",
+            "0",
+            &[&format!("{file}:1:")],
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn python_honours_a_coding_line_and_may_keep_its_files_beside_itself() {
+    let check = "kind = 'run'\ninput_file = 'in.txt'\noutput_file = 'out.txt'\ncases = [{ input = 'x', expect = 'xé' }]";
+    let course = Course::with_checks("language = 'python'", &[check]);
+    let beside = "from pathlib import Path\nhere = Path(__file__).parent\n\
+                  (here / 'out.txt').write_text((here / 'in.txt').read_text() + 'é')";
+    course
+        .write(
+            "a/dos/a.py",
+            b"#!/bin/python\n# coding: cp437\nopen('out.txt', 'w').write('x\x82')",
+        )
+        .hand_in(&[
+            ("beside", &[("src/a.py", beside), ("src/in.txt", "stale")]),
+            ("stale", &[("a.py", "print(__file__)"), ("out.txt", "xé")]),
+            (
+                "needs-more",
+                &[("a.py", "import a_library_from_the_internet")],
+            ),
+            (
+                "crashes-deep",
+                &[
+                    ("a.py", "import b.util, c.util"),
+                    ("b/util.py", "x = 1"),
+                    ("c/util.py", "\n1 / 0"),
+                ],
+            ),
+        ]);
+    course
+        .grade()
+        .assert_marks("dos", "1")
+        .assert_marks("beside", "1")
+        .assert_told("stale", "0", &["did not write out.txt"])
+        .assert_flagged("needs-more", "a_library_from_the_internet")
+        .assert_told("crashes-deep", "0", &["c/util.py:2:"]);
 }

@@ -2,10 +2,12 @@
 //! because each further binary would have to be linked.
 
 mod authors;
+mod c_family;
 mod cache;
 mod ci;
 mod common;
 mod corpus;
+mod data;
 mod docs;
 mod drawings;
 mod durability;
@@ -13,8 +15,10 @@ mod feedback;
 mod instructors;
 mod intake;
 mod java_programs;
+mod keyboard;
 mod languages;
 mod lms;
+mod projects;
 mod pull_requests;
 mod rubrics;
 mod sample_assignments;

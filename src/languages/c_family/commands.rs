@@ -171,7 +171,7 @@ impl<'a> Compilation<'a> {
         let mut more_args = Vec::new();
         let mut step = self.run_compiler(units, &more_args, &self.code)?;
         if step.status != 0 {
-            let failure = self.explain(&step, units);
+            let failure = self.explain(&step, units, &[]);
             more_args.extend(
                 self.dialect
                     .incidental_headers
@@ -183,7 +183,7 @@ impl<'a> Compilation<'a> {
             }
             step = self.run_compiler(units, &more_args, &self.code)?;
             if step.status != 0 {
-                return Err(self.explain(&step, units));
+                return Err(self.explain(&step, units, &more_args));
             }
         }
         // The code has compiled as it was written, so this changes only how the program ends.
@@ -253,8 +253,8 @@ impl<'a> Compilation<'a> {
     }
 
     /// Decides whose fault a failed step is.
-    fn explain(&self, step: &FinishedStep, units: &[String]) -> BuildFailure {
-        self.try_to_explain(step, units)
+    fn explain(&self, step: &FinishedStep, units: &[String], more_args: &[&str]) -> BuildFailure {
+        self.try_to_explain(step, units, more_args)
             .unwrap_or_else(|failure| failure)
     }
 
@@ -262,6 +262,7 @@ impl<'a> Compilation<'a> {
         &self,
         step: &FinishedStep,
         units: &[String],
+        more_args: &[&str],
     ) -> Result<BuildFailure, BuildFailure> {
         let mut output = step.output.clone();
         let mut errors = diagnostics::from_json(&output, self.job);
@@ -272,7 +273,7 @@ impl<'a> Compilation<'a> {
             // Only the plain text says which of the student's lines led to an error in a library.
             if self.compiler.writes_json() {
                 output = self
-                    .run_compiler(units, &[PLAIN_MESSAGES], &self.code)?
+                    .run_compiler(units, &[more_args, &[PLAIN_MESSAGES]].concat(), &self.code)?
                     .output;
             }
             errors = diagnostics::from_text(&output, self.job);

@@ -53,6 +53,7 @@ pub static DEFINITION: Definition = Definition {
         read_indentation: Some(indentation::read),
         read_identifiers: Some(identifiers::declared_in),
         types_input_by_default: true,
+        newer_releases: &[21, 25],
         packages: Some(&packages::PACKAGES),
         self_test: Some(SelfTestProgram {
             file_name: "SelfTest.java",

@@ -51,6 +51,7 @@ fn preferred_versions(files: &[SourceFile], programs: &[&str]) -> BTreeMap<usize
             let kept = &files[*kept];
             (program.is_none() || program_in_path(kept, programs) == program)
                 && !are_parts_of_one_program(kept, file)
+                && !is_test_of(file, kept)
         });
         match preferred {
             Some(kept) => drop(replaced_by.insert(index, kept)),
@@ -67,6 +68,13 @@ fn are_parts_of_one_program(first: &SourceFile, second: &SourceFile) -> bool {
         BTreeSet::from_iter(names.filter(|_| file.outline.is_linked))
     });
     !first_names.is_empty() && !second_names.is_empty() && first_names.is_disjoint(&second_names)
+}
+
+/// A module such as `tests/main.py` is no version of `main.py`.
+fn is_test_of(file: &SourceFile, kept: &SourceFile) -> bool {
+    file.outline.module.is_some()
+        && path_words::is_named_like_a_test(&file.path)
+        && !path_words::is_named_like_a_test(&kept.path)
 }
 
 /// Takes out of `replaced_by` each file that the kept code needs as well as its namesake, as when

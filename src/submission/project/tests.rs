@@ -28,6 +28,7 @@ fn check(
         let expectations = Expectations {
             programs: programs.to_vec(),
             public_outputs: vec!["Total cost"],
+            gives_input: language.definition.name != "java",
             ..Expectations::default()
         };
         answers.push(question(&Project::new(
@@ -126,12 +127,36 @@ fn entry_points_in_python() {
         &[],
         entry_points,
         &[
-            (&[idle, printing], "shop over a"),
+            (&[idle, printing], "shop"),
             (
                 &[printing, ("start.py", "import shop\n")],
                 "start over shop",
             ),
-            (&[printing, ("work/main.py", "x = 1\n")], "main over shop"),
+            (&[printing, ("work/main.py", "x = 1\n")], "shop"),
+            (
+                &[printing, ("main.py", "print('Total')\n")],
+                "main over shop",
+            ),
+            (&[printing, ("main.py", "print('Hi')\n")], "shop over main"),
+            (&[printing, ("sum.py", "print(input())\n")], "sum over shop"),
+            (
+                &[
+                    printing,
+                    ("a_test.py", "import shop\nprint('Total cost')\n"),
+                ],
+                "shop over a_test",
+            ),
+            (
+                &[
+                    ("a.py", "import pytest, b\nprint('Total cost')\n"),
+                    ("b.py", "print(1)\n"),
+                ],
+                "b over a",
+            ),
+            (
+                &[("old/a.py", "print(1)\n"), ("b.py", "print(1)\n")],
+                "b over a",
+            ),
         ],
     );
 }
@@ -270,10 +295,22 @@ fn files_built_together_in_c() {
         files_built_with_the_first,
         &[
             (
-                &[("a.c", program), library, ("list.h", "int size(void);")],
+                &[
+                    ("a.c", "#include \"list.h\"\nint main(void) {}"),
+                    library,
+                    ("list.h", "int size(void);"),
+                ],
                 "a.c list.c list.h",
             ),
-            (&[("a.c", program), ("b.c", program), library], "a.c list.c"),
+            (&[("a.c", program), ("b.c", program), library], "a.c"),
+            (
+                &[
+                    ("a.c", "int main(void) { return size(); }"),
+                    ("b.c", program),
+                    library,
+                ],
+                "a.c list.c",
+            ),
         ],
     );
 }

@@ -86,6 +86,15 @@ impl CommandResult {
             .unwrap_or_else(|| panic!("no student {key} in {}", self.stdout))
     }
 
+    /// Returns what is flagged of a student's work, one flag to a line.
+    #[track_caller]
+    pub fn flags(&self, key: &str) -> String {
+        let submission = self.student(key);
+        let flags = submission["flags"].as_array().into_iter().flatten();
+        let texts: Vec<&str> = flags.map(|flag| flag["text"].as_str().unwrap()).collect();
+        texts.join("\n")
+    }
+
     /// Returns a student's marks in the order of the criteria, as in `2 0 null`. A criterion that
     /// is pending or ungraded has the mark `null`.
     #[track_caller]

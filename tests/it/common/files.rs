@@ -19,7 +19,7 @@ pub fn files_under(folder: &Path) -> BTreeMap<String, Vec<u8>> {
             for (inner_path, content) in files_under(&entry.path()) {
                 files.insert(format!("{name}/{inner_path}"), content);
             }
-        } else {
+        } else if entry.path().is_file() {
             files.insert(name, fs::read(entry.path()).unwrap());
         }
     }

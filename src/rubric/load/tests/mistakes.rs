@@ -34,8 +34,17 @@ fn mistakes_at_the_top_level() {
         [[criterion]]
         id = 'a'
         points = 1
-        check = [{ kind = 'run', cases = ['1'], echo = 'typed' }]
-        => 6 | echoed only for Java | remove `echo`
+        check = [{ kind = 'run', cases = ['1'], memcheck = true }]
+        => 6 | `memcheck` is only for C or C++ | remove it
+
+        version = 1
+        language = 'python'
+        flags = ['-O']
+        [[criterion]]
+        id = 'a'
+        points = 1
+        check = [{ kind = 'compiles' }]
+        => 3 | there is no compiler for `flags` | remove `flags`
     "#;
     assert_each_has_one_mistake("", table);
 }
@@ -233,10 +242,10 @@ fn mistakes_that_any_check_can_have() {
 fn mistakes_in_the_rules_of_a_run_check() {
     let table = "
         input_file = 'data/in.txt'
-        => 1 | not a plain file name | an empty folder
+        => 1 | not a plain file name | no folder
 
         output_file = '..'
-        => 1 | not a plain file name | an empty folder
+        => 1 | not a plain file name | no folder
 
         silent = true
         => 1 | no output to compare | add `output_file`
@@ -286,7 +295,7 @@ fn mistakes_in_the_cases_of_a_run_check() {
         => 1 | output is text | in quotes
 
         cases = [{ files = { 'a/b' = '' } }]
-        => 1 | `a/b` is not a plain file name | an empty folder
+        => 1 | `a/b` is not a plain file name | no folder
 
         cases = [{ input_from = 'inptu.txt' }]
         => 1 | cannot read | did you mean `input.txt`?
@@ -440,7 +449,7 @@ fn several_mistakes_are_reported_at_once_in_the_order_of_the_file() {
 
 #[test]
 fn each_language_accepts_only_the_kinds_that_it_has_the_features_for() {
-    let with_grammar = ["java", "rust", "python", "c"];
+    let with_grammar = ["java", "rust", "python", "c", "cpp"];
     let all = Vec::from_iter(languages::ALL.iter().map(|language| language.name));
     let formula = "class = 'A'\nmethod = 'f'\noperators = '%'";
     let cases: &[(&str, &str, &[&str])] = &[

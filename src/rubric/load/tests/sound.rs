@@ -266,7 +266,8 @@ fn cases_come_from_the_rubric_and_from_files() {
             let hidden = if written.case.hidden { " hidden" } else { "" };
             found.push(format!(
                 "{:?} {:?}{hidden}",
-                written.case.input, written.answer
+                String::from_utf8_lossy(&written.case.input),
+                written.answer
             ));
         }
         assert_eq!(found, *expected, "{keys}");
