@@ -10,38 +10,30 @@ mod jdk;
 mod jvm;
 mod protocol;
 mod runtime;
+mod tools;
 mod worker;
 
-use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
 
 use crate::languages::Language;
 use crate::languages::toolchain::{Installation, Machine, Toolchain, Worker};
-use crate::support::error::{Fault, OrFault};
-use crate::support::files;
-use compiler::CompilerPool;
+use crate::support::error::Fault;
 use jdk::Jdk;
 use runtime::Runtime;
+use tools::JdkTools;
 
 #[derive(Default)]
 pub struct JavaToolchain {
-    jdk: OnceLock<Result<Jdk, Fault>>,
-    runtime: OnceLock<Result<Runtime, Fault>>,
-    compilers: CompilerPool,
+    /// The tools for each release that has been asked for. Releases with one JDK share its tools.
+    tools: Mutex<BTreeMap<u32, Arc<JdkTools>>>,
 }
 
 impl Toolchain for JavaToolchain {
     fn find(&self, language: &Language) -> Result<Installation, Fault> {
-        let jdk = self.jdk()?;
-        let release = super::release(&language.settings);
-        if jdk.feature < release {
-            return Err(Fault(format!(
-                "the rubric is for Java {release}, but the JDK in {} is {}. {}",
-                jdk.home.display(),
-                jdk.version,
-                Jdk::how_to_install()
-            )));
-        }
+        let jdk = &self.tools_for(language)?.jdk;
         Ok(Installation {
             version: format!("JDK {}", jdk.version),
             location: jdk.home.clone(),
@@ -55,36 +47,19 @@ impl Toolchain for JavaToolchain {
 }
 
 impl JavaToolchain {
-    fn jdk(&self) -> Result<&Jdk, Fault> {
-        self.jdk
-            .get_or_init(Jdk::find)
-            .as_ref()
-            .map_err(Fault::clone)
-    }
-
-    /// Returns the compiled host, which is made on first use.
-    fn runtime(&self, machine: &Machine) -> Result<&Runtime, Fault> {
-        let prepare = || {
-            let store = files::resolve(&host_store(machine)?).or_fault("find the cache folder")?;
-            Runtime::prepare(self.jdk()?.clone(), &store)
+    /// Returns the tools of the JDK that fits the release of `language`.
+    fn tools_for(&self, language: &Language) -> Result<Arc<JdkTools>, Fault> {
+        let release = super::release(&language.settings);
+        let mut by_release = self.tools.lock();
+        if let Some(tools) = by_release.get(&release) {
+            return Ok(tools.clone());
+        }
+        let jdk = Jdk::find(release)?;
+        let tools = match by_release.values().find(|tools| tools.jdk.home == jdk.home) {
+            Some(tools) => tools.clone(),
+            None => Arc::new(JdkTools::new(jdk)),
         };
-        self.runtime
-            .get_or_init(prepare)
-            .as_ref()
-            .map_err(Fault::clone)
+        by_release.insert(release, tools.clone());
+        Ok(tools)
     }
-}
-
-/// Chooses the folder that keeps the compiled host. Sandboxed programs must be able to read it.
-fn host_store(machine: &Machine) -> Result<PathBuf, Fault> {
-    if let Some(folder) = machine.sandbox.public_folder()? {
-        return Ok(folder);
-    }
-    if let Some(folder) = &machine.cache_folder
-        && std::fs::create_dir_all(folder).is_ok()
-        && tempfile::tempfile_in(folder).is_ok()
-    {
-        return Ok(folder.clone());
-    }
-    machine.sandbox.temporary_folder()
 }

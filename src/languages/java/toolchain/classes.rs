@@ -78,6 +78,9 @@ const UNRESETTABLE_METHODS: &[&str] = &[
 
 /// Harmless members of classes that are otherwise ruled out, or outside those packages.
 const RESETTABLE_MEMBERS: &[(&str, &str)] = &[
+    ("java/lang/IO", "print"),
+    ("java/lang/IO", "println"),
+    ("java/lang/IO", "readln"),
     ("java/lang/Thread", "sleep"),
     ("java/lang/Thread", "currentThread"),
     ("java/lang/Thread", "interrupt"),
@@ -166,6 +169,7 @@ fn load_message(classes: &[(String, ClassFile)]) -> Vec<u8> {
     let mut redirected = Vec::new();
     for (name, mut class) in classes.iter().cloned() {
         class.redirect("java/lang/System", "exit", "grader/Host");
+        class.redirect("java/lang/IO", "readln", "grader/LineReader");
         redirected.push((name, class.to_bytes()));
     }
     protocol::load(&redirected)

@@ -5,7 +5,14 @@ use std::path::{Path, PathBuf};
 use crate::support::error::Fault;
 use crate::support::files;
 
+/// The host needs this version, however old a release the rubric names.
 const MIN_FEATURE: u32 = 17;
+
+/// The variable that names the only JDK to use.
+const ONLY_HOME_VARIABLE: &str = "GRADER_JAVA_HOME";
+
+/// The versions with long-term support, which package managers keep on offer.
+const LONG_TERM_FEATURES: &[u32] = &[17, 21, 25];
 
 // Installers and IDEs put JDKs in the folders that match these patterns.
 const SYSTEM_INSTALLS: &[&str] = &[
@@ -54,19 +61,20 @@ pub struct Jdk {
 }
 
 impl Jdk {
-    /// Returns the first usable JDK among JAVA_HOME, PATH and the usual install and IDE folders.
-    /// If GRADER_JAVA_HOME is set, no other is considered.
-    pub fn find() -> Result<Self, Fault> {
-        let candidates = match std::env::var_os("GRADER_JAVA_HOME") {
-            Some(home) => vec![home.into()],
-            None => homes_from_environment()
-                .into_iter()
-                .chain(installed_homes())
-                .collect(),
+    /// Returns the first JDK that can compile for `release`, among JAVA_HOME, PATH and the usual
+    /// install and IDE folders. If GRADER_JAVA_HOME is set, no other is considered.
+    pub fn find(release: u32) -> Result<Self, Fault> {
+        let needed = release.max(MIN_FEATURE);
+        let (candidates, variable) = match std::env::var_os(ONLY_HOME_VARIABLE) {
+            Some(home) => (vec![home.into()], ONLY_HOME_VARIABLE),
+            None => (
+                [homes_from_environment(), installed_homes()].concat(),
+                "JAVA_HOME",
+            ),
         };
         let mut first_rejection = None;
         for home in candidates {
-            match Self::inspect(&home) {
+            match Self::inspect(&home, needed) {
                 Ok(jdk) => return Ok(jdk),
                 Err(reason) => first_rejection = first_rejection.or(Some(reason)),
             }
@@ -75,25 +83,13 @@ impl Jdk {
             .map(|reason| format!(" ({reason})"))
             .unwrap_or_default();
         Err(Fault(format!(
-            "no JDK of version {MIN_FEATURE} or later was found{detail}. {}",
-            Self::how_to_install()
+            "no JDK of version {needed} or later was found{detail}. {}",
+            how_to_install(needed, variable)
         )))
     }
 
-    pub fn how_to_install() -> String {
-        let command = match std::env::consts::OS {
-            "windows" => "`winget install EclipseAdoptium.Temurin.21.JDK`",
-            "macos" => "`brew install --cask temurin`",
-            _ => "`sudo apt install default-jdk` or `sudo dnf install java-latest-openjdk-devel`",
-        };
-        format!(
-            "Install one with {command} or from https://adoptium.net, \
-             or set JAVA_HOME to its folder"
-        )
-    }
-
-    /// Returns the JDK in `home`, or the reason that it cannot be used.
-    fn inspect(home: &Path) -> Result<Self, String> {
+    /// Returns the JDK in `home`, or the reason that it cannot serve as version `needed`.
+    fn inspect(home: &Path, needed: u32) -> Result<Self, String> {
         let shown = home.display();
         let home = files::resolve(home).map_err(|_| format!("{shown} does not exist"))?;
         let version = read_version(&home).unwrap_or_default();
@@ -106,7 +102,7 @@ impl Jdk {
         };
         if jdk.version.is_empty() || !jdk.tool("java").is_file() {
             Err(format!("{shown} is not a JDK"))
-        } else if feature < MIN_FEATURE {
+        } else if feature < needed {
             Err(format!("{shown} is Java {}", jdk.version))
         } else if !jdk.tool("javac").is_file() {
             Err(format!("{shown} can run Java but has no compiler"))
@@ -156,6 +152,27 @@ impl Jdk {
     }
 }
 
+/// Says how to get a JDK of version `needed` or later, and to name it in `variable`.
+fn how_to_install(needed: u32, variable: &str) -> String {
+    let mut long_term = LONG_TERM_FEATURES.iter().copied();
+    let version = long_term
+        .find(|feature| *feature >= needed)
+        .unwrap_or(needed);
+    let command = match std::env::consts::OS {
+        "windows" => format!("`winget install EclipseAdoptium.Temurin.{version}.JDK`"),
+        "macos" => format!("`brew install --cask temurin@{version}`"),
+        _ => format!(
+            "`sudo apt install openjdk-{version}-jdk` or \
+             `sudo dnf install java-{version}-openjdk-devel`"
+        ),
+    };
+    format!(
+        "Install one with {command} or, if there is no such package, from \
+         https://adoptium.net/temurin/releases/?version={version}. If it is still not found, set \
+         {variable} to its folder"
+    )
+}
+
 fn read_version(home: &Path) -> Option<String> {
     let release = std::fs::read_to_string(home.join("release")).ok()?;
     let quoted = release
@@ -194,7 +211,7 @@ fn installed_homes() -> Vec<PathBuf> {
     }
     let mut jdks: Vec<Jdk> = folders
         .iter()
-        .filter_map(|folder| Jdk::inspect(folder).ok())
+        .filter_map(|folder| Jdk::inspect(folder, MIN_FEATURE).ok())
         .collect();
     jdks.sort_by_key(|jdk| std::cmp::Reverse(jdk.feature));
     jdks.into_iter().map(|jdk| jdk.home).collect()

@@ -33,6 +33,7 @@ const FLAGS: &[&str] = &[
     // These make a program behave the same on every machine.
     "-XX:ActiveProcessorCount=2",
     "-Dfile.encoding=UTF-8",
+    "-Dstdin.encoding=UTF-8",
     "-Duser.language=en",
     "-Duser.country=US",
     "-Duser.timezone=UTC",

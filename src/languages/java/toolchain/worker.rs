@@ -3,12 +3,14 @@
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::path::PathBuf;
 
 use super::JavaToolchain;
 use super::classes::CompiledClasses;
 use super::jvm::{Jvm, JvmEnd, JvmEvent};
 use super::protocol::{self, Marker, Record};
 use super::runtime::Role;
+use super::tools::JdkTools;
 use crate::languages::toolchain::{Batch, BuildJob, Machine, Secrecy, Worker};
 use crate::languages::working_folder;
 use crate::model::build::Build;
@@ -22,7 +24,14 @@ use crate::support::limits::{DISK_BYTES, DISK_ENTRIES, Limit, Limits};
 /// A program can forge records, so no more of these are kept than any script could need.
 const MAX_STATEMENT_RECORDS: usize = 1 << 16;
 
+/// The folders that end the class path of a JVM that runs one case, so that `getResource` finds the
+/// data files in the working folder.
+const RESOURCE_FOLDERS: [&str; 3] = [".", "resources", "res"];
+
 pub struct JavaWorker<'a> {
+    toolchain: &'a JavaToolchain,
+    /// The limits to start a shared JVM with at the next build, when its JDK will be known.
+    warm_up_limits: Option<Limits>,
     /// The classes of each program that has been run, by the program's key.
     classes: BTreeMap<Digest, CompiledClasses>,
     runner: CaseRunner<'a>,
@@ -31,9 +40,10 @@ pub struct JavaWorker<'a> {
 impl<'a> JavaWorker<'a> {
     pub fn new(toolchain: &'a JavaToolchain, machine: &'a Machine) -> Self {
         Self {
+            toolchain,
+            warm_up_limits: None,
             classes: BTreeMap::new(),
             runner: CaseRunner {
-                toolchain,
                 machine,
                 shared: None,
             },
@@ -43,35 +53,33 @@ impl<'a> JavaWorker<'a> {
 
 impl Worker for JavaWorker<'_> {
     fn warm_up(&mut self, limits: &Limits) {
-        let runner = &mut self.runner;
-        if runner.shared.is_none() && !runner.machine.process_per_case {
-            // If the JVM cannot start, the first case will try again and say why.
-            runner.shared = runner.start_shared_jvm(limits.memory_bytes).ok();
-        }
+        self.warm_up_limits = Some(*limits);
     }
 
     fn build(&mut self, job: &BuildJob<'_>) -> Result<Build, Fault> {
-        let CaseRunner {
-            toolchain, machine, ..
-        } = self.runner;
-        toolchain
+        let machine = self.runner.machine;
+        let tools = self.toolchain.tools_for(job.language)?;
+        if let Some(limits) = self.warm_up_limits.take() {
+            self.runner.warm_up(&tools, &limits);
+        }
+        tools
             .compilers
-            .compile(machine, toolchain.runtime(machine)?, job)
+            .compile(machine, tools.runtime(machine)?, job)
     }
 
     fn run(&mut self, batch: &Batch<'_>, observations: &mut Vec<Observation>) -> Result<(), Fault> {
+        let tools = self.toolchain.tools_for(&batch.program.language)?;
         let classes = match self.classes.entry(batch.program.key) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(slot) => slot.insert(CompiledClasses::new(batch.program)?),
         };
         batch.run_one_by_one(observations, |request| {
-            self.runner.run(classes, request, batch.secrecy)
+            self.runner.run(&tools, classes, request, batch.secrecy)
         })
     }
 }
 
 struct CaseRunner<'a> {
-    toolchain: &'a JavaToolchain,
     machine: &'a Machine,
     shared: Option<SharedJvm>,
 }
@@ -79,6 +87,8 @@ struct CaseRunner<'a> {
 /// A JVM that runs one case after another, each with a new class loader.
 struct SharedJvm {
     jvm: Jvm,
+    /// The folder of its JDK. It may run only classes that were built for that JDK.
+    jdk_home: PathBuf,
     heap_bytes: u64,
     /// The key of the program whose classes it has.
     loaded: Option<Digest>,
@@ -87,15 +97,25 @@ struct SharedJvm {
 }
 
 impl SharedJvm {
-    fn can_run(&self, request: &Request, secrecy: Secrecy) -> bool {
-        self.heap_bytes == request.limits.memory_bytes
+    fn can_run(&self, tools: &JdkTools, request: &Request, secrecy: Secrecy) -> bool {
+        self.jdk_home == tools.jdk.home
+            && self.heap_bytes == request.limits.memory_bytes
             && (secrecy == Secrecy::Hidden || !self.has_run_hidden_case)
     }
 }
 
 impl CaseRunner<'_> {
+    /// Starts a shared JVM and returns at once, so that it boots while the compiler works.
+    fn warm_up(&mut self, tools: &JdkTools, limits: &Limits) {
+        if self.shared.is_none() && !self.machine.process_per_case {
+            // If the JVM cannot start, the first case will try again and say why.
+            self.shared = self.start_shared_jvm(tools, limits.memory_bytes).ok();
+        }
+    }
+
     fn run(
         &mut self,
+        tools: &JdkTools,
         classes: &CompiledClasses,
         request: &Request,
         secrecy: Secrecy,
@@ -106,15 +126,15 @@ impl CaseRunner<'_> {
             && !draws
             && has_little_data(request)
             && let Some(observation) =
-                self.run_in_shared_jvm(classes.key, load_message, request, secrecy)?
+                self.run_in_shared_jvm(tools, classes.key, load_message, request, secrecy)?
         {
             return Ok(observation);
         }
-        self.run_in_own_jvm(classes, request)
+        self.run_in_own_jvm(tools, classes, request)
     }
 
-    fn start_shared_jvm(&self, heap_bytes: u64) -> Result<SharedJvm, Fault> {
-        let runtime = self.toolchain.runtime(self.machine)?;
+    fn start_shared_jvm(&self, tools: &JdkTools, heap_bytes: u64) -> Result<SharedJvm, Fault> {
+        let runtime = tools.runtime(self.machine)?;
         let launch = runtime.launch(
             Role::SharedCases,
             heap_bytes,
@@ -123,6 +143,7 @@ impl CaseRunner<'_> {
         );
         Ok(SharedJvm {
             jvm: Jvm::start_service(&self.machine.sandbox, &launch)?,
+            jdk_home: tools.jdk.home.clone(),
             heap_bytes,
             loaded: None,
             has_run_hidden_case: false,
@@ -132,6 +153,7 @@ impl CaseRunner<'_> {
     /// Returns `None` if the JVM failed in a way that may come from its being shared.
     fn run_in_shared_jvm(
         &mut self,
+        tools: &JdkTools,
         program_key: Digest,
         load_message: &[u8],
         request: &Request,
@@ -140,10 +162,10 @@ impl CaseRunner<'_> {
         let usable = self
             .shared
             .take()
-            .filter(|shared| shared.can_run(request, secrecy));
+            .filter(|shared| shared.can_run(tools, request, secrecy));
         let mut shared = match usable {
             Some(shared) => shared,
-            None => self.start_shared_jvm(request.limits.memory_bytes)?,
+            None => self.start_shared_jvm(tools, request.limits.memory_bytes)?,
         };
         shared.has_run_hidden_case |= secrecy == Secrecy::Hidden;
         let jvm = &mut shared.jvm;
@@ -167,10 +189,11 @@ impl CaseRunner<'_> {
     /// Runs the case in a fresh process. This path defines what the shared JVM must agree with.
     fn run_in_own_jvm(
         &self,
+        tools: &JdkTools,
         classes: &CompiledClasses,
         request: &Request,
     ) -> Result<Observation, Fault> {
-        let runtime = self.toolchain.runtime(self.machine)?;
+        let runtime = tools.runtime(self.machine)?;
         let mut start = vec![format!("-javaagent:{}={CODE}/request", runtime.jar())];
         match &request.action {
             Action::Run { entry, args }
@@ -192,6 +215,7 @@ impl CaseRunner<'_> {
         };
         let mut class_path = vec![format!("{CODE}/classes")];
         class_path.extend(classes.jars().keys().map(|jar| format!("{CODE}/{jar}")));
+        class_path.extend(RESOURCE_FOLDERS.map(str::to_owned));
         let launch = runtime.launch(role, request.limits.memory_bytes, &class_path, &start);
 
         let marker = Marker::random()?;

@@ -11,6 +11,7 @@ import java.io.PrintWriter;
 import java.io.Reader;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.util.Locale;
 
 /** Stands in for {@link java.io.Console}, which exists only where there is a real terminal. */
 public final class Console implements Flushable {
@@ -50,6 +51,10 @@ public final class Console implements Flushable {
         return format(format, args).readLine();
     }
 
+    public String readLine(Locale locale, String format, Object... args) {
+        return format(locale, format, args).readLine();
+    }
+
     public char[] readPassword() {
         String line = readLine();
         return line == null ? null : line.toCharArray();
@@ -59,13 +64,30 @@ public final class Console implements Flushable {
         return format(format, args).readPassword();
     }
 
+    public char[] readPassword(Locale locale, String format, Object... args) {
+        return format(locale, format, args).readPassword();
+    }
+
     public Console format(String format, Object... args) {
         out.format(format, args).flush();
         return this;
     }
 
+    public Console format(Locale locale, String format, Object... args) {
+        out.format(locale, format, args).flush();
+        return this;
+    }
+
     public Console printf(String format, Object... args) {
         return format(format, args);
+    }
+
+    public Console printf(Locale locale, String format, Object... args) {
+        return format(locale, format, args);
+    }
+
+    public boolean isTerminal() {
+        return true;
     }
 
     public Reader reader() {

@@ -46,9 +46,16 @@ final class Outcomes {
         }
         message.number(Math.min(frames.size(), MAX_FRAMES));
         for (StackTraceElement frame : frames.subList(0, Math.min(frames.size(), MAX_FRAMES))) {
-            message.text(String.valueOf(frame.getFileName())).number(Math.max(0, frame.getLineNumber())).text(frame.getMethodName());
+            message.text(sourcePath(frame)).number(Math.max(0, frame.getLineNumber())).text(frame.getMethodName());
         }
         return message;
+    }
+
+    /** Returns the folders of the frame's package and its file, as in {@code list/Node.java}. */
+    private static String sourcePath(StackTraceElement frame) {
+        String className = frame.getClassName();
+        String packagePrefix = className.substring(0, className.lastIndexOf('.') + 1);
+        return packagePrefix.replace('.', '/') + frame.getFileName();
     }
 
     private static String messageOf(Throwable thrown) {
@@ -64,7 +71,7 @@ final class Outcomes {
     private static StackTraceElement recursion(List<StackTraceElement> frames) {
         Map<String, StackTraceElement> repeating = new TreeMap<>();
         for (StackTraceElement frame : frames.subList(frames.size() / 2, frames.size())) {
-            repeating.put(frame.getFileName() + ":" + frame.getLineNumber(), frame);
+            repeating.put(sourcePath(frame) + ":" + frame.getLineNumber(), frame);
         }
         return repeating.values().iterator().next();
     }

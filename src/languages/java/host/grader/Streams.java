@@ -27,6 +27,7 @@ final class Streams {
         System.setOut(printing(new Stdout(channel)));
         System.setErr(printing(new Stderr(channel)));
         Console.attach(in, System.out);
+        LineReader.reset();
     }
 
     private static PrintStream printing(OutputStream out) {

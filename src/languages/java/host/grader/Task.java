@@ -2,7 +2,6 @@ package grader;
 
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
 import java.util.Set;
 
 /** What a case does with the submission's classes. */
@@ -51,9 +50,7 @@ abstract class Task {
 
         @Override
         Message perform(ClassLoader loader, Channel channel) throws ReflectiveOperationException {
-            Method main = Class.forName(entry, true, loader).getMethod("main", String[].class);
-            main.setAccessible(true);
-            main.invoke(null, (Object) args);
+            MainMethod.call(Class.forName(entry, true, loader), args);
             return Outcomes.exited(0);
         }
     }
