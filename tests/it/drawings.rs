@@ -1,6 +1,6 @@
 //! These tests grade programs that draw in a window.
 
-use crate::common::{CommandResult, Course, assert_says};
+use crate::common::{CommandResult, Course, assert_says, rubric_of_checks};
 
 const RUBRIC: &str = r#"version = 1
 language = "java"
@@ -207,5 +207,29 @@ fn a_drawing_that_cannot_be_captured_is_left_for_a_person() {
             &result.student(name)["flags"].to_string(),
             &["could not be captured"],
         );
+    }
+}
+
+#[test]
+fn a_drawing_gets_its_arguments_input_and_data() {
+    let main = format!(
+        r#"String typed = new java.util.Scanner(System.in).next();
+        String stored = java.nio.file.Files.readString(java.nio.file.Path.of("stored.txt"));
+        if ((a[0] + typed + stored).equals("onetwothree")) {{ {SHOW} }} else System.exit(0);"#
+    );
+    for input in ["input = 'two'", "input_from = 'typed.txt'"] {
+        let check = format!("kind = 'draw'\nargs = ['one']\ndata = ['stored.txt']\n{input}");
+        let course = Course::empty();
+        course
+            .write("rubrics/art.toml", rubric_of_checks(&[&check]))
+            .write("rubrics/art/typed.txt", "two")
+            .write("rubrics/art/stored.txt", "three")
+            .write(
+                "reference/art/Art.java",
+                program("JPanel", PAINT, Some(SHOW)),
+            )
+            .write("art/s/Art.java", program("JPanel", PAINT, Some(&main)));
+        let result = course.run("run art --format json").assert_status(0);
+        assert_eq!(result.marks("s"), "1", "{}", result.student("s"));
     }
 }

@@ -6,9 +6,14 @@
 mod classes;
 mod classfile;
 mod compiler;
+mod jar;
 mod jdk;
 mod jvm;
+mod libraries;
+mod observe;
 mod protocol;
+mod resettable;
+mod rewrites;
 mod runtime;
 mod tools;
 mod worker;
@@ -22,6 +27,7 @@ use crate::languages::Language;
 use crate::languages::toolchain::{Installation, Machine, Toolchain, Worker};
 use crate::support::error::Fault;
 use jdk::Jdk;
+use libraries::{Libraries, LibraryCache};
 use runtime::Runtime;
 use tools::JdkTools;
 
@@ -29,6 +35,7 @@ use tools::JdkTools;
 pub struct JavaToolchain {
     /// The tools for each release that has been asked for. Releases with one JDK share its tools.
     tools: Mutex<BTreeMap<u32, Arc<JdkTools>>>,
+    libraries: Mutex<LibraryCache>,
 }
 
 impl Toolchain for JavaToolchain {
@@ -47,6 +54,10 @@ impl Toolchain for JavaToolchain {
 }
 
 impl JavaToolchain {
+    fn libraries_of(&self, language: &Language) -> Result<Libraries, Fault> {
+        self.libraries.lock().libraries_of(language)
+    }
+
     /// Returns the tools of the JDK that fits the release of `language`.
     fn tools_for(&self, language: &Language) -> Result<Arc<JdkTools>, Fault> {
         let release = super::release(&language.settings);

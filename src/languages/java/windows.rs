@@ -1,4 +1,4 @@
-//! What `draw` checks must know of Swing and AWT.
+//! What the grader must know of Swing and AWT.
 
 use std::time::Duration;
 
@@ -18,6 +18,7 @@ const TYPES_WITHOUT_A_SCREEN: &[&str] = &[
     "InternalError",
     "IllegalComponentStateException",
     "InstantiationException",
+    "UnfinishedDrawing",
 ];
 
 /// The words in an exception's message that blame a stand-in, or a machine without fonts.

@@ -3,6 +3,11 @@
 /// The magic number and the version take this many bytes.
 const HEADER_BYTES: usize = 8;
 
+const MAGIC_NUMBER: &[u8] = b"\xCA\xFE\xBA\xBE";
+
+/// A class file's major version is this much greater than the release that it was compiled for.
+const MAJOR_VERSION_OFFSET: u32 = 44;
+
 /// The tags of the constants, from section 4.4 of the Java Virtual Machine Specification.
 mod tag {
     /// This is no real tag. It stands at the indexes that the format leaves unused.
@@ -36,8 +41,12 @@ pub struct ClassFile {
 }
 
 impl ClassFile {
-    /// Returns `None` if the pool is cut short or has a constant of an unknown kind.
+    /// Returns `None` if this is no class file, or if the pool is cut short or has a constant of an
+    /// unknown kind.
     pub fn parse(mut bytes: &[u8]) -> Option<Self> {
+        if !bytes.starts_with(MAGIC_NUMBER) {
+            return None;
+        }
         let header = bytes.split_off(..HEADER_BYTES)?.to_vec();
         let pool_length = read_u16(&mut bytes)?;
         let mut pool = vec![Constant::UNUSED];
@@ -61,6 +70,24 @@ impl ClassFile {
         }
         bytes.extend(&self.body);
         bytes
+    }
+
+    /// Returns the Java release that the class was compiled for.
+    pub fn release(&self) -> u32 {
+        let major_version = u16::from_be_bytes([self.header[6], self.header[7]]);
+        u32::from(major_version).saturating_sub(MAJOR_VERSION_OFFSET)
+    }
+
+    /// Returns the internal name of every class that the JVM may load on behalf of this one. That
+    /// includes those that only descriptors name. A string that looks like a descriptor adds a name
+    /// too many, which does no harm.
+    pub fn classes_named(&self) -> impl Iterator<Item = &str> {
+        let in_constants = self
+            .pool
+            .iter()
+            .filter(|constant| constant.tag == tag::CLASS)
+            .map(|constant| self.text_at(constant.reference(0)));
+        in_constants.chain(self.texts().flat_map(classes_in_descriptor))
     }
 
     /// Returns the owner and the name of every field and method that the class refers to.
@@ -183,6 +210,15 @@ impl Constant {
     }
 }
 
+/// A descriptor writes a class as `Lname;`, or as `Lname<` if type arguments follow.
+fn classes_in_descriptor(descriptor: &str) -> impl Iterator<Item = &str> {
+    const NAME_ENDS: [char; 2] = [';', '<'];
+    descriptor.split_inclusive(NAME_ENDS).filter_map(|part| {
+        let (_, name) = part.strip_suffix(NAME_ENDS)?.split_once('L')?;
+        Some(name)
+    })
+}
+
 fn read_u16(input: &mut &[u8]) -> Option<usize> {
     let pair = input.split_off(..2)?.try_into().ok()?;
     Some(usize::from(u16::from_be_bytes(pair)))
@@ -231,6 +267,19 @@ mod tests {
             [("Shop", "open"), ("Shop", "close")]
         );
         assert_eq!(class.to_bytes(), sample());
+    }
+
+    #[test]
+    fn classes_are_found_in_constants_and_in_descriptors() {
+        let class = ClassFile::parse(&sample()).unwrap();
+        assert_eq!(
+            Vec::from_iter(class.classes_named()),
+            ["Shop", "Shop", "Shopper"]
+        );
+        assert_eq!(
+            Vec::from_iter(classes_in_descriptor("(I[[LList;J)La/Lot<Lb/Line;>;")),
+            ["List", "a/Lot", "b/Line"]
+        );
     }
 
     #[test]

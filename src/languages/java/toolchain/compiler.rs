@@ -6,12 +6,12 @@ use parking_lot::{Condvar, Mutex};
 
 use super::Runtime;
 use super::jvm::{Jvm, JvmEnd, JvmEvent};
+use super::libraries::Libraries;
 use super::protocol::{self, Record};
 use super::runtime::Role;
 use crate::languages::java::release;
 use crate::languages::toolchain::{BuildJob, Machine};
-use crate::model::build::{Artifacts, Build};
-use crate::support::digest::Digest;
+use crate::model::build::Build;
 use crate::support::error::{Fault, OrFault};
 use crate::support::limits::Limit;
 use crate::support::parallel;
@@ -42,6 +42,7 @@ impl CompilerPool {
         &self,
         machine: &Machine,
         runtime: &Runtime,
+        libraries: &Libraries,
         job: &BuildJob<'_>,
     ) -> Result<Build, Fault> {
         let mut lease = self.lease(machine.jobs);
@@ -55,7 +56,7 @@ impl CompilerPool {
         };
         jvm.wait_until_ready()?;
         let settings = &job.language.settings;
-        let class_path = place_jars(&jvm, &settings.libraries)?;
+        let class_path = place_jars(&jvm, libraries)?;
         jvm.process.watch(job.limits);
         jvm.process.send(protocol::compile(
             release(settings),
@@ -96,14 +97,14 @@ impl CompilerPool {
 }
 
 /// Puts the jars in the compiler's folder, named after their content, and returns those names.
-fn place_jars(jvm: &Jvm, jars: &Artifacts) -> Result<Vec<String>, Fault> {
+fn place_jars(jvm: &Jvm, libraries: &Libraries) -> Result<Vec<String>, Fault> {
     let folder = jvm.process.folder();
     let mut names = Vec::new();
-    for jar in jars.values() {
-        let name = format!("{}.jar", Digest::of_bytes(jar).short());
+    for (_, jar) in &libraries.jars {
+        let name = format!("{}.jar", jar.content.digest().short());
         if !folder.names().contains(&name) {
             folder
-                .place(&name, jar)
+                .place(&name, &jar.content)
                 .or_fault("give the compiler a library")?;
         }
         names.push(name);

@@ -6,11 +6,14 @@ use std::collections::btree_map::Entry;
 use std::path::PathBuf;
 
 use super::JavaToolchain;
-use super::classes::CompiledClasses;
-use super::jvm::{Jvm, JvmEnd, JvmEvent};
-use super::protocol::{self, Marker, Record};
+use super::classes::{self, CompiledClasses};
+use super::jvm::Jvm;
+use super::observe::{JvmUse, observe};
+use super::protocol::{self, Marker};
+use super::rewrites::Destination;
 use super::runtime::Role;
 use super::tools::JdkTools;
+use crate::languages::java::windows::WINDOWS;
 use crate::languages::toolchain::{Batch, BuildJob, Machine, Secrecy, Worker};
 use crate::languages::working_folder;
 use crate::model::build::Build;
@@ -19,10 +22,7 @@ use crate::sandbox::{CODE, Folder};
 use crate::support::blob;
 use crate::support::digest::Digest;
 use crate::support::error::{Fault, OrFault};
-use crate::support::limits::{DISK_BYTES, DISK_ENTRIES, Limit, Limits};
-
-/// A program can forge records, so no more of these are kept than any script could need.
-const MAX_STATEMENT_RECORDS: usize = 1 << 16;
+use crate::support::limits::{DISK_BYTES, DISK_ENTRIES, Limits};
 
 /// The folders that end the class path of a JVM that runs one case, so that `getResource` finds the
 /// data files in the working folder.
@@ -32,7 +32,7 @@ pub struct JavaWorker<'a> {
     toolchain: &'a JavaToolchain,
     /// The limits to start a shared JVM with at the next build, when its JDK will be known.
     warm_up_limits: Option<Limits>,
-    /// The classes of each program that has been run, by the program's key.
+    /// The classes of each program that has been run, by their key.
     classes: BTreeMap<Digest, CompiledClasses>,
     runner: CaseRunner<'a>,
 }
@@ -62,18 +62,25 @@ impl Worker for JavaWorker<'_> {
         if let Some(limits) = self.warm_up_limits.take() {
             self.runner.warm_up(&tools, &limits);
         }
-        tools
-            .compilers
-            .compile(machine, tools.runtime(machine)?, job)
+        let libraries = self.toolchain.libraries_of(job.language)?;
+        libraries.ensure_usable_with(&tools.jdk)?;
+        let runtime = tools.runtime(machine)?;
+        tools.compilers.compile(machine, runtime, &libraries, job)
     }
 
     fn run(&mut self, batch: &Batch<'_>, observations: &mut Vec<Observation>) -> Result<(), Fault> {
-        let tools = self.toolchain.tools_for(&batch.program.language)?;
-        let classes = match self.classes.entry(batch.program.key) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(slot) => slot.insert(CompiledClasses::new(batch.program)?),
-        };
+        let program = batch.program;
+        let tools = self.toolchain.tools_for(&program.language)?;
+        let libraries = self.toolchain.libraries_of(&program.language)?;
         batch.run_one_by_one(observations, |request| {
+            let called = classes::called_in_libraries(&request.action, &libraries);
+            let key = CompiledClasses::key_of(program, &called);
+            let classes = match self.classes.entry(key) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(slot) => {
+                    slot.insert(CompiledClasses::new(program, &libraries, &called)?)
+                }
+            };
             self.runner.run(&tools, classes, request, batch.secrecy)
         })
     }
@@ -90,7 +97,7 @@ struct SharedJvm {
     /// The folder of its JDK. It may run only classes that were built for that JDK.
     jdk_home: PathBuf,
     heap_bytes: u64,
-    /// The key of the program whose classes it has.
+    /// The key of the classes that it has.
     loaded: Option<Digest>,
     /// No reset is complete, so a JVM that has run a hidden case may run no public one.
     has_run_hidden_case: bool,
@@ -121,16 +128,43 @@ impl CaseRunner<'_> {
         secrecy: Secrecy,
     ) -> Result<Observation, Fault> {
         let draws = matches!(request.action, Action::Draw { .. });
+        if draws {
+            return self.run_in_own_jvm(tools, classes, request, Destination::OwnJvmWithDesktop);
+        }
+        if classes.reaches_a_window {
+            return self.run_with_unseen_window(tools, classes, request);
+        }
         if let Some(load_message) = &classes.load_message
             && !self.machine.process_per_case
-            && !draws
             && has_little_data(request)
             && let Some(observation) =
                 self.run_in_shared_jvm(tools, classes.key, load_message, request, secrecy)?
         {
             return Ok(observation);
         }
-        self.run_in_own_jvm(tools, classes, request)
+        self.run_in_own_jvm(tools, classes, request, Destination::OwnJvm)
+    }
+
+    /// Runs a `run` or `call` case of a program that may open a window. What the stand-ins for a
+    /// desktop cost, or cannot do, must not count against the student.
+    fn run_with_unseen_window(
+        &self,
+        tools: &JdkTools,
+        classes: &CompiledClasses,
+        request: &Request,
+    ) -> Result<Observation, Fault> {
+        let mut request = request.clone();
+        request.limits.cpu += WINDOWS.start_up_cpu;
+        let observation =
+            self.run_in_own_jvm(tools, classes, &request, Destination::OwnJvmWithDesktop)?;
+        match &observation.ending {
+            // The exception's message is left out, since it could quote a hidden case.
+            Ending::Threw(thrown) if (WINDOWS.needs_a_screen)(thrown) => Err(Fault(format!(
+                "the program needs a real screen ({}), so a person must run it",
+                thrown.name
+            ))),
+            _ => Ok(observation),
+        }
     }
 
     fn start_shared_jvm(&self, tools: &JdkTools, heap_bytes: u64) -> Result<SharedJvm, Fault> {
@@ -154,7 +188,7 @@ impl CaseRunner<'_> {
     fn run_in_shared_jvm(
         &mut self,
         tools: &JdkTools,
-        program_key: Digest,
+        classes_key: Digest,
         load_message: &[u8],
         request: &Request,
         secrecy: Secrecy,
@@ -170,13 +204,14 @@ impl CaseRunner<'_> {
         shared.has_run_hidden_case |= secrecy == Secrecy::Hidden;
         let jvm = &mut shared.jvm;
         jvm.wait_until_ready()?;
-        if shared.loaded != Some(program_key) {
+        if shared.loaded != Some(classes_key) {
             jvm.process.send(load_message.to_vec());
-            shared.loaded = Some(program_key);
+            shared.loaded = Some(classes_key);
         }
         working_folder::place_inputs(jvm.process.folder(), request)
             .or_fault("place the input files")?;
         jvm.process.send(protocol::shared_case(request));
+        jvm.process.watch(request.limits);
         let Some(finished) = observe(jvm, request, JvmUse::Shared)? else {
             return Ok(None);
         };
@@ -192,6 +227,7 @@ impl CaseRunner<'_> {
         tools: &JdkTools,
         classes: &CompiledClasses,
         request: &Request,
+        destination: Destination,
     ) -> Result<Observation, Fault> {
         let runtime = tools.runtime(self.machine)?;
         let mut start = vec![format!("-javaagent:{}={CODE}/request", runtime.jar())];
@@ -207,14 +243,18 @@ impl CaseRunner<'_> {
             }
             Action::Call { .. } | Action::Draw { .. } => start.push("grader.SingleCase".to_owned()),
         }
-        let draws = matches!(request.action, Action::Draw { .. });
-        let role = if draws {
+        let has_desktop = destination == Destination::OwnJvmWithDesktop;
+        let role = if has_desktop {
             Role::Drawing
         } else {
             Role::SingleCase
         };
         let mut class_path = vec![format!("{CODE}/classes")];
-        class_path.extend(classes.jars().keys().map(|jar| format!("{CODE}/{jar}")));
+        let mut jars = Vec::new();
+        for (name, jar) in &classes.libraries.jars {
+            class_path.push(format!("{CODE}/{name}"));
+            jars.push((name, jar.rewritten(destination)?));
+        }
         class_path.extend(RESOURCE_FOLDERS.map(str::to_owned));
         let launch = runtime.launch(role, request.limits.memory_bytes, &class_path, &start);
 
@@ -222,12 +262,12 @@ impl CaseRunner<'_> {
         let fill_folder = |folder: &Folder| {
             folder.place_code(
                 "request",
-                &protocol::single_case(marker, &classes.names(), request),
+                &protocol::single_case(marker, &classes.names(), has_desktop, request),
             )?;
-            for (path, code) in classes.files(draws) {
+            for (path, code) in classes.files(destination) {
                 folder.place_code(&format!("classes/{path}"), &code)?;
             }
-            for (name, jar) in classes.jars() {
+            for (name, jar) in &jars {
                 folder.place_code(name, jar)?;
             }
             working_folder::place_inputs(folder, request)
@@ -236,6 +276,7 @@ impl CaseRunner<'_> {
         jvm.process.send(request.stdin.to_vec());
         jvm.process.close_input();
         jvm.wait_until_ready()?;
+        jvm.process.watch(request.limits);
         match observe(&mut jvm, request, JvmUse::OneCase)? {
             Some(finished) => Ok(finished.observation),
             None => Err(jvm.failure("the JVM's report could not be read", None)),
@@ -249,92 +290,4 @@ fn has_little_data(request: &Request) -> bool {
     all.iter().all(|files| {
         files.len() as u64 <= DISK_ENTRIES / 10 && blob::total_bytes(files) <= DISK_BYTES / 10
     })
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum JvmUse {
-    Shared,
-    OneCase,
-}
-
-struct FinishedCase {
-    observation: Observation,
-    /// If this is false, the JVM has been killed.
-    is_jvm_reusable: bool,
-}
-
-/// Reads the JVM's records until the case ends. Returns `None` if they make no sense.
-fn observe(
-    jvm: &mut Jvm,
-    request: &Request,
-    jvm_use: JvmUse,
-) -> Result<Option<FinishedCase>, Fault> {
-    let is_shared = jvm_use == JvmUse::Shared;
-    jvm.process.watch(request.limits);
-    let mut observation = Observation::new(Ending::Exited(0));
-    let mut reported_ending = None;
-    let mut is_jvm_reusable = false;
-    observation.ending = loop {
-        match jvm.next_event()? {
-            JvmEvent::Record(Record::Output(bytes)) => {
-                if !observation.add_output(&bytes, &request.limits) {
-                    break Ending::Stopped(Limit::Output);
-                }
-            }
-            JvmEvent::Record(Record::Ended(ending)) => {
-                reported_ending.get_or_insert(ending);
-            }
-            JvmEvent::Record(Record::Done { reusable }) if is_shared => {
-                let Some(ending) = reported_ending else {
-                    return Ok(None);
-                };
-                let is_damaged =
-                    matches!(&ending, Ending::Threw(thrown) if thrown.is("VirtualMachineError"));
-                is_jvm_reusable = reusable && !is_damaged;
-                break ending;
-            }
-            JvmEvent::Record(Record::Fault(cause)) if !is_shared => {
-                return Err(Fault(format!("the Java host failed: {cause}")));
-            }
-            JvmEvent::Record(record) => {
-                if !add_detail(&mut observation, record, request) {
-                    return Ok(None);
-                }
-            }
-            JvmEvent::Ended(JvmEnd::Stopped(limit)) => break Ending::Stopped(limit),
-            JvmEvent::Ended(JvmEnd::Exited(_)) if is_shared => return Ok(None),
-            JvmEvent::Ended(JvmEnd::Exited(exit)) => break reported_ending.unwrap_or(exit.into()),
-        }
-    };
-    if !is_jvm_reusable {
-        jvm.process.kill();
-    }
-    working_folder::collect_outputs(jvm.process.folder(), request, &mut observation)?;
-    Ok(Some(FinishedCase {
-        observation,
-        is_jvm_reusable,
-    }))
-}
-
-/// Adds a record that does not end the case. Returns false if the request cannot have caused it.
-fn add_detail(observation: &mut Observation, record: Record, request: &Request) -> bool {
-    let pictures_wanted = match &request.action {
-        Action::Draw { sizes, .. } => 1 + sizes.len(),
-        _ => 0,
-    };
-    let printed_so_far = observation.stdout.len();
-    match record {
-        Record::Typed if observation.typed_at.len() <= request.stdin.len() => {
-            observation.typed_at.push(printed_so_far)
-        }
-        Record::Statement if observation.statements_at.len() < MAX_STATEMENT_RECORDS => {
-            observation.statements_at.push(printed_so_far);
-        }
-        Record::Picture(picture) if observation.pictures.len() < pictures_wanted => {
-            observation.pictures.push(picture)
-        }
-        Record::Stderr(bytes) => observation.add_stderr(&bytes),
-        _ => return false,
-    }
-    true
 }

@@ -1,5 +1,6 @@
 package grader;
 
+import grader.desktop.Animation;
 import grader.desktop.Desktop;
 import grader.desktop.Window;
 import java.awt.Component;
@@ -10,42 +11,28 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.TimeUnit;
 
 /** Waits beside a program's {@code main} for its window, and takes its picture at each size. */
 final class Drawing extends Task {
-    private static final long POLL_NANOS = 10_000_000;
-    /** How many polls a program gets to finish its window while it sleeps, and while it computes. */
-    private static final int POLLS_ASLEEP = 150;
-    private static final int POLLS_BUSY = 500;
-
     /** The classes that may be the drawing if no window is made, likeliest first. */
     private final List<String> candidates;
     private final List<Dimension> sizes = new ArrayList<>();
-    private final Thread main = Thread.currentThread();
+    private final DrawingWait wait;
 
     Drawing(Input input) throws IOException {
         candidates = input.texts();
         for (int left = input.count(); left > 0; left--) {
             sizes.add(new Dimension(input.count(), input.count()));
         }
+        long cpuLimitNanos = TimeUnit.MILLISECONDS.toNanos(input.number());
+        wait = new DrawingWait(Thread.currentThread(), cpuLimitNanos);
+        Animation.watch(Thread.currentThread());
     }
 
     @Override
     Message perform(ClassLoader loader, Channel channel) throws ReflectiveOperationException {
-        // A main may go on for ever once its window is up, to animate it or to keep it open.
-        int asleep = 0;
-        for (int polls = 0; main.isAlive() && asleep < POLLS_ASLEEP && polls < POLLS_BUSY; LockSupport.parkNanos(POLL_NANOS)) {
-            if (Desktop.shownWindow() != null) {
-                polls++;
-                asleep += main.getState() == Thread.State.RUNNABLE ? 0 : 1;
-            }
-        }
-        Desktop.settle();
-        for (int polls = 0; Desktop.shownWindow() == null && hasOwnThreads() && polls < POLLS_BUSY; polls++) {
-            LockSupport.parkNanos(POLL_NANOS);
-            Desktop.settle();
-        }
+        wait.untilDrawn();
         for (String name : candidates) {
             Class<?> type = Class.forName(name, false, loader);
             if (!Desktop.hasWindow() && Component.class.isAssignableFrom(type)) {
@@ -66,12 +53,6 @@ final class Drawing extends Task {
             channel.send(picture(Desktop.photograph(window, size)));
         }
         return Outcomes.exited(0);
-    }
-
-    /** Whether a thread or timer that the program started could still show a window. */
-    private static boolean hasOwnThreads() {
-        return Thread.getAllStackTraces().keySet().stream()
-                .anyMatch(thread -> thread.getName().matches("(Thread|Timer|pool|SwingWorker)-.*|TimerQueue"));
     }
 
     /** Runs of equal pixels, each as its length less one and then red, green and blue. */

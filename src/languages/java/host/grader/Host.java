@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -35,23 +36,32 @@ public final class Host {
         channel.flush();
 
         Map<String, byte[]> classes = new HashMap<>();
+        Set<String> own = Set.of();
         int cases = 0;
         for (int tag = input.tag(); tag >= 0; tag = input.tag()) {
             if (tag == Tag.Command.LOAD) {
-                classes = new HashMap<>();
-                for (int left = input.count(); left > 0; left--) {
-                    classes.put(input.text(), input.bytes());
-                }
+                classes = readClasses(input);
+                own = Set.copyOf(classes.keySet());
+                // The classes of the course's jars follow the submission's own.
+                classes.putAll(readClasses(input));
                 continue;
             }
             System.setProperties((Properties) properties.clone());
             Locale.setDefault(locale);
             new Streams(input).install(new ByteArrayInputStream(input.bytes()), channel);
-            channel.send(run(Task.read(input), classes, channel));
+            channel.send(run(Task.read(input), classes, own, channel));
             boolean isReusable = ++cases < MAX_CASES && exits < MAX_EXITS && hasRoom();
             channel.send(new Message(Tag.Record.DONE).number(isReusable ? 1 : 0));
             channel.flush();
         }
+    }
+
+    private static Map<String, byte[]> readClasses(Input input) throws IOException {
+        Map<String, byte[]> classes = new HashMap<>();
+        for (int left = input.count(); left > 0; left--) {
+            classes.put(input.text(), input.bytes());
+        }
+        return classes;
     }
 
     /**
@@ -72,12 +82,13 @@ public final class Host {
         LockSupport.unpark(host);
     }
 
-    private static Message run(Task task, Map<String, byte[]> classes, Channel channel) throws IOException {
+    private static Message run(Task task, Map<String, byte[]> classes, Set<String> own, Channel channel)
+            throws IOException {
         outcome = null;
         Thread thread = new Thread("main") {
             @Override
             public void run() {
-                finish(task.outcome(getContextClassLoader(), channel, classes.keySet()));
+                finish(task.outcome(getContextClassLoader(), channel, own));
             }
         };
         thread.setContextClassLoader(new Loader(classes));
@@ -86,7 +97,7 @@ public final class Host {
         for (LockSupport.parkNanos(FLUSH_NANOS); outcome == null; LockSupport.parkNanos(FLUSH_NANOS)) {
             if (!thread.isAlive() && outcome == null) {
                 // With the heap still full, even the report of that could not be made.
-                return Outcomes.threw(new OutOfMemoryError("Java heap space"), classes.keySet());
+                return Outcomes.threw(new OutOfMemoryError("Java heap space"), own);
             }
             channel.flush();
         }

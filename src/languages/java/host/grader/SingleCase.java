@@ -20,10 +20,12 @@ public final class SingleCase implements Thread.UncaughtExceptionHandler {
     private SingleCase() {}
 
     public static void premain(String requestFile) throws IOException {
+        boolean hasDesktop;
         try (InputStream request = new FileInputStream(requestFile)) {
             Input input = new Input(request);
             channel = new Channel(input.marker(), false);
             own = new HashSet<>(input.texts());
+            hasDesktop = input.flag();
             new Streams(input).install(System.in, channel);
             task = Task.read(input);
         }
@@ -41,6 +43,9 @@ public final class SingleCase implements Thread.UncaughtExceptionHandler {
                 end(Message.fault(e));
             } catch (Error e) {
                 end(Outcomes.threw(e, own));
+            }
+            if (hasDesktop) {
+                new WindowCloser(Thread.currentThread()).start();
             }
         }
     }

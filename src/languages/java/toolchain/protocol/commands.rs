@@ -19,12 +19,16 @@ pub fn compile(release: u32, jars: &[String], sources: &Sources) -> Vec<u8> {
     out.0
 }
 
-/// Gives a shared JVM the classes, by binary name, for the cases that follow.
-pub fn load(classes: &[(String, Vec<u8>)]) -> Vec<u8> {
+/// Gives a shared JVM the classes, by binary name, for the cases that follow. It reports stack
+/// frames only of the program's `own`.
+pub fn load(own: &[(String, Vec<u8>)], from_jars: &[(String, Vec<u8>)]) -> Vec<u8> {
     let mut out = CommandWriter::default();
-    out.tag(command::LOAD).count(classes.len());
-    for (name, code) in classes {
-        out.text(name).bytes(code);
+    out.tag(command::LOAD);
+    for classes in [own, from_jars] {
+        out.count(classes.len());
+        for (name, code) in classes {
+            out.text(name).bytes(code);
+        }
     }
     out.0
 }
@@ -35,17 +39,23 @@ pub fn shared_case(request: &Request) -> Vec<u8> {
     out.tag(command::CASE)
         .streams(request)
         .bytes(&request.stdin)
-        .action(&request.action);
+        .action(request);
     out.0
 }
 
 /// Returns the file that tells a JVM of its one case. That JVM reads the case's input from its real
 /// stdin.
-pub fn single_case(marker: Marker, own_classes: &[String], request: &Request) -> Vec<u8> {
+pub fn single_case(
+    marker: Marker,
+    own_classes: &[String],
+    has_desktop: bool,
+    request: &Request,
+) -> Vec<u8> {
     let mut out = CommandWriter(marker.bytes().to_vec());
     out.texts(own_classes)
+        .number(has_desktop.into())
         .streams(request)
-        .action(&request.action);
+        .action(request);
     out.0
 }
 
@@ -112,8 +122,8 @@ impl CommandWriter {
             .number(request.record_typing.into())
     }
 
-    fn action(&mut self, action: &Action) -> &mut Self {
-        match action {
+    fn action(&mut self, request: &Request) -> &mut Self {
+        match &request.action {
             Action::Run { entry, args } => self.tag(task::RUN).text(entry).texts(args),
             Action::Call {
                 script,
@@ -127,7 +137,7 @@ impl CommandWriter {
                 for size in sizes {
                     self.count(size.width).count(size.height);
                 }
-                self
+                self.number(request.limits.cpu.as_millis() as i64)
             }
         }
     }

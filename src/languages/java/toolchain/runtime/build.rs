@@ -149,7 +149,7 @@ fn case_rehearsal(marker: Marker, work: &Path) -> Vec<u8> {
         spellings: BTreeMap::new(),
     };
     let mut input = marker.bytes().to_vec();
-    input.extend(protocol::load(&[(class.to_owned(), code)]));
+    input.extend(protocol::load(&[(class.to_owned(), code)], &[]));
     for action in [run, call] {
         let mut request = Request::new(action, Limits::default());
         request.stdin = "3 2.5 a b\nc d\n".into();

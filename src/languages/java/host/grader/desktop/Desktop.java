@@ -12,6 +12,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import javax.swing.JComponent;
+import javax.swing.JLabel;
 import javax.swing.JPanel;
 
 /** What the user of a desktop does: opens a program's window, resizes it and looks at it. */
@@ -29,6 +30,20 @@ public final class Desktop {
 
     public static boolean hasWindow() {
         return !Window.ALL.isEmpty();
+    }
+
+    /** Whether the window that is showing holds only an image, as that of StdDraw does. */
+    public static boolean showsSketch() {
+        return shownWindow() instanceof JFrame frame
+                && frame.getContentPane() instanceof JLabel label
+                && label.getIcon() != null
+                && label.getComponentCount() == 0;
+    }
+
+    /** Whether a thread or timer that the program started could still show a window or draw. */
+    public static boolean hasOwnThreads() {
+        return Thread.getAllStackTraces().keySet().stream()
+                .anyMatch(thread -> thread.getName().matches("(Thread|Timer|pool|SwingWorker)-.*|TimerQueue"));
     }
 
     /** Shows a window, an applet or a component that no {@code main} shows. */

@@ -1,5 +1,6 @@
 package grader.desktop;
 
+import java.awt.Font;
 import java.awt.Point;
 import java.awt.Rectangle;
 
@@ -10,8 +11,21 @@ public final class GraphicsEnvironment {
         return new GraphicsEnvironment();
     }
 
+    /** A program that can do without its window should do so, unless the window is to be judged. */
     public static boolean isHeadless() {
-        return false;
+        return !Animation.isWatched();
+    }
+
+    public String[] getAvailableFontFamilyNames() {
+        return real().getAvailableFontFamilyNames();
+    }
+
+    public boolean registerFont(Font font) {
+        return real().registerFont(font);
+    }
+
+    private static java.awt.GraphicsEnvironment real() {
+        return java.awt.GraphicsEnvironment.getLocalGraphicsEnvironment();
     }
 
     public Rectangle getMaximumWindowBounds() {

@@ -39,5 +39,11 @@ public interface Rooted extends RootPaneContainer {
     }
 
     /** Like the title bar, a menu bar is no part of the drawing. */
-    default void setJMenuBar(JMenuBar bar) {}
+    default void setJMenuBar(JMenuBar bar) {
+        getRootPane().putClientProperty(JMenuBar.class, bar);
+    }
+
+    default JMenuBar getJMenuBar() {
+        return (JMenuBar) getRootPane().getClientProperty(JMenuBar.class);
+    }
 }

@@ -117,6 +117,7 @@ public class Window extends Container implements Heavyweight {
     }
 
     public void dispose() {
+        Animation.beforeClosing();
         setVisible(false);
     }
 
@@ -131,6 +132,8 @@ public class Window extends Container implements Heavyweight {
     public void toFront() {}
 
     public void addWindowListener(WindowListener listener) {}
+
+    public void removeWindowListener(WindowListener listener) {}
 
     public void addWindowFocusListener(WindowFocusListener listener) {}
 
