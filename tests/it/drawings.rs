@@ -199,8 +199,15 @@ fn a_drawing_that_cannot_be_captured_is_left_for_a_person() {
             "rare-method",
             program("JPanel", PAINT, Some(&format!("{SHOW} f.setOpacity(1);"))),
         ),
+        (
+            "static-initialiser",
+            program("JPanel", PAINT, Some(SHOW)).replace(
+                "public void",
+                "static { new JFrame().setOpacity(1); } public void",
+            ),
+        ),
     ]);
-    for name in ["dialog", "rare-method"] {
+    for name in ["dialog", "rare-method", "static-initialiser"] {
         assert_eq!(result.marks(name), "null null", "{name}");
         assert_eq!(result.student(name)["pending"], 4, "{name}");
         assert_says(

@@ -210,6 +210,10 @@ fn a_program_that_draws_and_prints_is_judged_on_its_output() {
     let without_screen = "if (java.awt.GraphicsEnvironment.isHeadless())";
     let students = [
         ("plain", format!("{draw} {add}")),
+        (
+            "slow",
+            format!("{draw} for (int n = 0; n < 500; n++) Easel.pause(1000); {add}"),
+        ),
         ("timer", format!("{draw} {timer} {add}")),
         ("thread", format!("{draw} {late_thread}")),
         (

@@ -1,6 +1,5 @@
 package grader;
 
-import grader.desktop.Animation;
 import grader.desktop.Desktop;
 import grader.desktop.Window;
 import java.awt.Component;
@@ -27,7 +26,6 @@ final class Drawing extends Task {
         }
         long cpuLimitNanos = TimeUnit.MILLISECONDS.toNanos(input.number());
         wait = new DrawingWait(Thread.currentThread(), cpuLimitNanos);
-        Animation.watch(Thread.currentThread());
     }
 
     @Override

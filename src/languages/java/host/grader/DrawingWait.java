@@ -14,7 +14,7 @@ import java.util.concurrent.locks.LockSupport;
  */
 final class DrawingWait {
     private static final long POLL_NANOS = 10_000_000;
-    /** How many polls a program gets to finish its window while it sleeps, and while it computes. */
+    /** How many polls a program gets to finish its window, asleep and while it computes. */
     private static final int POLLS_ASLEEP = 150;
     private static final int POLLS_BUSY = 500;
     /** How many polls lie between two looks at a sketch that may still be changing. */
@@ -67,7 +67,7 @@ final class DrawingWait {
         return main.isAlive() && !Animation.isHeld();
     }
 
-    /** The method that replaces {@code getId} is newer than the oldest JDK that the host runs on. */
+    /** What replaces {@code getId} is newer than the oldest JDK that the host runs on. */
     @SuppressWarnings("deprecation")
     private boolean hasUsedSketchShare() {
         long usedNanos = ManagementFactory.getThreadMXBean().getThreadCpuTime(main.getId());

@@ -1,5 +1,6 @@
 package grader;
 
+import grader.desktop.Animation;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -27,7 +28,11 @@ public final class SingleCase implements Thread.UncaughtExceptionHandler {
             own = new HashSet<>(input.texts());
             hasDesktop = input.flag();
             new Streams(input).install(System.in, channel);
+            System.setErr(new LauncherErrors(System.err, own));
             task = Task.read(input);
+        }
+        if (hasDesktop) {
+            Animation.prepare(Thread.currentThread(), task instanceof Drawing);
         }
         Thread.currentThread().setUncaughtExceptionHandler(new SingleCase());
         channel.send(new Message(Tag.Record.READY));

@@ -5,30 +5,31 @@ import java.util.concurrent.locks.LockSupport;
 
 /**
  * Plays the animation of a sketch, which is a window that shows an image while {@code main} draws
- * on it. The pauses take no time, and {@code main} is held at a fixed one if it has not ended by
- * then. The picture thus depends on neither the length of the pauses nor the machine's speed.
+ * on it. The pauses take no time, so their length never decides a mark. If a picture is wanted and
+ * {@code main} goes on for ever, it is held at a fixed pause, which is the same on every machine.
  *
- * <p>A program's calls of {@code Thread.sleep} and {@code System.exit} come here. Unless a picture
- * of a sketch is wanted, they do what they always do.
+ * <p>A program's calls of {@code Thread.sleep} and {@code System.exit} come here. Unless it shows a
+ * sketch, they do what they always do.
  */
 public final class Animation {
     private static final int MAX_PAUSES = 400;
 
-    /** The thread that runs {@code main}, or null if no picture is wanted. */
     private static volatile Thread main;
+    private static volatile boolean isWatched;
     private static volatile boolean isHeld;
     /** Only the thread that runs {@code main} uses this count. */
     private static int pauses;
 
     private Animation() {}
 
-    /** Says that a picture is wanted of what {@code thread} draws. */
-    public static void watch(Thread thread) {
-        main = thread;
+    /** Names the thread that runs {@code main}, and says whether a picture will be taken. */
+    public static void prepare(Thread mainThread, boolean isPictureWanted) {
+        main = mainThread;
+        isWatched = isPictureWanted;
     }
 
     static boolean isWatched() {
-        return main != null;
+        return isWatched;
     }
 
     /** Returns whether {@code main} has been stopped for good, so that the picture is ready. */
@@ -52,8 +53,11 @@ public final class Animation {
             Thread.sleep(millis, nanos);
             return;
         }
+        if (Thread.interrupted()) {
+            throw new InterruptedException("sleep interrupted");
+        }
         pauses++;
-        if (pauses == MAX_PAUSES) {
+        if (isWatched && pauses == MAX_PAUSES) {
             hold();
         }
     }
@@ -65,7 +69,7 @@ public final class Animation {
 
     /** A sketch that paused before it closes has been seen, so it is kept open for its picture. */
     static void beforeClosing() {
-        if (isMainOfSketch() && pauses > 0) {
+        if (isWatched && isMainOfSketch() && pauses > 0) {
             hold();
         }
     }

@@ -11,7 +11,7 @@ public final class GraphicsEnvironment {
         return new GraphicsEnvironment();
     }
 
-    /** A program that can do without its window should do so, unless the window is to be judged. */
+    /** A program that can do without its window should do so, unless the window is judged. */
     public static boolean isHeadless() {
         return !Animation.isWatched();
     }
