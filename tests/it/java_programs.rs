@@ -134,3 +134,45 @@ fn without_a_jdk_nobody_gets_a_zero_and_results_survive() {
         assert_eq!(files_under(&course.path("results")), before);
     }
 }
+
+#[test]
+fn data_files_are_found_as_resources() {
+    let check = "kind = 'run'
+data = ['a.txt', 'resources', 'res']
+cases = [{ input = '', expect = 'abc' }]";
+    let source = java_main(
+        r#"System.out.write(Main.class.getResourceAsStream("a.txt").readAllBytes());
+        System.out.write(Main.class.getResource("/b.txt").openStream().readAllBytes());
+        System.out.write(ClassLoader.getSystemResourceAsStream("c.txt").readAllBytes());
+        System.out.println();"#,
+    );
+    let course = Course::empty();
+    course
+        .write("rubrics/a.toml", rubric_of_checks(&[check]))
+        .write("rubrics/a/a.txt", "a")
+        .write("rubrics/a/resources/b.txt", "b")
+        .write("rubrics/a/res/c.txt", "c")
+        .write("a/s/Main.java", source);
+    let result = course.run("run a --format json").assert_status(0);
+    assert_eq!(result.marks("s"), "1", "{}", result.student("s"));
+}
+
+#[test]
+fn a_crash_is_shown_in_the_right_one_of_two_classes_with_one_name() {
+    let node = |package: &str| {
+        format!(
+            "package {package};\npublic class Node {{ public static int share(int n) {{\nreturn 1 / n; // in the {package}\n}} }}"
+        )
+    };
+    let main = java_main("list.Node.share(1); tree.Node.share(0);");
+    let course = Course::with_sum_rubric();
+    course
+        .write("sum/s/Main.java", main)
+        .write("sum/s/list/Node.java", node("list"))
+        .write("sum/s/tree/Node.java", node("tree"));
+    course.run("run sum").assert_status(0);
+    assert_says(
+        &course.read("results/feedback/sum/s.txt"),
+        &["ArithmeticException", "// in the tree"],
+    );
+}
