@@ -1,5 +1,6 @@
 package grader;
 
+import grader.desktop.Animation;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -20,12 +21,18 @@ public final class SingleCase implements Thread.UncaughtExceptionHandler {
     private SingleCase() {}
 
     public static void premain(String requestFile) throws IOException {
+        boolean hasDesktop;
         try (InputStream request = new FileInputStream(requestFile)) {
             Input input = new Input(request);
             channel = new Channel(input.marker(), false);
             own = new HashSet<>(input.texts());
+            hasDesktop = input.flag();
             new Streams(input).install(System.in, channel);
+            System.setErr(new LauncherErrors(System.err, own));
             task = Task.read(input);
+        }
+        if (hasDesktop) {
+            Animation.prepare(Thread.currentThread(), task instanceof Drawing);
         }
         Thread.currentThread().setUncaughtExceptionHandler(new SingleCase());
         channel.send(new Message(Tag.Record.READY));
@@ -41,6 +48,9 @@ public final class SingleCase implements Thread.UncaughtExceptionHandler {
                 end(Message.fault(e));
             } catch (Error e) {
                 end(Outcomes.threw(e, own));
+            }
+            if (hasDesktop) {
+                new WindowCloser(Thread.currentThread()).start();
             }
         }
     }
