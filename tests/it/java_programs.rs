@@ -176,3 +176,31 @@ fn a_crash_is_shown_in_the_right_one_of_two_classes_with_one_name() {
         &["ArithmeticException", "// in the tree"],
     );
 }
+
+#[test]
+fn flags_can_make_a_warning_an_error() {
+    let course = Course::with_checks(
+        "language = 'java'\nflags = ['-Xlint:all', '-Werror']",
+        &["kind = 'compiles'"],
+    );
+    course.hand_in(&[
+        (
+            "clean",
+            &[("A.java", "class A { java.util.List<String> names; }")],
+        ),
+        (
+            "raw-type",
+            &[("A.java", "class A {\njava.util.List names; }")],
+        ),
+    ]);
+    course.grade().assert_marks("clean", "1").assert_told(
+        "raw-type",
+        "0",
+        &["found raw type", "A.java:2:"],
+    );
+    course.edit("rubrics/a.toml", "-Werror", "-cp");
+    assert_says(
+        &course.run("run a").assert_status(2).stderr,
+        &["cannot be given `-cp`"],
+    );
+}

@@ -11,11 +11,19 @@ use std::sync::Arc;
 
 use super::features::{Features, SelfTestProgram};
 use super::{BuildStyle, Definition, Settings, SettingsProblem};
+use crate::support::text;
 use syntax::{comments, declarations, formula, identifiers, indentation};
 
 /// The release that is compiled for where a rubric names none.
 const DEFAULT_RELEASE: u32 = 17;
 const OLDEST_RELEASE: u32 = 8;
+const ALLOWED_FLAG_STARTS: &[&str] = &[
+    "-Werror",
+    "-Xlint",
+    "-Xdoclint",
+    "-deprecation",
+    "-parameters",
+];
 
 pub static DEFINITION: Definition = Definition {
     name: "java",
@@ -80,6 +88,22 @@ fn check_settings(settings: &Settings) -> Vec<SettingsProblem> {
             keys: vec!["release"],
             problem: "`release` is too old".to_owned(),
             help: format!("write {OLDEST_RELEASE} or later, such as {DEFAULT_RELEASE}"),
+        });
+    }
+    // Other flags could change the compiler that all submissions share, or how classes must be run.
+    let is_allowed = |flag: &&String| {
+        ALLOWED_FLAG_STARTS
+            .iter()
+            .any(|start| flag.starts_with(start))
+    };
+    if let Some(flag) = settings.flags.iter().find(|flag| !is_allowed(flag)) {
+        problems.push(SettingsProblem {
+            keys: vec!["flags"],
+            problem: format!("Java's compiler cannot be given `{flag}` here"),
+            help: format!(
+                "choose from {}; use `release` for the version, and `supplied` for jars",
+                text::code_list(ALLOWED_FLAG_STARTS, "and")
+            ),
         });
     }
     if settings.commands.is_some() {

@@ -90,12 +90,7 @@ impl Syntax for JavaSyntax {
         outline.entry_points = outline
             .classes
             .iter()
-            .filter(|class| {
-                class
-                    .members
-                    .iter()
-                    .any(|member| is_main(member, self.release))
-            })
+            .filter(|class| self.can_start(class, &outline, &file.text))
             .map(|class| entry_point(class, &file.text))
             .collect();
         outline
@@ -114,6 +109,38 @@ impl Syntax for JavaSyntax {
 
     fn lines_using(&self, construct: &Construct, file: &SourceFile) -> BTreeSet<usize> {
         constructs::lines_using(construct, file)
+    }
+}
+
+impl JavaSyntax {
+    /// A `main` that needs an object is started in a class that can have one, which may be a
+    /// subclass in the same file.
+    fn can_start(&self, class: &Class, outline: &Outline, text: &str) -> bool {
+        let main_of = |class: &Class| {
+            class
+                .members
+                .iter()
+                .find(|member| is_main(member, self.release))
+                .cloned()
+        };
+        let is_abstract = |class: &Class| {
+            let heading = text
+                .get(class.span.clone())
+                .and_then(|text| text.split('{').next());
+            let mut words = heading.unwrap_or_default().split_whitespace();
+            words.any(|word| word == "abstract" || word == "interface")
+        };
+        if let Some(main) = main_of(class) {
+            return main.is_static || !is_abstract(class);
+        }
+        let mut parents = outline
+            .classes
+            .iter()
+            .filter(|other| class.parents.contains(&other.name));
+        let inherits_main = parents.any(|parent| {
+            is_abstract(parent) && main_of(parent).is_some_and(|main| !main.is_static)
+        });
+        inherits_main && !is_abstract(class)
     }
 }
 

@@ -60,6 +60,7 @@ impl CompilerPool {
         jvm.process.watch(job.limits);
         jvm.process.send(protocol::compile(
             release(settings),
+            &settings.flags,
             &class_path,
             &job.sources,
         ));

@@ -5,6 +5,7 @@ its own children. Pipes stand in for both.
 """
 
 import contextlib
+import importlib
 import multiprocessing.heap
 import multiprocessing.popen_fork
 import os
@@ -12,8 +13,6 @@ import select
 import sys
 import threading
 import time
-
-import _multiprocessing
 
 CORES = 2
 RECURSIVE_LOCK = 0
@@ -128,6 +127,6 @@ def set_up() -> None:
     contexts = multiprocessing.context
     replace(vars(contexts)["_default_context"], "_default_context", contexts.ForkContext())
     if os.environ.get("GRADER_SANDBOX") != "namespaces":
-        replace(_multiprocessing, "SemLock", PipeSemaphore)
+        replace(importlib.import_module("_multiprocessing"), "SemLock", PipeSemaphore)
         replace(multiprocessing.heap.Arena, "_dir_candidates", [])
         end_children_through_pipes()

@@ -41,6 +41,7 @@ public final class Compiler {
         channel.send(new Message(Tag.Record.READY));
         while (input.tag() >= 0) {
             int release = input.count();
+            List<String> flags = input.texts();
             List<File> jars = new ArrayList<>();
             for (String jar : input.texts()) {
                 jars.add(new File(jar));
@@ -51,15 +52,18 @@ public final class Compiler {
                 sources.add(new Source(input.text(), input.text()));
             }
             try {
-                channel.send(compile(files, release, sources));
+                channel.send(compile(files, release, flags, sources));
             } catch (RuntimeException | Error crash) {
                 channel.send(Message.fault(crash));
             }
         }
     }
 
-    private static Message compile(JavaFileManager files, int release, List<Source> sources) {
-        List<String> options = new ArrayList<>(List.of("-proc:none", "-g", "-nowarn", "-Xlint:none", "-XDstringConcat=inline"));
+    private static Message compile(JavaFileManager files, int release, List<String> flags, List<Source> sources) {
+        List<String> options = new ArrayList<>(List.of("-proc:none", "-g", "-XDstringConcat=inline"));
+        options.addAll(flags.isEmpty() ? List.of("-nowarn", "-Xlint:none") : flags);
+        // A warning about the options is no student's doing.
+        options.add("-Xlint:-options,-path");
         if (release != Runtime.version().feature()) {
             options.addAll(List.of("--release", Integer.toString(release)));
         }
@@ -78,6 +82,11 @@ public final class Compiler {
             if (diagnostic.getKind() == Diagnostic.Kind.ERROR) {
                 errors.add(diagnostic);
             }
+        }
+        // With -Werror the one error says only that there were warnings, so those take its place.
+        if (errors.size() == 1 && "compiler.err.warnings.and.werror".equals(errors.get(0).getCode())) {
+            errors = new ArrayList<>(diagnostics.getDiagnostics());
+            errors.removeIf(found -> found.getKind() == Diagnostic.Kind.ERROR || found.getKind() == Diagnostic.Kind.NOTE);
         }
         // An error that is in none of the sources is about the compiler's own set-up.
         if (errors.isEmpty() || !(errors.get(0).getSource() instanceof Source)) {

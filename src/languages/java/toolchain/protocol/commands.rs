@@ -9,9 +9,12 @@ use crate::model::observation::{Action, Request};
 use crate::model::script::{Expression, Script};
 
 /// Asks the compiler to compile `sources`. The `jars` are names of files in its folder.
-pub fn compile(release: u32, jars: &[String], sources: &Sources) -> Vec<u8> {
+pub fn compile(release: u32, flags: &[String], jars: &[String], sources: &Sources) -> Vec<u8> {
     let mut out = CommandWriter::default();
-    out.tag(command::COMPILE).number(release.into()).texts(jars);
+    out.tag(command::COMPILE)
+        .number(release.into())
+        .texts(flags)
+        .texts(jars);
     out.count(sources.len());
     for (name, text) in sources {
         out.text(name).text(text);

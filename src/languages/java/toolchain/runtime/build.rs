@@ -129,9 +129,9 @@ fn compiler_rehearsal(marker: Marker, jdk_release: u32) -> Vec<u8> {
     sound.retain(|name, _| name.ends_with("Rehearsal.java"));
     let broken = Sources::from([("A.java".to_owned(), "class A { int a = b; }".to_owned())]);
     let mut input = marker.bytes().to_vec();
-    input.extend(protocol::compile(jdk_release, &[], &sound));
-    input.extend(protocol::compile(DEFAULT_RELEASE, &[], &sound));
-    input.extend(protocol::compile(DEFAULT_RELEASE, &[], &broken));
+    input.extend(protocol::compile(jdk_release, &[], &[], &sound));
+    input.extend(protocol::compile(DEFAULT_RELEASE, &[], &[], &sound));
+    input.extend(protocol::compile(DEFAULT_RELEASE, &[], &[], &broken));
     input
 }
 
