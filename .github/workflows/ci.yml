@@ -12,4 +12,5 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-java@v4
         with: { distribution: temurin, java-version: 17 }
+      - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run

@@ -304,3 +304,46 @@ fn cpp_has_located_errors_constructs_and_memcheck() {
             &["does not match how it was allocated", "a.cpp:5:"],
         );
 }
+
+/// `TEST_GCC_14` is the folder that gcc 14 is installed in.
+#[test]
+#[ignore = "needs gcc 14"]
+fn marks_are_the_same_with_gcc_14() {
+    let prefix = std::env::var("TEST_GCC_14").expect("TEST_GCC_14 is set");
+    let path = format!("{prefix}/bin:{}", std::env::var("PATH").unwrap());
+    let c = [
+        (
+            "1",
+            c_program("a = twice(a) / 2;") + " twice(n) { return 2 * n; }",
+        ),
+        ("1", c_program("int *p = 0; char *q = p; long n = q;")),
+        ("0", c_program("a = c;")),
+    ];
+    let cpp = [
+        ("1", cpp_program("uint8_t zero = 0; a += zero;")),
+        ("1", cpp_program("a += std::count(&a, &a, 1);")),
+        ("0", cpp_program("a = c;")),
+    ];
+    for (language, programs) in [("c", c), ("cpp", cpp)] {
+        let top = format!("language = '{language}'\ntoolchain.readable = '{prefix}'");
+        let course = Course::with_checks(&top, &[ADDS]);
+        for (index, (_, source)) in programs.iter().enumerate() {
+            course.write(&format!("a/{index}/a.{language}"), source);
+        }
+        let usual = course.run("run a --format json").assert_status(0);
+        let newer = CommandResult::of(course.command("run a --format json").env("PATH", &path))
+            .assert_status(0);
+        assert_says(
+            &course.read("results/feedback/a/2.txt"),
+            &[") 14.", &format!("a.{language}:5:")],
+        );
+        for (index, (mark, source)) in programs.iter().enumerate() {
+            let student = index.to_string();
+            assert_eq!(
+                [usual.marks(&student), newer.marks(&student)],
+                [*mark; 2],
+                "{source}"
+            );
+        }
+    }
+}
