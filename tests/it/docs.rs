@@ -41,16 +41,43 @@ fn code_blocks(page: &str) -> Vec<CodeBlock> {
 
 #[test]
 fn every_example_rubric_is_earned_in_full_by_the_example_reference() {
-    let course = Course::empty();
-    course.copy("tests/examples", ".");
-    let examples: Vec<String> = code_blocks(&read_page("docs/rubrics.md"))
+    let for_other_languages = example_rubrics()
         .into_iter()
+        .filter(|example| !is_for_c(example));
+    assert!(check_examples(for_other_languages) > 10);
+}
+
+#[test]
+#[ignore = "needs make and valgrind"]
+fn every_example_rubric_for_c_is_earned_in_full() {
+    let for_c = example_rubrics()
+        .into_iter()
+        .filter(|example| is_for_c(example));
+    assert!(check_examples(for_c) > 1);
+}
+
+fn example_rubrics() -> Vec<String> {
+    let blocks = code_blocks(&read_page("docs/rubrics.md")).into_iter();
+    blocks
         .filter(|block| block.info == "toml")
         .map(|block| block.text)
-        .collect();
-    assert!(examples.len() > 10);
+        .collect()
+}
+
+fn is_for_c(example: &str) -> bool {
+    example.contains("language = \"c\"")
+}
+
+/// Grades the reference by each example, and returns how many there were.
+fn check_examples(examples: impl Iterator<Item = String>) -> usize {
+    let course = Course::empty();
+    course.copy("tests/examples", ".");
+    let mut count = 0;
     for example in examples {
-        let name = if example.contains("[toolchain]") {
+        count += 1;
+        let name = if is_for_c(&example) {
+            "c"
+        } else if example.contains("[toolchain]") {
             "script"
         } else {
             "example"
@@ -65,6 +92,7 @@ fn every_example_rubric_is_earned_in_full_by_the_example_reference() {
             .run(&format!("check reference/{name}"))
             .assert_status(0);
     }
+    count
 }
 
 /// Returns the name of every property and the text of every constant, at any depth of a JSON

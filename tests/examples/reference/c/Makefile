@@ -1,0 +1,2 @@
+sum: sum.c
+	cc -o sum sum.c
