@@ -156,6 +156,14 @@ fn files_of_format_version_1_still_open() {
 }
 
 #[test]
+fn a_pack_of_format_version_2_still_opens() {
+    let course = Course::empty();
+    course.copy("tests/formats/2", ".");
+    let result = course.run("check work --rubric copy.pack --format json");
+    assert_eq!(result.assert_status(0).marks("work"), "10");
+}
+
+#[test]
 fn the_assignment_is_found_from_the_folder_or_its_files() {
     let course = Course::with_sample_rubrics();
     course

@@ -1,0 +1,1 @@
+cat maps/a.txt - tail.raw
