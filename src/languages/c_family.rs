@@ -2,10 +2,12 @@
 //! their compilers' messages are read.
 
 mod commands;
+mod crashes;
 mod dependencies;
 mod diagnostics;
 mod includes;
 mod memcheck;
+mod void_main;
 
 pub use commands::{Compiler, Dialect, RECIPE, build};
 pub use dependencies::dependencies;

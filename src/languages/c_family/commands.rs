@@ -1,21 +1,18 @@
 //! How C and C++ are built and run.
 
-use std::collections::BTreeSet;
-use std::sync::LazyLock;
+mod blame;
 
-use regex::Regex;
+use std::collections::BTreeSet;
 
 use super::includes::{self, IncludableFiles};
-use super::{diagnostics, memcheck};
+use super::{crashes, memcheck, void_main};
 use crate::languages::command::{
-    BuildFailure, BuildStep, BuildTools, CrashReport, FinishedStep, Recipe, in_code_folder,
-    messages,
+    BuildFailure, BuildStep, BuildTools, FinishedStep, Recipe, in_code_folder, messages,
 };
 use crate::languages::toolchain::BuildJob;
 use crate::model::build::CompileError;
-use crate::model::observation::Thrown;
 use crate::support::blob::Files;
-use crate::support::{paths, text};
+use crate::support::paths;
 
 /// Both languages start from this recipe, and add their tools and their build.
 pub const RECIPE: Recipe = Recipe {
@@ -25,7 +22,7 @@ pub const RECIPE: Recipe = Recipe {
     takes_flags: true,
     buffers_piped_output: true,
     memory_checker: Some(&memcheck::VALGRIND),
-    read_crash,
+    read_crash: crashes::read_crash,
     ..Recipe::PLAIN
 };
 
@@ -187,7 +184,14 @@ impl<'a> Compilation<'a> {
             }
         }
         // The code has compiled as it was written, so this changes only how the program ends.
-        if let Some(code) = self.with_main_returning_zero() {
+        if let Some(entry) = &self.job.entry
+            && let Some(text) = void_main::returning_zero(
+                &String::from_utf8_lossy(&self.code[entry]),
+                self.job.language,
+            )
+        {
+            let mut code = self.code.clone();
+            code.insert(entry.clone(), text.into());
             let mended = self.run_compiler(units, &more_args, &code)?;
             if mended.status == 0 {
                 return Ok(mended.written);
@@ -251,94 +255,9 @@ impl<'a> Compilation<'a> {
             ..BuildStep::default()
         })
     }
-
-    /// Decides whose fault a failed step is.
-    fn explain(&self, step: &FinishedStep, units: &[String], more_args: &[&str]) -> BuildFailure {
-        self.try_to_explain(step, units, more_args)
-            .unwrap_or_else(|failure| failure)
-    }
-
-    fn try_to_explain(
-        &self,
-        step: &FinishedStep,
-        units: &[String],
-        more_args: &[&str],
-    ) -> Result<BuildFailure, BuildFailure> {
-        let mut output = step.output.clone();
-        let mut errors = diagnostics::from_json(&output, self.job);
-        if errors.is_empty() {
-            errors = diagnostics::from_linker(&output, self.job);
-        }
-        if errors.is_empty() {
-            // Only the plain text says which of the student's lines led to an error in a library.
-            if self.compiler.writes_json() {
-                output = self
-                    .run_compiler(units, &[more_args, &[PLAIN_MESSAGES]].concat(), &self.code)?
-                    .output;
-            }
-            errors = diagnostics::from_text(&output, self.job);
-        }
-        let missing_header = errors
-            .iter()
-            .find_map(|error| self.missing_system_header(error));
-        if !errors.is_empty() && missing_header.is_none() {
-            return Ok(BuildFailure::Errors(errors));
-        }
-        let control =
-            self.run_compiler(&[self.own_file("control")], &[PLAIN_MESSAGES], &self.code)?;
-        if control.status != 0 {
-            return Ok(BuildFailure::of_the_tool(&control.output));
-        }
-        if let Some(header) = missing_header {
-            let doubt = format!("It includes <{header}>, which this machine does not have.");
-            return Ok(BuildFailure::Doubtful(errors, doubt));
-        }
-        if messages::blames_the_machine(&output) {
-            return Ok(BuildFailure::of_the_tool(&output));
-        }
-        let shown = text::excerpt(messages::without_code_folder(&output).trim(), 8);
-        let doubt = "The compiler failed, though not at any line of the source.".to_owned();
-        Ok(BuildFailure::Doubtful(
-            vec![CompileError::without_place(shown)],
-            doubt,
-        ))
-    }
-
-    fn missing_system_header(&self, error: &CompileError) -> Option<String> {
-        let text = String::from_utf8_lossy(self.job.tree.get(&error.file)?);
-        let include = includes::find(text.lines().nth(error.line.checked_sub(1)?)?).next()?;
-        (include.is_angled && error.message.contains(include.name)).then(|| include.name.to_owned())
-    }
-
-    /// A `void main` leaves a chance exit status, which nobody sees at home. Returns the code with
-    /// such a `main` made to return 0, or `None` if there is none.
-    fn with_main_returning_zero(&self) -> Option<Files> {
-        static VOID_MAIN: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"\bvoid(\s+main\s*\()").expect("the pattern is fixed"));
-        let path = self.job.entry.as_ref()?;
-        let text = std::str::from_utf8(self.code.get(path)?).ok()?;
-        if !VOID_MAIN.is_match(text) {
-            return None;
-        }
-        let file = self.job.language.parse(
-            path.clone(),
-            VOID_MAIN.replace_all(text, "int $1").into_owned(),
-        );
-        let (_, main) = file.functions().find(|(name, _)| *name == "main")?;
-        let mut text = file.text.clone();
-        text.replace_range(
-            main.byte_range(),
-            &file
-                .text_of(main)
-                .replace("return;", "return 0;")
-                .replace("return ;", "return 0;"),
-        );
-        let mut code = self.code.clone();
-        code.insert(path.clone(), text.into());
-        Some(code)
-    }
 }
 
+/// With this among a step's arguments, the compiler is not asked for JSON.
 const PLAIN_MESSAGES: &str = "-fno-diagnostics-color";
 
 fn may_lack_a_header(error: &CompileError) -> bool {
@@ -354,39 +273,4 @@ fn may_lack_a_header(error: &CompileError) -> bool {
         "no matching function",
     ];
     SIGNS.iter().any(|sign| error.message.contains(sign))
-}
-
-/// Reads the report of a failed assertion or an uncaught exception. Other crashes leave none.
-fn read_crash(stderr: &str) -> Option<CrashReport> {
-    static ASSERTION: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"[^\s:]+: (?<file>[^:\n]+):(?<line>\d+): .*Assertion `(?<message>.*)' failed")
-            .expect("the pattern is fixed")
-    });
-    static EXCEPTION: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"terminate called after throwing an instance of '(?<name>.+)'(?:\n +what\(\): +(?<message>.*))?")
-            .expect("the pattern is fixed")
-    });
-    let found = ASSERTION
-        .captures(stderr)
-        .or_else(|| EXCEPTION.captures(stderr))?;
-    let name = found
-        .name("name")
-        .map_or("a failed assertion", |name| name.as_str());
-    let thrown = Thrown {
-        name: text::clip(name, 80),
-        type_names: Vec::new(),
-        message: found
-            .name("message")
-            .map_or("", |message| message.as_str())
-            .to_owned(),
-        frames: found
-            .name("file")
-            .map(|_| messages::frame_in(&found))
-            .into_iter()
-            .collect(),
-    };
-    Some(CrashReport {
-        start: found.get_match().start(),
-        thrown,
-    })
 }

@@ -98,7 +98,7 @@ pub fn from_text(output: &str, job: &BuildJob<'_>) -> Vec<CompileError> {
 pub fn from_linker(output: &str, job: &BuildJob<'_>) -> Vec<CompileError> {
     let mut errors = Vec::new();
     for message in messages::linker_errors(output) {
-        let mut error = CompileError::without_place(message);
+        let mut error = CompileError::without_place(&message);
         let quoted = message.split_once('`').map_or("", |(_, rest)| rest);
         let full_name = quoted.split(['(', '\'', '[']).next().unwrap_or_default();
         let name = full_name.rsplit("::").next().unwrap_or_default();

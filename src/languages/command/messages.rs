@@ -20,7 +20,12 @@ const USUAL_ERROR_PATTERN: &str = concat!(
 const REMARKS: &[&str] = &["note:", "warning", "help:"];
 
 /// A linker's errors have no place, yet the source is to blame for these.
-const LINKER_ERRORS: &[&str] = &["undefined reference", "multiple definition"];
+const LINKER_ERRORS: &[&str] = &[
+    "undefined reference",
+    "multiple definition",
+    "undefined symbol",
+    "duplicate symbol",
+];
 
 /// Signs that the machine is at fault, whatever else a tool's message says.
 const MACHINE_FAILURE_SIGNS: &[&str] = &[
@@ -157,9 +162,46 @@ fn number_in(found: &Captures<'_>, group: &str) -> usize {
 }
 
 /// Returns each of the linker's complaints about the source, without the object files that it names.
-pub fn linker_errors(output: &str) -> impl Iterator<Item = &str> {
+pub fn linker_errors(output: &str) -> impl Iterator<Item = String> {
     output.lines().filter_map(|line| {
+        // Apple's linker lists each missing name on a line of its own.
+        if let Some(quoted) = line.trim().strip_suffix(", referenced from:") {
+            let name = quoted.trim_matches('"');
+            let name = name.strip_prefix('_').unwrap_or(name);
+            return Some(format!("undefined reference to `{name}'"));
+        }
         let start = LINKER_ERRORS.iter().find_map(|sign| line.find(sign))?;
-        line[start..].split("; ").next()
+        line[start..].split("; ").next().map(str::to_owned)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_linker_is_understood() {
+        let cases = [
+            (
+                "a.c:(.text+0x1): undefined reference to `twice'",
+                "undefined reference to `twice'",
+            ),
+            (
+                "ld: b.o: multiple definition of `f'; a.o: first defined here",
+                "multiple definition of `f'",
+            ),
+            (
+                "ld.lld: error: undefined symbol: twice",
+                "undefined symbol: twice",
+            ),
+            (
+                "Undefined symbols for architecture arm64:\n  \"_twice\", referenced from:\n\
+                 _main in a.o\nld: symbol(s) not found for architecture arm64",
+                "undefined reference to `twice'",
+            ),
+        ];
+        for (output, error) in cases {
+            assert_eq!(Vec::from_iter(linker_errors(output)), [error]);
+        }
+    }
 }

@@ -4,6 +4,7 @@ use toml::{Table, Value};
 
 use crate::support::blob::Files;
 use crate::support::{paths, text};
+use crate::syntax::constructs::is_name_character;
 
 pub struct Manifest {
     /// The folder that the file is in.
@@ -42,7 +43,8 @@ impl Manifest {
     pub fn library_name(&self) -> Option<String> {
         let written =
             text_at(&self.table, &["lib", "name"]).or(text_at(&self.table, &["package", "name"]));
-        Some(written?.replace('-', "_"))
+        let name = written?.replace('-', "_");
+        (!name.is_empty() && name.chars().all(is_name_character)).then_some(name)
     }
 
     pub fn library_path(&self) -> String {
