@@ -34,13 +34,13 @@ impl NewCommand {
         } else {
             "Fill in the check at its end"
         };
-        let problem = written
-            .problem_with_inputs
-            .map_or(String::new(), |details| {
-                format!("The input files did not become cases, because of this:\n\n{details}\n")
-            });
+        let remarks: String = written
+            .remarks
+            .iter()
+            .map(|remark| format!("{remark}\n"))
+            .collect();
         print_report(&format!(
-            "Wrote {} and {}.\n{problem}{next_step}, then run `grader verify {name} --mutants`.\n",
+            "Wrote {} and {}.\n{remarks}{next_step}, then run `grader verify {name} --mutants`.\n",
             written.rubric.display(),
             written.reference.display()
         ))?;

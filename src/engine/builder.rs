@@ -25,6 +25,8 @@ pub struct Builder<'a> {
     pub notes: Vec<String>,
     /// The choices that the instructor should look at.
     pub flags: Vec<String>,
+    /// The choices that are worth a look only if the work loses points.
+    pub excuses: Vec<String>,
 }
 
 impl<'a> Builder<'a> {
@@ -36,6 +38,7 @@ impl<'a> Builder<'a> {
             compile_errors: Vec::new(),
             notes: Vec::new(),
             flags: Vec::new(),
+            excuses: Vec::new(),
         }
     }
 
@@ -128,6 +131,12 @@ impl<'a> Builder<'a> {
                 .close_rival
                 .map(|rival| format!("Ran {path}, but {rival} could just as well be the program.")),
         );
+        if let (Some(main), None) = (entry.passed_over_main, entry.close_rival) {
+            add_once(
+                &mut self.excuses,
+                format!("Ran {path}, which looks more like the program than {main} does."),
+            );
+        }
     }
 
     fn flag(&mut self, flag: Option<String>) {
@@ -339,7 +348,13 @@ impl<'a> Builder<'a> {
 
 /// Returns a flag if a file that was left out defines a function that a linked file defines too.
 fn rival_definition(project: &Project<'_>, files: &FileSet) -> Option<String> {
-    let spare = project.spare_files(files);
+    let mut spare = project.spare_files(files);
+    // Each program of an assignment may have a function of the same name.
+    if !spare.is_empty()
+        && let Some(reached) = project.reached_by_rubric()
+    {
+        spare.retain(|index| !reached.contains(*index));
+    }
     if spare.is_empty() {
         return None;
     }

@@ -80,7 +80,13 @@ impl<'a> Compiler<'a> {
                         .unwrap_or_default(),
                 }));
             }
-            Build::Failed(errors) => (compiling::findings(&errors, files, project), None),
+            Build::Failed(errors) => {
+                let advice = project.language.advice();
+                let doubt = errors
+                    .iter()
+                    .find_map(|error| advice.doubt_about_error(&error.message));
+                (compiling::findings(&errors, files, project), doubt)
+            }
             Build::Doubtful { errors, doubt } => {
                 (compiling::findings(&errors, files, project), Some(doubt))
             }
@@ -127,6 +133,7 @@ impl<'a> Compiler<'a> {
             sources: project.sources(&plan.files, package_lines),
             tree: Files::new(),
             spare: Vec::new(),
+            supplied: Vec::new(),
             entry: None,
             checks_memory: plan.checks_memory,
             limits: self.limits,
@@ -134,11 +141,10 @@ impl<'a> Compiler<'a> {
         if project.builds_from_entry_point() {
             let path_of = |index: usize| project.tree_path(index).to_owned();
             job.tree = project.tree();
-            job.spare = project
-                .spare_files(&plan.files)
-                .into_iter()
-                .map(path_of)
-                .collect();
+            let mut spare = project.spare_files(&plan.files);
+            spare.retain(|index| !project.file(*index).is_set_aside());
+            job.spare = spare.into_iter().map(path_of).collect();
+            job.supplied = project.supplied_tree_paths();
             job.entry = plan.start.map(path_of);
         }
         job

@@ -101,6 +101,7 @@ impl Grading<'_> {
                 .flags
                 .extend(possible_excuses(rubric, submission, &builder));
         }
+        builder.flags.extend(rubric.doubt_about_answers.clone());
         describe_work(&mut graded, submission, builder);
         if let Some(Fault(cause)) = faults.into_iter().next() {
             graded.sheet.ungraded = Some(Ungraded {
@@ -203,7 +204,7 @@ fn possible_excuses(
     submission: &Submission,
     builder: &Builder<'_>,
 ) -> Vec<String> {
-    let mut excuses = Vec::new();
+    let mut excuses = builder.excuses.clone();
     for name in builder.project.missing_data(&rubric.reference_data) {
         excuses.push(format!(
             "It names {name}, which only the reference has. If the course provides that file, list \

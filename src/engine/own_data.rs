@@ -18,14 +18,23 @@ pub fn add_to(request: &mut Request, own: &OwnData, input_file: Option<&str>) {
     let reserved = [input_file, request.output_file.as_deref()];
     let is_reserved = |path: &str| {
         let mut names = reserved.iter().flatten();
-        names.any(|name| name.eq_ignore_ascii_case(paths::last_part(path)))
+        let own_name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+        names.any(|name| name.eq_ignore_ascii_case(own_name))
     };
     let course: BTreeMap<String, &Blob> = (request.files.iter())
         .map(|(path, content)| (path.to_lowercase(), content))
         .collect();
+    let by_name: BTreeMap<&str, &Blob> = course
+        .iter()
+        .map(|(path, content)| (paths::last_part(path), *content))
+        .collect();
     let course_content = |path: &str| {
-        let path = path.to_lowercase();
-        paths::folders_above(&path).find_map(|folder| course.get(&path[folder.len()..]).copied())
+        let path = path.to_lowercase().replace('\\', "/");
+        let mut endings = paths::folders_above(&path).map(|folder| &path[folder.len()..]);
+        endings
+            .find_map(|ending| course.get(ending))
+            .or(by_name.get(path.as_str()))
+            .copied()
     };
     let give_way = |files: &Files| {
         let allowed = files.iter().filter(|(path, _)| !is_reserved(path));

@@ -53,8 +53,9 @@ pub fn prepare(
         Expectations::of_written(written),
     );
     let mut runner = SubmissionRunner::new(context);
-    ReferenceRun::new(&mut runner, written, &project).complete(&mut draft)?;
+    let doubt = ReferenceRun::new(&mut runner, written, &project).complete(&mut draft)?;
     let mut prepared = draft.finish()?;
+    prepared.doubt_about_answers = doubt;
     let data = project
         .data_files()
         .map(|(path, _)| paths::last_part(path).to_owned());

@@ -216,7 +216,14 @@ fn close_calls(rules: &Behaviour, failures: &[Failure<'_>], code: TestedCode<'_>
     let doubt = failures
         .iter()
         .find_map(|failure| match &failure.run.observation.ending {
-            Ending::Threw(thrown) => code.project.language.advice().doubt_about_crash(thrown),
+            Ending::Threw(thrown) => {
+                let mut shown = thrown.clone();
+                // The message could quote a hidden case.
+                if failure.run.case.hidden {
+                    "in a hidden case".clone_into(&mut shown.message);
+                }
+                code.project.language.advice().doubt_about_crash(&shown)
+            }
             _ => None,
         });
     let doubt = doubt.map(|doubt| text::one_line(&doubt));

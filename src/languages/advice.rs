@@ -23,6 +23,11 @@ pub trait Advice: Sync {
         None
     }
 
+    /// Returns a reason to think that code with this error compiles on the student's machine.
+    fn doubt_about_error(&self, _message: &str) -> Option<String> {
+        None
+    }
+
     /// Explains that none of `files` can be started.
     fn describe_no_entry_point<'a>(
         &self,

@@ -13,6 +13,7 @@ pub use commands::{Compiler, Dialect, RECIPE, build};
 pub use dependencies::dependencies;
 use tree_sitter::Node;
 
+use crate::support::paths;
 use crate::syntax::{SourceFile, tree};
 
 pub const PROJECT_FILES: &[&str] = &["Makefile", "makefile", "GNUmakefile", "CMakeLists.txt"];
@@ -52,7 +53,7 @@ pub fn is_unit_test(file: &SourceFile) -> bool {
     let is_framework = |name: &str| {
         TEST_FRAMEWORK_HEADERS
             .iter()
-            .any(|part| name.contains(part))
+            .any(|start| name.starts_with(start) || paths::last_part(name) == *start)
     };
     includes::find(&file.text).any(|include| is_framework(include.name))
 }

@@ -68,6 +68,8 @@ pub struct BuildJob<'a> {
     pub tree: Files,
     /// The paths of the files that would usually be linked, though nothing seems to need them.
     pub spare: Vec<String>,
+    /// The paths of the course's own source files.
+    pub supplied: Vec<String>,
     /// The path of the file to start from. Without one, the sources only have to compile.
     pub entry: Option<String>,
     /// Whether the program will be checked for leaks and bad accesses.

@@ -26,6 +26,8 @@ pub struct Expectations<'a> {
     /// What the program should print. Hidden cases are left out, so that a student's own check
     /// chooses the same entry point as the staff's.
     pub public_outputs: Vec<&'a str>,
+    /// The inputs and the arguments of those cases, where they are text.
+    pub public_inputs: Vec<&'a str>,
 }
 
 impl<'a> Expectations<'a> {
@@ -69,7 +71,7 @@ impl<'a> Expectations<'a> {
 
     fn add_cases(
         &mut self,
-        rules: &Behaviour,
+        rules: &'a Behaviour,
         mut cases: impl Iterator<Item = (&'a Case, Option<&'a Answer>)>,
     ) {
         match rules.invocation {
@@ -77,6 +79,9 @@ impl<'a> Expectations<'a> {
                 self.runs_a_program = true;
                 for (case, answer) in cases.filter(|(case, _)| !case.hidden) {
                     self.public_outputs.extend(answer.and_then(Answer::as_text));
+                    self.public_inputs.extend(std::str::from_utf8(&case.input));
+                    self.public_inputs
+                        .extend(rules.args_for(case).iter().map(String::as_str));
                     self.gives_input |= !case.input.is_empty() || !rules.args_for(case).is_empty();
                 }
             }

@@ -21,6 +21,8 @@ pub struct PreparedRubric {
     kinds: Vec<PreparedKind>,
     /// The names of the data files that the reference has and the course does not give out.
     pub reference_data: Vec<String>,
+    /// A reason to doubt the reference's answers, which is flagged on every submission.
+    pub doubt_about_answers: Option<String>,
     /// Why the reference could not be tried on the checks with `memcheck`, if it could not.
     pub fault_in_reference: Option<Fault>,
 }
@@ -33,6 +35,7 @@ impl PreparedRubric {
             written,
             kinds,
             reference_data: Vec::new(),
+            doubt_about_answers: None,
             fault_in_reference: None,
         }
     }

@@ -10,13 +10,18 @@ const MAX_PATH_BYTES: usize = 250;
 
 /// Returns whatever is between quotes in `text`, and each of its words, with `/` between folders.
 pub fn paths(text: &str) -> impl Iterator<Item = String> {
+    paths_as_written(text).map(|path| path.replace('\\', "/"))
+}
+
+/// Returns the same, with the backslashes that a program for Windows may have between folders.
+pub fn paths_as_written(text: &str) -> impl Iterator<Item = String> {
     let quoted = text.split(['"', '\'', '\n']);
     let words =
         text.split(|character: char| character.is_whitespace() || "\"'<>(),;".contains(character));
     quoted
         .chain(words)
         .filter(|piece| (1..=MAX_PATH_BYTES).contains(&piece.len()))
-        .map(|piece| piece.replace("\\\\", "/").replace('\\', "/"))
+        .map(|piece| piece.replace("\\\\", "\\"))
 }
 
 /// Returns the last part of each such path in the `texts`, in lower case.

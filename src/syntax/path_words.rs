@@ -29,8 +29,8 @@ pub fn is_named_like_a_test(path: &str) -> bool {
         .any(|word| TEST_WORDS.contains(&word))
 }
 
-/// Returns a key that is least for the paths nearest to `from`.
-pub fn distance(from: &str, to: &str) -> impl Ord + use<> {
+/// Returns how many folders one must go up, and then down, to get from one path to the other.
+pub fn distance(from: &str, to: &str) -> (usize, usize) {
     let shared = paths::common_folder([from, to]).len();
     let folders_below = |path: &str| path[shared..].matches('/').count();
     (folders_below(from), folders_below(to))

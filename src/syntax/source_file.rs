@@ -6,13 +6,15 @@ use std::sync::Arc;
 use tree_sitter::{Node, Tree};
 
 use super::outline::Outline;
-use super::{Syntax, tree};
+use super::{Syntax, path_words, tree};
 use crate::support::blob::Blob;
 
 #[derive(Clone)]
 pub struct SourceFile {
     /// The file's path in the submission, with `/` between folders.
     pub path: String,
+    /// How many bytes of the path are folders that hold the whole submission.
+    pub wrapper_length: usize,
     pub text: String,
     pub outline: Outline,
     /// The file as it was saved, if it declares its own encoding. It is then built from these bytes.
@@ -31,6 +33,7 @@ impl SourceFile {
             path,
             text,
             outline: Outline::default(),
+            wrapper_length: 0,
             saved_bytes: None,
             syntax,
             tree,
@@ -49,7 +52,20 @@ impl SourceFile {
 
     /// Returns a file of the same path and language that holds `text`.
     pub fn with_text(&self, text: String) -> Self {
-        Self::parse(self.path.clone(), text, self.syntax.clone())
+        Self {
+            wrapper_length: self.wrapper_length,
+            ..Self::parse(self.path.clone(), text, self.syntax.clone())
+        }
+    }
+
+    /// Returns whether its path shows that the student set it aside. The name of a folder around
+    /// the whole submission, such as `hw1-starter`, says nothing of that.
+    pub fn is_set_aside(&self) -> bool {
+        path_words::is_set_aside(&self.path[self.wrapper_length..])
+    }
+
+    pub fn is_named_like_a_test(&self) -> bool {
+        path_words::is_named_like_a_test(&self.path[self.wrapper_length..])
     }
 
     pub fn syntax(&self) -> &dyn Syntax {

@@ -22,8 +22,8 @@ pub struct NewAssignment {
     pub reference: PathBuf,
     /// Whether the rubric has working cases. If not, its last check is a comment to fill in.
     pub has_cases: bool,
-    /// Why the model answer's input files did not become cases, if they did not.
-    pub problem_with_inputs: Option<String>,
+    /// What the instructor should know of how the model answer was read.
+    pub remarks: Vec<String>,
 }
 
 pub fn create(
@@ -58,7 +58,12 @@ pub fn create(
         context: &settings.open_context(Trust::OwnCode, Vec::new(), listener)?,
     };
     let mut draft = drafter.first_draft()?;
-    let problem_with_inputs = drafter.add_checks(&mut draft);
+    let mut remarks = model.remarks.clone();
+    if let Some(details) = drafter.add_checks(&mut draft) {
+        remarks.push(format!(
+            "The input files did not become cases, because of this:\n\n{details}"
+        ));
+    }
 
     if !is_reference_in_place {
         write_files(&reference, &model.reference_folder)?;
@@ -69,7 +74,7 @@ pub fn create(
         rubric,
         reference,
         has_cases: draft.inputs.is_some(),
-        problem_with_inputs,
+        remarks,
     })
 }
 
@@ -136,7 +141,8 @@ impl<'a> RubricDrafter<'a> {
                     self.model_folder.display(),
                     other.as_ref().map(details_of).unwrap_or_default()
                 ),
-                "mend it, or put any library that it needs in its folder, and try again",
+                "mend it, or put any library that it needs in its folder. If it needs `flags` or \
+                 `make`, write the rubric as docs/rubrics.md shows",
             ),
         })
     }
@@ -201,14 +207,18 @@ fn details_of(failure: &PreparationFailure) -> String {
     let findings = match failure {
         PreparationFailure::Error(error) => return error.to_string(),
         PreparationFailure::Program { findings, .. } => findings.iter().collect(),
+        PreparationFailure::ReferenceFallsShort(graded)
+            if !graded.sheet.compile_errors.is_empty() =>
+        {
+            graded.sheet.compile_errors.iter().collect()
+        }
         PreparationFailure::ReferenceFallsShort(graded) => {
             let checks = graded
                 .sheet
                 .criteria
                 .iter()
                 .flat_map(|criterion| &criterion.checks);
-            let findings = checks.flat_map(|check| &check.findings);
-            Vec::from_iter(graded.sheet.compile_errors.iter().chain(findings))
+            Vec::from_iter(checks.flat_map(|check| &check.findings))
         }
     };
     let shown: String = findings

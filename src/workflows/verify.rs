@@ -69,7 +69,8 @@ impl Verifier {
                 ..
             }) => return Err(fault.into()),
             Ok(rubric) => {
-                tests.push(RubricTest::new(earns_everything, Vec::new()));
+                let doubts = rubric.doubt_about_answers.iter().map(Finding::new);
+                tests.push(RubricTest::new(earns_everything, doubts.collect()));
                 tests.push(self.test_second_run(&rubric)?);
                 tests.push(self.test_empty_submission(&rubric));
                 tests.push(self.test_constant_answers(&rubric)?);

@@ -39,6 +39,17 @@ fn errors_are_the_students_however_they_are_worded() {
                 ("lib/b.c", "int twice(int n) {\nreturn n * ; }"),
             ],
         ),
+        (
+            "for-visual-studio",
+            &[("a.c", &c_program("scanf_s(\"%d\", &a);"))],
+        ),
+        (
+            "own-macro",
+            &[
+                ("a.c", &c_program("a += ZERO;")),
+                ("Makefile", "CFLAGS = -DZERO=0"),
+            ],
+        ),
         ("for-windows", &[("a.c", &c_program("#include <conio.h>"))]),
         (
             "asserts",
@@ -50,6 +61,8 @@ fn errors_are_the_students_however_they_are_worded() {
         .assert_told("typo", "0", &["src/a.c:5:", "undeclared"])
         .assert_told("own-header", "0", &["a.c:5:", "absent.h"])
         .assert_unflagged("own-header")
+        .assert_flagged("for-visual-studio", "`scanf_s`")
+        .assert_flagged("own-macro", "Makefile sets")
         .assert_told("sounds-like-ours", "0", &["does not compile"])
         .assert_told(
             "never-defined",
@@ -108,13 +121,13 @@ fn a_supplied_header_is_found_in_angle_brackets() {
     let own_build = "toolchain.build = ['cc', '-I.', '-o', '{out}/program.exe', '{sources}']";
     for toolchain in ["", own_build] {
         let course = Course::with_checks(
-            &format!("language = 'c'\nsupplied = ['course.h']\n{toolchain}"),
+            &format!("language = 'c'\nsupplied = ['search.h']\n{toolchain}"),
             &[ADDS],
         );
-        course.write("rubrics/a/course.h", "#define ZERO 0");
+        course.write("rubrics/a/search.h", "#define ZERO 0");
         course.hand_in(&[(
             "s",
-            &[("hw/src/a.c", &c_program("#include <course.h>\na += ZERO;"))],
+            &[("hw/src/a.c", &c_program("#include <search.h>\na += ZERO;"))],
         )]);
         course.grade().assert_marks("s", "1");
     }
@@ -143,6 +156,25 @@ fn make_builds_where_the_rubric_asks() {
             ],
         ),
         (
+            "script-for-program",
+            &[
+                ("Makefile", "app:\n\tcc -o app a.c"),
+                ("a.c", "int main(void) { broken }"),
+                ("app", "#!/bin/sh\nread a b; echo $((a + b))"),
+            ],
+        ),
+        (
+            "needs-empty-folder",
+            &[
+                (
+                    "Makefile",
+                    "app:\n\tcc -c -o obj/a.o a.c && cc -o app obj/a.o",
+                ),
+                ("a.c", &right),
+                ("obj/.gitkeep", ""),
+            ],
+        ),
+        (
             "typo-in-source",
             &[
                 ("Makefile", "app:\n\tcc -o app src/a.c"),
@@ -162,7 +194,9 @@ fn make_builds_where_the_rubric_asks() {
     course
         .grade()
         .assert_marks("right", "1")
+        .assert_marks("needs-empty-folder", "1")
         .assert_told("stale-program", "0", &["is empty"])
+        .assert_told("script-for-program", "0", &["does not compile"])
         .assert_told("typo-in-source", "0", &["src/a.c:5:"])
         .assert_told("typo-in-makefile", "0", &["mian.c"])
         .assert_told("other-name", "0", &["a program called app"])
@@ -176,7 +210,7 @@ fn make_builds_where_the_rubric_asks() {
             ("in-src", &[("src/main.c", &right)]),
             (
                 "own-copy",
-                &[("hw/main-1.c", &right), ("hw/Makefile", "broken")],
+                &[("hw/main-1.c", &right), ("hw/GNUmakefile", "broken")],
             ),
         ]);
     course
@@ -346,4 +380,13 @@ fn marks_are_the_same_with_gcc_14() {
             );
         }
     }
+}
+
+#[test]
+fn a_header_that_only_sounds_like_a_test_framework_hides_nothing() {
+    let course = Course::with_checks("language = 'c'", &["kind = 'forbid'\nconstructs = 'goto'"]);
+    let source =
+        "#include \"community.h\"\n#include \"unity.h\"\nint main(void) { end: goto end; }";
+    course.hand_in(&[("s", &[("main.c", source), ("community.h", "int n;")])]);
+    course.grade().assert_told("s", "0", &["`goto`"]);
 }

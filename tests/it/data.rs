@@ -133,6 +133,23 @@ fn the_course_has_precedence_over_a_students_files() {
             ],
         ),
         (
+            "backslash",
+            &[
+                ("a.sh", r"cat in.txt 'texts\word.txt' > out.txt"),
+                ("texts/word.txt", "course"),
+            ],
+        ),
+        (
+            "joins-a-path",
+            &[
+                (
+                    "src/a.sh",
+                    "up='..'; name=word; cat in.txt $up/texts/$name.txt > out.txt",
+                ),
+                ("texts/word.txt", "course"),
+            ],
+        ),
+        (
             "other-letter-case",
             &[
                 ("a.sh", "cat in.txt 'Texts/Word.txt' > out.txt"),
@@ -146,6 +163,8 @@ fn the_course_has_precedence_over_a_students_files() {
         .assert_told("stale-output", "0", &["did not write out.txt"])
         .assert_told("copies-stale-output", "0", &["did not write out.txt"])
         .assert_marks("stale-log", "1")
+        .assert_marks("backslash", "1")
+        .assert_marks("joins-a-path", "1")
         .assert_marks("other-letter-case", "1");
 }
 
@@ -189,9 +208,14 @@ fn data_that_only_the_reference_has_is_never_a_silent_zero() {
         .assert_flagged("s", "words.txt, which only the reference has");
 
     course.write("reference/a/a.sh", "cat words.txt || echo none");
+    course.hand_in(&[("s", &[("a.sh", "echo none")])]);
+    course
+        .grade()
+        .assert_marks("s", "1")
+        .assert_flagged("s", "what the reference gives without words.txt");
     assert_says(
-        &course.run("run a").assert_status(2).stderr,
-        &["another without them", "words.txt"],
+        &course.run("verify a").assert_status(1).stdout,
+        &["gives without words.txt"],
     );
 }
 
@@ -218,6 +242,11 @@ fn a_file_that_could_reach_nothing_is_an_error() {
             "words.txt",
             "did you mean `words.txt`?",
         ),
+        (
+            "language = 'c'\ndata = ['tests']",
+            "tests/1.ans",
+            "programs must not see",
+        ),
         ("language = 'c'\ndata = ['.']", "words.txt", "whole folder"),
         (
             "language = 'c'\ndata = ['../../x']",
@@ -231,4 +260,18 @@ fn a_file_that_could_reach_nothing_is_an_error() {
             .write("a/s/x", "");
         assert_says(&course.run("run a").assert_status(2).stderr, &[phrase]);
     }
+}
+
+#[test]
+fn an_input_in_an_old_encoding_is_still_text() {
+    let course = Course::with_checks(
+        SHELL,
+        &[
+            "kind = 'run'\ncompare = 'exact'\ncases = [{ input_from = 'names.dat', expect = \"José\\n\" }]",
+        ],
+    );
+    course
+        .write("rubrics/a/names.dat", b"Jos\xe9\r\n")
+        .hand_in(&[("s", &[("a.sh", "cat")])]);
+    course.grade().assert_marks("s", "1");
 }

@@ -329,3 +329,26 @@ fn python_honours_a_coding_line_and_may_keep_its_files_beside_itself() {
         .assert_flagged("needs-more", "a_library_from_the_internet")
         .assert_told("crashes-deep", "0", &["c/util.py:2:"]);
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn a_supplied_driver_runs_even_if_it_uses_a_test_framework_and_quotes_no_hidden_case() {
+    let check = "kind = 'run'\ncases = [{ input = 'os', expect = 'ok' }, { input = 'secret_word', expect = 'ok', hidden = true }]";
+    let course = Course::with_checks("language = 'python'\nsupplied = ['driver.py']", &[check]);
+    course
+        .write(
+            "rubrics/a/driver.py",
+            "import unittest, calc\ncalc.run()\nprint('ok')",
+        )
+        .hand_in(&[
+            ("right", &[("calc.py", "def run(): pass")]),
+            (
+                "imports-its-input",
+                &[("calc.py", "def run(): __import__(input())")],
+            ),
+        ]);
+    course
+        .grade()
+        .assert_marks("right", "1")
+        .assert_flagged("imports-its-input", "(in a hidden case)");
+}

@@ -65,7 +65,7 @@ fn check_projects(language: &str) {
         let own = build_with_own_tools(&course, &folder, project);
         assert_eq!(own.stdout, OUTPUT, "{name}: {}", own.stderr);
         let built = files_under(&course.path(&folder)).into_iter();
-        let wrapped = built.map(|(path, content)| (format!("My Project/{path}"), content));
+        let wrapped = built.map(|(path, content)| (format!("lab-starter - Copy/{path}"), content));
         course.write(&format!("sum/{index} zipped.zip"), zip_of(wrapped));
     }
 

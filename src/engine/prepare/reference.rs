@@ -8,12 +8,13 @@ use crate::compare::picture::ReferencePicture;
 use crate::engine::builder::Builder;
 use crate::engine::runner::SubmissionRunner;
 use crate::engine::target::Target;
+use crate::judge::behaviour::CaseResult;
 use crate::judge::drawing::{WindowRun, explain_no_picture};
 use crate::judge::{CaseRun, TestedCode, behaviour};
 use crate::languages::toolchain::Secrecy;
-use crate::model::observation::{Ending, Observation, Request};
+use crate::model::observation::{Ending, Request};
 use crate::model::results::Finding;
-use crate::rubric::{Answer, CheckKind, Drawing, Rubric, WrittenBehaviour};
+use crate::rubric::{Answer, CheckKind, Drawing, PreparedCase, Rubric, WrittenBehaviour};
 use crate::submission::project::Project;
 use crate::support::error::Fault;
 use crate::support::text;
@@ -22,6 +23,7 @@ pub struct ReferenceRun<'a, 'context> {
     runner: &'a mut SubmissionRunner<'context>,
     rubric: &'a Rubric,
     builder: Builder<'a>,
+    data_changes_an_answer: bool,
 }
 
 /// Why the reference is of no use for one check.
@@ -50,10 +52,15 @@ impl<'a, 'context> ReferenceRun<'a, 'context> {
             runner,
             rubric,
             builder: Builder::new(reference, rubric.build_limits),
+            data_changes_an_answer: false,
         }
     }
 
-    pub fn complete(mut self, draft: &mut DraftRubric<'_>) -> Result<(), PreparationFailure> {
+    /// Returns a reason to doubt the answers, if there is one.
+    pub fn complete(
+        mut self,
+        draft: &mut DraftRubric<'_>,
+    ) -> Result<Option<String>, PreparationFailure> {
         for secrecy in [Secrecy::Public, Secrecy::Hidden] {
             for check in &mut draft.checks {
                 if let CheckKind::Behaviour(behaviour) = &mut check.kind {
@@ -69,7 +76,18 @@ impl<'a, 'context> ReferenceRun<'a, 'context> {
                     Some(pictures.map_err(|shortfall| self.failure(shortfall, check.line))?);
             }
         }
-        Ok(())
+        let paths = self
+            .builder
+            .project
+            .data_files()
+            .map(|(path, _)| path)
+            .take(6);
+        let doubt = format!(
+            "The answers are what the reference gives without {}, and it gives others with. If the \
+             course provides a file, list it under `data`. If it is left over from a run, delete it.",
+            text::list(paths, "and")
+        );
+        Ok(self.data_changes_an_answer.then_some(doubt))
     }
 
     fn answer_cases(
@@ -112,15 +130,28 @@ impl<'a, 'context> ReferenceRun<'a, 'context> {
                 case: &written.case,
                 observation,
             };
-            let code = target.code.tested_in(self.builder.project);
+            let mut answer = answer_of(run, target.code.tested_in(self.builder.project));
+            // Students do not get the reference's own data files, so they are used only if the
+            // reference cannot do without them.
             if !request.own_data.is_empty() {
                 let bare = [request.without_own_data()];
-                let without_data =
+                let bare =
                     self.runner
                         .observe_until_stopped(&target.code.program, &bare, secrecy)?;
-                ensure_data_changes_no_answer(run, &without_data[0], code)?;
+                if let Some(without_data) = clean_answer(CaseRun {
+                    observation: &bare[0],
+                    ..run
+                }) {
+                    let prepared = PreparedCase {
+                        case: written.case.clone(),
+                        answer: without_data,
+                    };
+                    self.data_changes_an_answer |=
+                        !CaseResult::new(rules, &prepared, observation.clone()).passed;
+                    answer = Ok(prepared.answer);
+                }
             }
-            written.answer = Some(answer_of(run, code)?);
+            written.answer = Some(answer?);
         }
         Ok(())
     }
@@ -188,36 +219,13 @@ impl<'a, 'context> ReferenceRun<'a, 'context> {
     }
 }
 
-/// A reference may have data files of its own, as a student may. But if it runs cleanly without them
-/// and gives another answer, there is no telling which of the two answers is meant.
-fn ensure_data_changes_no_answer(
-    run: CaseRun<'_>,
-    without_data: &Observation,
-    code: TestedCode<'_>,
-) -> Result<(), Shortfall> {
-    let is_clean = matches!(without_data.ending, Ending::Exited(0) | Ending::Returned(_));
-    let other_answer = CaseRun {
-        observation: without_data,
-        ..run
-    }
-    .as_answer();
-    // The answers are compared as text, since NaN is not equal to itself.
-    if !is_clean
-        || other_answer.is_none()
-        || format!("{other_answer:?}") == format!("{:?}", run.as_answer())
-    {
-        return Ok(());
-    }
-    let paths = code.project.data_files().map(|(path, _)| path).take(6);
-    let advice = "If the course provides a file, move it to the rubric's folder and list it under \
-                  `data`. If it is left over from a run, delete it.";
-    let mut finding = Finding::new(format!("Its folder holds {}.", text::list(paths, "and")))
-        .advising(Some(advice.to_owned()));
-    finding.given = run.given();
-    Err(Shortfall::Mistake {
-        what: "gives one answer with the data files in its folder, and another without them",
-        findings: vec![finding],
-    })
+/// Returns the answer of a run that ended without any sign of failure.
+fn clean_answer(run: CaseRun<'_>) -> Option<Answer> {
+    let is_clean = matches!(
+        run.observation.ending,
+        Ending::Exited(0) | Ending::Returned(_)
+    );
+    if is_clean { run.as_answer() } else { None }
 }
 
 fn answer_of(run: CaseRun<'_>, code: TestedCode<'_>) -> Result<Answer, Shortfall> {

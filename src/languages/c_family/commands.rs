@@ -75,14 +75,31 @@ impl Compiler {
     }
 }
 
-/// Builds with every file that would usually be linked and, if that fails, with only those that the
-/// program needs.
 pub fn build(
     dialect: &Dialect,
     tools: &BuildTools<'_>,
     job: &BuildJob<'_>,
 ) -> Result<Files, BuildFailure> {
-    let compilation = Compilation::new(dialect, tools, job);
+    let mut compilation = Compilation::new(dialect, tools, job);
+    let outcome = link_all_or_needed(&compilation);
+    // An `#include` of a whole C file may be switched off, by a comment or by `#if`.
+    let includes_a_unit = compilation
+        .included
+        .iter()
+        .any(|path| job.language.is_compiled(path));
+    if includes_a_unit && outcome.as_ref().is_err_and(messages::only_fails_to_link) {
+        compilation.included.clear();
+        if let Ok(files) = link_all_or_needed(&compilation) {
+            return Ok(files);
+        }
+    }
+    outcome.map_err(|failure| blame::with_doubt_about_settings(failure, job))
+}
+
+/// Builds with every file that would usually be linked and, if that fails, with only those that the
+/// program needs.
+fn link_all_or_needed(compilation: &Compilation<'_>) -> Result<Files, BuildFailure> {
+    let job = compilation.job;
     let needed = compilation.units(job.sources.keys());
     if job.entry.is_none() {
         return compilation.compile(&needed);
@@ -114,7 +131,8 @@ impl<'a> Compilation<'a> {
         for (path, content) in &mut code {
             if job.language.is_source(path) {
                 let text = String::from_utf8_lossy(content);
-                *content = includes::with_real_paths(&text, path, &includable).into();
+                *content =
+                    includes::with_real_paths(&text, path, &includable, &job.supplied).into();
             }
         }
         let mut included = BTreeSet::new();

@@ -46,7 +46,7 @@ pub fn dependencies(files: &[SourceFile]) -> Vec<BTreeSet<usize>> {
                 let other = &files[*index];
                 (
                     other.outline.is_unit_test,
-                    path_words::is_set_aside(&other.path),
+                    other.is_set_aside(),
                     !header_stems.contains(&stem_of(other)),
                     !other.is_well_formed(),
                     path_words::distance(&file.path, &other.path),

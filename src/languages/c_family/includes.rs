@@ -59,23 +59,37 @@ impl<'a> IncludableFiles<'a> {
         let beside = paths::normalise(&format!("{}{written}", paths::folder_part(from)));
         let ending = paths::normalise(written);
         let namesakes = self.by_name.get(&loose_name(&ending))?.iter().copied();
-        namesakes
-            .filter(|index| self.paths[*index] != from)
-            .min_by_key(|index| {
-                let path = self.paths[*index];
-                let in_folder = paths::folder_part(path);
-                (
-                    in_folder != paths::folder_part(&beside),
-                    !paths::is_ending_of_path(paths::folder_part(&ending), in_folder),
-                    path_words::is_set_aside(path),
-                    path_words::distance(from, path),
-                    // Only a name that the student gave, such as `part-2.h`, has to match exactly.
-                    paths::last_part(&ending) == plain_name(&ending)
-                        || paths::last_part(path) != paths::last_part(&ending),
-                    plain_name(path) != plain_name(&ending),
-                )
-            })
+        let has_own_suffix = paths::last_part(&ending) != plain_name(&ending);
+        let others = namesakes.filter(|index| self.paths[*index] != from);
+        others.min_by_key(|index| {
+            let path = self.paths[*index];
+            let folder = paths::folder_part(path);
+            Mismatch {
+                is_not_where_written: folder != paths::folder_part(&beside),
+                lacks_written_folders: !paths::is_ending_of_path(
+                    paths::folder_part(&ending),
+                    folder,
+                ),
+                is_set_aside: path_words::is_set_aside(path),
+                distance: path_words::distance(from, path),
+                has_other_suffix: has_own_suffix
+                    && paths::last_part(path) != paths::last_part(&ending),
+                has_other_letter_case: plain_name(path) != plain_name(&ending),
+            }
+        })
     }
+}
+
+/// How badly a file fits an include of its name. Earlier fields count first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Mismatch {
+    is_not_where_written: bool,
+    lacks_written_folders: bool,
+    is_set_aside: bool,
+    distance: (usize, usize),
+    /// A suffix that the include itself has, as in `part-2.h`, is part of the name.
+    has_other_suffix: bool,
+    has_other_letter_case: bool,
 }
 
 /// Returns a file's name without what an LMS or an editor may have added.
@@ -93,21 +107,34 @@ fn loose_name(path: &str) -> String {
     plain_name(path).to_lowercase()
 }
 
-/// Returns `text`, which is the file at `path`, with each quoted include leading straight to its
-/// file. Every line keeps its number.
-pub fn with_real_paths(text: &str, path: &str, includable: &IncludableFiles<'_>) -> String {
+/// Returns `text`, which is the file at `path`, with each include leading straight to its file.
+/// Every line keeps its number. A name in angle brackets is left to the compiler, unless it is that
+/// of one of the `supplied` files, which come before the system's headers.
+pub fn with_real_paths(
+    text: &str,
+    path: &str,
+    includable: &IncludableFiles<'_>,
+    supplied: &[String],
+) -> String {
     let mut rewritten = String::new();
     let mut copied = 0;
-    for include in find(text).filter(|include| !include.is_angled) {
-        let Some(index) = includable.resolve(include.name, path) else {
+    for include in find(text) {
+        let Some(target) = includable
+            .resolve(include.name, path)
+            .map(|index| includable.path(index))
+        else {
             continue;
         };
-        let folder = paths::common_folder([path, includable.path(index)]);
-        let folders_up = path[folder.len()..].matches('/').count();
-        rewritten.push_str(&text[copied..include.span.start]);
-        rewritten.push_str(&"../".repeat(folders_up));
-        rewritten.push_str(&includable.path(index)[folder.len()..]);
-        copied = include.span.end;
+        let is_supplied = supplied.iter().any(|path| path == target)
+            && paths::is_ending_of_path(include.name, target);
+        if include.is_angled && !is_supplied {
+            continue;
+        }
+        let folder = paths::common_folder([path, target]);
+        let way_up = "../".repeat(path[folder.len()..].matches('/').count());
+        rewritten.push_str(&text[copied..include.span.start - 1]);
+        rewritten.push_str(&format!("\"{way_up}{}\"", &target[folder.len()..]));
+        copied = include.span.end + 1;
     }
     rewritten + &text[copied..]
 }

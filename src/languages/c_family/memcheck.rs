@@ -54,6 +54,11 @@ fn read_report(xml: &str) -> Result<Option<Thrown>, Fault> {
         None => xml.to_owned(),
     };
     let document = Document::parse(&complete).or_fault("read valgrind's report")?;
+    if !xml.contains("<error>") && !xml.contains("<state>FINISHED</state>") {
+        return Err(Fault(
+            "valgrind did not see the program to its end".to_owned(),
+        ));
+    }
     let mut reports = document.root_element().children();
     Ok(reports.find_map(|report| {
         let (name, advice) = describe(report)?;

@@ -84,10 +84,16 @@ fn run(
     if !folder.is_empty() {
         command.extend(["--no-print-directory", "-C", folder].map(str::to_owned));
     }
+    let wanted = tools.installed.commands.run[0].strip_prefix("{out}/");
+    // A file that is handed in under the program's name would look to `make` like work it had done.
+    let mut working_files = job.tree.clone();
+    if let Some(program) = wanted {
+        working_files.remove(&format!("{folder}{program}"));
+    }
     let step = tools.run(BuildStep {
         command,
         code: job.tree.clone(),
-        working_files: job.tree.clone(),
+        working_files,
         ..BuildStep::default()
     })?;
     if step.status != 0 {
@@ -113,10 +119,9 @@ fn run(
             );
         }
     }
-    let wanted = tools.installed.commands.run[0].strip_prefix("{out}/");
     match wanted {
         Some(program)
-            if is_make && !made.contains_key(program) && !job.tree.contains_key(program) =>
+            if is_make && !made.contains_key(program) && !job.sources.contains_key(program) =>
         {
             Err(BuildFailure::Doubtful(
                 vec![CompileError::without_place(format!(

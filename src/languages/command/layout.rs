@@ -46,6 +46,11 @@ impl Layout {
                 .iter()
                 .filter_map(|path| self.path_of(path))
                 .collect(),
+            supplied: job
+                .supplied
+                .iter()
+                .filter_map(|path| self.path_of(path))
+                .collect(),
             entry: job.entry.as_deref().and_then(|path| self.path_of(path)),
             ..*job
         };

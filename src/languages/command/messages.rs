@@ -108,15 +108,16 @@ pub fn blames_the_machine(output: &str) -> bool {
 /// Chooses between the failure of the files that a program needs and that of all files. If the
 /// former only fails to link, what it lacks is probably in a file that does not compile.
 pub fn more_telling(of_needed: BuildFailure, of_all: BuildFailure) -> BuildFailure {
-    let is_link_error = |error: &CompileError| linker_errors(&error.message).next().is_some();
-    let only_fails_to_link = |failure: &BuildFailure| {
-        !failure.errors().is_empty() && failure.errors().iter().all(is_link_error)
-    };
     if only_fails_to_link(&of_needed) && !only_fails_to_link(&of_all) {
         of_all
     } else {
         of_needed
     }
+}
+
+pub fn only_fails_to_link(failure: &BuildFailure) -> bool {
+    let is_link_error = |error: &CompileError| linker_errors(&error.message).next().is_some();
+    !failure.errors().is_empty() && failure.errors().iter().all(is_link_error)
 }
 
 /// Returns the errors that `output` places in source files. `own_patterns` are for those that are

@@ -97,7 +97,9 @@ impl ModuleSyntax {
         let signs = self
             .module_grammar
             .map_or(UNPARSED_INPUT_SIGNS, |known| known.input_signs);
-        signs.iter().any(|sign| file.text.contains(sign))
+        // A heading such as `main(int argc, char *argv[])` does not use the arguments.
+        let text = file.text.replace("[]", "");
+        signs.iter().any(|sign| text.contains(sign))
     }
 }
 

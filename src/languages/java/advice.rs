@@ -96,6 +96,16 @@ impl Advice for JavaAdvice {
         }
     }
 
+    fn doubt_about_error(&self, message: &str) -> Option<String> {
+        if message.contains("or higher to enable") || message.contains("preview feature") {
+            Some("It uses a feature of a newer Java than the rubric's `release`.".to_owned())
+        } else if message.starts_with("package javafx") {
+            Some("It imports JavaFX, which is not part of the JDK here.".to_owned())
+        } else {
+            None
+        }
+    }
+
     fn tidy_compile_error(&self, message: String) -> String {
         compile_errors::tidy(message)
     }

@@ -28,6 +28,9 @@ const INPUT_SIGNS: &[&str] = &[
     "Scanner",
     "Reader",
     "args[",
+    "args.length",
+    ": args",
+    "(args",
     "readln(",
     "console()",
     "StdIn.",
@@ -84,9 +87,7 @@ impl Syntax for JavaSyntax {
         let class_name = outline.public_class().map_or(&stem, |class| &class.name);
         outline.build_name = format!("{class_name}.java");
         outline.reads_input = INPUT_SIGNS.iter().any(|sign| file.text.contains(sign));
-        outline.is_unit_test = TEST_FRAMEWORKS
-            .iter()
-            .any(|package| file.text.contains(package));
+        outline.is_unit_test = file.text.lines().any(imports_test_framework);
         outline.entry_points = outline
             .classes
             .iter()
@@ -160,6 +161,11 @@ pub fn is_main(member: &Member, release: u32) -> bool {
 /// Returns whether `word` occurs in the code of `file`, outside comments and strings.
 pub fn mentions(file: &SourceFile, word: &str) -> bool {
     file.text.contains(word) && tokens::all(&file.text).any(|token| token.text == word)
+}
+
+fn imports_test_framework(line: &str) -> bool {
+    line.trim_start().starts_with("import ")
+        && TEST_FRAMEWORKS.iter().any(|package| line.contains(package))
 }
 
 fn stem_as_class_name(file: &SourceFile) -> String {

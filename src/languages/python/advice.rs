@@ -23,6 +23,11 @@ impl Advice for PythonAdvice {
         Some(advice.to_owned())
     }
 
+    fn doubt_about_error(&self, message: &str) -> Option<String> {
+        let doubt = "It has an f-string that a newer Python may accept.";
+        message.contains("f-string").then(|| doubt.to_owned())
+    }
+
     fn doubt_about_crash(&self, thrown: &Thrown) -> Option<String> {
         let doubt = format!(
             "It needs a module that is not here ({}).",

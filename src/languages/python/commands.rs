@@ -50,6 +50,7 @@ fn check_syntax(tools: &BuildTools<'_>, job: &BuildJob<'_>) -> Result<Files, Bui
     let checker = include_str!("support/check_syntax.py");
     let mut command =
         Vec::from(["python3", "-I", "-S", "-X", "utf8", "-c", checker].map(str::to_owned));
+    command.push(in_code_folder(job.entry.as_deref().unwrap_or_default()));
     command.extend(job.sources.keys().map(|path| in_code_folder(path)));
     let mut code = job.tree.clone();
     code.retain(|path, _| job.sources.contains_key(path));
@@ -124,7 +125,12 @@ fn start_as_module<'a>(job: &BuildJob<'_>, entry: &'a str) -> Option<(String, &'
         let (package, rest) = import.path.split_once('/')?;
         folders.iter().position(|folder| {
             let is_module = job.tree.contains_key(&format!("{folder}{rest}.py"));
-            name_of(folder) == package && is_module
+            // As in Python, a module beside the script comes before a folder that is no package.
+            let is_hidden = job
+                .tree
+                .contains_key(&format!("{}{package}.py", folders[0]))
+                && !job.tree.contains_key(&format!("{folder}__init__.py"));
+            name_of(folder) == package && is_module && !is_hidden
         })
     };
     let mut depth = imports::imports_in(&script)

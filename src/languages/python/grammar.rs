@@ -7,7 +7,7 @@ use tree_sitter::Node;
 
 use super::imports;
 use crate::languages::command::{ConstructNodes, EntryRule, ModuleGrammar, ScriptWork};
-use crate::syntax::{Grammar, SourceFile, path_words, tree};
+use crate::syntax::{Grammar, SourceFile, tree};
 
 const OPERATIONS: &[&str] = &[
     "assignment",
@@ -83,8 +83,12 @@ const TOOL_MODULES: &[&str] = &["distutils", "pytest", "setuptools", "unittest"]
 
 fn is_unit_test(file: &SourceFile) -> bool {
     // A program may hold its own tests, and is then still the program.
-    let is_only_for_tools =
-        path_words::is_named_like_a_test(&file.path) || !file.text.contains("input(");
+    let is_program = file.name().eq_ignore_ascii_case("main.py")
+        || PYTHON
+            .input_signs
+            .iter()
+            .any(|sign| file.text.contains(sign));
+    let is_only_for_tools = file.is_named_like_a_test() || file.name() == "setup.py" || !is_program;
     let mut imported = imports::imports_in(file).into_iter();
     is_only_for_tools && imported.any(|import| TOOL_MODULES.contains(&import.path.as_str()))
 }

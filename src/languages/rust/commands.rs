@@ -86,20 +86,25 @@ impl Package<'_> {
             "--crate-name=program".to_owned(),
             "-oprogram.exe".to_owned(),
         ];
-        let mut compiled_library = Files::new();
         let names = self.library_names(entry);
-        if let Some(library) = library.filter(|library| library != entry)
-            && !names.is_empty()
-        {
-            let library_args = ["--crate-type=lib", "--crate-name=library"].map(str::to_owned);
-            compiled_library = self.compile(&library, edition, &library_args, Files::new())?;
-            args.extend(
-                names
-                    .iter()
-                    .map(|name| format!("--extern={name}={LIBRARY_FILE}")),
-            );
+        let Some(library) = library.filter(|library| library != entry && !names.is_empty()) else {
+            return self.compile(entry, edition, &args, Files::new());
+        };
+        let library_args = ["--crate-type=lib", "--crate-name=library"].map(str::to_owned);
+        match self.compile(&library, edition, &library_args, Files::new()) {
+            Ok(compiled_library) => {
+                args.extend(
+                    names
+                        .iter()
+                        .map(|name| format!("--extern={name}={LIBRARY_FILE}")),
+                );
+                self.compile(entry, edition, &args, compiled_library)
+            }
+            // The program may not need the library after all.
+            Err(failure) => self
+                .compile(entry, edition, &args, Files::new())
+                .or(Err(failure)),
         }
-        self.compile(entry, edition, &args, compiled_library)
     }
 
     /// Compiles the library or, where there is none, each file that is no module of another.
@@ -186,6 +191,13 @@ impl Package<'_> {
         }
         if !flags.iter().any(|flag| flag.starts_with("--edition")) {
             command.push(format!("--edition={edition}"));
+        }
+        for feature in self
+            .manifest
+            .iter()
+            .flat_map(|manifest| manifest.default_features())
+        {
+            command.push(format!("--cfg=feature={feature:?}"));
         }
         command.extend([args, flags, &[in_code_folder(root)]].concat());
         let mut environment = self.manifest.map(Manifest::environment).unwrap_or_default();

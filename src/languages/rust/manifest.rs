@@ -1,5 +1,7 @@
 //! Reads what a build needs from a project's Cargo.toml.
 
+use std::collections::BTreeSet;
+
 use toml::{Table, Value};
 
 use crate::support::blob::Files;
@@ -55,6 +57,24 @@ impl Manifest {
     pub fn dependencies(&self) -> Vec<&String> {
         let table = self.table.get("dependencies").and_then(Value::as_table);
         table.into_iter().flat_map(Table::keys).collect()
+    }
+
+    /// Returns the features that are on by default, with those that they turn on.
+    pub fn default_features(&self) -> BTreeSet<&str> {
+        let mut enabled = BTreeSet::new();
+        let mut pending = vec!["default"];
+        while let Some(name) = pending.pop() {
+            let listed = self
+                .table
+                .get("features")
+                .and_then(|features| features.get(name)?.as_array());
+            if let Some(listed) = listed
+                && enabled.insert(name)
+            {
+                pending.extend(listed.iter().filter_map(Value::as_str));
+            }
+        }
+        enabled
     }
 
     /// Returns the variables that Cargo sets for `env!` to read.

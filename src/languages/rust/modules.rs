@@ -79,33 +79,40 @@ fn modules_declared(file: &SourceFile) -> impl Iterator<Item = &str> {
         .map(|name| file.text_of(name))
 }
 
-/// Returns the names at the start of paths that may be crates other than the standard ones.
+/// Returns the names by which a program without a Cargo.toml may be using its library. These are at
+/// the start of a path, and are nothing else that the file names.
 pub fn crates_named(file: &SourceFile) -> BTreeSet<&str> {
-    const NOT_CRATES: &[&str] = &["alloc", "core", "crate", "self", "std", "super"];
+    const NOT_CRATES: &[&str] = &[
+        "alloc", "char", "core", "crate", "isize", "self", "std", "str", "super", "usize",
+    ];
+    if modules_declared(file).any(|name| name == "lib") {
+        return BTreeSet::new();
+    }
     let mut first_names = BTreeSet::new();
-    let mut later_names = BTreeSet::from_iter(NOT_CRATES.iter().copied());
+    let mut other_names = BTreeSet::from_iter(NOT_CRATES.iter().copied());
     for node in file.nodes().filter(|node| node.kind() == "identifier") {
         let name = file.text_of(node);
-        let is_in_list = std::iter::successors(node.parent(), |node| node.parent())
-            .take(3)
-            .any(|ancestor| ancestor.kind() == "use_list");
-        if file.text[..node.start_byte()].ends_with("::")
-            || is_in_list
-            || tree::parent_kind(node) == "mod_item"
-        {
-            later_names.insert(name);
-        } else if file.text[node.end_byte()..].starts_with("::")
-            || tree::parent_kind(node) == "extern_crate_declaration"
-        {
+        let (before, after) = (
+            &file.text[..node.start_byte()],
+            &file.text[node.end_byte()..],
+        );
+        let ancestors = std::iter::successors(node.parent(), |node| node.parent());
+        let is_imported = before.ends_with("::")
+            || ancestors
+                .take(3)
+                .any(|ancestor| ancestor.kind() == "use_list");
+        let starts_a_path = after.starts_with("::") && !after.starts_with("::<");
+        if is_imported || before.ends_with(" as ") || tree::parent_kind(node) == "mod_item" {
+            other_names.insert(name);
+        } else if starts_a_path || tree::parent_kind(node) == "extern_crate_declaration" {
             first_names.insert(name);
         }
     }
-    let is_primitive = |name: &str| {
-        ["char", "str", "usize", "isize"].contains(&name)
-            || name.get(1..).is_some_and(|bits| bits.parse::<u8>().is_ok())
-    };
+    let is_number_type = |name: &str| name.get(1..).is_some_and(|bits| bits.parse::<u8>().is_ok());
     first_names.retain(|name| {
-        !later_names.contains(name) && !name.starts_with(char::is_uppercase) && !is_primitive(name)
+        !other_names.contains(name)
+            && !name.starts_with(char::is_uppercase)
+            && !is_number_type(name)
     });
     first_names
 }

@@ -1,20 +1,20 @@
 //! Loads the files that a program is given: its `data`, and its input.
 
-use std::path::Path;
-
 use super::named_files::file_names_in;
 use super::{Loader, TomlLocation};
 use crate::support::blob::{self, Blob, Files};
 use crate::support::digest::Digest;
 use crate::support::limits::MEGABYTE;
-use crate::support::{binary, files, text};
+use crate::support::{binary, files, paths, text};
 
 /// These limit each `data` key by itself.
 const MAX_DATA_BYTES: u64 = 32 * MEGABYTE;
 const MAX_DATA_FILES: usize = 500;
 
-/// A file with one of these endings is text, even in an encoding that has to be guessed.
-const TEXT_ENDINGS: &[&str] = &[".txt", ".in", ".ans", ".csv"];
+/// A file with one of these endings is not text, even if its few bytes could pass for text.
+const BINARY_ENDINGS: &[&str] = &[
+    "bin", "bmp", "gif", "gz", "jpeg", "jpg", "png", "raw", "ser", "wav", "zip",
+];
 
 /// A file that a case names for its input or its answer.
 pub enum CaseFileContent {
@@ -67,6 +67,13 @@ impl Loader<'_> {
         }
         data.insert(format!("{working_path}/"), Blob::default());
         for inner in file_names_in(&path) {
+            if inner == "hidden" || paths::ending(&inner) == "ans" {
+                let problem =
+                    format!("`{name}` holds `{inner}`, which students' programs must not see");
+                self.problems
+                    .add(at, problem, "keep data and cases in separate folders");
+                return None;
+            }
             if !files::is_system_file(&inner) {
                 let folder = name.trim_end_matches(['/', '\\']);
                 self.add_data(&format!("{folder}/{inner}"), at, data)?;
@@ -121,15 +128,11 @@ impl Loader<'_> {
 
 /// Returns the text of a file, or `None` if reading it as text could change what it means.
 fn text_in(name: &str, bytes: &[u8]) -> Option<String> {
-    let name = files::name(Path::new(name)).to_lowercase();
-    let has_text_ending = TEXT_ENDINGS.iter().any(|ending| name.ends_with(ending));
-    let is_unicode =
-        std::str::from_utf8(bytes).is_ok() || encoding_rs::Encoding::for_bom(bytes).is_some();
     let (text, _) = text::decode(bytes);
-    if (has_text_ending || is_unicode) && !text.contains(binary::is_control) {
-        Some(text)
-    } else {
+    if BINARY_ENDINGS.contains(&paths::ending(name).as_str()) || text.contains(binary::is_control) {
         None
+    } else {
+        Some(text)
     }
 }
 

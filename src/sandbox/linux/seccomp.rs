@@ -108,8 +108,8 @@ const CALLS_ON_A_PROCESS: &[c_long] = &[
     libc::SYS_sched_setattr,
 ];
 
-/// The rules for each refused call. A call with an empty list is always refused.
-type Refusals = BTreeMap<i64, Vec<SeccompRule>>;
+/// The rules for each call that a filter acts on. It always acts on a call with an empty list.
+type Rules = BTreeMap<i64, Vec<SeccompRule>>;
 
 pub fn confine(level: SandboxLevel) -> Result<(), String> {
     let refusals = step("build the seccomp filter", refusal_filter(level))?;
@@ -120,9 +120,9 @@ pub fn confine(level: SandboxLevel) -> Result<(), String> {
 /// Makes each read of stdin wait for an answer, and returns the descriptor that tells of them.
 pub fn hold_reads_of_stdin() -> Result<OwnedFd, String> {
     let attempt = "watch the program's input, which needs Linux 5.5 or later";
-    let mut rules = Refusals::new();
+    let mut rules = Rules::new();
     for call in [libc::SYS_read, libc::SYS_readv] {
-        step(attempt, refuse_if(&mut rules, call, &[(0, Eq, 0)]))?;
+        step(attempt, match_if(&mut rules, call, &[(0, Eq, 0)]))?;
     }
     // The library has no action for holding a call, so another is put in and then replaced.
     let architecture = step(attempt, std::env::consts::ARCH.try_into())?;
@@ -143,7 +143,7 @@ pub fn hold_reads_of_stdin() -> Result<OwnedFd, String> {
 }
 
 fn refusal_filter(level: SandboxLevel) -> Result<BpfProgram, BackendError> {
-    let mut rules = Refusals::new();
+    let mut rules = Rules::new();
     refuse_always(&mut rules, REFUSED);
     refuse_new_user_namespaces(&mut rules)?;
     refuse_socket_pairs_that_reach_outside(&mut rules)?;
@@ -158,60 +158,60 @@ fn refusal_filter(level: SandboxLevel) -> Result<BpfProgram, BackendError> {
     SeccompFilter::new(rules, SeccompAction::Allow, refusal, architecture)?.try_into()
 }
 
-fn refuse_new_user_namespaces(rules: &mut Refusals) -> Result<(), BackendError> {
+fn refuse_new_user_namespaces(rules: &mut Rules) -> Result<(), BackendError> {
     let new_user = libc::CLONE_NEWUSER as u64;
-    refuse_if(rules, libc::SYS_clone, &[(0, MaskedEq(new_user), new_user)])
+    match_if(rules, libc::SYS_clone, &[(0, MaskedEq(new_user), new_user)])
 }
 
 /// A managed runtime may need a stream pair for itself. A datagram pair could send to sockets
 /// outside.
-fn refuse_socket_pairs_that_reach_outside(rules: &mut Refusals) -> Result<(), BackendError> {
+fn refuse_socket_pairs_that_reach_outside(rules: &mut Rules) -> Result<(), BackendError> {
     const SOCK_TYPE_MASK: u64 = 0xf;
     for socket_type in [libc::SOCK_DGRAM, libc::SOCK_RAW] {
         let has_type = (1, MaskedEq(SOCK_TYPE_MASK), socket_type as u64);
-        refuse_if(rules, libc::SYS_socketpair, &[has_type])?;
+        match_if(rules, libc::SYS_socketpair, &[has_type])?;
     }
     let is_not_local = (0, Ne, libc::AF_UNIX as u64);
-    refuse_if(rules, libc::SYS_socketpair, &[is_not_local])
+    match_if(rules, libc::SYS_socketpair, &[is_not_local])
 }
 
-fn refuse_acting_on_other_processes(rules: &mut Refusals) -> Result<(), BackendError> {
+fn refuse_acting_on_other_processes(rules: &mut Rules) -> Result<(), BackendError> {
     let own_pid = u64::from(std::process::id());
     for call in CALLS_ON_A_PROCESS {
-        refuse_if(rules, *call, &[(0, Ne, 0), (0, Ne, own_pid)])?;
+        match_if(rules, *call, &[(0, Ne, 0), (0, Ne, own_pid)])?;
     }
     // These commands have the kernel signal any process.
     const F_SETOWN: u64 = 8;
     const F_SETOWN_EX: u64 = 15;
     const FIOSETOWN: u64 = 0x8901;
     const SIOCSPGRP: u64 = 0x8902;
-    refuse_if(rules, libc::SYS_fcntl, &[(1, Eq, F_SETOWN)])?;
-    refuse_if(rules, libc::SYS_fcntl, &[(1, Eq, F_SETOWN_EX)])?;
-    refuse_if(rules, libc::SYS_ioctl, &[(1, Eq, FIOSETOWN)])?;
-    refuse_if(rules, libc::SYS_ioctl, &[(1, Eq, SIOCSPGRP)])
+    match_if(rules, libc::SYS_fcntl, &[(1, Eq, F_SETOWN)])?;
+    match_if(rules, libc::SYS_fcntl, &[(1, Eq, F_SETOWN_EX)])?;
+    match_if(rules, libc::SYS_ioctl, &[(1, Eq, FIOSETOWN)])?;
+    match_if(rules, libc::SYS_ioctl, &[(1, Eq, SIOCSPGRP)])
 }
 
 /// O_TRUNC empties a file even if it is not opened for writing, which Landlock before ABI 3 allows.
-fn refuse_truncating_without_writing(rules: &mut Refusals) -> Result<(), BackendError> {
+fn refuse_truncating_without_writing(rules: &mut Rules) -> Result<(), BackendError> {
     let mask = (libc::O_ACCMODE | libc::O_TRUNC) as u64;
     // With both of its bits set, the access mode asks for neither reading nor writing.
     for access_mode in [libc::O_RDONLY, libc::O_ACCMODE] {
         let flags = (access_mode | libc::O_TRUNC) as u64;
-        refuse_if(rules, libc::SYS_openat, &[(2, MaskedEq(mask), flags)])?;
+        match_if(rules, libc::SYS_openat, &[(2, MaskedEq(mask), flags)])?;
         #[cfg(target_arch = "x86_64")]
-        refuse_if(rules, libc::SYS_open, &[(1, MaskedEq(mask), flags)])?;
+        match_if(rules, libc::SYS_open, &[(1, MaskedEq(mask), flags)])?;
     }
     Ok(())
 }
 
-fn refuse_always(rules: &mut Refusals, calls: &[c_long]) {
+fn refuse_always(rules: &mut Rules, calls: &[c_long]) {
     rules.extend(calls.iter().map(|call| (*call, Vec::new())));
 }
 
-/// Refuses `call` when all the conditions hold. Each condition is the index of an argument, a
+/// Makes the filter act on `call` when all the conditions hold. Each condition is the index of an argument, a
 /// comparison, and the value to compare the argument with.
-fn refuse_if(
-    rules: &mut Refusals,
+fn match_if(
+    rules: &mut Rules,
     call: c_long,
     conditions: &[(u8, SeccompCmpOp, u64)],
 ) -> Result<(), BackendError> {

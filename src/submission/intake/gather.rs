@@ -13,8 +13,8 @@ use parking_lot::Mutex;
 use zip::ZipArchive;
 
 use crate::languages;
-use crate::support::files;
 use crate::support::limits::MEGABYTE;
+use crate::support::{files, paths};
 pub use archive::{archive_stem, path_components, zip_entry_name};
 use archive::{is_supported_archive, path_in_submission};
 use ignored::IgnoredPaths;
@@ -65,6 +65,8 @@ pub struct Gathered {
     pub others: BTreeMap<String, u64>,
     /// The paths of the folders, each with a final `/`.
     pub folders: BTreeSet<String>,
+    /// The paths of the first few folders that were ignored because tools make them.
+    pub ignored_folders: Vec<String>,
     /// The paths of links and special files, which are not followed.
     pub links: Vec<String>,
     /// The paths of the archives that were opened.
@@ -228,7 +230,7 @@ impl Gatherer<'_> {
             entries.push((path, name, metadata));
         }
         for (path, name, metadata) in entries {
-            if self.ignored.contains(&name) {
+            if self.is_ignored(&name) {
                 continue;
             }
             if metadata.is_dir() {
@@ -314,6 +316,25 @@ impl Gatherer<'_> {
         } else {
             Ok(())
         }
+    }
+
+    fn is_ignored(&mut self, path: &str) -> bool {
+        const MAX_FOLDERS_NOTED: usize = 3;
+        if !self.ignored.contains(path) {
+            return false;
+        }
+        let noted = &mut self.found.ignored_folders;
+        let outermost = paths::folders_above(path)
+            .filter(|folder| self.ignored.contains(folder))
+            .last();
+        if let Some(folder) = outermost.map(str::to_owned)
+            && !files::is_system_file(paths::last_part(folder.trim_end_matches('/')))
+            && noted.len() < MAX_FOLDERS_NOTED
+            && !noted.contains(&folder)
+        {
+            noted.push(folder);
+        }
+        true
     }
 
     /// Counts one more file or folder, and checks how deep `path` lies.

@@ -112,8 +112,8 @@ impl Resources {
         chosen
     }
 
-    /// Keeps each folder that holds nothing else that is kept, and that the source names. A program
-    /// may write into such a folder.
+    /// Keeps each folder that holds nothing else that is kept, and that the source or a Makefile
+    /// names. A program or a build may write into such a folder.
     fn add_folders(&mut self, gathered: &Gathered, sources: &[SourceFile]) {
         let paths = sources
             .iter()
@@ -122,7 +122,14 @@ impl Resources {
         let in_use: BTreeSet<&str> = paths.flat_map(|path| paths::folders_above(path)).collect();
         let is_named = |folder: &str| {
             let name = paths::last_part(folder.trim_end_matches('/'));
+            let project_files = self
+                .kept
+                .iter()
+                .filter(|(path, _)| languages::is_project_file(path));
+            let mut project_texts =
+                project_files.map(|(_, content)| String::from_utf8_lossy(content));
             sources.iter().any(|file| file.text.contains(name))
+                || project_texts.any(|text| text.contains(name))
         };
         let empty = gathered
             .folders

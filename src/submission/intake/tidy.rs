@@ -11,7 +11,7 @@ use crate::support::digest::Digest;
 use crate::support::files::without_suffix;
 use crate::support::limits::MEGABYTE;
 use crate::support::{paths, text};
-use crate::syntax::{SourceFile, path_words};
+use crate::syntax::SourceFile;
 
 const MAX_PATHS_LISTED: usize = 6;
 
@@ -34,7 +34,7 @@ impl Submission {
         submission.add_sources(&gathered, rubric);
         submission.report_unopened_archives(&gathered)?;
         let resources = Resources::read(origin, &gathered, &submission.files.sources)?;
-        submission.note_passed_over(&resources, &gathered.links);
+        submission.note_passed_over(&resources, &gathered);
         submission.files.resources.extend(resources.kept);
         let others = gathered.others.into_keys();
         submission.libraries = others.filter(|path| languages::is_library(path)).collect();
@@ -62,10 +62,12 @@ impl Submission {
         let opened = gathered.archives.iter();
         self.notes
             .extend(opened.map(|archive| format!("Opened {archive}.")));
+        let wrapper = paths::common_folder(gathered.sources.keys().map(String::as_str));
         for (path, bytes) in &gathered.sources {
             let (text, encoding) = text::decode(bytes);
             let is_empty = text.trim().is_empty();
-            let file = rubric.language.parse(path.clone(), text).saved_as(bytes);
+            let mut file = rubric.language.parse(path.clone(), text).saved_as(bytes);
+            file.wrapper_length = wrapper.len();
             if is_empty {
                 // An empty file earns nothing, but other files may import or include it.
                 self.files.resources.insert(path.clone(), "".into());
@@ -119,7 +121,7 @@ impl Submission {
             .files
             .folders_of_supplied
             .entry(replacement.path.clone());
-        if !path_words::is_set_aside(&file.path) {
+        if !file.is_set_aside() {
             folder.or_insert(paths::folder_part(&file.path).to_owned());
         }
         let is_supplied_class = |name: &str| {
@@ -169,7 +171,8 @@ impl Submission {
         Ok(())
     }
 
-    fn note_passed_over(&mut self, resources: &Resources, links: &[String]) {
+    fn note_passed_over(&mut self, resources: &Resources, gathered: &Gathered) {
+        let links = &gathered.links[..];
         let megabytes = MAX_RESOURCE_BYTES / MEGABYTE;
         let data_limit =
             format!("data files may come to {MAX_RESOURCE_FILES} files and {megabytes} MB");
@@ -193,7 +196,7 @@ impl Submission {
                 "The program ran without {missed}, since {data_limit}."
             ));
         }
-        let passed_over = [&resources.ignored, links].concat();
+        let passed_over = [&resources.ignored, links, &gathered.ignored_folders].concat();
         if self.files.sources.is_empty() && !passed_over.is_empty() {
             self.flags.push(format!(
                 "There is no source file, only {}.",

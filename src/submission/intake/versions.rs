@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::support::files::{original_stem, without_suffix};
-use crate::syntax::{SourceFile, mentions, path_words};
+use crate::syntax::{SourceFile, mentions};
 
 /// A file that was dropped for another version of itself.
 pub struct Replacement {
@@ -72,18 +72,14 @@ fn are_parts_of_one_program(first: &SourceFile, second: &SourceFile) -> bool {
 
 /// A module such as `tests/main.py` is no version of `main.py`.
 fn is_test_of(file: &SourceFile, kept: &SourceFile) -> bool {
-    file.outline.module.is_some()
-        && path_words::is_named_like_a_test(&file.path)
-        && !path_words::is_named_like_a_test(&kept.path)
+    file.outline.module.is_some() && file.is_named_like_a_test() && !kept.is_named_like_a_test()
 }
 
 /// Takes out of `replaced_by` each file that the kept code needs as well as its namesake, as when
 /// two packages each have a class `Node`.
 fn keep_versions_in_use(files: &[SourceFile], replaced_by: &mut BTreeMap<usize, usize>) {
     let dependencies = files[0].syntax().dependencies(files);
-    let is_root = |index: &usize| {
-        !replaced_by.contains_key(index) && !path_words::is_set_aside(&files[*index].path)
-    };
+    let is_root = |index: &usize| !replaced_by.contains_key(index) && !files[*index].is_set_aside();
     let mut pending: Vec<usize> = (0..files.len()).filter(is_root).collect();
     while let Some(user) = pending.pop() {
         let names = mentions::file_names([files[user].text.as_str()]);
@@ -154,8 +150,8 @@ impl Preference {
         let (_, upload_number) = without_suffix(file.name().split('.').next().unwrap_or_default());
         Self {
             declares_nothing: file.outline.exported_names().next().is_none(),
-            is_set_aside: path_words::is_set_aside(&file.path),
-            is_among_tests: path_words::is_named_like_a_test(&file.path),
+            is_set_aside: file.is_set_aside(),
+            is_among_tests: file.is_named_like_a_test(),
             is_misnamed: original_stem(file.name()) != main_name(file),
             folder_depth: file.path.matches('/').count(),
             upload_number: Reverse(upload_number),

@@ -68,7 +68,14 @@ impl Project<'_> {
                 if (0..self.own_count).all(is_test) {
                     return self.all_files();
                 }
-                self.with_dependencies((0..self.files.len()).filter(|index| !is_test(*index)))
+                let mut roots: Vec<usize> = (0..self.files.len())
+                    .filter(|index| !is_test(*index))
+                    .collect();
+                // Whatever is run or called is no mere test, however it looks.
+                if roots.len() < self.files.len() {
+                    roots.extend(self.reached_by_rubric().iter().flat_map(FileSet::indexes));
+                }
+                self.with_dependencies(roots)
             }
         }
     }
@@ -99,10 +106,15 @@ impl Project<'_> {
     /// Returns the files outside `set` that would usually be linked to it, as by `cc *.c`.
     pub fn spare_files(&self, set: &FileSet) -> Vec<usize> {
         let is_spare = |index: &usize| {
-            let outline = &self.file(*index).outline;
-            outline.is_linked && !outline.is_unit_test && !set.contains(*index)
+            let file = self.file(*index);
+            file.outline.is_linked && !file.outline.is_unit_test && !set.contains(*index)
         };
         (0..self.files.len()).filter(is_spare).collect()
+    }
+
+    /// Returns the paths of the course's own files in a build that keeps the submission's folders.
+    pub fn supplied_tree_paths(&self) -> Vec<String> {
+        self.tree_paths[self.own_count..].to_vec()
     }
 
     /// Returns the path of a file in a build that keeps the submission's folders.

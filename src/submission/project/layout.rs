@@ -8,7 +8,7 @@ use crate::submission::SubmittedFiles;
 use crate::support::blob::Files;
 use crate::support::digest::Digest;
 use crate::support::paths;
-use crate::syntax::{SourceFile, mentions, path_words};
+use crate::syntax::{SourceFile, mentions};
 
 /// Most file systems allow a name 255 bytes, and a compiler may add to it.
 const MAX_NAME_BYTES: usize = 200;
@@ -37,11 +37,11 @@ pub fn place_supplied(
             Some(folder) => format!("{folder}{}", file.name()),
             None => usual_place(&file.path),
         };
+        file.wrapper_length = paths::folder_part(&file.path).len();
     }
     let mut resources = Files::new();
     for (path, content) in expectations.supplied_resources.into_iter().flatten() {
-        let is_copy =
-            |own: &&String| paths::last_part(own).eq_ignore_ascii_case(paths::last_part(path));
+        let is_copy = |own: &&String| plain_name(own) == plain_name(path);
         let mut places: Vec<String> = own.resources.keys().filter(is_copy).cloned().collect();
         if places.is_empty() {
             places.push(usual_place(path));
@@ -51,17 +51,21 @@ pub fn place_supplied(
     (sources, resources)
 }
 
+/// `make` takes a `GNUmakefile` in preference to a `Makefile`, so the two count as one name.
+fn plain_name(path: &str) -> String {
+    paths::last_part(path)
+        .to_lowercase()
+        .replace("gnumakefile", "makefile")
+}
+
 /// Returns the folder that holds the sources, not counting tests and old copies.
 fn main_source_folder(sources: &[SourceFile]) -> &str {
-    let all = sources.iter().map(|file| file.path.as_str());
-    let mut current = all
-        .clone()
-        .filter(|path| !path_words::is_set_aside(path) && !path_words::is_named_like_a_test(path))
-        .peekable();
-    match current.peek() {
-        Some(_) => paths::common_folder(current),
-        None => paths::common_folder(all),
+    let is_current = |file: &&SourceFile| !file.is_set_aside() && !file.is_named_like_a_test();
+    let mut current: Vec<&SourceFile> = sources.iter().filter(is_current).collect();
+    if current.is_empty() {
+        current.extend(sources);
     }
+    paths::common_folder(current.into_iter().map(|file| file.path.as_str()))
 }
 
 /// Returns a path for each of `sources` that keeps its folders. A name loses what an LMS added to

@@ -13,7 +13,7 @@ use crate::model::observation::OwnData;
 use crate::support::blob::{Blob, Files};
 use crate::support::limits::MEGABYTE;
 use crate::support::paths;
-use crate::syntax::{mentions, path_words};
+use crate::syntax::{SourceFile, mentions, path_words};
 
 /// These limit all the copies together.
 const MAX_COPIES: usize = 1000;
@@ -35,6 +35,24 @@ impl Project<'_> {
                     copies.push((relative.to_owned(), content));
                 }
             }
+        }
+        // The program may make a path out of `..` and other parts.
+        let looks_above = |file: &SourceFile| {
+            ["\"..", "'.."]
+                .iter()
+                .any(|start| file.text.contains(start))
+        };
+        if self.files_of(set).into_iter().any(looks_above) {
+            let above: Vec<_> = copies
+                .iter()
+                .filter(|(path, _)| !path.starts_with("../"))
+                .cloned()
+                .collect();
+            copies.extend(
+                above
+                    .into_iter()
+                    .map(|(path, content)| (format!("../{path}"), content)),
+            );
         }
         let mut in_working_folder = Files::new();
         let mut room = MAX_COPIED_BYTES;
@@ -81,9 +99,11 @@ impl Project<'_> {
             .files_of(set)
             .into_iter()
             .map(|file| file.text.as_str());
-        let written: BTreeSet<String> = texts.flat_map(mentions::paths).collect();
+        let written: BTreeSet<String> = texts.flat_map(mentions::paths_as_written).collect();
         let mut copies = Vec::new();
-        for path in written.iter().map(|path| path.trim_start_matches("./")) {
+        for as_written in &written {
+            let with_slashes = as_written.replace('\\', "/");
+            let path = with_slashes.trim_start_matches("./");
             let below = path.strip_prefix("../").unwrap_or(path);
             let is_relative = below
                 .split('/')
@@ -98,6 +118,10 @@ impl Project<'_> {
                 && !path.contains(':')
             {
                 copies.push((path.to_owned(), *content));
+                // Outside Windows, a backslash is an ordinary part of a file's name.
+                if as_written.contains('\\') {
+                    copies.push((as_written.trim_start_matches("./").to_owned(), *content));
+                }
             }
         }
         copies

@@ -49,7 +49,11 @@ impl Project<'_> {
 
     /// Returns whether the name of the file at `index` leaves some doubt that it is `program`.
     pub fn is_guess(&self, index: usize, program: &str) -> bool {
-        name_match(self.file(index), program).is_none_or(|fit| fit > NameMatch::ByClass)
+        let file = self.file(index);
+        match name_match(file, program) {
+            Some(NameMatch::ByPath) => !original_stem(file.name()).eq_ignore_ascii_case("main"),
+            fit => fit.is_none_or(|fit| fit > NameMatch::ByClass),
+        }
     }
 
     /// If some program is missing, returns the runnable files that are part of no program.

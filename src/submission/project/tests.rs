@@ -128,16 +128,20 @@ fn entry_points_in_python() {
         entry_points,
         &[
             (&[idle, printing], "shop"),
-            (
-                &[printing, ("start.py", "import shop\n")],
-                "start over shop",
-            ),
+            (&[printing, ("start.py", "import shop\n")], "start"),
             (&[printing, ("work/main.py", "x = 1\n")], "shop"),
             (
                 &[printing, ("main.py", "print('Total')\n")],
                 "main over shop",
             ),
             (&[printing, ("main.py", "print('Hi')\n")], "shop over main"),
+            (
+                &[
+                    ("main.py", "print(input())\n"),
+                    ("a.py", "open('Total cost')\n"),
+                ],
+                "main over a",
+            ),
             (&[printing, ("sum.py", "print(input())\n")], "sum over shop"),
             (
                 &[
@@ -217,6 +221,7 @@ fn program_files_in_python_and_c() {
         &[
             (&[("Part_1.py", ""), ("part2.py", "")], "Part_1.py part2.py"),
             (&[("task2.py", "")], "none task2.py?"),
+            (&[("part1/main.py", "")], "part1/main.py none"),
         ],
     );
     check(

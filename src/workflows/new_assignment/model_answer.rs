@@ -8,7 +8,7 @@ use std::path::Path;
 use crate::course::scaffold::CourseFiles;
 use crate::languages::{self, Definition};
 use crate::rubric::Rubric;
-use crate::submission::intake::{Origin, Refusal, Submission};
+use crate::submission::intake::{Gathered, Origin, Refusal, Submission};
 use crate::support::blob::Files;
 use crate::support::error::Error;
 use crate::support::limits::MEGABYTE;
@@ -23,6 +23,8 @@ pub struct ModelAnswer {
     pub sources: Vec<SourceFile>,
     /// The texts of its input files.
     pub inputs: Vec<String>,
+    /// The choices made in reading it that the instructor should look at.
+    pub remarks: Vec<String>,
     pub course_files: CourseFiles,
     /// What goes in the rubric's folder, and what in the reference's.
     pub rubric_folder: Files,
@@ -38,7 +40,7 @@ impl ModelAnswer {
         let listing = origin
             .gather(&|path| languages::of_file(path).is_some())
             .map_err(unusable)?;
-        let Some(definition) = commonest_language(listing.sources.keys()) else {
+        let Some(definition) = language_of(&listing) else {
             return Err(Error::input(
                 format!(
                     "{} holds no {} source",
@@ -54,12 +56,26 @@ impl ModelAnswer {
             definition,
             sources: submission.files.sources,
             inputs: Vec::new(),
+            remarks: submission.flags,
             course_files: CourseFiles::default(),
             rubric_folder: Files::new(),
             reference_folder: Files::new(),
         };
         if !model.sources.iter().all(|file| file.outline.is_unit_test) {
             model.sources.retain(|file| !file.outline.is_unit_test);
+        }
+        let mut programs = model.sources.iter().filter(|file| {
+            file.outline
+                .entry_points
+                .iter()
+                .any(|point| point.does_something)
+        });
+        if let (Some(first), Some(second)) = (programs.next(), programs.next()) {
+            model.remarks.push(format!(
+                "Both {} and {} can be run, and the rubric runs only one. To grade several, give \
+                 each a criterion with its `program`.",
+                first.path, second.path
+            ));
         }
         for file in &model.sources {
             let content = file
@@ -158,16 +174,23 @@ fn is_output_file(path: &str) -> bool {
     ["out.txt", "output.txt"].contains(&paths::last_part(path))
 }
 
-/// Returns the language that most of the files are in. A tie goes to the one that is listed first.
-fn commonest_language<'a>(
-    paths: impl Iterator<Item = &'a String> + Clone,
-) -> Option<&'static Definition> {
-    let file_count = |language: &&'static Definition| {
-        let endings = paths.clone().map(|path| paths::ending(path));
+/// Returns a language whose own kind of project file is there, or else the one that most of the files
+/// are in. A tie goes to the one that is listed first.
+fn language_of(listing: &Gathered) -> Option<&'static Definition> {
+    let file_count = |language: &Definition| {
+        let endings = listing.sources.keys().map(|path| paths::ending(path));
         endings
             .filter(|ending| language.extensions.contains(&ending.as_str()))
             .count()
     };
+    let has_project_file = |language: &Definition| {
+        listing
+            .others
+            .keys()
+            .any(|path| language.project_files.contains(&paths::last_part(path)))
+    };
     let present = languages::built_in().filter(|language| file_count(language) > 0);
-    present.rev().max_by_key(file_count)
+    present
+        .rev()
+        .max_by_key(|language| (has_project_file(language), file_count(language)))
 }

@@ -1,5 +1,6 @@
-"""Compiles the files that are named as arguments, and runs none of them.
+"""Compiles a program's files, and runs none of them.
 
+The first argument is the file that the program starts in, and the others are the files to compile.
 If any has an error, this prints the errors as one line of JSON and exits with status 1.
 """
 
@@ -24,7 +25,15 @@ def find_error(path: str) -> "dict[str, object] | None":
     return None
 
 
-errors = [error for error in map(find_error, sys.argv[1:]) if error]
+def is_hidden_by_library(path: str) -> bool:
+    """An import of `math` does not load a math.py that is in another folder than the script."""
+    folder, _, name = path.rpartition("/")
+    standard_names = getattr(sys, "stdlib_module_names", [])
+    return name[:-3] in standard_names and folder != sys.argv[1].rpartition("/")[0]
+
+
+paths = [path for path in sys.argv[2:] if not is_hidden_by_library(path)]
+errors = [error for error in map(find_error, paths) if error]
 if errors:
     # Most programs have no error, and are spared the time that this import takes.
     import json

@@ -11,8 +11,9 @@ use sevenz_rust2::{ArchiveReader, Password};
 use zip::ZipArchive;
 use zip::read::ZipFile;
 
-use super::{Gatherer, Refusal, past_limit, read_at_most};
+use super::{Gatherer, MAX_ENTRIES, Refusal, past_limit, read_at_most};
 use crate::support::limits::MEGABYTE;
+use crate::support::paths;
 
 const MAX_ARCHIVE_DEPTH: usize = 3;
 /// An archive may list this many entries, including those that are ignored.
@@ -101,7 +102,12 @@ impl Gatherer<'_> {
         depth: usize,
     ) -> Result<(), Refusal> {
         let path = path_in_submission(archive, entry.path);
-        if self.ignored.contains(&path) {
+        if self.is_ignored(&path) {
+            // A folder with only a hidden file in it may have no entry of its own.
+            let folder = paths::folder_part(&path);
+            if !self.ignored.contains(folder) && self.found.folders.len() < MAX_ENTRIES {
+                self.found.folders.insert(folder.to_owned());
+            }
             return Ok(());
         }
         self.count_entry(&path)?;

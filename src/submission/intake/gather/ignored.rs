@@ -12,13 +12,13 @@ const TOOL_FOLDERS: &[&str] = &[
     "node_modules",
     "site-packages",
     "target",
-    "venv",
 ];
 
-/// The folders of a virtual environment. A student's own files may lie beside them.
-const ENVIRONMENT_FOLDERS: &[&str] = &[
-    "bin", "etc", "include", "Include", "lib", "Lib", "lib64", "Scripts", "share",
-];
+/// The folders of a virtual environment in which a student would keep nothing.
+const ENVIRONMENT_FOLDERS: &[&str] = &["bin", "Include", "lib64", "Scripts", "share"];
+
+/// The folders that CMake makes beside its cache. It may have been run among the sources.
+const CMAKE_FOLDERS: &[&str] = &["_deps", "Debug", "Release", "Testing", "x64"];
 
 /// Returns whether the name alone says that a file or folder was made by a tool.
 pub fn is_made_by_tool(name: &str) -> bool {
@@ -32,7 +32,6 @@ pub struct IgnoredPaths {
     virtual_environments: BTreeSet<String>,
     conda_environments: BTreeSet<String>,
     with_cmake_cache: BTreeSet<String>,
-    with_cmake_project: BTreeSet<String>,
 }
 
 impl IgnoredPaths {
@@ -42,7 +41,6 @@ impl IgnoredPaths {
         match paths::last_part(path) {
             "pyvenv.cfg" => self.virtual_environments.insert(folder),
             "CMakeCache.txt" => self.with_cmake_cache.insert(folder),
-            "CMakeLists.txt" => self.with_cmake_project.insert(folder),
             _ => match path.split_once("conda-meta/") {
                 Some((environment, _)) => self.conda_environments.insert(environment.to_owned()),
                 None => false,
@@ -59,24 +57,45 @@ impl IgnoredPaths {
         let name = paths::last_part(path);
         let is_tool_file =
             is_made_by_tool(name) || ["pyvenv.cfg", "CMakeCache.txt"].contains(&name);
-        // CMake writes a Makefile of its own, among other things.
-        let is_generated = name == "Makefile" && self.is_cmake_output(paths::folder_part(path));
+        let is_generated =
+            name == "Makefile" && self.with_cmake_cache.contains(paths::folder_part(path));
         is_tool_file || is_generated || paths::folders_above(path).any(is_ignored_folder)
     }
 
     fn is_tool_folder(&self, parent: &str, name: &str) -> bool {
+        if name.is_empty() {
+            return false;
+        }
         // Among sources, `target` is a package or a module.
-        let is_own_target = name == "target" && parent.split('/').any(|folder| folder == "src");
-        is_made_by_tool(name) && !is_own_target
-            || self.virtual_environments.contains(parent) && ENVIRONMENT_FOLDERS.contains(&name)
-            || self.conda_environments.contains(parent) && !name.is_empty()
-            // The files directly in CMake's output stay, since CLion runs programs there.
-            || self.is_cmake_output(parent) && !name.is_empty()
+        if name == "target" {
+            return !parent.split('/').any(|folder| folder == "src");
+        }
+        is_made_by_tool(name)
+            || self.is_in_environment(parent, name)
+            || self.is_made_by_cmake(parent, name)
     }
 
-    fn is_cmake_output(&self, folder: &str) -> bool {
-        paths::last_part(folder.trim_end_matches('/')).starts_with("cmake-build-")
-            || self.with_cmake_cache.contains(folder) && !self.with_cmake_project.contains(folder)
+    /// The files directly in an environment stay, since PyCharm makes it easy to save work there.
+    fn is_in_environment(&self, parent: &str, name: &str) -> bool {
+        let parent_name = paths::last_part(parent.trim_end_matches('/'));
+        if parent_name == "venv" || self.conda_environments.contains(parent) {
+            return true;
+        }
+        if self.virtual_environments.contains(parent) {
+            // One that has another name may be the project's own folder.
+            return parent_name.to_lowercase().contains("env")
+                || ENVIRONMENT_FOLDERS.contains(&name);
+        }
+        let grandparent = paths::folder_part(parent.trim_end_matches('/'));
+        self.virtual_environments.contains(grandparent) && name.starts_with("python")
+    }
+
+    /// The files directly in CMake's output stay, since CLion runs programs there.
+    fn is_made_by_cmake(&self, parent: &str, name: &str) -> bool {
+        let is_in_clion_output =
+            paths::last_part(parent.trim_end_matches('/')).starts_with("cmake-build-");
+        is_in_clion_output
+            || self.with_cmake_cache.contains(parent) && CMAKE_FOLDERS.contains(&name)
     }
 }
 
@@ -91,16 +110,20 @@ mod tests {
             ("env/pyvenv.cfg", true),
             ("env/Scripts/activate_this.py", true),
             ("env/helper.py", false),
+            ("pyvenv.cfg", true),
             ("lib/util.py", false),
+            ("lib/python3.12/os.py", true),
+            ("venv/main.py", false),
+            ("venv/lib/os.py", true),
             ("conda/conda-meta/history", true),
             ("conda/lib/os.py", true),
             ("cmake-build-debug/words.txt", false),
+            ("cmake-build-debug/CMakeCache.txt", true),
             ("cmake-build-debug/Makefile", true),
             ("cmake-build-debug/_deps/gtest/main.cc", true),
             ("out/CMakeCache.txt", true),
             ("out/Testing/log.txt", true),
             ("hw/CMakeCache.txt", true),
-            ("hw/CMakeLists.txt", false),
             ("hw/src/main.c", false),
             ("hw/CMakeFiles/3.27/CMakeCCompilerId.c", true),
             ("hw/target/debug/build/out.rs", true),
