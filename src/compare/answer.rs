@@ -1,22 +1,20 @@
-//! Decides whether an output or a value is the expected one. It knows nothing of points.
+//! Decides whether an output is the expected one. It knows nothing of points.
 
 use std::cmp::Reverse;
 use std::sync::LazyLock;
 
-use regex::{Regex, RegexBuilder};
+use regex::Regex;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::model::observation::Value;
-
-/// This allows for rounding where the rubric gives no tolerance.
-const DEFAULT_TOLERANCE: f64 = 1e-6;
+use super::number::Tolerance;
+use super::pattern::Pattern;
 
 /// The rules by which one check compares answers.
 #[derive(Debug, Clone)]
 pub struct Comparison {
     pub mode: Mode,
-    pub tolerance: f64,
+    pub tolerance: Tolerance,
     pub ignore_case: bool,
     pub ignore_spaces: bool,
     pub ignore_blank_lines: bool,
@@ -25,7 +23,7 @@ pub struct Comparison {
     /// This narrows `contains`: other output may come only after.
     pub anchored: bool,
     /// If there are any patterns, only what they match is compared.
-    patterns: Vec<Regex>,
+    patterns: Vec<Pattern>,
     /// The patterns select even from a line that has other words. This serves to find close calls.
     pub selects_from_any_line: bool,
 }
@@ -80,7 +78,7 @@ impl Comparison {
     pub fn new(mode: Mode, tolerance: Option<f64>, ignore: &[Ignore], contains: bool) -> Self {
         Self {
             mode,
-            tolerance: tolerance.unwrap_or(DEFAULT_TOLERANCE),
+            tolerance: Tolerance::new(tolerance, None),
             ignore_case: ignore.contains(&Ignore::Case),
             ignore_spaces: ignore.contains(&Ignore::Spaces),
             ignore_blank_lines: ignore.contains(&Ignore::BlankLines),
@@ -91,18 +89,13 @@ impl Comparison {
         }
     }
 
-    /// Adds a pattern that selects lines. What the comparison ignores, the pattern ignores too.
-    pub fn select(&mut self, pattern: &str) -> Result<(), String> {
-        let written = if self.ignore_spaces {
-            pattern.replace("\\ ", "").replace(' ', "")
-        } else {
-            pattern.to_owned()
-        };
-        let regex = RegexBuilder::new(&written)
-            .case_insensitive(self.ignore_case)
-            .build()
-            .map_err(|cause| regex_error_summary(&cause))?;
-        self.patterns.push(regex);
+    /// Adds a pattern that selects lines.
+    pub fn select(&mut self, written: &str) -> Result<(), String> {
+        let pattern = Pattern::new(written);
+        if let Err(cause) = pattern.regex(self.ignore_case, self.ignore_spaces) {
+            return Err(cause.clone());
+        }
+        self.patterns.push(pattern);
         Ok(())
     }
 
@@ -128,6 +121,43 @@ impl Comparison {
         if self.mode == Mode::Exact {
             return false;
         }
+        // Ignoring something changes how lines are split and selected, which could fail an output
+        // that passes without. So it is enough to pass with any of the differences ignored.
+        let mut forms = self.forms_that_ignore_no_more();
+        if self.has_patterns() && forms.len() > 1 {
+            // A form whose patterns miss some of the expected lines would let wrong ones through.
+            let counts: Vec<usize> = forms
+                .iter()
+                .map(|form| form.lines(expected).len())
+                .collect();
+            let most = counts.iter().max();
+            let mut counts = counts.iter();
+            forms.retain(|_| counts.next() == most);
+        }
+        forms
+            .iter()
+            .any(|form| form.matches_as_it_is(expected, actual))
+    }
+
+    /// Returns this comparison, and then each that ignores only some of what this one does.
+    fn forms_that_ignore_no_more(&self) -> Vec<Self> {
+        let switches: [fn(&mut Self) -> &mut bool; 3] = [
+            |form| &mut form.ignore_case,
+            |form| &mut form.ignore_spaces,
+            |form| &mut form.ignore_blank_lines,
+        ];
+        let mut forms = vec![self.clone()];
+        for switch in switches {
+            for mut form in forms.clone() {
+                if std::mem::take(switch(&mut form)) {
+                    forms.push(form);
+                }
+            }
+        }
+        forms
+    }
+
+    fn matches_as_it_is(&self, expected: &str, actual: &str) -> bool {
         let expected_lines = self.lines(expected);
         let actual_lines = self.lines(actual);
         let expected = self.segments(&expected_lines);
@@ -200,83 +230,8 @@ impl Comparison {
     }
 
     fn same_token(&self, expected: &str, actual: &str) -> bool {
-        if expected == actual {
-            return true;
-        }
-        if self.mode != Mode::Numeric {
-            return false;
-        }
-        match (parse_number(expected), parse_number(actual)) {
-            (Some(a), Some(b)) => self.is_within_tolerance(a, b),
-            _ => false,
-        }
-    }
-
-    /// Returns whether the returned value `actual` passes for `expected`.
-    pub fn same_value(&self, expected: &Value, actual: &Value) -> bool {
-        match (expected, actual) {
-            // A method that need return nothing may return what it likes.
-            (Value::Void, _) => true,
-            (Value::Int(a), Value::Int(b)) if self.mode != Mode::Numeric => a == b,
-            (Value::Int(a), Value::Int(b)) => a.abs_diff(*b) as f64 <= self.tolerance,
-            (Value::Float(a), Value::Float(b)) => self.is_within_tolerance(*a, *b),
-            (Value::Int(whole), Value::Float(real)) | (Value::Float(real), Value::Int(whole)) => {
-                self.is_within_tolerance(*whole as f64, *real)
-            }
-            (Value::List(a), Value::List(b)) if self.mode == Mode::AnyOrder => {
-                a.len() == b.len() && self.unmatched(a, b).is_empty()
-            }
-            (Value::List(a), Value::List(b)) => {
-                a.len() == b.len() && a.iter().zip(b).all(|(a, b)| self.same_value(a, b))
-            }
-            _ => match (as_text(expected), as_text(actual)) {
-                (Some(a), Some(b)) => self.same_returned_text(&a, &b),
-                _ => expected == actual,
-            },
-        }
-    }
-
-    fn same_returned_text(&self, expected: &str, actual: &str) -> bool {
-        // In a returned string of one line, trailing space is part of the value.
-        let counts_trailing_space =
-            self.mode == Mode::Lines && !self.ignore_spaces && !expected.contains('\n');
-        let trailing_space = |text: &str| text.len() - text.trim_end().len();
-        if counts_trailing_space && trailing_space(expected) != trailing_space(actual) {
-            return false;
-        }
-        self.matches(expected, actual)
-    }
-
-    /// Returns those of `items` that have no partner among `candidates`.
-    pub fn unmatched<'a>(&self, items: &'a [Value], candidates: &[Value]) -> Vec<&'a Value> {
-        // Only the outer list's order is free.
-        let mut ordered = self.clone();
-        if ordered.mode == Mode::AnyOrder {
-            ordered.mode = Mode::Lines;
-        }
-        let mut unused: Vec<&Value> = candidates.iter().collect();
-        let mut unmatched = Vec::new();
-        for item in items {
-            if let Some(index) = unused
-                .iter()
-                .position(|other| ordered.same_value(item, other))
-            {
-                unused.swap_remove(index);
-            } else {
-                unmatched.push(item);
-            }
-        }
-        unmatched
-    }
-
-    fn is_within_tolerance(&self, a: f64, b: f64) -> bool {
-        if a == b || (a.is_nan() && b.is_nan()) {
-            return true;
-        }
-        // The slack keeps a difference of exactly the tolerance, in decimal, within it.
-        let slack = 8.0 * f64::EPSILON * a.abs().max(b.abs());
-        let difference = (a - b).abs();
-        difference.is_finite() && difference <= self.tolerance + slack
+        expected == actual
+            || self.mode == Mode::Numeric && self.tolerance.allows_written(expected, actual)
     }
 
     fn goes_by_token(&self) -> bool {
@@ -354,7 +309,8 @@ impl Comparison {
         let mut matches: Vec<regex::Match<'a>> = self
             .patterns
             .iter()
-            .flat_map(|pattern| pattern.find_iter(line))
+            .flat_map(|pattern| pattern.regex(self.ignore_case, self.ignore_spaces))
+            .flat_map(|regex| regex.find_iter(line))
             .filter(|found| !found.is_empty())
             .collect();
         matches.sort_by_key(|found| (found.start(), Reverse(found.end())));
@@ -378,29 +334,6 @@ impl Comparison {
         }
         Some(selected)
     }
-}
-
-/// Returns the last line of the error, which says what is wrong without repeating the pattern.
-fn regex_error_summary(error: &regex::Error) -> String {
-    let message = error.to_string();
-    let last_line = message.lines().last().unwrap_or_default();
-    last_line.replace("error: ", "")
-}
-
-fn as_text(value: &Value) -> Option<String> {
-    match value {
-        Value::Text(text) | Value::Object(text) => Some(text.clone()),
-        Value::Char(letter) => Some(letter.to_string()),
-        _ => None,
-    }
-}
-
-fn parse_number(token: &str) -> Option<f64> {
-    // Rust would also read words such as `inf` and `nan` as numbers.
-    if !token.contains(|c: char| c.is_ascii_digit()) {
-        return None;
-    }
-    token.parse().ok()
 }
 
 /// Splits a word around its numbers, so that `$3.50,` becomes `$`, `3.50` and `,`.

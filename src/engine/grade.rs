@@ -5,6 +5,7 @@
 //! all.
 
 mod cases;
+pub(super) mod repeats;
 mod steps;
 
 use std::collections::BTreeSet;
@@ -90,6 +91,13 @@ impl Grading<'_> {
             run_cases(runner, &mut steps, Phase::PublicOnly, &mut faults)
         });
         run_cases(runner, &mut steps, Phase::All, &mut faults);
+        for step in &mut steps {
+            if let Step::Running(cases) = step
+                && let Err(fault) = cases.look_for_luck(runner, &project)
+            {
+                *step = ungraded_step(fault, &mut faults);
+            }
+        }
 
         let mut graded = self.score(written, steps, &project);
         if graded

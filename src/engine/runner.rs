@@ -68,6 +68,13 @@ impl<'a> SubmissionRunner<'a> {
         })
     }
 
+    /// Returns whether `request` can be answered without running it.
+    pub fn knows(&mut self, program: &Program, request: &Request, secrecy: Secrecy) -> bool {
+        self.known
+            .observation(program.key, RequestId::of(request, secrecy))
+            .is_some()
+    }
+
     /// Runs one request that holds nothing hidden.
     pub fn observe(
         &mut self,

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::own_data;
 use crate::judge::TestedCode;
 use crate::languages::toolchain::Program;
+use crate::model::index_shift::IndexShift;
 use crate::model::observation::{Action, OwnData, Request};
 use crate::model::picture::Size;
 use crate::model::results::Finding;
@@ -77,7 +78,7 @@ impl CaseTarget {
         &self,
         behaviour: &Behaviour,
         case: &Case,
-        index_shift: i32,
+        index_shift: IndexShift,
         spellings: &Spellings,
     ) -> Request {
         let action = match &self.start {
@@ -86,7 +87,8 @@ impl CaseTarget {
                 args: behaviour.args_for(case).to_vec(),
             },
             CaseStart::Classes(full_names) => {
-                let classes = case.script.classes();
+                let mut classes = case.script.classes();
+                classes.extend(case.script.declared_types());
                 let methods = case.script.methods();
                 Action::Call {
                     script: behaviour.shifted_script(case, index_shift),
@@ -97,6 +99,7 @@ impl CaseTarget {
         };
         let mut request = Request::new(action, behaviour.limits);
         request.keyboard = behaviour.keyboard;
+        request.seed = case.seed.unwrap_or(behaviour.seed);
         request.files.clone_from(&behaviour.data);
         request.files.extend(case.files.clone());
         match behaviour.input_file() {
@@ -145,6 +148,7 @@ impl WindowTarget {
         let mut request = Request {
             stdin: rules.input.clone(),
             keyboard: true,
+            seed: rules.seed,
             files: rules.data.clone(),
             ..Request::new(action, rules.limits)
         };

@@ -1,8 +1,9 @@
 //! Plain sentences for the usual ways in which an answer is nearly right.
 
 use crate::compare::answer::{Comparison, Mode};
+use crate::compare::number::Tolerance;
 use crate::languages::advice::{Advice, Symptom};
-use crate::model::observation::Value;
+use crate::model::value::Value;
 use crate::rubric::Behaviour;
 use crate::submission::project::{FileSet, Project};
 use crate::support::text;
@@ -52,8 +53,11 @@ pub fn on_value(
     language: &dyn Advice,
 ) -> Option<String> {
     match (expected, actual) {
-        (Value::List(expected), Value::List(actual))
-            if (1..=MAX_COMPARED_ELEMENTS).contains(&actual.len()) =>
+        (
+            Value::List(expected) | Value::Set(expected),
+            Value::List(actual) | Value::Set(actual),
+        ) if (1..=MAX_COMPARED_ELEMENTS).contains(&actual.len().max(expected.len()))
+            && !actual.is_empty() =>
         {
             Some(list_difference(expected, actual, rules))
         }
@@ -185,8 +189,15 @@ fn first_different_word(expected: &str, actual: &str, comparison: &Comparison) -
         show_word(expected.get(equal_count))
     );
     if comparison.mode == Mode::Numeric {
-        let tolerance = comparison.tolerance;
-        Some(format!("{difference} Numbers may be off by {tolerance}."))
+        let Tolerance { absolute, relative } = comparison.tolerance;
+        let share = if relative > 0.0 {
+            format!(", or by {relative} times their size")
+        } else {
+            String::new()
+        };
+        Some(format!(
+            "{difference} Numbers may be off by {absolute}{share}."
+        ))
     } else if expected.len() > 1 {
         Some(difference)
     } else {

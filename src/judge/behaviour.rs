@@ -1,5 +1,6 @@
 //! Judges what the student's code did on the cases of a `run` or a `call` check.
 
+mod doubts;
 mod explain;
 mod flaw;
 
@@ -7,27 +8,26 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::{CaseRun, Outcome, TestedCode, Verdict};
+use crate::model::index_shift::IndexShift;
 use crate::model::observation::{Ending, Observation};
 use crate::model::results::{CaseCounts, Finding};
 use crate::rubric::{Answer, Behaviour, Case, Invocation, PreparedBehaviour, PreparedCase};
 use crate::support::blob::{self, Blob};
-use crate::support::limits::Limit;
-use crate::support::text;
 pub(super) use explain::explain_failure;
 pub use explain::explain_unanswered;
-use flaw::find_flaw;
+use flaw::{Flaw, find_flaw};
 
 /// The results of a check's cases, under one way of counting indexes. A check that accepts indexes
 /// from 0 or from 1 has two attempts, and the one that fits best is judged.
 pub struct IndexBaseAttempt {
     /// What was added to the indexes in each call.
-    pub index_shift: i32,
+    pub index_shift: IndexShift,
     /// One result for each case, or `None` if the case has not been run.
     pub results: Vec<Option<CaseResult>>,
 }
 
 impl IndexBaseAttempt {
-    pub fn new(index_shift: i32, case_count: usize) -> Self {
+    pub fn new(index_shift: IndexShift, case_count: usize) -> Self {
         Self {
             index_shift,
             results: vec![None; case_count],
@@ -52,7 +52,14 @@ impl IndexBaseAttempt {
         let passed = self.count(|result| result.passed);
         let returned =
             self.count(|result| matches!(result.observation.ending, Ending::Returned(_)));
-        (passed, returned, Reverse(self.index_shift.abs()))
+        // A guess at which arguments are indexes counts only if it explains every case.
+        let is_plausible = !self.index_shift.is_guess || !self.has_failure();
+        (
+            is_plausible,
+            passed,
+            returned,
+            Reverse(self.index_shift.by.abs()),
+        )
     }
 }
 
@@ -60,6 +67,8 @@ impl IndexBaseAttempt {
 pub struct CaseResult {
     pub observation: Arc<Observation>,
     pub passed: bool,
+    /// Whether the case ended in another way when it was run again.
+    pub varies: bool,
     /// Why the check's checker rejected the output, if it did.
     objection: Option<String>,
 }
@@ -77,6 +86,7 @@ impl CaseResult {
         Self {
             observation,
             passed,
+            varies: false,
             objection: None,
         }
     }
@@ -100,6 +110,22 @@ impl CaseResult {
             output,
             expected: prepared.answer.as_bytes().into(),
         })
+    }
+
+    /// Returns whether `other`, which is another run of the same case, came to the same.
+    pub fn agrees_with(&self, other: &Self, rules: &Behaviour, case: &Case) -> bool {
+        if self.passed || other.passed {
+            return self.passed == other.passed;
+        }
+        // Two wrong answers that differ may both be the right one in another order.
+        match self.run(rules, case).as_answer() {
+            Some(answer) => {
+                let again = other.run(rules, case);
+                rules.checker().is_some()
+                    || find_flaw(again, &answer, &rules.comparison) != Some(Flaw::WrongAnswer)
+            }
+            None => true,
+        }
     }
 
     /// Fails the case, for the reason that a checker gave.
@@ -146,6 +172,14 @@ pub fn judge(
             });
         }
     }
+    let doubts: Option<Vec<String>> = failures
+        .iter()
+        .map(|failure| doubts::why_not_comparable(failure, code))
+        .collect();
+    if let Some(reason) = doubts.and_then(|doubts| doubts.into_iter().next()) {
+        let finding = Finding::new(format!("{reason} A person will look at it."));
+        return Verdict::pending(finding).flagged(reason);
+    }
     let explain_smallest = |hidden: bool| {
         let candidates = failures
             .iter()
@@ -184,50 +218,9 @@ pub fn judge(
         cause_is_known: failures.iter().all(is_unrelated_to_logic),
         findings,
         hidden,
-        flags: close_calls(&check.rules, &failures, code),
+        flags: doubts::flags(&check.rules, attempt, &failures, code),
         ..Verdict::default()
     }
-}
-
-/// Returns the reasons to think that these failures are not all the student's own.
-fn close_calls(rules: &Behaviour, failures: &[Failure<'_>], code: TestedCode<'_>) -> Vec<String> {
-    let mut flags = Vec::new();
-    if !failures.is_empty() && rules.comparison.has_patterns() {
-        let mut loose = rules.comparison.clone();
-        loose.selects_from_any_line = true;
-        if failures
-            .iter()
-            .all(|failure| find_flaw(failure.run, &failure.prepared.answer, &loose).is_none())
-        {
-            flags.push("The wanted text is there, but on lines that hold other words too.");
-        }
-    }
-    if failures.iter().any(|failure| !failure.run.is_past_setup()) {
-        flags.push(
-            "The object could not be set up, so the method itself was not tested on every case.",
-        );
-    }
-    if failures
-        .iter()
-        .any(|failure| failure.run.observation.ending == Ending::Stopped(Limit::Crowded))
-    {
-        flags.push("A case timed out twice, but the machine may have been too busy.");
-    }
-    let doubt = failures
-        .iter()
-        .find_map(|failure| match &failure.run.observation.ending {
-            Ending::Threw(thrown) => {
-                let mut shown = thrown.clone();
-                // The message could quote a hidden case.
-                if failure.run.case.hidden {
-                    "in a hidden case".clone_into(&mut shown.message);
-                }
-                code.project.language.advice().doubt_about_crash(&shown)
-            }
-            _ => None,
-        });
-    let doubt = doubt.map(|doubt| text::one_line(&doubt));
-    flags.into_iter().map(str::to_owned).chain(doubt).collect()
 }
 
 /// Returns whether a case failed before there was an answer to get wrong, or only in how that

@@ -71,7 +71,9 @@ impl CaseRun<'_> {
             (Invocation::Call(call), Ending::Returned(_)) if call.prints => {
                 self.output().map(Answer::Text)
             }
-            (Invocation::Call(_), Ending::Returned(value)) => Some(Answer::Value(value.clone())),
+            (Invocation::Call(_), Ending::Returned(value)) => {
+                Some(Answer::Value(value.as_answer()))
+            }
             (Invocation::Call(call), Ending::Threw(thrown))
                 if self.is_past_setup() && (call.syntax.is_deliberate)(thrown) =>
             {

@@ -12,6 +12,7 @@ use std::path::Path;
 
 use super::behaviour::{CaseResult, IndexBaseAttempt};
 use super::{Outcome, TestedCode, Verdict};
+use crate::model::index_shift::IndexShift;
 use crate::model::observation::{Ending, Frame, Observation, Thrown};
 use crate::model::results::Finding;
 use crate::rubric::{CheckKind, Expectations, PreparedBehaviour, PreparedCase, Rubric};
@@ -70,7 +71,7 @@ fn judge_cases(rubric: &Rubric, files: Files<'_>, observations: Vec<Observation>
         cases: cases.collect(),
         checker: None,
     };
-    let mut attempt = IndexBaseAttempt::new(0, check.cases.len());
+    let mut attempt = IndexBaseAttempt::new(IndexShift::default(), check.cases.len());
     for (index, observation) in observations.into_iter().enumerate() {
         let result = CaseResult::new(&check.rules, &check.cases[index], observation.into());
         attempt.results[index] = Some(result);

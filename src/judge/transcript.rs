@@ -2,6 +2,7 @@
 
 use super::TestedCode;
 use super::behaviour::{CaseResult, IndexBaseAttempt, explain_failure};
+use crate::model::index_shift::IndexShift;
 use crate::model::observation::Ending;
 use crate::model::results::{Finding, LabelledText};
 use crate::rubric::{Answer, Behaviour, Case, PreparedBehaviour, PreparedCase};
@@ -46,7 +47,7 @@ pub fn of(
 fn case_blocks(
     rules: &Behaviour,
     prepared: &PreparedCase,
-    index_shift: i32,
+    index_shift: IndexShift,
     language: &str,
 ) -> Vec<LabelledText> {
     let case = &prepared.case;

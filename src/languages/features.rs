@@ -4,8 +4,10 @@
 use std::time::Duration;
 
 use super::command::Recipe;
-use crate::model::observation::{Thrown, Value};
+use crate::model::index_shift::IndexShift;
+use crate::model::observation::Thrown;
 use crate::model::script::{Script, Statement};
+use crate::model::value::Value;
 use crate::syntax::SourceFile;
 use crate::syntax::formula::Trace;
 use crate::syntax::outline::{Class, Member};
@@ -30,6 +32,7 @@ pub struct Features {
     pub types_input_by_default: bool,
     /// The releases after the default one that `grader new` tries, oldest first.
     pub newer_releases: &'static [u32],
+    pub variation: Variation,
     pub packages: Option<&'static Packages>,
     /// The program with which `grader doctor` tests the sandbox.
     pub self_test: Option<SelfTestProgram>,
@@ -48,6 +51,7 @@ impl Features {
         read_identifiers: None,
         types_input_by_default: false,
         newer_releases: &[],
+        variation: Variation::UNKNOWN,
         packages: None,
         self_test: None,
         recipe: None,
@@ -55,6 +59,7 @@ impl Features {
 
     pub const fn of_recipe(recipe: &'static Recipe) -> Self {
         Self {
+            variation: recipe.variation,
             recipe: Some(recipe),
             ..Self::NONE
         }
@@ -75,6 +80,25 @@ pub type ReadComments = fn(&SourceFile) -> Vec<Comment>;
 pub type ReadIndentation = fn(&str) -> Indentation;
 pub type ReadIdentifiers = fn(&SourceFile) -> Vec<Identifier<'_>>;
 
+/// What can make a program do different things on the same case, in spite of the seed.
+#[derive(Clone, Copy)]
+pub struct Variation {
+    /// Whether any program can, as by reading memory that it never set.
+    pub is_always_possible: bool,
+    /// The pieces of source that make it likely, such as the name of a clock.
+    pub signs: &'static [&'static str],
+    /// The pieces of source that show that random numbers are seeded from a clock of seconds.
+    pub clock_seed_signs: &'static [&'static str],
+}
+
+impl Variation {
+    pub const UNKNOWN: Self = Self {
+        is_always_possible: true,
+        signs: &[],
+        clock_seed_signs: &[],
+    };
+}
+
 /// How a language writes calls and values.
 pub struct Calls {
     /// Reads pieces of source, each of which holds whole statements, as one script.
@@ -83,8 +107,8 @@ pub struct Calls {
     pub syntax_help: &'static str,
     /// A set-up that stands in for one that cannot be read, so that its calls can still be checked.
     pub placeholder_setup: &'static str,
-    /// Adds a number to each whole-number argument of the call under test.
-    pub shift_indexes: fn(&Script, i32) -> Script,
+    /// Shifts the indexes among the arguments of the call under test.
+    pub shift_indexes: fn(&Script, IndexShift) -> Script,
     /// The values that TOML cannot write. A rubric writes one as `{ LANGUAGE = "word" }`.
     pub special_values: &'static [(&'static str, Value)],
     pub show_value: fn(&Value) -> String,

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::picture::{Picture, Size};
 use crate::model::script::Script;
+use crate::model::value::Value;
 use crate::support::blob::{Blob, Files};
 use crate::support::limits::{Limit, Limits};
 use crate::support::text;
@@ -14,6 +15,7 @@ use crate::support::text;
 /// How much stdout is kept of a program that went past its output limit.
 const MAX_FLOODED_STDOUT_BYTES: u64 = 64 * 1024;
 const MAX_STDERR_BYTES: usize = 4096;
+pub const DEFAULT_SEED: i64 = 1;
 
 /// One run of a built program, from a fresh state.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -31,6 +33,10 @@ pub struct Request {
     pub output_file: Option<String>,
     /// Whether to look for leaks and bad accesses.
     pub checks_memory: bool,
+    /// The seed for the random numbers that the program does not seed itself.
+    pub seed: i64,
+    /// Requests that differ only in this are run separately, to see whether they end alike.
+    pub round: u32,
     pub limits: Limits,
 }
 
@@ -45,6 +51,8 @@ impl Request {
             own_data: OwnData::default(),
             output_file: None,
             checks_memory: false,
+            seed: DEFAULT_SEED,
+            round: 0,
             limits,
         }
     }
@@ -231,20 +239,4 @@ pub struct Frame {
     pub file: String,
     pub line: usize,
     pub method: String,
-}
-
-/// What a method returned.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub enum Value {
-    Void,
-    Null,
-    Bool(bool),
-    Int(i64),
-    Float(f64),
-    Char(char),
-    Text(String),
-    /// An array or a collection.
-    List(Vec<Value>),
-    /// Any other object, as the text that it gives for itself.
-    Object(String),
 }

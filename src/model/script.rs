@@ -17,6 +17,8 @@ pub struct Statement {
     pub text: String,
     /// The variable that takes the expression's value, if there is one.
     pub variable: Option<String>,
+    /// The type that the variable was declared with, without any type arguments.
+    pub declared_type: Option<String>,
     pub expression: Expression,
 }
 
@@ -36,6 +38,10 @@ pub enum Expression {
     Constant {
         class: String,
         name: String,
+    },
+    Cast {
+        type_name: String,
+        value: Box<Expression>,
     },
     /// A list that can grow.
     List(Vec<Expression>),
@@ -85,6 +91,39 @@ impl Script {
         classes
     }
 
+    /// Returns the types that it declares variables with and casts to. The code need not have them.
+    pub fn declared_types(&self) -> BTreeSet<&str> {
+        let casts = self
+            .expressions()
+            .filter_map(|expression| match expression {
+                Expression::Cast { type_name, .. } => Some(type_name),
+                _ => None,
+            });
+        let declared = self
+            .statements
+            .iter()
+            .flat_map(|statement| &statement.declared_type);
+        declared
+            .chain(casts)
+            .map(|name| name.trim_end_matches("[]"))
+            .collect()
+    }
+
+    /// Returns a bit for each argument of the call under test that is written as a whole number.
+    pub fn whole_number_arguments(&self) -> u64 {
+        let Some(Expression::Call { args, .. }) =
+            self.statements.last().map(|last| &last.expression)
+        else {
+            return 0;
+        };
+        let numbers = args
+            .iter()
+            .take(63)
+            .enumerate()
+            .filter(|(_, argument)| matches!(argument, Expression::Int(_)));
+        numbers.map(|(position, _)| 1 << position).sum()
+    }
+
     /// Returns the names of the methods that it calls.
     pub fn methods(&self) -> BTreeSet<&str> {
         let mut methods = BTreeSet::new();
@@ -111,6 +150,7 @@ impl Script {
                 | Expression::New { args: parts, .. } => {
                     pending.extend(parts);
                 }
+                Expression::Cast { value, .. } => pending.push(value),
                 Expression::Call { target, args, .. } => {
                     pending.extend(args);
                     pending.push(target);

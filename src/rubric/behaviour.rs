@@ -4,8 +4,9 @@ use super::{Echo, distinct};
 use crate::compare::answer::Comparison;
 use crate::languages::Language;
 use crate::languages::features::Calls;
-use crate::model::observation::Value;
+use crate::model::index_shift::IndexShift;
 use crate::model::script::Script;
+use crate::model::value::Value;
 use crate::support::blob::{Blob, Files};
 use crate::support::limits::Limits;
 use crate::syntax::SourceFile;
@@ -29,7 +30,9 @@ impl WrittenBehaviour {
 }
 
 pub(super) fn classes_named_in<'a>(cases: impl Iterator<Item = &'a Case>) -> Vec<&'a str> {
-    distinct(cases.flat_map(|case| case.script.classes()))
+    let scripts: Vec<&Script> = cases.map(|case| &case.script).collect();
+    let used = scripts.iter().flat_map(|script| script.classes());
+    distinct(used.chain(scripts.iter().flat_map(|script| script.declared_types())))
 }
 
 #[derive(Clone)]
@@ -46,6 +49,8 @@ pub struct Behaviour {
     pub comparison: Comparison,
     /// Whether stdin gives a line at a time, as a keyboard does.
     pub keyboard: bool,
+    /// The seed for cases that have none of their own.
+    pub seed: i64,
     /// The files that every case has in its working folder.
     pub data: Files,
     pub limits: Limits,
@@ -78,16 +83,8 @@ impl Behaviour {
         }
     }
 
-    /// Returns what to add to a call's indexes in each accepted way of counting. The first is 0.
-    pub fn index_shifts(&self) -> &[i32] {
-        match &self.invocation {
-            Invocation::Run(_) => &[0],
-            Invocation::Call(call) => &call.index_shifts,
-        }
-    }
-
     /// Returns the script of `case`, with `index_shift` added to the indexes in its call.
-    pub fn shifted_script(&self, case: &Case, index_shift: i32) -> Script {
+    pub fn shifted_script(&self, case: &Case, index_shift: IndexShift) -> Script {
         match &self.invocation {
             Invocation::Run(_) => Script::default(),
             Invocation::Call(call) => (call.syntax.shift_indexes)(&case.script, index_shift),
@@ -143,7 +140,8 @@ pub struct CallRules {
     pub call: Option<String>,
     /// Whether to compare what the call prints, and not what it returns.
     pub prints: bool,
-    pub index_shifts: Vec<i32>,
+    /// The accepted ways of counting indexes. The first is the one that the cases are written for.
+    pub index_shifts: Vec<IndexShift>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -164,6 +162,7 @@ pub struct Case {
     /// The statements of a `call` case. A `run` case has none.
     pub script: Script,
     pub exit: Option<ExitRule>,
+    pub seed: Option<i64>,
     pub hidden: bool,
 }
 
@@ -173,6 +172,7 @@ impl Case {
             && self.args == other.args
             && self.files == other.files
             && self.script == other.script
+            && self.seed == other.seed
     }
 }
 

@@ -24,6 +24,7 @@ pub struct Drawing {
     pub resize: Vec<Size>,
     /// How far an edge may be off, as a share of the window.
     pub tolerance: f64,
+    pub seed: i64,
     pub args: Vec<String>,
     /// What the program reads on stdin.
     pub input: Blob,

@@ -43,6 +43,8 @@ pub struct RubricFile {
     pub supplied: Vec<String>,
     /// Files and folders from the rubric's folder, to put in the working folder of every case.
     pub data: Many<String>,
+    /// The seed for the random numbers that a program does not seed itself. 1 if not given.
+    pub seed: Option<i64>,
     /// Other accepted names for a method or field.
     pub spellings: BTreeMap<String, Many<String>>,
     pub limits: LimitsFile,

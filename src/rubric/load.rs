@@ -29,6 +29,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::languages::{self, Definition, Language};
+use crate::model::observation::DEFAULT_SEED;
 use crate::rubric::file::{DismissFile, LimitsFile, RubricFile, VERSION};
 use crate::rubric::{Dismissal, Rubric, max_of};
 use crate::support::blob::Files;
@@ -94,6 +95,7 @@ struct Loader<'a> {
     language: Language,
     /// The limits for checks that have none of their own.
     default_limits: Limits,
+    default_seed: i64,
     /// The files that every check puts in the working folder.
     default_data: Files,
     /// The data files that have been read, by their names in the rubric, so that each is held once.
@@ -113,6 +115,7 @@ impl<'a> Loader<'a> {
             problems: Problems::default(),
             language,
             default_limits: Limits::default(),
+            default_seed: DEFAULT_SEED,
             default_data: Files::new(),
             data_files: Files::new(),
             folder: path.with_extension(""),
@@ -130,6 +133,7 @@ impl<'a> Loader<'a> {
         self.language = self.configured_language(&file);
         let supplied = self.supplied_files(&file.supplied);
         self.default_limits = self.limits(&file.limits, root.key("limits"));
+        self.default_seed = file.seed.unwrap_or(DEFAULT_SEED);
         self.default_data = supplied.resources.clone();
         self.default_data
             .retain(|path, _| !languages::is_project_file(path));

@@ -5,10 +5,13 @@ use std::sync::Arc;
 
 use super::behaviour::classes_named_in;
 use super::{
-    Answer, Behaviour, Case, Check, Criterion, Drawing, InstructorProgram, Rubric, SourceCheck,
+    Answer, Behaviour, Case, Check, Criterion, Drawing, InstructorProgram, Invocation, Rubric,
+    SourceCheck,
 };
 use crate::compare::picture::ReferencePicture;
 use crate::languages::toolchain::Program;
+use crate::model::index_shift::IndexShift;
+use crate::model::script::Script;
 use crate::support::blob::Files;
 use crate::support::error::Fault;
 use crate::support::limits::Limits;
@@ -93,6 +96,37 @@ impl PreparedBehaviour {
     /// Returns the classes that its cases name, in order of first use.
     pub fn classes(&self) -> Vec<&str> {
         classes_named_in(self.cases.iter().map(|prepared| &prepared.case))
+    }
+
+    /// Returns the ways of counting indexes to try, in order. If the rubric does not say which of
+    /// several whole numbers are indexes, each choice among them is tried last, as a guess.
+    pub fn index_shifts(&self) -> Vec<IndexShift> {
+        const MAX_GUESSED_ARGUMENTS: u32 = 3;
+        let Invocation::Call(call) = &self.rules.invocation else {
+            return vec![IndexShift::default()];
+        };
+        let scripts = self.cases.iter().map(|prepared| &prepared.case.script);
+        let numbers = scripts
+            .map(Script::whole_number_arguments)
+            .fold(0, |all, some| all | some);
+        let mut shifts = call.index_shifts.clone();
+        for shift in &call.index_shifts {
+            if shift.arguments == IndexShift::ALL_ARGUMENTS
+                && numbers.count_ones() <= MAX_GUESSED_ARGUMENTS
+            {
+                // This goes through each smaller set of the bits in `numbers`.
+                let smaller = std::iter::successors(Some(numbers), |bits| {
+                    Some(bits.checked_sub(1)? & numbers)
+                });
+                let guesses = smaller.filter(|bits| ![0, numbers].contains(bits));
+                shifts.extend(guesses.map(|arguments| IndexShift {
+                    arguments,
+                    is_guess: true,
+                    ..*shift
+                }));
+            }
+        }
+        shifts
     }
 
     pub fn hidden_count(&self) -> usize {

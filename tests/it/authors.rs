@@ -68,10 +68,10 @@ fn verify_finds_each_weakness() {
         &["✗ No check is passed by a constant answer", "sum.toml:9"],
     );
     assert_says(
-        &verify_with_reference("a + Math.random()")
+        &verify_with_reference("a + System.nanoTime()")
             .assert_status(1)
             .stdout,
-        &["✗ It does the same a second time"],
+        &["✗", "does not repeat its answers"],
     );
 }
 

@@ -2,6 +2,9 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 
 use super::*;
+use crate::model::value::Value;
+
+const IGNORABLE: [Ignore; 3] = [Ignore::Case, Ignore::Spaces, Ignore::BlankLines];
 
 fn by(mode: Mode) -> Comparison {
     Comparison::new(mode, None, &[], false)
@@ -29,6 +32,25 @@ fn check(comparison: &Comparison, expected: &str, passing: &[&str], failing: &[&
             "{actual:?} should fail"
         );
     }
+}
+
+#[test]
+fn ignoring_spaces_keeps_the_freedom_of_tokens() {
+    let comparison = Comparison::new(Mode::Tokens, None, &[Ignore::Spaces], false);
+    check(
+        &comparison,
+        "red green",
+        &["red\ngreen\n", "redgreen"],
+        &["red"],
+    );
+}
+
+#[test]
+fn a_relative_tolerance_grows_with_the_expected_number() {
+    let mut comparison = by(Mode::Numeric);
+    comparison.tolerance = Tolerance::new(Some(0.0), Some(0.001));
+    check(&comparison, "6.02e23", &["6.025e23"], &["6.03e23"]);
+    check(&comparison, "1.6e-19", &["1.601e-19"], &["3.2e-19", "0"]);
 }
 
 #[test]
@@ -147,6 +169,36 @@ proptest! {
         let verdicts = strictest_first.map(|mode| by(mode).matches(&a, &b));
         prop_assert!(verdicts.is_sorted(), "{verdicts:?}");
         prop_assert_eq!(by(Mode::Lines).matches(&a, &b), by(Mode::Lines).matches(&b, &a));
+    }
+
+    #[test]
+    fn ignoring_more_never_fails_an_output_that_passed(
+        a in "[aA1. \n]{0,8}",
+        place: prop::sample::Index,
+        inserted in "[aA0 \n]{0,2}",
+        mode in prop::sample::select(vec![Mode::Lines, Mode::Tokens, Mode::Numeric, Mode::AnyOrder]),
+        ignored in prop::sample::subsequence(IGNORABLE.to_vec(), 0..=2),
+        added in prop::sample::select(IGNORABLE.to_vec()),
+        contains: bool,
+    ) {
+        let mut b = a.clone();
+        b.insert_str(place.index(a.len() + 1), &inserted);
+        let passes = |ignored: &[Ignore], contains| {
+            Comparison::new(mode, None, ignored, contains).matches(&a, &b)
+        };
+        if passes(&ignored, contains) {
+            let more = [ignored.as_slice(), &[added]].concat();
+            prop_assert!(passes(&more, contains));
+            prop_assert!(passes(&ignored, true));
+        }
+    }
+
+    #[test]
+    fn whole_numbers_that_differ_never_match(digits in "[1-9][0-9]{0,60}") {
+        let (a, b) = (format!("{digits}0"), format!("{digits}1"));
+        prop_assert!(!by(Mode::Numeric).matches(&a, &b));
+        let with_decimals = format!("{a}.0");
+        prop_assert!(by(Mode::Numeric).matches(&a, &with_decimals));
     }
 
     #[test]

@@ -1,17 +1,18 @@
 //! The pack format. These types are the format, so renaming a field breaks students' packs.
 //!
 //! Version 2 adds data files, and inputs and answers that are not text. Each is an entry of the zip
-//! that is named by its hash. A pack with none of these is written as version 1.
+//! that is named by its hash. It also adds a case's seed, and answers that are sets, maps or objects
+//! with fields. A pack with none of these is written as version 1.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::observation::Value;
+use crate::model::value::{Field, Instance, Value};
 use crate::rubric::{Answer, ExitRule};
 use crate::support::blob::Blob;
 
-pub const VERSION_WITHOUT_DATA: u32 = 1;
+pub const FIRST_VERSION: u32 = 1;
 pub const LATEST_VERSION: u32 = 2;
 pub const INDEX_ENTRY: &str = "pack.json";
 pub const RUBRIC_ENTRY: &str = "rubric.toml";
@@ -71,6 +72,8 @@ pub struct PackedCase {
     /// This is `None` if the answer is left to a checker.
     pub expect: Option<PackedAnswer>,
     pub exit: Option<PackedExit>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seed: Option<i64>,
 }
 
 /// An exit status, or -1 for any ending.
@@ -113,6 +116,62 @@ pub enum PackedAnswer {
     Text(String),
     Object(String),
     List(Vec<PackedAnswer>),
+    Set(Vec<PackedAnswer>),
+    Map {
+        entries: Vec<(PackedAnswer, PackedAnswer)>,
+        text: String,
+    },
+    Opaque(String),
+    CutOff,
+    WithInstances {
+        root: Box<PackedAnswer>,
+        instances: Vec<PackedInstance>,
+    },
+    Instance(usize),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct PackedInstance {
+    class: String,
+    text: Option<String>,
+    has_own_text: bool,
+    /// The name, the type and the value of each field.
+    fields: Vec<(String, String, PackedAnswer)>,
+}
+
+impl PackedInstance {
+    fn of(instance: &Instance) -> Self {
+        let pack = |field: &Field| {
+            (
+                field.name.clone(),
+                field.type_name.clone(),
+                PackedAnswer::of_value(&field.value),
+            )
+        };
+        Self {
+            class: instance.class.clone(),
+            text: instance.text.clone(),
+            has_own_text: instance.has_own_text,
+            fields: instance.fields.iter().map(pack).collect(),
+        }
+    }
+
+    fn unpack(self) -> Option<Instance> {
+        let mut fields = Vec::new();
+        for (name, type_name, value) in self.fields {
+            fields.push(Field {
+                name,
+                type_name,
+                value: value.into_value()?,
+            });
+        }
+        Some(Instance {
+            class: self.class,
+            text: self.text,
+            has_own_text: self.has_own_text,
+            fields,
+        })
+    }
 }
 
 impl PackedAnswer {
@@ -138,6 +197,34 @@ impl PackedAnswer {
             Value::Text(text) => Self::Text(text.clone()),
             Value::Object(text) => Self::Object(text.clone()),
             Value::List(items) => Self::List(items.iter().map(Self::of_value).collect()),
+            Value::Set(items) => Self::Set(items.iter().map(Self::of_value).collect()),
+            Value::Map { entries, text } => Self::Map {
+                entries: entries
+                    .iter()
+                    .map(|(key, value)| (Self::of_value(key), Self::of_value(value)))
+                    .collect(),
+                text: text.clone(),
+            },
+            Value::Opaque(class) => Self::Opaque(class.clone()),
+            Value::CutOff => Self::CutOff,
+            Value::WithInstances { root, instances } => Self::WithInstances {
+                root: Self::of_value(root).into(),
+                instances: instances.iter().map(PackedInstance::of).collect(),
+            },
+            Value::Instance(index) => Self::Instance(*index),
+        }
+    }
+
+    pub fn fits_first_version(&self) -> bool {
+        match self {
+            Self::List(items) => items.iter().all(Self::fits_first_version),
+            Self::Bytes(_)
+            | Self::Set(_)
+            | Self::Map { .. }
+            | Self::Opaque(_)
+            | Self::CutOff
+            | Self::WithInstances { .. } => false,
+            _ => true,
         }
     }
 
@@ -147,7 +234,10 @@ impl PackedAnswer {
             Self::Output(text) => Some(Answer::Text(text)),
             Self::Bytes(hash) => load(&hash).map(Answer::Bytes),
             Self::Throws(name) => Some(Answer::Throws(name)),
-            value => value.into_value().map(Answer::Value),
+            value => value
+                .into_value()
+                .filter(Value::is_well_formed)
+                .map(Answer::Value),
         }
     }
 
@@ -162,12 +252,27 @@ impl PackedAnswer {
             Self::Char(letter) => Value::Char(letter),
             Self::Text(text) => Value::Text(text),
             Self::Object(text) => Value::Object(text),
-            Self::List(items) => Value::List(
-                items
+            Self::List(items) => Value::List(Self::into_values(items)?),
+            Self::Set(items) => Value::Set(Self::into_values(items)?),
+            Self::Map { entries, text } => {
+                let unpack = |(key, value): (Self, Self)| key.into_value().zip(value.into_value());
+                let entries = entries.into_iter().map(unpack).collect::<Option<_>>()?;
+                Value::Map { entries, text }
+            }
+            Self::Opaque(class) => Value::Opaque(class),
+            Self::CutOff => Value::CutOff,
+            Self::WithInstances { root, instances } => Value::WithInstances {
+                root: root.into_value()?.into(),
+                instances: instances
                     .into_iter()
-                    .map(Self::into_value)
+                    .map(PackedInstance::unpack)
                     .collect::<Option<_>>()?,
-            ),
+            },
+            Self::Instance(index) => Value::Instance(index),
         })
+    }
+
+    fn into_values(items: Vec<Self>) -> Option<Vec<Value>> {
+        items.into_iter().map(Self::into_value).collect()
     }
 }

@@ -128,14 +128,14 @@ fn tables_in(value: &mut toml::Value) -> Vec<&mut toml::Table> {
 struct CheckPacker {
     /// The contents of the data, by their names in the zip.
     entries: BTreeMap<String, Vec<u8>>,
-    has_case_for_drawing: bool,
+    needs_latest_version: bool,
 }
 
 impl CheckPacker {
     /// Returns the oldest version that can hold what has been packed.
     fn version(&self) -> u32 {
-        if self.entries.is_empty() && !self.has_case_for_drawing {
-            format::VERSION_WITHOUT_DATA
+        if self.entries.is_empty() && !self.needs_latest_version {
+            format::FIRST_VERSION
         } else {
             format::LATEST_VERSION
         }
@@ -183,8 +183,11 @@ impl CheckPacker {
             statements: statements.map(|statement| statement.text.clone()).collect(),
             expect: PackedAnswer::of(&prepared.answer, |bytes| self.store(bytes)),
             exit: case.exit.map(Into::into),
+            seed: case.seed,
             ..self.case_with_input(&case.input)
         };
+        self.needs_latest_version |=
+            case.seed.is_some() || !packed.expect.iter().all(PackedAnswer::fits_first_version);
         for (path, content) in &case.files {
             match std::str::from_utf8(content) {
                 Ok(text) if !path.contains(['/', ':']) => {
@@ -200,7 +203,7 @@ impl CheckPacker {
         if rules.args.is_empty() && rules.input.is_empty() {
             return None;
         }
-        self.has_case_for_drawing = true;
+        self.needs_latest_version = true;
         Some(PackedCase {
             args: Some(rules.args.clone()),
             ..self.case_with_input(&rules.input)

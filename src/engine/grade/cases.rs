@@ -3,12 +3,14 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
+use super::repeats;
 use crate::engine::instructor_program;
 use crate::engine::runner::{HiddenRequests, SubmissionRunner};
 use crate::engine::target::CaseTarget;
 use crate::judge::behaviour::{self, CaseResult, IndexBaseAttempt};
 use crate::judge::{Verdict, transcript};
 use crate::languages::toolchain::Secrecy;
+use crate::model::index_shift::IndexShift;
 use crate::model::observation::{Observation, Request};
 use crate::rubric::{PreparedBehaviour, PreparedCase, Spellings};
 use crate::submission::project::Project;
@@ -46,10 +48,10 @@ impl<'a> RunningCheck<'a> {
         target: CaseTarget,
         spellings: &'a Spellings,
     ) -> Self {
-        let shifts = check.rules.index_shifts().iter();
+        let shifts = check.index_shifts().into_iter();
         Self {
             attempts: shifts
-                .map(|shift| IndexBaseAttempt::new(*shift, check.cases.len()))
+                .map(|shift| IndexBaseAttempt::new(shift, check.cases.len()))
                 .collect(),
             cases: CaseSet {
                 check,
@@ -87,6 +89,55 @@ impl<'a> RunningCheck<'a> {
         Ok(())
     }
 
+    /// Runs some cases again, if the program looks as if it could do something else. This changes no
+    /// result, and only notes those that vary.
+    pub fn look_for_luck(
+        &mut self,
+        runner: &mut SubmissionRunner<'_>,
+        project: &Project<'_>,
+    ) -> Result<(), Fault> {
+        let cases = &self.cases;
+        let rules = &cases.check.rules;
+        let runs = repeats::runs_worth_making(cases.target.code.tested_in(project));
+        let attempt = &mut self.attempts[0];
+        if runs == 0 || rules.checks_memory() {
+            return Ok(());
+        }
+        // The cases that failed are the ones in doubt, if there are any.
+        let has_failure = attempt.has_failure();
+        let is_in_doubt =
+            |result: &CaseResult| result.passed != has_failure && !result.observation.was_stopped();
+        let indexes = 0..attempt.results.len();
+        let chosen: Vec<usize> = indexes
+            .filter(|index| attempt.results[*index].as_ref().is_some_and(is_in_doubt))
+            .collect();
+        let mut checker_runner = SubmissionRunner::new(runner.context);
+        for (&index, round) in repeats::rounds(&chosen, runs) {
+            let prepared = &cases.check.cases[index];
+            let request = Request {
+                round,
+                ..cases.request(prepared, attempt.index_shift)
+            };
+            let secrecy = Secrecy::of(prepared.case.hidden);
+            let observation = runner
+                .observe_until_stopped(
+                    &cases.target.code.program,
+                    std::slice::from_ref(&request),
+                    secrecy,
+                )?
+                .remove(0);
+            let again =
+                cases.result_of(prepared, &request, observation, runner, &mut checker_runner)?;
+            if let Some(first) = &mut attempt.results[index]
+                && !first.agrees_with(&again, rules, &prepared.case)
+            {
+                first.varies = true;
+                break;
+            }
+        }
+        Ok(())
+    }
+
     /// Returns the requests for the hidden cases, with their indexes as the rubric wrote them.
     pub fn hidden_requests(&self) -> HiddenRequests {
         let hidden = self
@@ -98,7 +149,7 @@ impl<'a> RunningCheck<'a> {
         HiddenRequests {
             program: self.cases.target.code.program.clone(),
             requests: hidden
-                .map(|prepared| self.cases.request(prepared, 0))
+                .map(|prepared| self.cases.request(prepared, IndexShift::default()))
                 .collect(),
         }
     }
@@ -114,6 +165,12 @@ impl<'a> RunningCheck<'a> {
         let mut verdict = behaviour::judge(check, best, code);
         if report_every_case {
             verdict.findings = transcript::of(check, best, code);
+        }
+        if best.has_failure() && repeats::seeds_from_the_clock(code) {
+            verdict.flags.push(
+                "It seems to seed random numbers from the clock, so luck may decide this mark."
+                    .to_owned(),
+            );
         }
         let skipped = verdict.cases.map_or(0, |counts| counts.skipped);
         if self.cases.is_partial && skipped > 0 {
@@ -149,26 +206,41 @@ impl CaseSet<'_> {
             let program = &self.target.code.program;
             for observation in runner.observe_until_stopped(program, &requests[done..], secrecy)? {
                 let index = waiting[done];
-                let mut result = self.judge(&cases[index], observation, checker_runner)?;
-                // A file that is left over from the student's own runs must cost nothing.
-                if !result.passed
-                    && !result.observation.was_stopped()
-                    && !requests[done].own_data.is_empty()
-                {
-                    let bare = [requests[done].without_own_data()];
-                    let observation = runner
-                        .observe_until_stopped(program, &bare, secrecy)?
-                        .remove(0);
-                    let second = self.judge(&cases[index], observation, checker_runner)?;
-                    if second.passed {
-                        result = second;
-                    }
-                }
+                let result = self.result_of(
+                    &cases[index],
+                    &requests[done],
+                    observation,
+                    runner,
+                    checker_runner,
+                )?;
                 attempt.results[index] = Some(result);
                 done += 1;
             }
         }
         Ok(())
+    }
+
+    /// Judges a case. One that fails with the student's own data is tried without, since a file that
+    /// is left over from the student's own runs must cost nothing.
+    fn result_of(
+        &self,
+        prepared: &PreparedCase,
+        request: &Request,
+        observation: Arc<Observation>,
+        runner: &mut SubmissionRunner<'_>,
+        checker_runner: &mut SubmissionRunner<'_>,
+    ) -> Result<CaseResult, Fault> {
+        let result = self.judge(prepared, observation, checker_runner)?;
+        if result.passed || result.observation.was_stopped() || request.own_data.is_empty() {
+            return Ok(result);
+        }
+        let secrecy = Secrecy::of(prepared.case.hidden);
+        let bare = [request.without_own_data()];
+        let observation = runner
+            .observe_until_stopped(&self.target.code.program, &bare, secrecy)?
+            .remove(0);
+        let second = self.judge(prepared, observation, checker_runner)?;
+        Ok(if second.passed { second } else { result })
     }
 
     fn has_given_up(&self, attempt: &IndexBaseAttempt) -> bool {
@@ -180,7 +252,7 @@ impl CaseSet<'_> {
         attempt.count(|result| !result.passed && result.observation.was_stopped()) >= max_stops
     }
 
-    fn request(&self, prepared: &PreparedCase, index_shift: i32) -> Request {
+    fn request(&self, prepared: &PreparedCase, index_shift: IndexShift) -> Request {
         self.target.request(
             &self.check.rules,
             &prepared.case,

@@ -1,20 +1,26 @@
 //! Runs the reference solution, for the answers and the pictures that a rubric leaves out.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::PreparationFailure;
 use super::draft::DraftRubric;
 use crate::compare::picture::ReferencePicture;
 use crate::engine::builder::Builder;
+use crate::engine::grade::repeats;
 use crate::engine::runner::SubmissionRunner;
-use crate::engine::target::Target;
+use crate::engine::target::{BuiltCode, Target};
 use crate::judge::behaviour::CaseResult;
 use crate::judge::drawing::{WindowRun, explain_no_picture};
 use crate::judge::{CaseRun, TestedCode, behaviour};
 use crate::languages::toolchain::Secrecy;
+use crate::model::index_shift::IndexShift;
 use crate::model::observation::{Ending, Request};
 use crate::model::results::Finding;
-use crate::rubric::{Answer, CheckKind, Drawing, PreparedCase, Rubric, WrittenBehaviour};
+use crate::model::value::Value;
+use crate::rubric::{
+    Answer, Behaviour, CheckKind, Drawing, PreparedCase, Rubric, WrittenBehaviour,
+};
 use crate::submission::project::Project;
 use crate::support::error::Fault;
 use crate::support::text;
@@ -115,7 +121,12 @@ impl<'a, 'context> ReferenceRun<'a, 'context> {
                 Request {
                     // The answer is the same without this, and a machine may lack the tool.
                     checks_memory: false,
-                    ..target.request(rules, &check.cases[*index].case, 0, &self.rubric.spellings)
+                    ..target.request(
+                        rules,
+                        &check.cases[*index].case,
+                        IndexShift::default(),
+                        &self.rubric.spellings,
+                    )
                 }
             })
             .collect();
@@ -123,6 +134,7 @@ impl<'a, 'context> ReferenceRun<'a, 'context> {
         let observations =
             self.runner
                 .observe_until_stopped(&target.code.program, &requests, secrecy)?;
+        let mut answered = Vec::new();
         for ((index, request), observation) in open.into_iter().zip(&requests).zip(&observations) {
             let written = &mut check.cases[index];
             let run = CaseRun {
@@ -131,6 +143,7 @@ impl<'a, 'context> ReferenceRun<'a, 'context> {
                 observation,
             };
             let mut answer = answer_of(run, target.code.tested_in(self.builder.project));
+            let mut answering_request = request.clone();
             // Students do not get the reference's own data files, so they are used only if the
             // reference cannot do without them.
             if !request.own_data.is_empty() {
@@ -149,9 +162,77 @@ impl<'a, 'context> ReferenceRun<'a, 'context> {
                     self.data_changes_an_answer |=
                         !CaseResult::new(rules, &prepared, observation.clone()).passed;
                     answer = Ok(prepared.answer);
+                    answering_request = request.without_own_data();
                 }
             }
-            written.answer = Some(answer?);
+            let answer = answer?;
+            written.answer = Some(answer.clone());
+            answered.push((
+                PreparedCase {
+                    case: written.case.clone(),
+                    answer,
+                },
+                answering_request,
+            ));
+        }
+        self.ensure_answers_repeat(&check.rules, &answered, &target.code, secrecy)
+    }
+
+    /// An answer that the reference itself does not give a second time would make every mark luck.
+    fn ensure_answers_repeat(
+        &mut self,
+        rules: &Behaviour,
+        answered: &[(PreparedCase, Request)],
+        built: &BuiltCode,
+        secrecy: Secrecy,
+    ) -> Result<(), Shortfall> {
+        const MIN_RUNS: usize = 4;
+        // With a checker, any of several answers will do.
+        if rules.checker().is_some() {
+            return Ok(());
+        }
+        let code = built.tested_in(self.builder.project);
+        let runs = match repeats::runs_worth_making(code) {
+            0 => answered.len().min(MIN_RUNS),
+            worthwhile => worthwhile.max(answered.len()),
+        };
+        let second_run = |request: &Request, round| Request {
+            round,
+            ..request.clone()
+        };
+        if repeats::seeds_from_the_clock(code)
+            && !self
+                .runner
+                .knows(&built.program, &second_run(&answered[0].1, 1), secrecy)
+        {
+            std::thread::sleep(Duration::from_secs(1));
+        }
+        for ((prepared, request), round) in repeats::rounds(answered, runs) {
+            let again = self
+                .runner
+                .observe_until_stopped(&built.program, &[second_run(request, round)], secrecy)?
+                .remove(0);
+            let run = CaseRun {
+                rules,
+                case: &prepared.case,
+                observation: &again,
+            };
+            // A case that ends badly both times is reported when the reference is graded.
+            let is_same = run.as_answer().as_ref() == Some(&prepared.answer)
+                || CaseResult::new(rules, prepared, again.clone()).passed;
+            if !is_same {
+                let advice = "Look for the clock, for threads, for the order of a hash table, and for \
+                              random numbers that the grader cannot seed. If several answers are \
+                              right, use `select`, `compare = \"any-order\"` or a `checker`.";
+                let mut finding =
+                    Finding::new("It gave another answer when this case was run again.")
+                        .advising(Some(advice.to_owned()));
+                finding.given = run.given();
+                return Err(Shortfall::Mistake {
+                    what: "does not repeat its answers",
+                    findings: vec![finding],
+                });
+            }
         }
         Ok(())
     }
@@ -236,6 +317,19 @@ fn answer_of(run: CaseRun<'_>, code: TestedCode<'_>) -> Result<Answer, Shortfall
     let Some(answer) = run.as_answer() else {
         return Err(no_answer(behaviour::explain_unanswered(run, code)));
     };
+    if let Answer::Value(value) = &answer
+        && value.parts().any(|part| matches!(part, Value::Opaque(_)))
+    {
+        let advice =
+            "End the case with a call that gives its content, such as `next()` or `toList()`.";
+        let mut finding = Finding::new(format!(
+            "It returns {}, whose content cannot be compared.",
+            run.rules.show_value(value)
+        ))
+        .advising(Some(advice.to_owned()));
+        finding.given = run.given();
+        return Err(no_answer(finding));
+    }
     let comparison = &run.rules.comparison;
     if let Answer::Text(text) = &answer
         && comparison.has_patterns()

@@ -5,8 +5,10 @@ use super::flaw::{Flaw, find_flaw};
 use crate::compare::answer::Mode;
 use crate::judge::{CaseRun, TestedCode, advice, diff, endings};
 use crate::languages::advice::{Advice, Symptom};
-use crate::model::observation::{CollectedFile, Ending, Value};
+use crate::model::index_shift::IndexShift;
+use crate::model::observation::{CollectedFile, Ending};
 use crate::model::results::{Finding, LabelledText};
+use crate::model::value::Value;
 use crate::rubric::{Answer, Behaviour, Case, Invocation, PreparedCase};
 use crate::support::limits::Limit;
 use crate::support::{binary, text};
@@ -20,7 +22,7 @@ const MAX_INLINE_TEXT_BYTES: usize = 40;
 pub fn explain_failure(
     rules: &Behaviour,
     prepared: &PreparedCase,
-    index_shift: i32,
+    index_shift: IndexShift,
     result: &CaseResult,
     code: TestedCode<'_>,
 ) -> Option<Finding> {
@@ -214,6 +216,11 @@ fn wrong_value(
 ) -> Finding {
     let rules = run.rules;
     let call = run.case.script.call();
+    // An object is shown as it is compared, which is by its text unless the answer has fields.
+    let actual = &match answer {
+        Answer::Value(Value::WithInstances { .. }) => actual.clone(),
+        _ => actual.by_text(),
+    };
     let show = |value: &Value| {
         text::clip(
             &language.mask_addresses(&rules.show_value(value)),

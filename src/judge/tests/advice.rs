@@ -1,7 +1,8 @@
 //! The advice on answers that are nearly right.
 
 use super::{assert_rows, ended_in_statement, judge_cases, printed, rubric_with};
-use crate::model::observation::{CollectedFile, Ending, Observation, Value};
+use crate::model::observation::{CollectedFile, Ending, Observation};
+use crate::model::value::Value;
 
 const NONE: &str = "(no advice)";
 

@@ -3,7 +3,8 @@
 use super::{
     assert_rows, describe, ended, ended_in_statement, judge_cases, printed, rubric_with, threw,
 };
-use crate::model::observation::{CollectedFile, Ending, Missing, Observation, Value};
+use crate::model::observation::{CollectedFile, Ending, Missing, Observation};
+use crate::model::value::Value;
 use crate::support::limits::Limit;
 
 const BOX: &str = "class Box {

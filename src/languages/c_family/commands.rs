@@ -9,6 +9,7 @@ use super::{crashes, memcheck, void_main};
 use crate::languages::command::{
     BuildFailure, BuildStep, BuildTools, FinishedStep, Recipe, in_code_folder, messages,
 };
+use crate::languages::features::Variation;
 use crate::languages::toolchain::BuildJob;
 use crate::model::build::CompileError;
 use crate::support::blob::Files;
@@ -22,6 +23,18 @@ pub const RECIPE: Recipe = Recipe {
     takes_flags: true,
     buffers_piped_output: true,
     memory_checker: Some(&memcheck::VALGRIND),
+    variation: Variation {
+        is_always_possible: true,
+        signs: &[
+            "random_device",
+            "clock",
+            "time(",
+            "thread",
+            "fork(",
+            "getpid",
+        ],
+        clock_seed_signs: &["(time(", "( time(", ")time(", ") time(", "std::time("],
+    },
     read_crash: crashes::read_crash,
     ..Recipe::PLAIN
 };

@@ -1,6 +1,7 @@
 //! How a built-in language is built and run by plain commands.
 
 use super::build_tools::{BuildFailure, BuildTools};
+use crate::languages::features::Variation;
 use crate::languages::toolchain::BuildJob;
 use crate::model::observation::Thrown;
 use crate::support::blob::Files;
@@ -41,6 +42,7 @@ pub struct Recipe {
     /// Whether a program from the rubric's own build command holds its output back in a pipe.
     pub buffers_piped_output: bool,
     pub memory_checker: Option<&'static MemoryChecker>,
+    pub variation: Variation,
     /// Regular expressions for the errors of a rubric's own build command, where they are not
     /// written as `file:line: message`. They have the groups `file`, `line` and `message`, and may
     /// have `column`.
@@ -70,6 +72,7 @@ impl Recipe {
         own_folder_signs: &[],
         buffers_piped_output: false,
         memory_checker: None,
+        variation: Variation::UNKNOWN,
         error_patterns: &[],
         failure_signs: &[],
         read_crash: |_| None,

@@ -122,6 +122,9 @@ impl RunnableProgram<'_> {
         command.extend(own_command);
         command.extend_from_slice(args);
         let mut launch = self.tools.launch(command, limits);
+        launch
+            .env
+            .push(("GRADER_SEED".to_owned(), request.seed.to_string()));
         if request.keyboard {
             launch.keyboard = Some(Keyboard::new(request.limits.wall / 2)?);
         }

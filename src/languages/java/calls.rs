@@ -1,11 +1,14 @@
 //! How Java's calls and values are written in rubrics and in feedback.
 
 mod parser;
+mod show;
 
 use super::syntax::tokens;
 use crate::languages::features::{CallExample, Calls};
-use crate::model::observation::{Thrown, Value};
+use crate::model::index_shift::IndexShift;
+use crate::model::observation::Thrown;
 use crate::model::script::{Expression, Script, Statement};
+use crate::model::value::Value;
 use crate::syntax::outline::{Class, MemberKind, Visibility};
 pub use parser::parse_script;
 
@@ -17,7 +20,7 @@ pub static CALLS: Calls = Calls {
     placeholder_setup: "new Object()",
     shift_indexes,
     special_values: &[("null", Value::Null), ("void", Value::Void)],
-    show_value,
+    show_value: show::show_value,
     show_setup,
     is_deliberate,
     example,
@@ -29,22 +32,32 @@ const ACCIDENTAL_EXCEPTIONS: &[&str] = &[
     "ArrayIndexOutOfBoundsException",
     "StringIndexOutOfBoundsException",
     "ClassCastException",
+    "ArrayStoreException",
+    "NegativeArraySizeException",
+    "ConcurrentModificationException",
 ];
 
+/// The messages of an ArithmeticException that Java raises by itself.
+const ACCIDENTAL_MESSAGES: &[&str] = &["/ by zero", "BigInteger divide by zero"];
+
 fn is_deliberate(thrown: &Thrown) -> bool {
-    thrown.is("Exception") && !ACCIDENTAL_EXCEPTIONS.contains(&thrown.name.as_str())
+    thrown.is("Exception")
+        && !ACCIDENTAL_EXCEPTIONS.contains(&thrown.name.as_str())
+        && !ACCIDENTAL_MESSAGES.contains(&thrown.message.as_str())
 }
 
-fn shift_indexes(script: &Script, offset: i32) -> Script {
+fn shift_indexes(script: &Script, shift: IndexShift) -> Script {
     let mut shifted = script.clone();
-    if offset != 0
+    if shift.by != 0
         && let Some(statement) = shifted.statements.last_mut()
         && let Expression::Call { args, .. } = &mut statement.expression
     {
         let (start, mut written_args) = split_last_arguments(&statement.text);
-        for (argument, written) in args.iter_mut().zip(&mut written_args) {
-            if let Expression::Int(index) = argument {
-                *index = index.saturating_add(offset);
+        for (position, (argument, written)) in args.iter_mut().zip(&mut written_args).enumerate() {
+            if let Expression::Int(index) = argument
+                && shift.applies_to(position)
+            {
+                *index = index.saturating_add(shift.by);
                 *written = index.to_string();
             }
         }
@@ -76,23 +89,6 @@ fn split_last_arguments(statement: &str) -> (&str, Vec<String>) {
     (&statement[..end], arguments)
 }
 
-fn show_value(value: &Value) -> String {
-    match value {
-        Value::Void => "nothing".to_owned(),
-        Value::Null => "null".to_owned(),
-        Value::Bool(truth) => truth.to_string(),
-        Value::Int(number) => number.to_string(),
-        Value::Float(number) => format!("{number:?}"),
-        Value::Char(letter) => format!("{letter:?}"),
-        Value::Text(text) => format!("{text:?}"),
-        Value::Object(text) => text.clone(),
-        Value::List(items) => {
-            let items: Vec<String> = items.iter().map(show_value).collect();
-            format!("[{}]", items.join(", "))
-        }
-    }
-}
-
 /// Each statement gets a line, and so does each row of a two-dimensional array.
 fn show_setup(statements: &[Statement]) -> String {
     let show = |statement: &Statement| format!("{};", statement.text.replace("}, {", "},\n    {"));
@@ -121,6 +117,11 @@ mod tests {
     fn shifting_moves_only_the_last_calls_own_indexes() {
         let script = parse_script("new Grid(3); at(0, new int[] {5, 6}, \"a,b\", 2)").unwrap();
         let expected = parse_script("new Grid(3); at(1, new int[] {5, 6}, \"a,b\", 3)").unwrap();
-        assert_eq!(shift_indexes(&script, 1), expected);
+        let all = IndexShift {
+            by: 1,
+            arguments: IndexShift::ALL_ARGUMENTS,
+            is_guess: false,
+        };
+        assert_eq!(shift_indexes(&script, all), expected);
     }
 }

@@ -9,7 +9,7 @@ mod windows;
 
 use std::sync::Arc;
 
-use super::features::{Features, SelfTestProgram};
+use super::features::{Features, SelfTestProgram, Variation};
 use super::{BuildStyle, Definition, Settings, SettingsProblem};
 use crate::support::text;
 use syntax::{comments, declarations, formula, identifiers, indentation};
@@ -62,6 +62,26 @@ pub static DEFINITION: Definition = Definition {
         read_identifiers: Some(identifiers::declared_in),
         types_input_by_default: true,
         newer_releases: &[21, 25],
+        variation: Variation {
+            is_always_possible: false,
+            signs: &[
+                "nanoTime",
+                "currentTimeMillis",
+                ".now(",
+                "new Date(",
+                "Calendar",
+                "Thread",
+                "Executor",
+                "parallel",
+                "extends Random",
+                "Random::new",
+                "RandomGenerator",
+                "StdRandom",
+                "toUnmodifiable",
+                "hashCode()",
+            ],
+            clock_seed_signs: &[],
+        },
         packages: Some(&packages::PACKAGES),
         self_test: Some(SelfTestProgram {
             file_name: "SelfTest.java",

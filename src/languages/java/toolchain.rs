@@ -6,6 +6,7 @@
 mod classes;
 mod classfile;
 mod compiler;
+mod identity_hashes;
 mod jar;
 mod jdk;
 mod jvm;

@@ -9,6 +9,7 @@ use super::imports;
 use crate::languages::command::{
     BuildFailure, BuildStep, BuildTools, CrashReport, Recipe, in_code_folder, messages,
 };
+use crate::languages::features::Variation;
 use crate::languages::toolchain::BuildJob;
 use crate::model::build::CompileError;
 use crate::model::observation::{Frame, Thrown};
@@ -39,6 +40,26 @@ pub static RECIPE: Recipe = Recipe {
         r"(?<message>\w+Error: .+) \((?<file>[^(),]+), line (?<line>\d+)\)",
     ],
     failure_signs: &["Fatal Python error"],
+    variation: Variation {
+        is_always_possible: false,
+        signs: &[
+            "import time",
+            "from time",
+            "datetime",
+            "secrets",
+            "urandom",
+            "SystemRandom",
+            "uuid",
+            "thread",
+            "multiprocessing",
+            "concurrent",
+            "numpy",
+            "listdir",
+            " id(",
+            "set(",
+        ],
+        clock_seed_signs: &["seed(int(time"],
+    },
     read_crash: read_traceback,
     ..Recipe::PLAIN
 };

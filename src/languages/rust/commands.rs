@@ -10,6 +10,7 @@ use super::{diagnostics, modules};
 use crate::languages::command::{
     BuildFailure, BuildStep, BuildTools, CrashReport, Recipe, in_code_folder, messages,
 };
+use crate::languages::features::Variation;
 use crate::languages::toolchain::BuildJob;
 use crate::model::build::CompileError;
 use crate::model::observation::Thrown;
@@ -33,6 +34,19 @@ pub static RECIPE: Recipe = Recipe {
     error_patterns: &[
         r"(?m)^error(?:\[\w+\])?: (?<message>.+)\n *--> (?<file>.+):(?<line>\d+):(?<column>\d+)",
     ],
+    variation: Variation {
+        is_always_possible: false,
+        signs: &[
+            "HashMap",
+            "HashSet",
+            "RandomState",
+            "SystemTime",
+            "Instant",
+            "thread",
+            "unsafe",
+        ],
+        clock_seed_signs: &[],
+    },
     read_crash,
     ..Recipe::PLAIN
 };

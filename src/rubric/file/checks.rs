@@ -145,6 +145,10 @@ pub struct BehaviourKeys {
     pub compare: Option<Mode>,
     /// How far a number may be from the expected one.
     pub tolerance: Option<f64>,
+    /// The same, as a share of the expected number. Meeting either tolerance is enough.
+    pub relative_tolerance: Option<f64>,
+    /// The seed for the random numbers that a program does not seed itself.
+    pub seed: Option<i64>,
     /// Differences that cost nothing.
     pub ignore: Many<Ignore>,
     /// Regular expressions. Only lines whose every word they match are compared.
@@ -190,6 +194,8 @@ pub struct CallKeys {
     pub prints: bool,
     /// Where the call's indexes may start, such as [0, 1]. Cases are written for the first.
     pub index_from: Vec<i32>,
+    /// Which of the call's arguments are indexes, counting the first argument as 1.
+    pub index_args: Vec<usize>,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]
@@ -305,6 +311,8 @@ pub struct CaseFile {
     pub throws: Option<String>,
     /// The exit status wanted, or "any".
     pub exit: Option<ExitFile>,
+    /// The seed for the random numbers that a program does not seed itself.
+    pub seed: Option<i64>,
     /// Hide it from students.
     pub hidden: bool,
 }

@@ -4,6 +4,8 @@ use super::cases::exit_rule;
 use super::{Loader, TomlLocation};
 use crate::languages;
 use crate::languages::features::Calls;
+use crate::model::index_shift::IndexShift;
+use crate::model::observation::DEFAULT_SEED;
 use crate::rubric::file::{BehaviourKeys, CallKeys, CaseFile, GeneratorFile, RunKeys, Stdin};
 use crate::rubric::{
     Behaviour, CallRules, Echo, ExitRule, Generator, Invocation, RunRules, WrittenBehaviour,
@@ -12,7 +14,6 @@ use crate::rubric::{
 
 /// The keys that give a check cases.
 const CASE_KEYS: [&str; 4] = ["cases", "case_folder", "case_file", "generate"];
-const DEFAULT_SEED: i64 = 1;
 
 impl Loader<'_> {
     pub(super) fn run_check(
@@ -90,9 +91,38 @@ impl Loader<'_> {
             setup,
             call: call_keys.call,
             prints: call_keys.prints,
-            index_shifts: index_shifts(&call_keys.index_from),
+            index_shifts: self.index_shifts(&call_keys.index_from, &call_keys.index_args, at),
         };
         self.behaviour(keys, Invocation::Call(rules), at)
+    }
+
+    /// Returns how far each start in `index_from` is from the first, which the cases are written for.
+    fn index_shifts(
+        &mut self,
+        index_from: &[i32],
+        positions: &[usize],
+        at: TomlLocation<'_>,
+    ) -> Vec<IndexShift> {
+        let is_position = |position: &usize| (1..64).contains(position);
+        if !positions.is_empty() && (index_from.len() < 2 || !positions.iter().all(is_position)) {
+            self.problems.add(
+                at.key("index_args"),
+                "`index_args` cannot be used as it is",
+                "give `index_from` two starts, and count the first argument as 1",
+            );
+        }
+        let named = positions.iter().filter(|position| is_position(position));
+        let arguments = named
+            .map(|position| 1 << (position - 1))
+            .reduce(|all, one| all | one);
+        let others = index_from.iter().skip(1).map(|start| IndexShift {
+            by: start.saturating_sub(index_from[0]),
+            arguments: arguments.unwrap_or(IndexShift::ALL_ARGUMENTS),
+            is_guess: false,
+        });
+        std::iter::once(IndexShift::default())
+            .chain(others)
+            .collect()
     }
 
     /// Loads the keys that `run` and `call` share.
@@ -118,6 +148,7 @@ impl Loader<'_> {
             invocation,
             comparison: self.comparison(&keys, at),
             keyboard,
+            seed: keys.seed.unwrap_or(self.default_seed),
             data: self.data_of_check(&keys.data.0, at),
             limits: self.limits(&keys.limits, at.key("limits")),
         };
@@ -191,15 +222,4 @@ fn names_any_cases(check: TomlLocation<'_>) -> bool {
     CASE_KEYS
         .iter()
         .any(|key| check.has(key) && !check.key(key).is_empty_list())
-}
-
-/// Returns how far each start in `index_from` is from the first, which the cases are written for.
-fn index_shifts(index_from: &[i32]) -> Vec<i32> {
-    let Some(&first) = index_from.first() else {
-        return vec![0];
-    };
-    index_from
-        .iter()
-        .map(|start| start.saturating_sub(first))
-        .collect()
 }

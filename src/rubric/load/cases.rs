@@ -2,8 +2,8 @@
 
 use super::{Loader, TomlLocation};
 use crate::languages::features::Calls;
-use crate::model::observation::Value;
 use crate::model::script::Script;
+use crate::model::value::Value;
 use crate::rubric::file::{CaseFile, ExitFile};
 use crate::rubric::{Answer, CallRules, Case, ExitRule, Invocation, WrittenCase};
 use crate::support::text;
@@ -47,6 +47,7 @@ impl Loader<'_> {
                 files,
                 script,
                 exit: file.exit.map(exit_rule),
+                seed: file.seed,
                 hidden: file.hidden,
             },
             answer: expected.or(file.throws.map(Answer::Throws)),

@@ -52,6 +52,7 @@ impl Loader<'_> {
                 windows,
                 resize,
                 tolerance,
+                seed: self.default_seed,
                 args: keys.args,
                 input: self.input(keys.input, keys.input_from.as_deref(), at),
                 data: self.data_of_check(&keys.data.0, at),

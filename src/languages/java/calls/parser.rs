@@ -1,6 +1,6 @@
 //! Parses the Java statements of a rubric's `setup` and `call`.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use crate::languages::java::syntax::tokens::{self, Token, TokenKind};
 use crate::model::script::{Expression, Script, Statement};
@@ -24,8 +24,8 @@ pub fn parse_script(text: &str) -> Result<Script, String> {
 struct ScriptParser<'a> {
     /// The tokens of the current statement that have not been read.
     rest: &'a [Token<'a>],
-    /// The variables that earlier statements have set.
-    variables: BTreeSet<String>,
+    /// The variables that earlier statements have set, with their declared types.
+    variables: BTreeMap<String, Option<String>>,
     /// Whether an earlier statement has made an object for bare calls to go to.
     has_object: bool,
     bracket_depth: usize,
@@ -43,11 +43,19 @@ impl<'a> ScriptParser<'a> {
             return Err(format!("expected `;` before `{}`", extra.text));
         }
         let variable = declaration.last().map(|name| name.text.to_owned());
-        self.variables.extend(variable.clone());
+        let mut declared_type = None;
+        if let (Some(name), Some((_, before_name))) = (&variable, declaration.split_last()) {
+            let known = self.variables.entry(name.clone()).or_default();
+            if !before_name.is_empty() {
+                *known = type_name(before_name);
+            }
+            declared_type.clone_from(known);
+        }
         self.has_object |= matches!(expression, Expression::New { .. });
         Ok(Statement {
             text: text.to_owned(),
             variable,
+            declared_type,
             expression,
         })
     }
@@ -107,13 +115,43 @@ impl<'a> ScriptParser<'a> {
             (_, "true" | "false") => Ok(Expression::Bool(text == "true")),
             (_, "null") => Ok(Expression::Null),
             (_, "new") => self.creation(),
+            (_, "(") => self.cast_or_brackets(),
             (TokenKind::Word, _) if self.skip("(") => self.bare_call(text),
-            (TokenKind::Word, _) if self.variables.contains(text) => {
+            (TokenKind::Word, _) if self.variables.contains_key(text) => {
                 Ok(Expression::Variable(text.to_owned()))
             }
             (TokenKind::Word, _) if self.is_next(".") => Ok(Expression::Class(text.to_owned())),
             (_, "{" | "[") => Err("an array needs its type, as in `new int[] {1, 2}`".to_owned()),
             _ => Err(format!("`{text}` is not a value")),
+        }
+    }
+
+    /// Reads what follows an opening bracket at the start of a value.
+    fn cast_or_brackets(&mut self) -> Result<Expression, String> {
+        let length = self
+            .rest
+            .iter()
+            .position(|token| token.text == ")")
+            .ok_or("expected `)`")?;
+        let inside = &self.rest[..length];
+        let is_type = inside.first().is_some_and(|first| {
+            first.kind == TokenKind::Word && !self.variables.contains_key(first.text)
+        }) && !inside.iter().any(|token| token.text == "(");
+        match type_name(inside) {
+            Some(type_name) if is_type => {
+                self.rest = &self.rest[length + 1..];
+                self.bracket_depth += 1;
+                if self.bracket_depth > MAX_BRACKET_DEPTH {
+                    return Err("brackets are nested too deeply".to_owned());
+                }
+                let value = self.expression()?.into();
+                self.bracket_depth -= 1;
+                Ok(Expression::Cast { type_name, value })
+            }
+            _ => match <[Expression; 1]>::try_from(self.arguments()?) {
+                Ok([only]) => Ok(only),
+                Err(_) => Err("expected one value in the brackets".to_owned()),
+            },
         }
     }
 
@@ -223,6 +261,18 @@ impl<'a> ScriptParser<'a> {
         }
         is_next
     }
+}
+
+/// Returns the type that `tokens` write, without its package or its type arguments. `var` is none.
+fn type_name(tokens: &[Token<'_>]) -> Option<String> {
+    let before_arguments = tokens.iter().take_while(|token| token.text != "<");
+    let name = before_arguments
+        .filter(|token| token.kind == TokenKind::Word)
+        .last()?
+        .text;
+    let after_arguments = tokens.iter().rev().take_while(|token| token.text != ">");
+    let dimensions = after_arguments.filter(|token| token.text == "[").count();
+    (name != "var").then(|| format!("{name}{}", "[]".repeat(dimensions)))
 }
 
 fn number(text: &str) -> Option<Expression> {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::classfile::ClassFile;
+use super::identity_hashes;
 use super::jar::JarClass;
 use super::libraries::Libraries;
 use super::protocol;
@@ -86,7 +87,7 @@ fn load_message(
     own: &BTreeMap<String, ClassFile>,
     reached: &BTreeMap<&str, &JarClass>,
 ) -> Option<Vec<u8>> {
-    if !own.values().all(is_resettable) {
+    if !own.values().all(is_resettable) || identity_hashes::may_affect_output(own) {
         return None;
     }
     let mut from_jars = Vec::new();

@@ -128,6 +128,70 @@ impl ClassFile {
         }
     }
 
+    /// Replaces each `new Class()`, and each `new Class(clock)`, by a call of the static method
+    /// `factory` in `factory_owner`. A clock is one of the `clocks`, which are methods of System.
+    pub fn replace_construction(
+        &mut self,
+        class: &str,
+        clocks: &[&str],
+        factory_owner: &str,
+        factory: &str,
+    ) {
+        const NEW: u8 = 0xbb;
+        const DUPLICATE: u8 = 0x59;
+        const INVOKE_SPECIAL: u8 = 0xb7;
+        const INVOKE_STATIC: u8 = 0xb8;
+        const DO_NOTHING: u8 = 0;
+        let with_index =
+            |opcode: u8, index: usize| [&[opcode][..], &(index as u16).to_be_bytes()].concat();
+        let mut sequences = Vec::new();
+        for constructor in self.indexes_of_member(class, "<init>") {
+            let start = [
+                with_index(NEW, self.pool[constructor].reference(0)),
+                vec![DUPLICATE],
+            ]
+            .concat();
+            let end = with_index(INVOKE_SPECIAL, constructor);
+            sequences.push([&start[..], &end].concat());
+            for clock in clocks
+                .iter()
+                .flat_map(|name| self.indexes_of_member("java/lang/System", name))
+            {
+                sequences.push([&start[..], &with_index(INVOKE_STATIC, clock), &end].concat());
+            }
+        }
+        if sequences.is_empty() {
+            return;
+        }
+        let call = self.append_method(factory_owner, factory, &format!("()L{class};"));
+        for sequence in sequences {
+            // The code keeps its length, so that no offset in the class changes.
+            let mut replacement = with_index(INVOKE_STATIC, call.into());
+            replacement.resize(sequence.len(), DO_NOTHING);
+            for start in 0..self.body.len() {
+                if self.body[start..].starts_with(&sequence) {
+                    self.body[start..start + sequence.len()].copy_from_slice(&replacement);
+                }
+            }
+        }
+    }
+
+    fn indexes_of_member(&self, owner: &str, name: &str) -> Vec<usize> {
+        let is_member =
+            |index: &usize| self.owner_and_name(&self.pool[*index]) == Some((owner, name));
+        (0..self.pool.len()).filter(is_member).collect()
+    }
+
+    fn append_method(&mut self, owner: &str, name: &str, descriptor: &str) -> u16 {
+        let [owner, name, descriptor] = [owner, name, descriptor]
+            .map(|text| self.append(tag::UTF8, text.as_bytes()).to_be_bytes());
+        let class = self.append(tag::CLASS, &owner).to_be_bytes();
+        let name_and_type = self
+            .append(tag::NAME_AND_TYPE, &[name, descriptor].concat())
+            .to_be_bytes();
+        self.append(tag::METHOD, &[class, name_and_type].concat())
+    }
+
     /// Adds a constant at the end of the pool, and returns its index.
     fn append(&mut self, tag: u8, bytes: &[u8]) -> u16 {
         let bytes = bytes.to_vec();

@@ -34,6 +34,7 @@ pub fn rewritten(class: &ClassFile, destination: Destination) -> Vec<u8> {
     let mut class = class.clone();
     class.redirect("java/lang/System", "console", "grader/Console");
     class.rename("java/io/Console", "grader/Console");
+    take_out_luck(&mut class);
     match destination {
         Destination::SharedJvm => {
             // An exit must end only the case, and each case must read its own input.
@@ -44,6 +45,37 @@ pub fn rewritten(class: &ClassFile, destination: Destination) -> Vec<u8> {
         Destination::OwnJvmWithDesktop => use_stand_ins(&mut class),
     }
     class.to_bytes()
+}
+
+/// Sends all unseeded randomness to the host, which seeds it for each case.
+fn take_out_luck(class: &mut ClassFile) {
+    const LUCK: &str = "grader/Luck";
+    let clocks = ["currentTimeMillis", "nanoTime"];
+    class.replace_construction("java/util/Random", &clocks, LUCK, "newRandom");
+    class.replace_construction(
+        "java/util/SplittableRandom",
+        &clocks,
+        LUCK,
+        "newSplittableRandom",
+    );
+    class.replace_construction("java/security/SecureRandom", &[], LUCK, "newSecureRandom");
+    class.rename(
+        "java/util/concurrent/ThreadLocalRandom",
+        "grader/Luck$Unseeded",
+    );
+    for (owner, name, stand_in) in [
+        ("java/lang/Math", "random", LUCK),
+        ("java/lang/StrictMath", "random", LUCK),
+        ("java/util/Collections", "shuffle", LUCK),
+        ("java/util/UUID", "randomUUID", LUCK),
+        ("java/util/Set", "of", "grader/SteadySet"),
+        ("java/util/Set", "copyOf", "grader/SteadySet"),
+        ("java/util/Map", "of", "grader/SteadyMap"),
+        ("java/util/Map", "ofEntries", "grader/SteadyMap"),
+        ("java/util/Map", "copyOf", "grader/SteadyMap"),
+    ] {
+        class.redirect(owner, name, stand_in);
+    }
 }
 
 pub fn names_a_window(class: &ClassFile) -> bool {

@@ -11,6 +11,12 @@ import io
 import os
 import sys
 
+# Importing `typing` for this would slow every start.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from importlib.machinery import ModuleSpec
+    from types import ModuleType
+
 OWN_FOLDER = os.path.dirname(os.path.abspath(__file__))
 CODE_FOLDER = os.path.dirname(OWN_FOLDER)
 
@@ -42,6 +48,44 @@ def start_as_module(module: str, package_folder: str) -> None:
     main.__package__ = main.__spec__.parent
 
 
+def seed_random(random: "ModuleType") -> None:
+    """Seeds the module, and every generator that the program makes without a seed of its own."""
+    if not hasattr(random, "_inst"):
+        return  # This is a module of the student's own.
+    shared = vars(random)["_inst"]
+    real_seed = random.Random.seed
+    real_seed(shared, int(os.environ.get("GRADER_SEED", "1")))
+
+    def seed(generator: object, a: object = None, version: int = 2) -> None:
+        if a is not None:
+            real_seed(generator, a, version)
+        elif generator is not shared:
+            real_seed(generator, shared.getrandbits(64))
+
+    random.Random.seed = seed
+    vars(random)["seed"] = shared.seed
+
+
+class RandomFinder:
+    """Seeds `random` when it is imported. Most programs never import it, and are spared the time."""
+
+    @staticmethod
+    def find_spec(name: str, path: object, target: object = None) -> "ModuleSpec | None":
+        if name != "random":
+            return None
+        from importlib.machinery import PathFinder, SourceFileLoader
+
+        class SeedingLoader(SourceFileLoader):
+            def exec_module(self, module: "ModuleType") -> None:
+                super().exec_module(module)
+                seed_random(module)
+
+        spec = PathFinder.find_spec(name)
+        if spec and isinstance(spec.loader, SourceFileLoader):
+            spec.loader = SeedingLoader(name, spec.loader.path)
+        return spec
+
+
 def set_up() -> None:
     with open(os.path.join(OWN_FOLDER, "settings.txt"), encoding="utf-8") as settings:
         module, package_folder, *folders = settings.read().split("\n")
@@ -49,6 +93,10 @@ def set_up() -> None:
     sys.path.extend(os.path.join(CODE_FOLDER, folder) for folder in folders)
     if module:
         start_as_module(module, os.path.join(CODE_FOLDER, package_folder))
+    if "random" in sys.modules:
+        seed_random(sys.modules["random"])
+    else:
+        sys.meta_path.insert(0, RandomFinder())
     # As on a terminal, each line is sent at once, so a hang loses nothing that came before it.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(line_buffering=True)

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use super::{CHECK, CRITERION, TOP, WHOLE, last_behaviour, load};
 use crate::compare::answer::Mode;
-use crate::model::observation::Value;
 use crate::model::points::Points;
-use crate::rubric::{Answer, Rubric, Worth};
+use crate::model::value::Value;
+use crate::rubric::{Answer, Invocation, Rubric, Worth};
 use crate::support::limits::{Limits, MEGABYTE};
 
 /// Returns a line for each criterion, with its checks in brackets. A check has its points, `=` for
@@ -211,7 +211,11 @@ fn index_from_gives_shifts_from_its_first_start() {
     for (starts, shifts) in cases {
         let keys = format!("kind = 'call'\ncall = 'A.f(1)'\nindex_from = {starts}");
         let behaviour = last_behaviour(&load(CHECK, &keys));
-        assert_eq!(behaviour.rules.index_shifts(), shifts);
+        let Invocation::Call(call) = &behaviour.rules.invocation else {
+            panic!("the check makes no calls");
+        };
+        let found: Vec<i32> = call.index_shifts.iter().map(|shift| shift.by).collect();
+        assert_eq!(found, shifts);
     }
 }
 

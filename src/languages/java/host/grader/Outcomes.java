@@ -1,10 +1,6 @@
 package grader;
 
-import java.lang.reflect.Array;
-import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -13,8 +9,6 @@ import java.util.TreeMap;
 /** Writes the records that say how a case ended. */
 final class Outcomes {
     private static final int MAX_FRAMES = 8;
-    private static final int MAX_DEPTH = 16;
-    private static final int MAX_BYTES = 1 << 20;
 
     private Outcomes() {}
 
@@ -79,41 +73,6 @@ final class Outcomes {
     /** May run the submission's code, such as a {@code toString}, and throw what that throws. */
     static Message returned(Object value, boolean isVoid) {
         Message message = new Message(Tag.Record.RETURNED);
-        return isVoid ? message.tag(Tag.Value.VOID) : value(message, value, 0);
-    }
-
-    private static Message value(Message out, Object value, int depth) {
-        if (value == null) {
-            return out.tag(Tag.Value.NULL);
-        } else if (depth > MAX_DEPTH || out.size() > MAX_BYTES) {
-            return out.tag(Tag.Value.OBJECT).text("...");
-        } else if (value instanceof Boolean truth) {
-            return out.tag(Tag.Value.BOOLEAN).number(truth ? 1 : 0);
-        } else if (value instanceof Character letter) {
-            return out.tag(Tag.Value.CHAR).number(letter);
-        } else if (value instanceof BigInteger big && big.bitLength() >= Long.SIZE) {
-            return out.tag(Tag.Value.OBJECT).text(big.toString());
-        } else if (value instanceof Double || value instanceof Float || value instanceof BigDecimal) {
-            // Through its text, so that 0.1f stays 0.1.
-            return out.tag(Tag.Value.FLOAT).number(Double.doubleToLongBits(Double.parseDouble(value.toString())));
-        } else if (value instanceof Number whole && value.getClass().getClassLoader() == null) {
-            return out.tag(Tag.Value.INTEGER).number(whole.longValue());
-        } else if (value instanceof CharSequence) {
-            return out.tag(Tag.Value.STRING).text(bounded(value));
-        }
-        Object items = value instanceof Collection<?> collection ? collection.toArray() : value;
-        if (!items.getClass().isArray()) {
-            return out.tag(Tag.Value.OBJECT).text(bounded(value));
-        }
-        out.tag(Tag.Value.LIST_START);
-        for (int i = 0; i < Array.getLength(items) && out.size() <= 2 * MAX_BYTES; i++) {
-            value(out, Array.get(items, i), depth + 1);
-        }
-        return out.tag(Tag.Value.LIST_END);
-    }
-
-    private static String bounded(Object value) {
-        String text = String.valueOf(value.toString());
-        return text.substring(0, Math.min(text.length(), MAX_BYTES));
+        return isVoid ? message.tag(Tag.Value.VOID) : Values.write(message, value);
     }
 }

@@ -6,6 +6,7 @@ import java.lang.reflect.Executable;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.TypeVariable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -15,8 +16,9 @@ import java.util.Map;
 /** Runs a rubric's statements by reflection, so that private members can be reached. */
 final class Script extends Task {
     private final List<String> names = new ArrayList<>();
+    private final List<String> declaredTypes = new ArrayList<>();
     private final List<Node> statements = new ArrayList<>();
-    private final Map<String, Object> variables = new HashMap<>();
+    private final Map<String, Typed> variables = new HashMap<>();
     private ClassLoader loader;
     /** The object that a call without a target goes to: the last one made by a statement. */
     private Object latestObject;
@@ -25,6 +27,7 @@ final class Script extends Task {
     Script(Input input) throws IOException {
         for (int left = input.count(); left > 0; left--) {
             names.add(input.text());
+            declaredTypes.add(input.text());
             statements.add(new Node(input));
         }
     }
@@ -36,8 +39,9 @@ final class Script extends Task {
         try {
             for (int i = 0; i < statements.size(); i++) {
                 channel.send(new Message(Tag.Record.STATEMENT));
-                result = evaluate(statements.get(i));
-                variables.put(names.get(i), result);
+                Typed typed = declare(evaluate(statements.get(i)), declaredTypes.get(i));
+                variables.put(names.get(i), typed);
+                result = typed.value();
                 if (statements.get(i).kind == Tag.Expression.NEW) {
                     latestObject = result;
                 }
@@ -52,23 +56,33 @@ final class Script extends Task {
         }
     }
 
-    private Object evaluate(Node node) throws ReflectiveOperationException {
-        List<Object> parts = new ArrayList<>();
+    private Typed evaluate(Node node) throws ReflectiveOperationException {
+        List<Typed> parts = new ArrayList<>();
         for (Node child : node.children) {
             parts.add(evaluate(child));
         }
         wasVoid = false;
         return switch (node.kind) {
             case Tag.Expression.VARIABLE -> variables.get(node.name);
-            case Tag.Expression.LATEST_OBJECT -> latestObject;
-            case Tag.Expression.CLASS -> load(node.name);
-            case Tag.Expression.CONSTANT -> constant((Class<?>) parts.get(0), node.name);
-            case Tag.Expression.ARRAY -> Arguments.array(type(node.name), parts);
-            case Tag.Expression.LIST -> parts;
-            case Tag.Expression.NEW -> construct(load(node.name), parts);
+            case Tag.Expression.LATEST_OBJECT -> Typed.of(latestObject);
+            case Tag.Expression.CLASS -> Typed.of(load(node.name));
+            case Tag.Expression.CONSTANT -> constant((Class<?>) parts.get(0).value(), node.name);
+            case Tag.Expression.CAST -> declare(parts.get(0), node.name);
+            case Tag.Expression.ARRAY -> Typed.of(Arguments.array(type(node.name), Arguments.valuesOf(parts)));
+            case Tag.Expression.LIST -> new Typed(Arguments.valuesOf(parts), List.class);
+            case Tag.Expression.NEW -> Typed.of(construct(load(node.name), parts));
             case Tag.Expression.CALL -> call(parts.get(0), node.spellings, parts.subList(1, parts.size()));
-            default -> node.literal;
+            default -> Typed.literal(node.literal);
         };
+    }
+
+    /** A type that the submission lacks is passed over, since the case may not depend on it. */
+    private Typed declare(Typed value, String typeName) {
+        try {
+            return typeName.isEmpty() ? value : value.as(type(typeName));
+        } catch (Missing unknown) {
+            return value;
+        }
     }
 
     private Class<?> load(String name) throws Missing {
@@ -94,36 +108,39 @@ final class Script extends Task {
         return load(name);
     }
 
-    private static Object constant(Class<?> owner, String name) throws ReflectiveOperationException {
+    private static Typed constant(Class<?> owner, String name) throws ReflectiveOperationException {
         for (java.lang.reflect.Field field : owner.getDeclaredFields()) {
             if (field.getName().equals(name) && Modifier.isStatic(field.getModifiers()) && field.trySetAccessible()) {
-                return field.get(null);
+                return Typed.of(field.get(null)).as(field.getType());
             }
         }
         throw new Missing(owner.getName(), name);
     }
 
-    private static Object construct(Class<?> type, List<Object> values) throws ReflectiveOperationException {
-        Arguments fit = Arguments.best(Arrays.asList(type.getDeclaredConstructors()), values);
+    private static Object construct(Class<?> type, List<Typed> values) throws ReflectiveOperationException {
+        List<Constructor<?>> constructors = Arrays.asList(type.getDeclaredConstructors());
+        Arguments fit = Arguments.best(constructors, values);
+        if (fit == null) {
+            fit = Arguments.best(constructors, Arguments.withOwnTypes(values));
+        }
         if (fit == null || Modifier.isAbstract(type.getModifiers()) || type.isEnum()) {
             throw new Missing(type.getName(), "<init>");
         }
         return ((Constructor<?>) fit.member).newInstance(fit.values());
     }
 
-    private Object call(Object target, List<String> spellings, List<Object> values) throws ReflectiveOperationException {
+    private Typed call(Typed typedTarget, List<String> spellings, List<Typed> values) throws ReflectiveOperationException {
+        Object target = typedTarget.value();
         if (target == null) {
             throw new InvocationTargetException(new NullPointerException("there is no object to call " + spellings.get(0) + " on"));
         }
         Class<?> type = target instanceof Class<?> named ? named : target.getClass();
-        List<Executable> candidates = new ArrayList<>();
-        for (String name : spellings) {
-            for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
-                addNamed(candidates, owner.getDeclaredMethods(), name);
-            }
-            addNamed(candidates, type.getMethods(), name);
+        Class<?> declared = target instanceof Class<?> || typedTarget.type().isPrimitive() ? type : typedTarget.type();
+        Arguments fit = Arguments.best(methodsOf(declared, spellings), values);
+        // Where javac would want a cast, the values' own types decide.
+        if (fit == null) {
+            fit = Arguments.best(methodsOf(type, spellings), Arguments.withOwnTypes(values));
         }
-        Arguments fit = Arguments.best(candidates, values);
         if (fit == null) {
             throw new Missing(type.getName(), spellings.get(0));
         }
@@ -132,7 +149,21 @@ final class Script extends Task {
         boolean needsObject = target == type && !Modifier.isStatic(method.getModifiers());
         Object result = method.invoke(needsObject ? construct(type, List.of()) : target, fit.values());
         wasVoid = method.getReturnType() == void.class;
-        return result;
+        // What a type variable stands for is not known here, and the value's own type is nearest.
+        boolean isGeneric = method.getGenericReturnType() instanceof TypeVariable;
+        return isGeneric || wasVoid ? Typed.of(result) : Typed.of(result).as(method.getReturnType());
+    }
+
+    private static List<Executable> methodsOf(Class<?> type, List<String> spellings) {
+        List<Executable> found = new ArrayList<>();
+        for (String name : spellings) {
+            for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
+                addNamed(found, owner.getDeclaredMethods(), name);
+            }
+            addNamed(found, type.getMethods(), name);
+            addNamed(found, Object.class.getMethods(), name);
+        }
+        return found;
     }
 
     private static void addNamed(List<Executable> found, Method[] methods, String name) {
@@ -162,7 +193,7 @@ final class Script extends Task {
                 // Not interned, so that comparing it with == fails as it does for typed text.
                 case Tag.Expression.STRING -> literal = input.text();
                 case Tag.Expression.VARIABLE, Tag.Expression.CLASS, Tag.Expression.CONSTANT,
-                        Tag.Expression.ARRAY, Tag.Expression.NEW -> name = input.text();
+                        Tag.Expression.ARRAY, Tag.Expression.NEW, Tag.Expression.CAST -> name = input.text();
                 case Tag.Expression.CALL -> spellings = input.texts();
                 default -> literal = null;
             }
@@ -176,7 +207,7 @@ final class Script extends Task {
         private static boolean hasChildren(int kind) {
             return switch (kind) {
                 case Tag.Expression.CONSTANT, Tag.Expression.ARRAY, Tag.Expression.LIST,
-                        Tag.Expression.NEW, Tag.Expression.CALL -> true;
+                        Tag.Expression.NEW, Tag.Expression.CALL, Tag.Expression.CAST -> true;
                 default -> false;
             };
         }

@@ -9,16 +9,18 @@ import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
-/** Gives a case its own System.in, System.out and System.err, buffered as the JVM's own are. */
+/** Gives a case its own System.in, System.out and System.err, buffered as the JVM's own are, and its seed. */
 final class Streams {
     private static final int STDERR_KEPT = 4096;
 
     private final boolean keyboard;
     private final boolean recordTyping;
+    private final long seed;
 
     Streams(Input input) throws IOException {
         keyboard = input.flag();
         recordTyping = input.flag();
+        seed = input.number();
     }
 
     void install(InputStream stdin, Channel channel) {
@@ -28,6 +30,7 @@ final class Streams {
         System.setErr(printing(new Stderr(channel)));
         Console.attach(in, System.out);
         LineReader.reset();
+        Luck.reset(seed);
     }
 
     private static PrintStream printing(OutputStream out) {

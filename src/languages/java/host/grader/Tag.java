@@ -35,6 +35,7 @@ final class Tag {
         static final char LATEST_OBJECT = '@';
         static final char CLASS = 'C';
         static final char CONSTANT = '.';
+        static final char CAST = ')';
         static final char LIST = 'l';
         static final char ARRAY = '[';
         static final char NEW = 'N';
@@ -74,6 +75,11 @@ final class Tag {
         static final char STRING = 's';
         static final char OBJECT = 'o';
         static final char LIST_START = '[';
+        static final char SET_START = '<';
+        static final char MAP_START = '{';
+        static final char INSTANCE = '@';
+        static final char OPAQUE = '?';
+        static final char CUT_OFF = '.';
         static final char LIST_END = ']';
 
         private Value() {}

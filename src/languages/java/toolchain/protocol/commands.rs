@@ -123,6 +123,7 @@ impl CommandWriter {
     fn streams(&mut self, request: &Request) -> &mut Self {
         self.number(request.keyboard.into())
             .number(request.record_typing.into())
+            .number(request.seed)
     }
 
     fn action(&mut self, request: &Request) -> &mut Self {
@@ -149,6 +150,7 @@ impl CommandWriter {
         self.tag(task::SCRIPT).count(script.statements.len());
         for statement in &script.statements {
             self.text(statement.variable.as_deref().unwrap_or_default());
+            self.text(&names.class(statement.declared_type.as_deref().unwrap_or_default()));
             self.expression(&statement.expression, names);
         }
         self
@@ -174,6 +176,11 @@ impl CommandWriter {
                     .text(name)
                     .children(&[owner], names)
             }
+            Expression::Cast { type_name, value } => self
+                .tag(expression::CAST)
+                .text(&names.class(type_name))
+                .count(1)
+                .expression(value, names),
             Expression::List(items) => self.tag(expression::LIST).children(items, names),
             Expression::Array { type_name, items } => self
                 .tag(expression::ARRAY)

@@ -4,8 +4,9 @@ use super::tags::{no_window, record, value};
 use super::{MARKER_LENGTH, Marker};
 use crate::languages::java::simple_name;
 use crate::model::build::{Build, CompileError};
-use crate::model::observation::{Ending, Frame, Missing, NoWindow, Thrown, Value};
+use crate::model::observation::{Ending, Frame, Missing, NoWindow, Thrown};
 use crate::model::picture::{Picture, Size};
+use crate::model::value::{Field, Instance, Value};
 
 const MAX_RECORD_BYTES: usize = 64 << 20;
 const MAX_LIST_DEPTH: usize = 32;
@@ -115,7 +116,7 @@ impl<'a> FieldReader<'a> {
             record::STDERR => Record::Stderr(self.bytes()?.to_vec()),
             record::PICTURE => Record::Picture(self.picture()?),
             record::EXITED => Record::Ended(Ending::Exited(self.number()?.try_into().ok()?)),
-            record::RETURNED => Record::Ended(Ending::Returned(self.value(0)?)),
+            record::RETURNED => Record::Ended(Ending::Returned(self.returned()?)),
             record::MISSING => Record::Ended(Ending::Missing(self.missing()?)),
             record::NO_WINDOW => Record::Ended(Ending::NoWindow(self.no_window()?)),
             record::THREW => Record::Ended(Ending::Threw(self.thrown()?)),
@@ -212,15 +213,63 @@ impl<'a> FieldReader<'a> {
             }
             value::STRING => Value::Text(self.text()?),
             value::OBJECT => Value::Object(self.text()?),
-            value::LIST_START if depth < MAX_LIST_DEPTH => {
-                let mut items = Vec::new();
-                while *self.0.first()? != value::LIST_END {
-                    items.push(self.value(depth + 1)?);
-                }
-                self.tag()?;
-                Value::List(items)
+            value::OPAQUE => Value::Opaque(self.text()?),
+            value::CUT_OFF => Value::CutOff,
+            value::INSTANCE => Value::Instance(self.count()?),
+            value::LIST_START => Value::List(self.items(depth)?),
+            value::SET_START => Value::Set(self.items(depth)?),
+            value::MAP_START => {
+                let text = self.text()?;
+                let mut items = self.items(depth)?.into_iter();
+                let entries = std::iter::from_fn(|| items.next().zip(items.next())).collect();
+                Value::Map { entries, text }
             }
             _ => return None,
+        })
+    }
+
+    fn items(&mut self, depth: usize) -> Option<Vec<Value>> {
+        if depth == MAX_LIST_DEPTH {
+            return None;
+        }
+        let mut items = Vec::new();
+        while *self.0.first()? != value::LIST_END {
+            items.push(self.value(depth + 1)?);
+        }
+        self.tag()?;
+        Some(items)
+    }
+
+    /// Reads a value, and the objects with fields that follow it to the end of the record.
+    fn returned(&mut self) -> Option<Value> {
+        let mut value = self.value(0)?;
+        let mut instances = Vec::new();
+        while !self.0.is_empty() {
+            instances.push(self.instance()?);
+        }
+        if !instances.is_empty() {
+            let root = value.into();
+            value = Value::WithInstances { root, instances };
+        }
+        value.is_well_formed().then_some(value)
+    }
+
+    fn instance(&mut self) -> Option<Instance> {
+        let class = self.text()?;
+        let has_text = self.number()? != 0;
+        Some(Instance {
+            class,
+            has_own_text: self.number()? != 0,
+            text: has_text.then_some(self.text()?),
+            fields: self.list(Self::field)?,
+        })
+    }
+
+    fn field(&mut self) -> Option<Field> {
+        Some(Field {
+            name: self.text()?,
+            type_name: self.text()?,
+            value: self.value(0)?,
         })
     }
 

@@ -27,6 +27,7 @@ pub mod expression {
     pub const LATEST_OBJECT: u8 = b'@';
     pub const CLASS: u8 = b'C';
     pub const CONSTANT: u8 = b'.';
+    pub const CAST: u8 = b')';
     pub const LIST: u8 = b'l';
     pub const ARRAY: u8 = b'[';
     pub const NEW: u8 = b'N';
@@ -62,6 +63,11 @@ pub mod value {
     pub const STRING: u8 = b's';
     pub const OBJECT: u8 = b'o';
     pub const LIST_START: u8 = b'[';
+    pub const SET_START: u8 = b'<';
+    pub const MAP_START: u8 = b'{';
+    pub const INSTANCE: u8 = b'@';
+    pub const OPAQUE: u8 = b'?';
+    pub const CUT_OFF: u8 = b'.';
     pub const LIST_END: u8 = b']';
 }
 

@@ -4,7 +4,8 @@ use proptest::sample::select;
 
 use super::tags::{no_window, record, value};
 use super::*;
-use crate::model::observation::{Ending, Missing, NoWindow, Value};
+use crate::model::observation::{Ending, Missing, NoWindow};
+use crate::model::value::Value;
 
 const MARKER: Marker = Marker(*b"\xfeabcdefghijklmno");
 

@@ -1,0 +1,48 @@
+//! Chooses cases to run again, to find out whether luck decides them.
+
+use std::time::{Duration, Instant};
+
+use crate::judge::TestedCode;
+use crate::languages::features::Variation;
+
+/// Repeating stops after this long. That can only cost a flag, and never changes a mark.
+const MAX_TIME: Duration = Duration::from_secs(2);
+
+/// Returns how many more runs the cases of one check are worth, going by the program's source.
+pub fn runs_worth_making(code: TestedCode<'_>) -> usize {
+    let variation = variation_of(code);
+    if has_any(code, variation.signs) || seeds_from_the_clock(code) {
+        16
+    } else if variation.is_always_possible {
+        4
+    } else {
+        0
+    }
+}
+
+/// Such a program does the same all through one second, so running it again soon shows nothing.
+pub fn seeds_from_the_clock(code: TestedCode<'_>) -> bool {
+    has_any(code, variation_of(code).clock_seed_signs)
+}
+
+fn variation_of(code: TestedCode<'_>) -> &'static Variation {
+    &code.project.language.features().variation
+}
+
+fn has_any(code: TestedCode<'_>, signs: &[&str]) -> bool {
+    let files = code.project.files_of(code.files);
+    files
+        .iter()
+        .any(|file| signs.iter().any(|sign| file.text.contains(sign)))
+}
+
+/// Goes round `cases` for so many `runs`, or until the time is up. Each case comes with the number
+/// of its round, counted from 1.
+pub fn rounds<T>(cases: &[T], runs: usize) -> impl Iterator<Item = (&T, u32)> {
+    let start = Instant::now();
+    let all = (1..=runs as u32).flat_map(|round| cases.iter().map(move |case| (case, round)));
+    let in_time = all
+        .enumerate()
+        .take_while(move |(made, _)| *made == 0 || start.elapsed() < MAX_TIME);
+    in_time.map(|(_, run)| run).take(runs)
+}
