@@ -67,7 +67,7 @@ def seed_random(random: "ModuleType") -> None:
 
 
 class RandomFinder:
-    """Seeds `random` when it is imported. Most programs never import it, and are spared the time."""
+    """Seeds `random` on import. Most programs never import it, and are spared the time."""
 
     @staticmethod
     def find_spec(name: str, path: object, target: object = None) -> "ModuleSpec | None":
