@@ -5,7 +5,7 @@ inputs:
     description: The submission's folder or, with changed-since, the submissions' folder
     default: .
   rubric:
-    description: The pack or rubric file
+    description: The pack or rubric file. Without it or changed-since, one in the student's own repository is used
     default: ""
   changed-since:
     description: Grade the submissions that differ from this commit, by that commit's rubrics
@@ -40,6 +40,9 @@ runs:
         BASE: ${{ inputs.changed-since }}
         MIN_SCORE: ${{ inputs.min-score }}
       run: |
+        if [ -z "$RUBRIC$BASE" ]; then
+          echo "::warning::Neither rubric nor changed-since is set, so the rubric comes from the work that is being graded."
+        fi
         command=(check)
         if [ -n "$BASE" ]; then command=(run "--changed-since=$BASE" "--out=$RUNNER_TEMP/results"); fi
         grader "${command[@]}" --format github ${RUBRIC:+"--rubric=$RUBRIC"} ${MIN_SCORE:+"--min-score=$MIN_SCORE"} -- "$WORK"

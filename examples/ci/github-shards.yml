@@ -12,21 +12,21 @@ jobs:
     strategy:
       matrix: { shard: [1, 2, 3, 4] }
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-java@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-java@v6
         with: { distribution: temurin, java-version: 17 }
       - run: curl -fsSL -o grader "$GRADER_URL" && chmod +x grader
       - run: ./grader run submissions/ --shard ${{ matrix.shard }}/4 --out shard
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with: { name: "shard-${{ matrix.shard }}", path: shard }
   merge:
     needs: grade
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v7
+      - uses: actions/download-artifact@v8
         with: { path: shards }
       - run: curl -fsSL -o grader "$GRADER_URL" && chmod +x grader
       - run: ./grader merge shards/*
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with: { name: results, path: results }

@@ -11,7 +11,9 @@ grade:
     - curl -fsSL -o /usr/local/bin/grader "$GRADER_URL" && chmod +x /usr/local/bin/grader
     - curl -fsSL -o /root/work.pack "$PACK_URL"
     - echo "$PACK_SHA256  /root/work.pack" | sha256sum --check
-    - grader check --rubric /root/work.pack --format junit > grade.xml
+    - grader check --rubric /root/work.pack --format junit > grade.xml || true
+    # This answers from the cache. It puts the feedback in the log, and decides whether the job passes.
+    - grader check --rubric /root/work.pack
   artifacts:
     when: always
     reports:

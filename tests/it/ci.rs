@@ -135,6 +135,9 @@ fn junit() {
     let cases = document
         .descendants()
         .filter(|node| node.has_tag_name("testcase"));
+    // GitLab shows nothing but the name of a case that passed.
+    let total = cases.clone().next().unwrap();
+    assert_eq!(total.attribute("name"), Some("Total: 4 / 20 (5 pending)"));
     let outcomes: Vec<&str> = cases
         .map(|case| case.first_element_child().unwrap().tag_name().name())
         .collect();
@@ -184,6 +187,71 @@ fn classroom50() {
         assert_eq!(json[key], total, "{key}");
         assert_eq!(sum, total, "{key}");
     }
+}
+
+#[test]
+fn classroom50_gets_no_score_above_its_maximum() {
+    let criterion =
+        |id: &str, points: u32, rest: &str| format!("{{ id = '{id}', points = {points}, {rest} }}");
+    let passes = "check = [{ kind = 'compiles' }]";
+    let fails = "check = [{ kind = 'require', constructs = 'while' }]";
+    let earned_extra = criterion("bonus", 2, &format!("extra = true, {passes}"));
+    let pending_extra = criterion("bonus", 4, "extra = true, manual = true");
+    for (others, score, max) in [
+        (earned_extra.clone(), 10, 10),
+        (pending_extra, 10, 10),
+        (
+            format!("{earned_extra}, {}", criterion("loop", 3, fails)),
+            12,
+            13,
+        ),
+    ] {
+        let course = Course::empty();
+        let first = criterion("builds", 10, passes);
+        let rubric = format!("version = 1\nlanguage = 'java'\ncriterion = [{first}, {others}]");
+        course.write("sum.toml", rubric);
+        course.write("work/Main.java", program_printing("a + b"));
+        let json = course
+            .run("check work --rubric sum.toml --min-score 0 --format classroom50")
+            .assert_status(0)
+            .json();
+        assert_eq!(
+            [&json["score"], &json["max-score"]],
+            [score, max],
+            "{others}"
+        );
+        let mut sum = 0;
+        for test in json["tests"].as_array().unwrap() {
+            assert!(
+                test["score"].as_i64() <= test["max-score"].as_i64(),
+                "{test}"
+            );
+            sum += test["score"].as_i64().unwrap();
+        }
+        assert_eq!(sum, score, "{others}");
+    }
+}
+
+#[test]
+fn classroom50s_script_writes_the_result_and_the_feedback() {
+    let course = Course::with_sum_rubric();
+    course.write("reference/sum/Main.java", program_printing("a + b"));
+    course.run("pack sum").assert_status(0);
+    course.copy("examples/ci/classroom50", ".");
+    course.copy_executable(env!("CARGO_BIN_EXE_grader"), "grader");
+    course.write("work/Main.java", program_printing("a - b"));
+    let mut script = std::process::Command::new("python3");
+    script
+        .arg(course.path("autograder.py"))
+        .current_dir(course.path("work"));
+    crate::common::use_shared_cache(&mut script);
+    let log = CommandResult::of(&mut script).assert_status(0).stdout;
+    assert_says(&course.read("work/result.json"), &["\"max-score\": 10"]);
+    assert_says(
+        &course.read("work/release-body.md"),
+        &["0 / 10", "Input: 1 2"],
+    );
+    assert_says(&log, &["0 / 10"]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Writes JUnit XML as GitLab and Jenkins read it, with a suite for each submission and a case for
 //! each criterion. The format has no field for points, so they go in the text, which keeps the
-//! names of the cases the same from run to run.
+//! names of the criteria's cases the same from run to run. GitLab shows only the name of a case that
+//! passed, so the total is in its case's name too.
 
 use std::borrow::Cow;
 use std::io;
@@ -55,8 +56,12 @@ impl JunitCase {
             Some(ungraded) => (JunitOutcome::Error, ungraded.cause.clone()),
             None => (JunitOutcome::Passed, score_summary(sheet).join("\n")),
         };
+        let name = match outcome {
+            JunitOutcome::Passed => format!("Total: {}", format_total(sheet)),
+            _ => "Total".to_owned(),
+        };
         Self {
-            name: "Total".to_owned(),
+            name,
             file: None,
             outcome,
             message: format_total(sheet),

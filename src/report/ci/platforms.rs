@@ -49,8 +49,9 @@ fn gradescope_test(sheet: &ScoreSheet, criterion: &CriterionResult) -> Value {
     test
 }
 
-/// Classroom 50 takes only whole numbers, so points are rounded up. `variable` returns the value of
-/// an environment variable, which is empty if the variable is not set.
+/// Classroom 50 takes only whole numbers, so points are rounded up. It rejects a score above its
+/// maximum, so extra credit only makes up for lost points. `variable` returns the value of an
+/// environment variable, which is empty if the variable is not set.
 pub fn classroom50(
     sheet: &ScoreSheet,
     variable: &dyn Fn(&str) -> String,
@@ -73,9 +74,16 @@ pub fn classroom50(
     let Some(score) = sheet.score else {
         return report;
     };
-    let max = sheet.max - sheet.pending;
+    let pending_in_max: Points = sheet
+        .criteria
+        .iter()
+        .filter(|criterion| !is_decided(criterion))
+        .map(max_without_extra_credit)
+        .sum();
+    // Nothing is pending once a person has set the total.
+    let max = sheet.max - pending_in_max.min(sheet.pending);
     let rounded_max = round_up(max);
-    let mut rounded_score = round_up(score);
+    let mut rounded_score = round_up(score).min(rounded_max);
     // Rounding must not turn less than full marks into full marks.
     if score < max {
         rounded_score = rounded_score.min(rounded_max - 1);
@@ -86,22 +94,27 @@ pub fn classroom50(
     report
 }
 
-/// Classroom 50 wants the tests to add up to the score and to the maximum. So whatever a cap or
-/// rounding took from those totals comes off the last tests.
+/// Classroom 50 wants the tests to add up to the score and to the maximum, with none above its own
+/// maximum. So whatever a cap or rounding took from those totals comes off the last tests, and
+/// extra credit goes to the first tests that have room for it.
 fn classroom50_tests(sheet: &ScoreSheet, mut score_left: i64, mut max_left: i64) -> Vec<Value> {
-    let mut tests = Vec::new();
-    for criterion in &sheet.criteria {
-        if !is_decided(criterion) {
-            continue;
-        }
-        let score = round_up(criterion.score.unwrap_or_default()).min(score_left);
+    let mut shares = Vec::new();
+    for criterion in sheet.criteria.iter().filter(|each| is_decided(each)) {
         let max = round_up(max_without_extra_credit(criterion)).min(max_left);
+        let earned = round_up(criterion.score.unwrap_or_default());
+        let score = earned.min(max).min(score_left);
         score_left -= score;
         max_left -= max;
+        shares.push((criterion, score, max));
+    }
+    let mut tests = Vec::new();
+    for (criterion, score, max) in shares {
+        let extra_credit = score_left.min(max - score);
+        score_left -= extra_credit;
         tests.push(json!({
             "test-name": test_name(criterion),
             "passed": criterion.status == Status::Passed,
-            "score": score,
+            "score": score + extra_credit,
             "max-score": max,
             "exact-score": criterion.score,
             "output": criterion_feedback(sheet, criterion),
