@@ -28,6 +28,9 @@ pub struct ExportCommand {
     /// Convert the marks, if the column has another maximum
     #[arg(long, requires = "gradebook")]
     scale: bool,
+    /// A CSV of who is in which group, for group work whose gradebook does not say
+    #[arg(long, value_name = "FILE", requires = "gradebook")]
+    groups: Option<PathBuf>,
     /// Where to write the files [default: export/ in the results folder]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -43,6 +46,7 @@ impl ExportCommand {
             gradebook_options: ExportOptions {
                 column: self.column.as_deref(),
                 scale: self.scale,
+                groups: self.groups.as_deref(),
             },
             out_folder: self.out.as_deref(),
         };
@@ -60,6 +64,11 @@ fn describe(exported: &Exported) -> String {
             gradebook.column,
             gradebook.path.display()
         );
+        if let Some(max) = gradebook.unchecked_max {
+            shown += &format!(
+                "  The file gives no maximum, so check that the column is out of {max}.\n"
+            );
+        }
         for (remark, students) in &gradebook.remarks {
             shown += &format!("  {remark}: {}\n", students.join("; "));
         }
@@ -74,6 +83,10 @@ fn describe(exported: &Exported) -> String {
     if !feedback.left_out.is_empty() && exported.gradebook.is_none() {
         let students = text::one_line(&feedback.left_out.join("; "));
         shown += &format!("  Left out, because pending or not graded: {students}\n");
+    }
+    if !feedback.withheld.is_empty() {
+        let students = text::one_line(&feedback.withheld.join("; "));
+        shown += &format!("  Left out, because it could reach the wrong student: {students}\n");
     }
     shown
 }

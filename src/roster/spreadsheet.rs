@@ -1,6 +1,7 @@
 //! Reads CSV files as spreadsheets save them: in any encoding, with any of the usual separators,
 //! and with rows above the headings. A cell can be changed while every other byte stays as it was.
 
+pub mod moodle_worksheet;
 mod reading;
 mod writing;
 
@@ -16,6 +17,8 @@ pub use writing::CellChanges;
 pub struct Table {
     pub path: PathBuf,
     pub headings: Vec<String>,
+    /// The [`letters_and_digits`] of each heading. For a Moodle worksheet they are in English.
+    plain_headings: Vec<String>,
     /// The rows below the headings, without the empty ones.
     pub rows: Vec<Row>,
     /// The whole file, decoded but otherwise as it was.
@@ -37,9 +40,9 @@ impl Table {
     /// Returns the column of the first of these [`letters_and_digits`] headings that the table has.
     pub fn column(&self, headings: &[&str]) -> Option<usize> {
         headings.iter().find_map(|wanted| {
-            self.headings
+            self.plain_headings
                 .iter()
-                .position(|heading| letters_and_digits(heading) == *wanted)
+                .position(|heading| heading == wanted)
         })
     }
 

@@ -1,14 +1,23 @@
 //! Fills in an LMS's gradebook, and zips the feedback for upload.
 
+mod feedback_zip;
+
 use std::path::{Path, PathBuf};
 
-use super::{Listener, SavedResults, saving};
-use crate::marking::gradebook::{self, ExportOptions};
+use super::{Event, Listener, SavedResults, saving};
+use crate::marking::gradebook::{self, ExportOptions, MoodleRecipients};
 use crate::marking::{adjust, store};
-use crate::model::results::{Assignment, GradedSubmission, Results};
-use crate::report::html;
+use crate::model::points::Points;
+use crate::model::results::{Assignment, GradedSubmission, Lms, Results};
 use crate::support::error::Error;
 use crate::support::files;
+pub use feedback_zip::{ExportedFeedback, remove_outdated_feedback};
+
+/// The folder in the results folder that is written to, unless the user names another.
+const DEFAULT_FOLDER: &str = "export";
+
+const MOODLE_WITHOUT_WORKSHEET: &str = "if this work is by groups, Moodle would give the feedback \
+    to the wrong students; in that case, export again with the grading worksheet";
 
 pub struct ExportRequest<'a> {
     pub saved: SavedResults,
@@ -29,25 +38,34 @@ pub struct ExportedGradebook {
     /// The heading of the column that was filled in.
     pub column: String,
     pub mark_count: usize,
+    /// What the marks are out of, if the file does not say what the column is out of.
+    pub unchecked_max: Option<Points>,
+    recipients: MoodleRecipients,
     /// Each remark for the instructor, with the students whom it is about.
     pub remarks: Vec<(&'static str, Vec<String>)>,
 }
 
-pub struct ExportedFeedback {
-    pub path: PathBuf,
-    pub student_count: usize,
-    /// The students who have no feedback in it, because their mark is pending or they are ungraded.
-    pub left_out: Vec<String>,
-}
-
 pub fn export(request: &ExportRequest<'_>, listener: &dyn Listener) -> Result<Exported, Error> {
     let saved = &request.saved;
-    let (_locked_store, mut results) = saved.open()?;
+    let (_locked_store, mut results) = match saved.open() {
+        Ok((store, results)) => (Some(store), results),
+        // A folder that cannot be written to cannot be locked either, but it can still be read.
+        Err(Error::Fault(_)) if is_read_only(&saved.folder) => {
+            if request.out_folder.is_none() {
+                return Err(Error::input(
+                    format!("{} cannot be written to", saved.folder.display()),
+                    "choose another folder with --out",
+                ));
+            }
+            (None, store::read_folder(&saved.folder)?)
+        }
+        Err(error) => return Err(error),
+    };
     apply_latest_marks(&mut results, saved, listener)?;
     let assignment = &results.assignments[saved.choose_assignment(&results, None)?];
     let folder = match request.out_folder {
         Some(folder) => folder.to_owned(),
-        None => saved.folder.join("export"),
+        None => saved.folder.join(DEFAULT_FOLDER),
     };
     let gradebook = request
         .gradebook
@@ -61,11 +79,22 @@ pub fn export(request: &ExportRequest<'_>, listener: &dyn Listener) -> Result<Ex
             )
         })
         .transpose()?;
-    let feedback = write_feedback(&results, assignment, &folder)?;
+    if gradebook.is_none() && assignment.lms == Some(Lms::Moodle) {
+        listener.on_event(Event::Notice(MOODLE_WITHOUT_WORKSHEET));
+    }
+    let recipients = match &gradebook {
+        Some(gradebook) => &gradebook.recipients,
+        None => &MoodleRecipients::new(),
+    };
+    let feedback = feedback_zip::write(&results, assignment, recipients, &folder)?;
     Ok(Exported {
         gradebook,
         feedback,
     })
+}
+
+fn is_read_only(folder: &Path) -> bool {
+    tempfile::tempfile_in(folder).is_err()
 }
 
 /// The marks file may have been edited, or pulled from a colleague, since the run.
@@ -113,46 +142,8 @@ fn write_gradebook(
         path,
         column: filled.column,
         mark_count: filled.count,
+        unchecked_max: filled.unchecked_max,
+        recipients: filled.recipients,
         remarks: filled.remarks,
     })
-}
-
-fn write_feedback(
-    results: &Results,
-    assignment: &Assignment,
-    folder: &Path,
-) -> Result<ExportedFeedback, Error> {
-    let mut pages = Vec::new();
-    let mut left_out = Vec::new();
-    for (graded, stored_name) in results.submissions.iter().zip(store::file_names(results)) {
-        let sheet = &graded.sheet;
-        if sheet.assignment != assignment.name {
-            continue;
-        }
-        if sheet.final_score().is_some() {
-            let page = html::for_student(results, sheet);
-            pages.push((page_name(graded, &stored_name), page.into_bytes()));
-        } else {
-            left_out.push(sheet.student.clone());
-        }
-    }
-    let path = folder.join("feedback.zip");
-    let student_count = pages.len();
-    files::write(&path, &files::zip_of(pages)?)?;
-    Ok(ExportedFeedback {
-        path,
-        student_count,
-        left_out,
-    })
-}
-
-/// Names a page so that the LMS takes it back. `stored_name` is `assignment/student`.
-fn page_name(graded: &GradedSubmission, stored_name: &str) -> String {
-    if let Some(prefix) = &graded.hand_in.return_prefix {
-        return format!("{prefix}feedback.html");
-    }
-    let student = stored_name
-        .split_once('/')
-        .map_or(stored_name, |(_, student)| student);
-    format!("{student}.html")
 }

@@ -345,6 +345,74 @@ fn brightspace() {
 }
 
 #[test]
+fn brightspace_with_the_day_first_and_a_number_in_the_name() {
+    let course = course_with_deadline();
+    let entries = [
+        (
+            "41-9 - 2030001 Twice - 31 January, 2030 905 PM/Main.java",
+            wrong_program(),
+        ),
+        (
+            "41-9 - 2030001 Twice - 01 February 2030 1005 AM/Main.java",
+            right_program(),
+        ),
+        (
+            "42-9 - Early Bird - Sept 3, 2029 905 PM - Main.java",
+            right_program(),
+        ),
+        (
+            "43-9 - Just Once - 02-01-2030 905 PM/Main.java",
+            right_program(),
+        ),
+    ];
+    assert_eq!(
+        grade_download(&course, &entries, ""),
+        ["Early Bird-42: 10", "Just Once-43: 10", "Twice-41: 9"]
+    );
+    course.write(
+        "unpacked/43-9 - Just Once - 01-02-2030 905 PM/Main.java",
+        wrong_program(),
+    );
+    let refused = course
+        .run("run unpacked --rubric rubrics/sum.toml")
+        .assert_status(2);
+    assert_says(
+        &refused.stderr,
+        &["`01-02-2030 905 PM`", "latest attempt is not known"],
+    );
+}
+
+#[test]
+fn a_blackboard_name_may_hold_a_nickname() {
+    let entries = [
+        (
+            "Lab_nick_attempt_2030-01-31-09-00-00_Main.java",
+            right_program(),
+        ),
+        (
+            "Lab_nick_attempt_2030-01-31-09-00-00.txt",
+            b"Name: Has (A) Nickname (nick)\n".to_vec(),
+        ),
+    ];
+    assert_eq!(
+        grade_download(&Course::with_sum_rubric(), &entries, ""),
+        ["Has (A) Nickname-nick: 10"]
+    );
+}
+
+#[test]
+fn one_folder_named_as_by_an_lms_does_not_leave_the_others_ungraded() {
+    let entries = [
+        ("plain/Main.java", right_program()),
+        ("x_1_assignsubmission_file/Main.java", wrong_program()),
+    ];
+    assert_eq!(
+        grade_download(&Course::with_sum_rubric(), &entries, ""),
+        ["plain: 10", "x_1_assignsubmission_file: 0"]
+    );
+}
+
+#[test]
 fn gradescope() {
     let course = course_with_deadline();
     let index = "submission_5:\n  :submitters:\n  - :name: Pair One\n    :sid: '007'\n  - :name: Pair Two\n    :email: two@example.com\n  :created_at: 2030-02-01 06:59:00.123456000 -08:00\n\

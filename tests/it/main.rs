@@ -11,6 +11,7 @@ mod data;
 mod docs;
 mod drawings;
 mod durability;
+mod exports;
 mod feedback;
 mod instructors;
 mod intake;

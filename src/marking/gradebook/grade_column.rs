@@ -42,10 +42,15 @@ pub fn find(
     assignment: &Assignment,
     chosen: Option<&str>,
 ) -> Result<usize, Error> {
-    let wanted_titles = match (chosen, lms) {
-        (Some(chosen), _) => vec![letters_and_digits(chosen)],
-        (None, Lms::Moodle) => vec!["grade".to_owned()],
-        (None, _) => vec![
+    if chosen.is_none()
+        && lms == Lms::Moodle
+        && let Some(column) = table.column(&["grade"])
+    {
+        return Ok(column);
+    }
+    let wanted_titles = match chosen {
+        Some(chosen) => vec![letters_and_digits(chosen)],
+        None => vec![
             letters_and_digits(&assignment.title),
             letters_and_digits(&assignment.name),
         ],
@@ -75,13 +80,21 @@ pub fn find(
     ))
 }
 
-/// Returns the [`letters_and_digits`] heading without the id or maximum that an LMS appends to it.
+/// Returns the [`letters_and_digits`] heading without the id, kind or maximum that an LMS adds.
 fn title_in_heading(heading: &str) -> String {
     static LMS_SUFFIX: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?i)(\(\d+\)|\[Total Pts.*|\|\d+|Points Grade.*)\s*$")
             .expect("the pattern is fixed")
     });
+    // Moodle's gradebook also has `(Percentage)` and `(Letter)` columns, which take no points.
+    static MOODLE_ITEM: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i)^\s*(?:Assignment:)?(?<title>.+)\(Real\)\s*$")
+            .expect("the pattern is fixed")
+    });
     let normalised: String = heading.nfkc().collect();
+    if let Some(fields) = MOODLE_ITEM.captures(&normalised) {
+        return letters_and_digits(&fields["title"]);
+    }
     letters_and_digits(&LMS_SUFFIX.replace(&normalised, ""))
 }
 

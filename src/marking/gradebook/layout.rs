@@ -9,7 +9,7 @@ use super::grade_column;
 use crate::model::points::Points;
 use crate::model::results::{Assignment, GradedSubmission, Lms};
 use crate::roster::people::{self, ID_HEADINGS, NAME_HEADINGS, Person};
-use crate::roster::spreadsheet::{self, Row, Table, letters_and_digits};
+use crate::roster::spreadsheet::{self, Row, Table, letters_and_digits, moodle_worksheet};
 use crate::support::error::Error;
 use crate::support::text;
 
@@ -44,7 +44,7 @@ impl Gradebook {
             if its headings are translated, name the grade's with --column";
         let table = Table::read(path, &known_headings, help)?;
 
-        let lms = detect_lms(&table);
+        let lms = detect_lms(&table, assignment.lms);
         let grade_column = grade_column::find(&table, lms, assignment, chosen_column)?;
         let mut people = Vec::new();
         let mut person_rows = Vec::new();
@@ -70,6 +70,14 @@ impl Gradebook {
         text::one_line(self.table.headings[self.grade_column].trim())
     }
 
+    /// Returns whether the column takes no points, or should have a maximum that cannot be read.
+    pub fn lacks_needed_max(&self) -> bool {
+        let table = &self.table;
+        let should_state_max =
+            !table.has_column("identifier") || table.column(&["maximumgrade", "scale"]).is_some();
+        self.lms == Lms::Moodle && should_state_max && self.stated_max.is_none()
+    }
+
     /// Returns the row of the person who has this index in `people`.
     pub fn row_of_person(&self, person: usize) -> &Row {
         &self.table.rows[self.person_rows[person]]
@@ -90,7 +98,7 @@ impl Gradebook {
     }
 }
 
-fn detect_lms(table: &Table) -> Lms {
+fn detect_lms(table: &Table, submissions_lms: Option<Lms>) -> Lms {
     let has_points_grade = table
         .headings
         .iter()
@@ -98,12 +106,17 @@ fn detect_lms(table: &Table) -> Lms {
     let has_english_headings = table
         .column(&[ID_HEADINGS, NAME_HEADINGS].concat())
         .is_some();
+    // In several languages, Moodle heads its identifiers `ID`, as Canvas does.
+    let is_translated_worksheet = submissions_lms == Some(Lms::Moodle)
+        && table.column(&["id"]) == Some(0)
+        && table.column(NAME_HEADINGS).is_none()
+        && moodle_worksheet::starts_with_identifiers(&table.rows);
     if has_points_grade
         || table.has_column("orgdefinedid")
         || table.has_column("endoflineindicator")
     {
         Lms::Brightspace
-    } else if table.has_column("identifier") || !has_english_headings {
+    } else if table.has_column("identifier") || !has_english_headings || is_translated_worksheet {
         Lms::Moodle
     } else if table.has_column("username") {
         Lms::Blackboard
@@ -129,9 +142,17 @@ fn is_points_possible_row(row: &Row) -> bool {
 
 fn person_in_row(table: &Table, row: &Row, lms: Lms, assignment: &Assignment) -> Person {
     let mut person = Person::from_row(table, row);
+    // In a translated worksheet that has lost some columns, the name is still the second.
+    let second_cell = row.cell(1);
+    if lms == Lms::Moodle
+        && !table.has_column("identifier")
+        && second_cell.contains(char::is_alphabetic)
+    {
+        person.names.push(second_cell.to_owned());
+    }
     // The gradebook's ids tell two students apart only if the submissions came from the same LMS.
     person.lms_id = if assignment.lms == Some(lms) {
-        lms_id_in_row(table, row, lms).map(str::to_lowercase)
+        lms_id_in_row(table, row, lms).map(people::normalise_id)
     } else {
         None
     };
@@ -154,7 +175,12 @@ fn lms_id_in_row<'a>(table: &Table, row: &'a Row, lms: Lms) -> Option<&'a str> {
 
 fn stated_max(table: &Table, lms: Lms, grade_column: usize) -> Option<Points> {
     let written = match lms {
-        Lms::Moodle => table.cell(table.rows.first()?, &["maximumgrade"])?,
+        Lms::Moodle => {
+            // Whatever the language, the maximum comes straight after the grade.
+            let after_grade = (!table.has_column("identifier")).then_some(grade_column + 1);
+            let column = table.column(&["maximumgrade"]).or(after_grade)?;
+            return moodle_worksheet::shared_number(&table.rows, column);
+        }
         Lms::Canvas => {
             let row = table.rows.iter().find(|row| is_points_possible_row(row))?;
             row.cell(grade_column)

@@ -50,6 +50,7 @@ fn check(cases: &[Case]) {
         let options = ExportOptions {
             column: case.column,
             scale: case.scale,
+            groups: None,
         };
         let class = sample_class();
         let (content, message) = match fill(file.path(), &assignment, &class.each_ref(), &options) {
@@ -135,6 +136,73 @@ fn which_column_is_filled_in_and_out_of_what() {
             ),
             phrase: r#"Moodle takes no grade", ["Bo Fable"]"#,
             ..Case::default()
+        },
+    ]);
+}
+
+#[test]
+fn ids_and_cells_as_spreadsheets_and_canvas_write_them() {
+    check(&[
+        Case {
+            rule: "an id that was saved as a decimal matches, and N/A stays",
+            lms: Some(Lms::Canvas),
+            gradebook: "Student,ID,Sum\nA,1.0,\nB,2.0,N/A\n",
+            filled: Some("Student,ID,Sum\nA,1.0,7.5\nB,2.0,N/A\n"),
+            phrase: r#"left so", ["Bo Fable"]"#,
+            ..Case::default()
+        },
+        Case {
+            rule: "a gradebook in which nothing can be filled in is refused",
+            lms: Some(Lms::Canvas),
+            gradebook: "Student,ID,Sum\nZ,9,\n",
+            phrase: "no mark could be filled in",
+            ..Case::default()
+        },
+    ]);
+}
+
+#[test]
+fn moodles_headings_and_maximum() {
+    check(&[
+        Case {
+            rule: "the gradebook's column of points is found among the item's others",
+            lms: Some(Lms::Moodle),
+            gradebook: "Name,Assignment: Sum (Percentage),Assignment: Sum (Real)\nAda Quill,-,-\n",
+            filled: Some(
+                "Name,Assignment: Sum (Percentage),Assignment: Sum (Real)\nAda Quill,-,7.5\n",
+            ),
+            phrase: "Not in the gradebook",
+            ..Case::default()
+        },
+        Case {
+            rule: "scaling needs a maximum",
+            scale: true,
+            gradebook: "Name,Sum\nAda Quill,\n",
+            phrase: "gives no maximum for `Sum`",
+            ..Case::default()
+        },
+        Case {
+            rule: "a maximum of nothing would scale every mark to nothing",
+            scale: true,
+            gradebook: "Student,ID,Sum\nPoints Possible,,0\nAda Quill,1,\n",
+            phrase: "gives no maximum for `Sum`",
+            ..Case::default()
+        },
+        Case {
+            rule: "an assignment that is graded on a scale takes no points",
+            lms: Some(Lms::Moodle),
+            gradebook: "Identifier,Grade,Scale\nP 1,,Good\n",
+            phrase: "grade the assignment in points",
+            ..Case::default()
+        },
+        Case {
+            rule: "in a translated worksheet that was cut down, the maximum follows the grade",
+            lms: Some(Lms::Moodle),
+            column: Some("Bewertung"),
+            scale: true,
+            gradebook: "ID;Person;Bewertung;Bestwertung\nT1;A;;20,00\n",
+            filled: Some("ID;Person;Bewertung;Bestwertung\nT1;A;15;20,00\n"),
+            phrase: "Not in the gradebook",
         },
     ]);
 }

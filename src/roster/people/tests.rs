@@ -38,6 +38,10 @@ fn any_id_matches_however_it_is_written() {
         ("Student\n'mo", &[ById(4)]),
         ("ID\n１０２", &[ById(1)]),
         ("Identifier\nParticipant 103", &[ById(2)]),
+        ("ID\n102.0", &[ById(1)]),
+        ("ID;Name\n102,00;", &[ById(1)]),
+        ("Identifier\n103.0", &[ById(2)]),
+        ("ID\n102.5", &[Nobody]),
         ("ID\n10", &[Nobody]),
     ]);
 }
@@ -75,6 +79,26 @@ fn ids_outrank_names() {
         ("ID,Name\n999,Ada Quill", &[ByName(0)]),
         ("Identifier,Name\nParticipant 999,Ada Quill", &[Nobody]),
     ]);
+}
+
+#[test]
+fn names_differ_unless_one_has_every_word_of_the_other() {
+    for (in_download, listed, differs) in [
+        ("quillada", "Quill, Ada", false),
+        ("Ada Quill", "Quill, Ada Mary", false),
+        ("Ada (Addy) Quill", "Quill, Addy", false),
+        ("fablezoe", "Fablé, Zoë", false),
+        ("fablzo", "Fablé, Zoë", false),
+        ("Ada Quill", "101", false),
+        ("Team Quill", "Ada Quill", true),
+        ("Bo Quill", "Ada Quill", true),
+        ("teamone", "Quill, Ada", true),
+        ("甲组", "乙丙", true),
+    ] {
+        let submitter = Person::student("key", Some(in_download), Some("101"), &[]);
+        let listed = Person::from_id_or_name(listed);
+        assert_eq!(submitter.is_named_unlike(&listed), differs, "{in_download}");
+    }
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use encoding_rs::Encoding;
 
-use super::{Row, Table, letters_and_digits};
+use super::{Row, Table, letters_and_digits, moodle_worksheet};
 use crate::support::error::Error;
 use crate::support::text;
 
@@ -56,6 +56,7 @@ impl Table {
         Ok(Self {
             path: path.to_owned(),
             headings: split.headings,
+            plain_headings: split.plain_headings,
             rows: split.rows,
             text,
             separator: split.separator,
@@ -70,6 +71,7 @@ struct CsvSplit {
     separator: u8,
     known_heading_count: usize,
     headings: Vec<String>,
+    plain_headings: Vec<String>,
     rows: Vec<Row>,
 }
 
@@ -78,14 +80,16 @@ impl CsvSplit {
     fn attempt(text: &str, separator: u8, known_headings: &[&str]) -> Option<Self> {
         let mut rows = split_into_rows(text, separator);
         let mut heading_row = None;
+        let mut plain_headings = Vec::new();
         let mut known_heading_count = 0;
         for (index, row) in rows.iter().take(MAX_HEADING_SEARCH_ROWS).enumerate() {
-            let is_known =
-                |cell: &&String| known_headings.contains(&letters_and_digits(cell).as_str());
-            let count = row.cells.iter().filter(is_known).count();
+            let plain = as_plain_headings(row, &rows[index + 1..]);
+            let is_known = |heading: &&String| known_headings.contains(&heading.as_str());
+            let count = plain.iter().filter(is_known).count();
             if count > known_heading_count {
                 heading_row = Some(index);
                 known_heading_count = count;
+                plain_headings = plain;
             }
         }
         let rows_below = rows.split_off(heading_row? + 1);
@@ -93,6 +97,7 @@ impl CsvSplit {
             separator,
             known_heading_count,
             headings: rows.pop()?.cells,
+            plain_headings,
             rows: rows_below,
         })
     }
@@ -111,6 +116,24 @@ impl CsvSplit {
         let has_unclosed_quote = written.matches('"').count() % 2 == 1;
         (has_unclosed_quote && written.contains(LINE_ENDS)).then_some(last)
     }
+}
+
+/// Returns the [`letters_and_digits`] of each cell, or its English for a translated worksheet.
+fn as_plain_headings(row: &Row, rows_below: &[Row]) -> Vec<String> {
+    let cells = row.cells.iter();
+    let mut plain: Vec<String> = cells.map(|cell| letters_and_digits(cell)).collect();
+    let is_english = plain.iter().any(|heading| heading == "maximumgrade");
+    // A student's row has rows like a worksheet's below it too.
+    let is_student = row.cell(0).ends_with(|c: char| c.is_ascii_digit());
+    if !is_english
+        && !is_student
+        && let Some(english) = moodle_worksheet::english_headings(rows_below, plain.len())
+    {
+        for (column, heading) in english {
+            heading.clone_into(&mut plain[column]);
+        }
+    }
+    plain
 }
 
 /// Returns the rows that are not empty.

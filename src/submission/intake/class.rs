@@ -140,6 +140,20 @@ impl Student {
         }
     }
 
+    /// Returns the files and folders that the submission is read from, unless it is inside a zip.
+    pub fn paths_on_disk(&self) -> Vec<&Path> {
+        match &self.origin {
+            Origin::Path(path) => vec![path],
+            Origin::Uploads(uploads) => uploads
+                .iter()
+                .filter_map(|upload| match &upload.storage {
+                    Storage::Disk(path) => Some(path.as_path()),
+                    _ => None,
+                })
+                .collect(),
+        }
+    }
+
     pub fn person(&self) -> Person {
         Person::student(
             &self.key,

@@ -2,10 +2,14 @@
 
 use std::path::Path;
 
+use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
 use super::class::{ClassSubmissions, Student};
-use crate::roster::people::{Directory, ID_HEADINGS, Match, NAME_HEADINGS, Person};
+use super::lms::dates;
+use crate::roster::people::{
+    self, Directory, GroupMatch, ID_HEADINGS, Match, NAME_HEADINGS, Person,
+};
 use crate::roster::spreadsheet::{Table, letters_and_digits};
 use crate::support::error::{Error, LocatedMistake};
 use crate::support::times;
@@ -23,20 +27,28 @@ const TIME_HEADINGS: &[&str] = &[
 
 impl ClassSubmissions {
     /// Notes who on the roster handed in nothing, and gives each of the others the roster's ids, by
-    /// which a gradebook may know them.
+    /// which a gradebook may know them. The work of a group counts for all of its members.
     pub fn apply_roster(&mut self, path: &Path) -> Result<(), Error> {
         let roster = read_roster(path)?;
         let students: Vec<Person> = self.students.iter().map(Student::person).collect();
-        let matches = Directory::new(&students).find_all(&roster);
-        for (person, found) in roster.iter().zip(matches) {
+        let (individuals, group_work) = self.separate_groups(&students, &roster);
+        let matches = Directory::new(&individuals).find_all(&roster);
+        for ((person, found), group) in roster.iter().zip(matches).zip(group_work) {
+            let name = person.display_name();
             match found {
+                _ if group.is_some() => {}
+                Match::ById(index) if students[index].is_named_unlike(person) => {
+                    let other = students[index].display_name();
+                    self.missing.push(format!(
+                        "{name} (perhaps: the same id is on the work of {other})"
+                    ));
+                }
                 Match::ById(index) | Match::ByName(index) => {
                     let aliases = &mut self.students[index].hand_in.aliases;
                     aliases.extend(person.ids.iter().cloned());
                 }
-                Match::Nobody => self.missing.push(person.display_name()),
+                Match::Nobody => self.missing.push(name),
                 Match::Ambiguous => {
-                    let name = person.display_name();
                     self.missing
                         .push(format!("{name} (perhaps: the name is not unique)"));
                 }
@@ -45,22 +57,44 @@ impl ClassSubmissions {
         Ok(())
     }
 
+    /// Returns `students` with nobody in the place of each group. It also returns, for each of the
+    /// `listed` people, the index in `students` of their group's work.
+    fn separate_groups(
+        &self,
+        students: &[Person],
+        listed: &[Person],
+    ) -> (Vec<Person>, Vec<Option<usize>>) {
+        let groups = people::find_groups(students, listed, self.lms);
+        let mut group_work = vec![None; listed.len()];
+        for (index, group) in groups.iter().enumerate() {
+            if let GroupMatch::Members(members) = group {
+                for member in members {
+                    group_work[*member] = Some(index);
+                }
+            }
+        }
+        (people::without_groups(students, &groups), group_work)
+    }
+
     /// Gives each student the latest time that the file has for them. Returns the names in the file
     /// that fit no student.
     pub fn apply_times(&mut self, path: &Path, zone: &TimeZone) -> Result<Vec<String>, Error> {
         let (table, time_column) = read_times_table(path)?;
         let students: Vec<Person> = self.students.iter().map(Student::person).collect();
-        let directory = Directory::new(&students);
+        let rows = table.rows.iter();
+        let listed: Vec<Person> = rows.map(|row| Person::from_row(&table, row)).collect();
+        let (individuals, group_work) = self.separate_groups(&students, &listed);
+        let directory = Directory::new(&individuals);
         let mut latest_times = vec![None; students.len()];
         let mut unmatched = Vec::new();
         let mut mistakes = Vec::new();
-        for row in &table.rows {
+        for ((row, person), group) in table.rows.iter().zip(&listed).zip(group_work) {
             let written = row.cell(time_column);
             if matches!(written, "" | "-") {
                 continue;
             }
-            let time = match times::parse(written, Some(zone)) {
-                Ok(time) => time.timestamp(),
+            let time = match parse_time(written, zone) {
+                Ok(time) => time,
                 Err(cause) => {
                     mistakes.push(LocatedMistake {
                         line: row.line,
@@ -70,8 +104,11 @@ impl ClassSubmissions {
                     continue;
                 }
             };
-            let person = Person::from_row(&table, row);
-            match directory.find(&person).index() {
+            let own_work = match directory.find(person) {
+                Match::ById(index) if students[index].is_named_unlike(person) => None,
+                found => found.index(),
+            };
+            match own_work.or(group) {
                 Some(index) => latest_times[index] = latest_times[index].max(Some(time)),
                 None => unmatched.push(person.display_name()),
             }
@@ -89,6 +126,13 @@ impl ClassSubmissions {
             })
         }
     }
+}
+
+/// Reads a time as a person writes it, or else as an LMS writes it in another language.
+fn parse_time(written: &str, zone: &TimeZone) -> Result<Timestamp, String> {
+    let translated = || dates::parse(written)?.to_zoned_datetime(zone.clone()).ok();
+    let time = times::parse(written, Some(zone)).or_else(|cause| translated().ok_or(cause))?;
+    Ok(time.timestamp())
 }
 
 fn read_roster(path: &Path) -> Result<Vec<Person>, Error> {

@@ -3,6 +3,7 @@
 mod blackboard;
 mod brightspace;
 mod canvas;
+pub mod dates;
 mod gradescope;
 mod moodle;
 
@@ -48,7 +49,7 @@ pub fn recognise(items: &[Item]) -> Result<Option<LmsDownload>, Error> {
         return gradescope::read(index, items).map(Some);
     }
     // Canvas comes last, because its names are the least distinctive.
-    Ok(by_names(Lms::Moodle, items, moodle::attribute)
+    let download = by_names(Lms::Moodle, items, moodle::attribute)
         .or_else(|| {
             let accounts = blackboard::accounts(items);
             by_names(Lms::Blackboard, items, |item| {
@@ -59,10 +60,19 @@ pub fn recognise(items: &[Item]) -> Result<Option<LmsDownload>, Error> {
         .or_else(|| {
             by_names(Lms::Canvas, items, canvas::attribute)
                 .filter(|download| canvas::is_plausible(items, download))
-        }))
+        });
+    if let Some(LmsDownload {
+        lms: Lms::Brightspace,
+        ..
+    }) = download
+    {
+        brightspace::require_ordered_attempts(items)?;
+    }
+    Ok(download)
 }
 
-/// Attributes each item by its name. Returns `None` if no name fits.
+/// Attributes each item by its name. Returns `None` unless most submissions are named in that way,
+/// so that one oddly named folder does not leave the rest of a class ungraded.
 fn by_names(
     lms: Lms,
     items: &[Item],
@@ -75,8 +85,16 @@ fn by_names(
             _ => Ownership::Students(Vec::from_iter(attribute(item))),
         })
         .collect();
-    let any_name_fits = ownership.iter().any(|owners| owners.first().is_some());
-    any_name_fits.then_some(LmsDownload { lms, ownership })
+    let mut fitting_count = 0;
+    let mut other_submission_count = 0;
+    for (item, owners) in items.iter().zip(&ownership) {
+        if owners.first().is_some() {
+            fitting_count += 1;
+        } else if item.may_be_submission() {
+            other_submission_count += 1;
+        }
+    }
+    (fitting_count > other_submission_count).then_some(LmsDownload { lms, ownership })
 }
 
 impl Ownership {

@@ -13,9 +13,10 @@ use crate::support::limits::MEGABYTE;
 static NAME: LazyLock<Regex> = LazyLock::new(|| {
     name_pattern(r"(?<prefix>.+?)_attempt_(?<time>\d{4}(?:-\d\d){5})(?:_(?<file>.+)|\.txt)")
 });
-/// A receipt starts with a line such as `Name: Ann Example (aexample)`.
+/// A receipt starts with a line such as `Name: Ann Example (aexample)`. The name may have
+/// brackets of its own, round a nickname.
 static RECEIPT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?m)\A[^:\n]+: *(?<name>.+?) *\((?<username>.+)\) *$")
+    Regex::new(r"(?m)\A[^:\n]+: *(?<name>.+?) *\((?<username>[^()\n]+)\) *$")
         .expect("the pattern is fixed")
 });
 

@@ -64,8 +64,5 @@ pub fn is_plausible(items: &[Item], download: &LmsDownload) -> bool {
         && attributed
             .windows(2)
             .all(|pair| pair[0].1.id == pair[1].1.id);
-    let possible_submissions = items.iter().filter(|item| item.may_be_submission()).count();
-    has_file
-        && !(all_are_archives && all_share_one_id)
-        && 2 * attributed.len() >= possible_submissions
+    has_file && !(all_are_archives && all_share_one_id)
 }

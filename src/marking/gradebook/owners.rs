@@ -1,0 +1,82 @@
+//! Works out which of a gradebook's people each submission belongs to.
+
+use std::path::Path;
+
+use crate::model::results::Lms;
+use crate::roster::people::{
+    self, Directory, GROUP_HEADINGS, GroupMatch, ID_HEADINGS, Match, NAME_HEADINGS, Person,
+};
+use crate::roster::spreadsheet::Table;
+use crate::support::error::Error;
+
+/// Whose work a submission is. A number is an index into the gradebook's people.
+pub enum Owners {
+    ById(usize),
+    ByName(usize),
+    Group(Vec<usize>),
+    /// This person has the submission's id, but another name.
+    NameDiffers(usize),
+    Ambiguous,
+    Nobody,
+}
+
+impl Owners {
+    /// Returns the people whose work it is known to be.
+    pub fn people(&self) -> &[usize] {
+        match self {
+            Self::ById(person) | Self::ByName(person) => std::slice::from_ref(person),
+            Self::Group(members) => members,
+            Self::NameDiffers(_) | Self::Ambiguous | Self::Nobody => &[],
+        }
+    }
+}
+
+/// Returns the owners of each submitter's work. `lms` is where the work came from.
+pub fn find(submitters: &[Person], people: &[Person], lms: Option<Lms>) -> Vec<Owners> {
+    let groups = people::find_groups(submitters, people, lms);
+    let individuals = people::without_groups(submitters, &groups);
+    let matches = Directory::new(people).find_all(&individuals);
+    let mut all_owners = Vec::new();
+    for ((submitter, group), found) in submitters.iter().zip(groups).zip(matches) {
+        all_owners.push(match (group, found) {
+            (GroupMatch::Members(members), _) => Owners::Group(members),
+            (GroupMatch::Ambiguous, _) | (_, Match::Ambiguous) => Owners::Ambiguous,
+            (_, Match::ById(person)) if submitter.is_named_unlike(&people[person]) => {
+                Owners::NameDiffers(person)
+            }
+            (_, Match::ById(person)) => Owners::ById(person),
+            (_, Match::ByName(person)) => Owners::ByName(person),
+            (_, Match::Nobody) => Owners::Nobody,
+        });
+    }
+    all_owners
+}
+
+/// Puts each of `people` in the group that the file at `path` gives them. Returns the names of the
+/// members in that file who are not exactly one of `people`.
+pub fn assign_groups(path: &Path, people: &mut [Person]) -> Result<Vec<String>, Error> {
+    let help = "give it a row for each student, with the columns `student` and `group`";
+    let known_headings = [ID_HEADINGS, NAME_HEADINGS, GROUP_HEADINGS].concat();
+    let table = Table::read(path, &known_headings, help)?;
+    if table.column(GROUP_HEADINGS).is_none() {
+        let problem = format!("{} has no column of groups", path.display());
+        return Err(Error::input(problem, help));
+    }
+    let members: Vec<Person> = table
+        .rows
+        .iter()
+        .map(|row| Person::from_row(&table, row))
+        .filter(|member| member.group.is_some())
+        .collect();
+    let matches = Directory::new(people).find_all(&members);
+    let mut unmatched = Vec::new();
+    for (member, found) in members.into_iter().zip(matches) {
+        match found.index() {
+            Some(index) if !member.is_named_unlike(&people[index]) => {
+                people[index].group = member.group;
+            }
+            _ => unmatched.push(member.display_name()),
+        }
+    }
+    Ok(unmatched)
+}

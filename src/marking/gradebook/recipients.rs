@@ -1,0 +1,45 @@
+//! Works out who in Moodle may be sent each submission's feedback. Moodle goes by the number in a
+//! file's name alone, and takes a group's number for that of a participant.
+
+use std::collections::BTreeMap;
+
+use super::layout::Gradebook;
+use super::owners::Owners;
+use crate::model::results::GradedSubmission;
+
+pub struct MoodleParticipant {
+    pub name: String,
+    pub number: String,
+}
+
+/// The people to send feedback to, for each student key whose number in the download must not be
+/// used. The list is empty if it is not known who they are.
+pub type MoodleRecipients = BTreeMap<String, Vec<MoodleParticipant>>;
+
+pub fn find(
+    gradebook: &Gradebook,
+    class: &[&GradedSubmission],
+    all_owners: &[Owners],
+) -> MoodleRecipients {
+    let is_group_work = all_owners
+        .iter()
+        .any(|owners| matches!(owners, Owners::Group(_)));
+    let participant = |index: &usize| {
+        let person = &gradebook.people[*index];
+        Some(MoodleParticipant {
+            name: person.display_name(),
+            number: person.lms_id.clone()?,
+        })
+    };
+    let mut recipients = MoodleRecipients::new();
+    for (graded, owners) in class.iter().zip(all_owners) {
+        let participants = match owners {
+            Owners::Group(members) => members.iter().filter_map(participant).collect(),
+            Owners::NameDiffers(_) => Vec::new(),
+            Owners::Ambiguous | Owners::Nobody if is_group_work => Vec::new(),
+            _ => continue,
+        };
+        recipients.insert(graded.sheet.student.clone(), participants);
+    }
+    recipients
+}
