@@ -105,6 +105,7 @@ pub fn apply_marks_and_save(
         return Ok(SaveOutcome::WholeClassKept);
     }
     store.save(&results.over(earlier))?;
+    super::export::remove_outdated_feedback(folder, listener);
     Ok(SaveOutcome::Saved { changes })
 }
 
