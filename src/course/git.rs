@@ -173,8 +173,10 @@ fn git_with_input(folder: &Path, args: &[&str], input: &[u8]) -> Result<Vec<u8>,
         .and_then(|()| stdin.rewind())
         .or_fault("write a temporary file")?;
     let mut command = Command::new("git");
-    // A student's folder may come with settings of its own, which must start no program.
+    // A student's folder may come with settings of its own, which must start no program. Nor
+    // may files that are laid out like a repository be taken for one, with rubrics of its own.
     command
+        .args(["-c", "safe.bareRepository=explicit"])
         .args(["-c", "core.fsmonitor=false", "--no-pager", "-C"])
         .arg(folder)
         .args(args)

@@ -2,7 +2,10 @@
 //! commit, and so does the choice of which ones, so that a pull request cannot raise its mark by
 //! editing or adding any.
 
-use std::path::{Path, PathBuf};
+mod misplaced;
+
+use std::collections::BTreeSet;
+use std::path::{Component, Path, PathBuf};
 
 use tempfile::TempDir;
 
@@ -17,6 +20,9 @@ use crate::support::files;
 use crate::workflows::Listener;
 use crate::workflows::grading::{self, ClassToGrade};
 
+/// No more links than this are followed in one path, since they may form a loop.
+const MAX_LINKS: usize = 40;
+
 pub struct BaseCommit {
     /// The commit as the user named it.
     name: String,
@@ -25,6 +31,12 @@ pub struct BaseCommit {
     copy: TempDir,
     /// The changed submissions as they were in the commit.
     earlier_classes: Vec<ClassToGrade>,
+    /// The paths that differ from the commit, from the top of the repository.
+    changed_files: BTreeSet<PathBuf>,
+    /// The changed files that look like work, but are in no submission.
+    misplaced_files: Vec<PathBuf>,
+    /// The folders that hold a folder for each student.
+    assignment_folders: Vec<PathBuf>,
 }
 
 impl BaseCommit {
@@ -35,20 +47,23 @@ impl BaseCommit {
         files::set_mode(copy.path(), 0o700).or_fault("make a temporary folder")?;
         let mut base = Self {
             name: name.to_owned(),
+            changed_files: commit.changed()?.into_iter().collect(),
+            misplaced_files: Vec::new(),
+            assignment_folders: Vec::new(),
             commit,
             copy,
             earlier_classes: Vec::new(),
         };
         let pairings = base.pairings(request)?;
-        let changed_files = base.commit.changed()?;
         let mut classes = Vec::new();
         for pairing in pairings {
+            base.assignment_folders.push(pairing.submissions.clone());
             let mut class =
                 ClassSubmissions::read(&pairing.submissions, &request.results_folder, None)?;
             class
                 .students
                 .retain(|student| match base.path_of(student) {
-                    Some(path) => changed_files.iter().any(|file| file.starts_with(&path)),
+                    Some(path) => base.has_changed(&path),
                     None => true,
                 });
             if class.students.is_empty() {
@@ -65,7 +80,45 @@ impl BaseCommit {
             });
             classes.push(ClassToGrade { rubric, class });
         }
+        base.misplaced_files = base.find_misplaced_files(request, &classes);
         Ok((base, classes))
+    }
+
+    /// Returns an error that names the changed work that is in no submission, if there is any.
+    pub fn misplaced_work(&self) -> Option<Error> {
+        let files = &self.misplaced_files;
+        (!files.is_empty()).then(|| misplaced::error(files, &self.assignment_folders))
+    }
+
+    fn find_misplaced_files(&self, request: &RunRequest, classes: &[ClassToGrade]) -> Vec<PathBuf> {
+        let students = classes.iter().flat_map(|each| &each.class.students);
+        let course_paths = request.rubric.iter().chain([&request.results_folder]);
+        let places = misplaced::KnownPlaces {
+            commit: &self.commit,
+            submissions: self.path_in_repository(&request.path).unwrap_or_default(),
+            graded: students
+                .flat_map(|student| self.files_of(student))
+                .collect(),
+            course_paths: course_paths
+                .filter_map(|path| self.path_in_repository(path))
+                .collect(),
+        };
+        places.misplaced(&self.changed_files)
+    }
+
+    /// Returns the files and folders of the repository that a student's submission is read from.
+    fn files_of(&self, student: &Student) -> Vec<PathBuf> {
+        student
+            .paths_on_disk()
+            .into_iter()
+            .filter_map(|path| self.path_in_repository(path))
+            .collect()
+    }
+
+    /// Returns whether a file at or below `path` differs from the commit.
+    fn has_changed(&self, path: &Path) -> bool {
+        let mut from_path = self.changed_files.range(path.to_owned()..);
+        from_path.next().is_some_and(|file| file.starts_with(path))
     }
 
     pub fn private_paths(&self) -> [PathBuf; 2] {
@@ -103,7 +156,7 @@ impl BaseCommit {
         };
         let rubric = match self.path_in_repository(named) {
             // A pull request cannot change a rubric that is outside the repository.
-            None => named.clone(),
+            None => self.follow_trusted_links(named),
             Some(path) => match path.parent() {
                 Some(folder) if self.has(&path) => {
                     self.copy_course(folder)?;
@@ -158,10 +211,48 @@ impl BaseCommit {
 
     /// Returns `path` from the top of the repository, or `None` if it is outside.
     fn path_in_repository(&self, path: &Path) -> Option<PathBuf> {
-        let real = files::resolve(path)
-            .or_else(|_| std::path::absolute(path))
-            .ok()?;
-        Some(real.strip_prefix(&self.commit.root).ok()?.to_owned())
+        let followed = self.follow_trusted_links(path);
+        Some(followed.strip_prefix(&self.commit.root).ok()?.to_owned())
+    }
+
+    /// Returns the absolute path that `path` leads to. A link that the pull request made or changed
+    /// is not followed, or it could choose which of the commit's files is the rubric.
+    fn follow_trusted_links(&self, path: &Path) -> PathBuf {
+        let mut links_left = MAX_LINKS;
+        let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        self.walk(PathBuf::new(), &absolute, &mut links_left)
+    }
+
+    /// Goes from the folder `reached` along `path`, one name at a time.
+    fn walk(&self, mut reached: PathBuf, path: &Path, links_left: &mut usize) -> PathBuf {
+        for component in path.components() {
+            match component {
+                Component::CurDir => continue,
+                Component::ParentDir => {
+                    reached.pop();
+                    continue;
+                }
+                _ => reached.push(component),
+            }
+            let inside = reached.strip_prefix(&self.commit.root).ok();
+            let is_changed = inside.is_some_and(|inside| {
+                let mut ancestors = inside.ancestors();
+                ancestors.any(|path| self.changed_files.contains(path))
+            });
+            match reached.read_link() {
+                Ok(target) if !is_changed && *links_left > 0 => {
+                    *links_left -= 1;
+                    reached.pop();
+                    reached = self.walk(reached, &target, links_left);
+                }
+                // Windows may have another spelling of the way to the repository.
+                Err(_) if inside.is_none() && reached.is_absolute() => {
+                    reached = files::resolve(&reached).unwrap_or(reached);
+                }
+                _ => {}
+            }
+        }
+        reached
     }
 
     /// Returns whether the commit has a file at or below `path`.
