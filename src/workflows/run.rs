@@ -67,8 +67,8 @@ pub fn plan<'a>(request: &'a RunRequest, listener: &dyn Listener) -> Result<Plan
             classes,
             marks,
             shard: None,
+            unpaired_folders: Vec::from_iter(base.misplaced_work()),
             base: Some(base),
-            unpaired_folders: Vec::new(),
         });
     }
     let marks = saving::read_marks(

@@ -109,6 +109,80 @@ fn a_pull_request_does_not_replace_the_results_of_the_whole_class() {
     assert_says(&course.read("whole/grades.csv"), &["idle"]);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_link_does_not_choose_the_rubric() {
+    let course = Course::with_sum_rubric();
+    let link = |target: &str, path: &str| {
+        std::os::unix::fs::symlink(target, course.path(path)).unwrap();
+    };
+    let easy = course
+        .read("rubrics/sum.toml")
+        .replace("\"12\\n\"", "\"3\"");
+    course
+        .write("rubrics/easy.toml", &easy)
+        .write("old/sum.toml", &easy);
+    link("rubrics/sum.toml", "current.toml");
+    for arguments in ["init -b main", "add .", "commit -m base"] {
+        git(&course, arguments);
+    }
+    course.write("submissions/sum/cheat/Main.java", program_printing("3"));
+    let outside = Course::empty();
+    outside.write("sum.toml", &easy);
+    let assert_graded_by_base = || {
+        for rubric in ["rubrics/sum.toml", "current.toml"] {
+            let command =
+                format!("run submissions/sum --rubric {rubric} --changed-since main --format json");
+            assert_eq!(course.run(&command).assert_status(0).marks("cheat"), "0");
+        }
+    };
+    for target in ["easy.toml", outside.path("sum.toml").to_str().unwrap()] {
+        std::fs::remove_file(course.path("rubrics/sum.toml")).unwrap();
+        link(target, "rubrics/sum.toml");
+        assert_graded_by_base();
+    }
+    std::fs::remove_dir_all(course.path("rubrics")).unwrap();
+    link("old", "rubrics");
+    assert_graded_by_base();
+}
+
+#[test]
+fn work_in_the_wrong_place_fails_and_is_named() {
+    for (folder, path) in [
+        ("submissions", "submissions/lost/Main.java"),
+        ("submissions", "submissions/summ/lost/Main.java"),
+        ("submissions", "submissions/sum/Main.java"),
+        ("submissions", "submissions/Main.java"),
+        ("submissions", "submission/sum/lost/Main.java"),
+        ("submissions", "Main.java"),
+        ("submissions/sum", "submissions/lost/Main.java"),
+    ] {
+        let course = course_on_a_new_branch();
+        course.write(path, program_printing("a + b"));
+        let result = course
+            .run(&format!("run {folder} --changed-since main"))
+            .assert_status(2);
+        assert_says(&result.stderr, &[path, "inside `submissions/sum`"]);
+    }
+}
+
+#[test]
+fn the_staffs_own_changes_are_not_misplaced_work() {
+    let course = course_on_a_new_branch();
+    for path in [
+        "submissions/README.md",
+        "submissions/next/.gitkeep",
+        "reference/next/Main.java",
+        "notes/week1.md",
+    ] {
+        course.write(path, "");
+    }
+    let result = course
+        .run("run submissions --changed-since main")
+        .assert_status(0);
+    assert_says(&result.stderr, &["No submission has changed"]);
+}
+
 #[test]
 fn a_shallow_clone_is_refused_with_advice() {
     let course = course_with_a_pull_request();
