@@ -233,6 +233,7 @@ fn classroom50_gets_no_score_above_its_maximum() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn classroom50s_script_writes_the_result_and_the_feedback() {
     let course = Course::with_sum_rubric();
     course.write("reference/sum/Main.java", program_printing("a + b"));

@@ -132,12 +132,13 @@ fn is_student_row(table: &Table, row: &Row, lms: Lms) -> bool {
     }
     match table.column(&["id"]) {
         Some(id_column) => !row.cell(id_column).is_empty(),
-        None => !is_points_possible_row(row),
+        None => !is_points_possible_row(table, row),
     }
 }
 
-fn is_points_possible_row(row: &Row) -> bool {
-    letters_and_digits(row.cell(0)) == "pointspossible"
+fn is_points_possible_row(table: &Table, row: &Row) -> bool {
+    let name_column = table.column(&["student"]).unwrap_or(0);
+    letters_and_digits(row.cell(name_column)) == "pointspossible"
 }
 
 fn person_in_row(table: &Table, row: &Row, lms: Lms, assignment: &Assignment) -> Person {
@@ -176,13 +177,21 @@ fn lms_id_in_row<'a>(table: &Table, row: &'a Row, lms: Lms) -> Option<&'a str> {
 fn stated_max(table: &Table, lms: Lms, grade_column: usize) -> Option<Points> {
     let written = match lms {
         Lms::Moodle => {
+            if let Some(column) = table.column(&["maximumgrade"]) {
+                let mut cells = table.rows.iter().map(|row| row.cell(column));
+                return cells.find_map(|cell| spreadsheet::parse_points(cell).ok());
+            }
+            if table.has_column("identifier") {
+                return None;
+            }
             // Whatever the language, the maximum comes straight after the grade.
-            let after_grade = (!table.has_column("identifier")).then_some(grade_column + 1);
-            let column = table.column(&["maximumgrade"]).or(after_grade)?;
-            return moodle_worksheet::shared_number(&table.rows, column);
+            return moodle_worksheet::shared_number(&table.rows, grade_column + 1);
         }
         Lms::Canvas => {
-            let row = table.rows.iter().find(|row| is_points_possible_row(row))?;
+            let row = table
+                .rows
+                .iter()
+                .find(|row| is_points_possible_row(table, row))?;
             row.cell(grade_column)
         }
         _ => max_in_heading(&table.headings[grade_column])?,

@@ -175,6 +175,19 @@ fn moodles_headings_and_maximum() {
             ..Case::default()
         },
         Case {
+            rule: "a row that someone added does not hide the maximum",
+            lms: Some(Lms::Moodle),
+            gradebook: "Identifier,Grade,Maximum Grade\nUnits,,points\nP 1,,20\n",
+            phrase: "`Grade` is out of 20",
+            ..Case::default()
+        },
+        Case {
+            rule: "Canvas's maximum is found even if the columns were moved",
+            gradebook: "Sum,ID,Student\n20,,Points Possible\n,1,A\n",
+            phrase: "`Sum` is out of 20",
+            ..Case::default()
+        },
+        Case {
             rule: "scaling needs a maximum",
             scale: true,
             gradebook: "Name,Sum\nAda Quill,\n",

@@ -156,7 +156,8 @@ fn is_real_person(person: &Person) -> bool {
 
 /// Returns the table, and the index of its column of times.
 fn read_times_table(path: &Path) -> Result<(Table, usize), Error> {
-    let help = "give it the columns `student` and `time`";
+    let help = "give it the columns `student` and `time`, or give Moodle's grading worksheet with \
+        its columns as they were downloaded";
     let student_headings = [ID_HEADINGS, NAME_HEADINGS].concat();
     let table = Table::read(path, &[&student_headings, TIME_HEADINGS].concat(), help)?;
     let no_column_of =
