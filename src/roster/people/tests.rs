@@ -92,6 +92,9 @@ fn names_differ_unless_one_has_every_word_of_the_other() {
         ("Ada Quill", "101", false),
         ("Team Quill", "Ada Quill", true),
         ("Bo Quill", "Ada Quill", true),
+        ("A", "Ada Quill", true),
+        ("Команда A", "Ada Quill", true),
+        ("Ada Quill", "Пример, Ada", true),
         ("teamone", "Quill, Ada", true),
         ("甲组", "乙丙", true),
     ] {
