@@ -103,7 +103,9 @@ fn difference_in_form(
         Some("Only letter case differs. Capital and small letters must match exactly.")
     } else if passes_with(ignore_spaces_and_blank_lines) {
         Some("Only white space differs: check the spaces and blank lines.")
-    } else if passes_with(|relaxed| relaxed.mode = Mode::Numeric) {
+    } else if passes_with(|relaxed| relaxed.mode = Mode::Numeric)
+        && !passes_with(|relaxed| relaxed.mode = Mode::Tokens)
+    {
         Some("The numbers are right but are written differently. Check the number of decimals.")
     } else if passes_with(allow_other_output) || contains_words(actual, expected.trim()) {
         Some(
@@ -127,9 +129,19 @@ fn allow_other_output(comparison: &mut Comparison) {
     comparison.anchored = false;
 }
 
-/// A text without letters does not count, since a wrong number can contain the right one.
+/// Returns whether `expected` is in `actual`, and is not part of a longer word or number there. A
+/// text without letters does not count, since a wrong answer can have the right number in it.
 fn contains_words(actual: &str, expected: &str) -> bool {
-    actual.contains(expected) && expected.contains(char::is_alphabetic)
+    let stands_alone = |start: usize| {
+        let after = &actual[start + expected.len()..];
+        let after = after.strip_prefix(['.', ',']).unwrap_or(after);
+        !actual[..start].ends_with(char::is_alphanumeric)
+            && !after.starts_with(char::is_alphanumeric)
+    };
+    expected.contains(char::is_alphabetic)
+        && actual
+            .match_indices(expected)
+            .any(|(start, _)| stands_alone(start))
 }
 
 fn has_digits_for_letters(expected: &str, actual: &str) -> bool {

@@ -40,6 +40,32 @@ fn white_space() {
 }
 
 #[test]
+fn part_of_a_longer_word_or_number_is_not_the_expected_text() {
+    for (expected, actual) in [
+        ("Owed: 1", "Coin: Owed: 10"),
+        ("Owed: 1", "Owed: 1.5"),
+        ("valid", "invalid"),
+    ] {
+        let advice = advice_on_output("python", "lines", expected, actual);
+        assert!(!advice.contains("is there"), "{actual}: {advice}");
+    }
+}
+
+#[test]
+fn a_prompt_on_the_answers_line_is_not_a_matter_of_decimals() {
+    let check = "kind = 'run'\ncontains = true\ncases = [{ expect = 'Owed: 1' }]";
+    let advice = advice_on("python", check, printed("Coin: Owed: 1"));
+    assert!(advice.contains("so is other text"), "{advice}");
+}
+
+#[test]
+fn a_line_that_select_drops_is_not_a_matter_of_white_space() {
+    let check = "kind = 'run'\nselect = 'Owed: \\d+'\ncases = [{ expect = 'Owed: 1' }]";
+    let advice = advice_on("python", check, printed("Coin: Owed: 1"));
+    assert!(advice.contains("so is other text"), "{advice}");
+}
+
+#[test]
 fn nearly_right_text() {
     let letter_case = "Only letter case differs. Capital and small letters must match exactly.";
     let other_text = "The expected text is there, but so is other text. Remove prompts, labels and
