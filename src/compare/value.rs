@@ -53,7 +53,7 @@ impl Comparison {
         match (expected, actual) {
             // A method that need return nothing may return what it likes.
             (Value::Void, _) => Ok(()),
-            (Value::List(a), Value::List(b)) if self.mode == Mode::AnyOrder => {
+            (Value::List(a), Value::List(b) | Value::Set(b)) if self.mode == Mode::AnyOrder => {
                 walk.in_any_order(singles(a), singles(b))
             }
             (Value::Text(_) | Value::Object(_), _) => {
@@ -193,7 +193,7 @@ impl<'a> Walk<'a> {
             }
             (Value::Float(a), Value::Int(b)) => tolerance.allows(*a, *b as f64),
             (Value::Float(a), Value::Float(b)) => tolerance.allows(*a, *b),
-            (Value::List(a), Value::List(b)) => {
+            (Value::List(a), Value::List(b) | Value::Set(b)) => {
                 let items = a.iter().zip(b);
                 pending.extend(items.map(|(expected, actual)| PartPair {
                     expected,
@@ -202,7 +202,7 @@ impl<'a> Walk<'a> {
                 }));
                 a.len() == b.len()
             }
-            (Value::List(a) | Value::Set(a), Value::List(b) | Value::Set(b)) => {
+            (Value::Set(a), Value::List(b) | Value::Set(b)) => {
                 return self.in_any_order(singles(a), singles(b));
             }
             (Value::Map { entries: a, .. }, Value::Map { entries: b, .. }) => {
@@ -259,7 +259,9 @@ impl<'a> Walk<'a> {
                     class: actual.class.clone(),
                 });
             };
-            let is_guess = by_name.is_none() || partner.type_name != field.type_name;
+            let is_guess = by_name.is_none()
+                || partner.type_name != field.type_name
+                || may_have_spare_room(field, expected);
             pending.push(PartPair {
                 expected: &field.value,
                 actual: &partner.value,
@@ -322,6 +324,16 @@ impl<'a> Walk<'a> {
         }
         Ok(())
     }
+}
+
+/// Returns whether `field` is an array that a count beside it says is only partly in use. How large
+/// it is, and what is left in the rest, is then the student's own choice.
+fn may_have_spare_room(field: &Field, holder: &Instance) -> bool {
+    let Value::List(items) = &field.value else {
+        return false;
+    };
+    let is_count = |other: &Field| matches!(other.value, Value::Int(count) if (-1..=items.len() as i64).contains(&count));
+    field.type_name.ends_with("[]") && holder.text.is_none() && holder.fields.iter().any(is_count)
 }
 
 /// Returns the one field of `actual` that can be `field` under another name, going by its type.

@@ -87,15 +87,18 @@ pub struct Variation {
     pub is_always_possible: bool,
     /// The pieces of source that make it likely, such as the name of a clock.
     pub signs: &'static [&'static str],
-    /// The pieces of source that show that random numbers are seeded from a clock of seconds.
-    pub clock_seed_signs: &'static [&'static str],
+    /// Returns whether a program's source has a sign that is more than one piece of text.
+    pub has_other_sign: fn(&str) -> bool,
+    /// Returns whether a program's source seeds random numbers from a clock of seconds.
+    pub seeds_from_the_clock: fn(&str) -> bool,
 }
 
 impl Variation {
     pub const UNKNOWN: Self = Self {
         is_always_possible: true,
         signs: &[],
-        clock_seed_signs: &[],
+        has_other_sign: |_| false,
+        seeds_from_the_clock: |_| false,
     };
 }
 

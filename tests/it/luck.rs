@@ -188,3 +188,17 @@ fn the_order_of_cases_the_jobs_and_the_cache_change_no_mark() {
         );
     }
 }
+
+#[test]
+fn a_seed_from_the_clock_is_flagged_however_it_is_written() {
+    let c = "#include <stdio.h>\n#include <stdlib.h>\n#include <time.h>\n\
+             int main(void) { time_t now = time (NULL); srand(now); printf(\"%d\", rand()); }";
+    let python = "import random,time\nrandom.seed(time.time())\nprint(random.random())\n";
+    let check = "kind = 'run'\ncases = [{ input = '', expect = '-1' }]";
+    for (language, file, source) in [("c", "main.c", c), ("python", "main.py", python)] {
+        Course::with_checks(&format!("language = '{language}'"), &[check])
+            .hand_in(&[("s", &[(file, source)])])
+            .grade()
+            .assert_flagged("s", "luck may decide");
+    }
+}

@@ -212,3 +212,71 @@ fn only_the_arguments_that_are_indexes_shift() {
         );
     }
 }
+
+#[test]
+fn a_to_string_that_the_answer_does_not_need_neither_hides_a_fault_nor_makes_one() {
+    let chain = |node_text: &str, chain_text: &str, last: u32| {
+        class_with(&format!(
+            "static class Node {{ int v; Node next; {node_text} }}
+             static class Chain {{ Node head = new Node(); String name; {chain_text} }}
+             static Chain ring() {{
+                 Chain chain = new Chain();
+                 chain.head.next = new Node();
+                 chain.head.next.v = {last};
+                 chain.head.next.next = chain.head;
+                 return chain;
+             }}"
+        ))
+    };
+    let text = |body: &str| format!("public String toString() {{ {body} }}");
+    let short = text("return \"\" + v;");
+    let endless = text("Node n = this; while (n != null) n = n.next; return \"\";");
+    let crashes = text("return name.toUpperCase();");
+    course_calling(&["W.ring()"], &chain(&short, "", 2))
+        .hand_in(&[
+            ("endless", &[("W.java", &chain(&endless, "", 2))]),
+            ("crashes", &[("W.java", &chain("", &crashes, 2))]),
+            ("wrong", &[("W.java", &chain(&short, "", 3))]),
+        ])
+        .grade()
+        .assert_marks("endless", "1")
+        .assert_marks("crashes", "1")
+        .assert_marks("wrong", "0");
+    course_calling(&["W.ring()"], &chain("", &text("return \"ring\";"), 2))
+        .hand_in(&[("crashes", &[("W.java", &chain("", &crashes, 2))])])
+        .grade()
+        .assert_told("crashes", "0", &["toString() throws NullPointerException"]);
+}
+
+#[test]
+fn order_counts_in_a_list_but_not_in_a_heap_and_spare_room_is_left_to_a_person() {
+    let members = |list: &str, heap: &str, capacity: u32| {
+        class_with(&format!(
+            "static Collection<Integer> sorted() {{ return {list}; }}
+             static Queue<Integer> heap() {{ return new PriorityQueue<>(List.of({heap})); }}
+             static class Pile {{ int[] data = new int[{capacity}]; int size; }}
+             static Pile pile() {{ return new Pile(); }}"
+        ))
+    };
+    let other = members("new LinkedHashSet<>(List.of(3, 1, 2))", "1, 3, 2", 16);
+    let calls = ["W.sorted()", "W.heap()", "W.pile()"];
+    course_calling(&calls, &members("List.of(1, 2, 3)", "1, 2, 3", 10))
+        .hand_in(&[("other", &[("W.java", &other)])])
+        .grade()
+        .assert_marks("other", "0 1 null");
+}
+
+#[test]
+fn floats_and_variable_arguments_go_where_javac_sends_them() {
+    let source = class_with(
+        "static int f(float x) { return 1; } static int f(double x) { return 2; }
+         static int g(double... xs) { return 2; } static int g(int... xs) { return 1; }
+         static int h(String... texts) { return texts == null ? 1 : 2; }",
+    );
+    let checks = ["W.f(1.5f)", "W.f(-1f)", "W.g()", "W.h(null)"]
+        .map(|call| format!("kind = 'call'\ncases = [{{ call = '{call}', expect = 1 }}]"));
+    Course::with_checks(JAVA, &checks.each_ref().map(String::as_str))
+        .hand_in(&[("s", &[("W.java", &source)])])
+        .grade()
+        .assert_marks("s", "1 1 1 1");
+}

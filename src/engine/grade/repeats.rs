@@ -11,7 +11,10 @@ const MAX_TIME: Duration = Duration::from_secs(2);
 /// Returns how many more runs the cases of one check are worth, going by the program's source.
 pub fn runs_worth_making(code: TestedCode<'_>) -> usize {
     let variation = variation_of(code);
-    if has_any(code, variation.signs) || seeds_from_the_clock(code) {
+    let source = source_of(code);
+    let has_sign = variation.signs.iter().any(|sign| source.contains(sign));
+    if has_sign || (variation.has_other_sign)(&source) || (variation.seeds_from_the_clock)(&source)
+    {
         16
     } else if variation.is_always_possible {
         4
@@ -22,18 +25,17 @@ pub fn runs_worth_making(code: TestedCode<'_>) -> usize {
 
 /// Such a program does the same all through one second, so running it again soon shows nothing.
 pub fn seeds_from_the_clock(code: TestedCode<'_>) -> bool {
-    has_any(code, variation_of(code).clock_seed_signs)
+    (variation_of(code).seeds_from_the_clock)(&source_of(code))
 }
 
 fn variation_of(code: TestedCode<'_>) -> &'static Variation {
     &code.project.language.features().variation
 }
 
-fn has_any(code: TestedCode<'_>, signs: &[&str]) -> bool {
+fn source_of(code: TestedCode<'_>) -> String {
     let files = code.project.files_of(code.files);
-    files
-        .iter()
-        .any(|file| signs.iter().any(|sign| file.text.contains(sign)))
+    let texts: Vec<&str> = files.iter().map(|file| &*file.text).collect();
+    texts.join("\n")
 }
 
 /// Goes round `cases` for so many `runs`, or until the time is up. Each case comes with the number

@@ -222,7 +222,8 @@ impl<'a, 'context> ReferenceRun<'a, 'context> {
                 || CaseResult::new(rules, prepared, again.clone()).passed;
             if !is_same {
                 let advice = "Look for the clock, for threads, for the order of a hash table, and for \
-                              random numbers that the grader cannot seed. If several answers are \
+                              random numbers that the grader cannot seed. Every field of a \
+                              returned object counts. If several answers are \
                               right, use `select`, `compare = \"any-order\"` or a `checker`.";
                 let mut finding =
                     Finding::new("It gave another answer when this case was run again.")

@@ -75,6 +75,13 @@ pub fn explain_failure(
 pub fn explain_unanswered(run: CaseRun<'_>, code: TestedCode<'_>) -> Finding {
     let finding = match (&run.rules.invocation, &run.observation.ending) {
         (Invocation::Run(_), Ending::Exited(_)) => no_output_file(run, false),
+        (Invocation::Call(_), Ending::Threw(_)) if run.is_past_setup() => {
+            let advice = "If the case is meant to throw that, name the exception in its `throws`.";
+            Finding {
+                advice: Some(advice.to_owned()),
+                ..endings::explain_case(run, None, code)
+            }
+        }
         _ => endings::explain_case(run, None, code),
     };
     Finding {

@@ -3,6 +3,9 @@
 mod blame;
 
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::includes::{self, IncludableFiles};
 use super::{crashes, memcheck, void_main};
@@ -33,7 +36,8 @@ pub const RECIPE: Recipe = Recipe {
             "fork(",
             "getpid",
         ],
-        clock_seed_signs: &["(time(", "( time(", ")time(", ") time(", "std::time("],
+        seeds_from_the_clock,
+        ..Variation::UNKNOWN
     },
     read_crash: crashes::read_crash,
     ..Recipe::PLAIN
@@ -304,4 +308,11 @@ fn may_lack_a_header(error: &CompileError) -> bool {
         "no matching function",
     ];
     SIGNS.iter().any(|sign| error.message.contains(sign))
+}
+
+fn seeds_from_the_clock(source: &str) -> bool {
+    static CLOCK: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\btime\s*\(").expect("the pattern is fixed"));
+    let seeds = ["srand", "seed", "mt19937", "random_engine"];
+    seeds.iter().any(|seed| source.contains(seed)) && CLOCK.is_match(source)
 }

@@ -77,10 +77,11 @@ pub static DEFINITION: Definition = Definition {
                 "Random::new",
                 "RandomGenerator",
                 "StdRandom",
+                "getInstanceStrong",
                 "toUnmodifiable",
                 "hashCode()",
             ],
-            clock_seed_signs: &[],
+            ..Variation::UNKNOWN
         },
         packages: Some(&packages::PACKAGES),
         self_test: Some(SelfTestProgram {

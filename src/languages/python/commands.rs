@@ -44,6 +44,9 @@ pub static RECIPE: Recipe = Recipe {
         is_always_possible: false,
         signs: &[
             "import time",
+            "time.time",
+            "perf_counter",
+            "monotonic",
             "from time",
             "datetime",
             "secrets",
@@ -56,9 +59,9 @@ pub static RECIPE: Recipe = Recipe {
             "numpy",
             "listdir",
             " id(",
-            "set(",
         ],
-        clock_seed_signs: &["seed(int(time"],
+        has_other_sign: may_have_a_set_of_objects,
+        seeds_from_the_clock: |source| source.contains("seed(") && source.contains("int(time"),
     },
     read_crash: read_traceback,
     ..Recipe::PLAIN
@@ -196,4 +199,12 @@ fn read_traceback(stderr: &str) -> Option<CrashReport> {
         frames,
     };
     Some(CrashReport { start, thrown })
+}
+
+/// The order of such a set follows the objects' addresses.
+fn may_have_a_set_of_objects(source: &str) -> bool {
+    static SET: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"set\(|(?:[=(\[]|\bin|\breturn)\s*\{[^:{}]+\}").expect("the pattern is fixed")
+    });
+    source.contains("class ") && SET.is_match(source)
 }

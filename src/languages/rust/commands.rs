@@ -45,7 +45,7 @@ pub static RECIPE: Recipe = Recipe {
             "thread",
             "unsafe",
         ],
-        clock_seed_signs: &[],
+        ..Variation::UNKNOWN
     },
     read_crash,
     ..Recipe::PLAIN

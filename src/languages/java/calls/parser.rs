@@ -278,8 +278,13 @@ fn type_name(tokens: &[Token<'_>]) -> Option<String> {
 fn number(text: &str) -> Option<Expression> {
     if let Some(digits) = text.strip_suffix(['L', 'l']) {
         digits.parse().ok().map(Expression::Long)
-    } else if text.contains(['.', 'e', 'E', 'f', 'F', 'd', 'D']) {
-        let digits = text.trim_end_matches(['f', 'F', 'd', 'D']);
+    } else if let Some(digits) = text.strip_suffix(['f', 'F']) {
+        Some(Expression::Cast {
+            type_name: "float".to_owned(),
+            value: Box::new(Expression::Double(digits.parse().ok()?)),
+        })
+    } else if text.contains(['.', 'e', 'E', 'd', 'D']) {
+        let digits = text.trim_end_matches(['d', 'D']);
         digits.parse().ok().map(Expression::Double)
     } else {
         text.parse().ok().map(Expression::Int)

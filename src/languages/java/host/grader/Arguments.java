@@ -60,11 +60,17 @@ final class Arguments {
             return false;
         }
         for (int i = 0; i < own.length; i++) {
-            if (!others[i].isAssignableFrom(own[i])) {
+            boolean isNarrower = own[i].isArray() && others[i].isArray()
+                    && widens(own[i].getComponentType(), others[i].getComponentType());
+            if (!others[i].isAssignableFrom(own[i]) && !isNarrower) {
                 return false;
             }
         }
         return true;
+    }
+
+    private static boolean widens(Class<?> from, Class<?> to) {
+        return from.isPrimitive() && to.isPrimitive() && rank(from) < rank(to) && rank(to) <= DOUBLE;
     }
 
     static List<Object> valuesOf(List<Typed> typed) {
@@ -113,7 +119,11 @@ final class Arguments {
     private static boolean isSpread(Executable member, List<Typed> values) {
         Class<?>[] types = member.getParameterTypes();
         int last = types.length - 1;
-        return member.isVarArgs() && values.size() >= last && (values.size() != types.length || !types[last].isInstance(values.get(last).value()));
+        if (!member.isVarArgs() || values.size() != types.length) {
+            return member.isVarArgs() && values.size() >= last;
+        }
+        Class<?> declared = values.get(last).type();
+        return declared != null && !types[last].isAssignableFrom(declared);
     }
 
     private static int cost(Executable member, List<Typed> values) {

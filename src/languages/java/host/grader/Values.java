@@ -8,10 +8,12 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.PriorityQueue;
 import java.util.Set;
 
 /** Writes what a method returned: the value, and then each object with fields that it refers to. */
@@ -19,26 +21,30 @@ final class Values {
     private static final int MAX_DEPTH = 16;
     private static final int MAX_BYTES = 4 << 20;
     private static final int MAX_TEXT = 1 << 20;
-    /** The texts of objects that are reached through fields may come to this many characters. */
-    private static final int MAX_INNER_TEXT = 1 << 18;
+    /** The texts that only stand beside content may come to this many characters. */
+    private static final int MAX_SPARE_TEXT = 1 << 18;
+    /** A double holds this many digits exactly. */
+    private static final int DOUBLE_DIGITS = 15;
 
     private final Message out;
     private final List<Object> instances = new ArrayList<>();
     private final Map<Object, Integer> indexes = new IdentityHashMap<>();
-    private int innerText;
+    /** The objects that printing the result would show. No other object's toString is called. */
+    private final Set<Object> shown = Collections.newSetFromMap(new IdentityHashMap<>());
+    private boolean isShowing = true;
+    private int spareText;
 
     private Values(Message out) {
         this.out = out;
     }
 
-    /** May run the submission's code, such as a {@code toString}, and throw what that throws. */
+    /** May run the submission's code, such as an iterator, and throw what that throws. */
     static Message write(Message out, Object value) {
         Values values = new Values(out);
         values.value(value, 0);
-        int outermost = values.instances.size();
         // The list grows as the fields of earlier objects are written.
         for (int index = 0; index < values.instances.size(); index++) {
-            values.instance(values.instances.get(index), index < outermost);
+            values.instance(values.instances.get(index));
         }
         return out;
     }
@@ -54,6 +60,8 @@ final class Values {
             out.tag(Tag.Value.CHAR).number(letter);
         } else if (value instanceof Number number && !isOwn(value.getClass())) {
             number(number);
+        } else if (isKnownByItsOwnFieldsOrText(value)) {
+            object(value);
         } else if (value instanceof CharSequence) {
             out.tag(Tag.Value.STRING).text(textOf(value));
         } else if (value instanceof Map<?, ?> map) {
@@ -62,10 +70,12 @@ final class Values {
                 keysAndValues.add(entry.getKey());
                 keysAndValues.add(entry.getValue());
             }
-            out.tag(Tag.Value.MAP_START).text(depth == 0 ? textOf(value) : innerTextOf(value));
+            out.tag(Tag.Value.MAP_START).text(depth == 0 ? textOf(value) : isShowing ? spareTextOf(value) : "");
             items(keysAndValues.toArray(), depth);
         } else if (value instanceof Collection<?> collection) {
-            out.tag(value instanceof Set ? Tag.Value.SET_START : Tag.Value.LIST_START);
+            // A heap's order depends on how it was filled.
+            boolean hasNoOrder = value instanceof Set || value instanceof PriorityQueue;
+            out.tag(hasNoOrder ? Tag.Value.SET_START : Tag.Value.LIST_START);
             items(collection.toArray(), depth);
         } else if (value.getClass().isArray()) {
             out.tag(Tag.Value.LIST_START);
@@ -75,8 +85,27 @@ final class Values {
         }
     }
 
+    /** A container that the program wrote may have unfinished methods that nobody asked to call. */
+    private boolean isKnownByItsOwnFieldsOrText(Object value) {
+        Class<?> base = value.getClass();
+        if (!isOwn(base) || base.isArray()) {
+            return false;
+        } else if (isShowing) {
+            return value instanceof Map && isOwn(toStringOf(base).getDeclaringClass());
+        }
+        while (isOwn(base)) {
+            base = base.getSuperclass();
+        }
+        return base == Object.class || Modifier.isAbstract(base.getModifiers());
+    }
+
+    private static boolean isWhole(BigDecimal decimal) {
+        return decimal.scale() == 0
+                || decimal.scale() > 0 && decimal.precision() > DOUBLE_DIGITS && decimal.stripTrailingZeros().scale() <= 0;
+    }
+
     private void number(Number number) {
-        if (number instanceof BigDecimal decimal && decimal.scale() == 0) {
+        if (number instanceof BigDecimal decimal && isWhole(decimal)) {
             number(decimal.toBigInteger());
         } else if (number instanceof BigInteger big && big.bitLength() >= Long.SIZE) {
             out.tag(Tag.Value.OBJECT).text(big.toString());
@@ -109,26 +138,41 @@ final class Values {
             if (known == null) {
                 instances.add(value);
             }
-        } else if (toStringOf(type).getDeclaringClass() == Object.class || value instanceof AutoCloseable) {
+            if (isShowing) {
+                shown.add(value);
+            }
+            return;
+        }
+        boolean hasText = toStringOf(type).getDeclaringClass() != Object.class && !(value instanceof AutoCloseable);
+        String text = hasText ? textOf(value) : "";
+        if (!hasText || text.startsWith(type.getName() + "@")) {
             out.tag(Tag.Value.OPAQUE).text(type.isHidden() ? "lambda" : type.getSimpleName());
         } else {
-            out.tag(Tag.Value.OBJECT).text(textOf(value));
+            out.tag(Tag.Value.OBJECT).text(text);
         }
     }
 
-    private void instance(Object value, boolean isOutermost) {
+    private void instance(Object value) {
         Class<?> type = value.getClass();
         Method toString = toStringOf(type);
-        boolean hasText = toString.getDeclaringClass() != Object.class;
+        boolean hasText = shown.contains(value) && toString.getDeclaringClass() != Object.class;
         // The method that Java makes for a record is final.
         boolean isMadeByJava = !isOwn(type) || type.isRecord() && Modifier.isFinal(toString.getModifiers());
-        String text = "";
-        if (hasText) {
-            text = isOutermost && !isMadeByJava ? textOf(value) : innerTextOf(value);
+        boolean hasOwnText = hasText && !isMadeByJava;
+        isShowing = hasText && isMadeByJava;
+        String text = isShowing ? spareTextOf(value) : "";
+        if (hasOwnText) {
+            try {
+                text = textOf(value);
+            } catch (RuntimeException | StackOverflowError e) {
+                // The fields may be all that is compared, so this is no failure yet.
+                text = "an object whose toString() throws " + e.getClass().getSimpleName();
+                hasOwnText = false;
+            }
         }
-        boolean hasUsableText = hasText && (isOutermost && !isMadeByJava || !text.isEmpty());
-        out.text(value instanceof Map.Entry && !isOwn(type) ? "Entry" : type.getSimpleName());
-        out.number(hasUsableText ? 1 : 0).number(hasUsableText && !isMadeByJava ? 1 : 0).text(text);
+        String name = (type.isAnonymousClass() ? type.getSuperclass() : type).getSimpleName();
+        out.text(value instanceof Map.Entry && !isOwn(type) ? "Entry" : name);
+        out.number(hasOwnText || !text.isEmpty() ? 1 : 0).number(hasOwnText ? 1 : 0).text(text);
         if (value instanceof Optional<?> optional) {
             out.number(1);
             field("value", Object.class, optional.orElse(null));
@@ -184,16 +228,16 @@ final class Values {
     }
 
     /** Nobody asked for this text, so it is empty if making it fails or costs too much. */
-    private String innerTextOf(Object value) {
-        if (innerText > MAX_INNER_TEXT) {
+    private String spareTextOf(Object value) {
+        if (spareText > MAX_SPARE_TEXT) {
             return "";
         }
         try {
             String text = textOf(value);
-            innerText += text.length();
+            spareText += text.length();
             return text;
         } catch (RuntimeException | StackOverflowError e) {
-            innerText = Integer.MAX_VALUE;
+            spareText = Integer.MAX_VALUE;
             return "";
         }
     }
