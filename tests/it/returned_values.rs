@@ -72,6 +72,7 @@ const WORD_CALLS: &[&str] = &[
     r#"W.counts("the cat and the hat")"#,
     r#"W.words("the cat and the hat")"#,
     r#"W.both("the cat and the hat")"#,
+    r#"W.counts("the cat and the hat").values()"#,
 ];
 
 #[test]
@@ -89,14 +90,14 @@ fn maps_and_sets_are_compared_by_content_from_a_rubric_and_from_a_pack() {
     ]);
     course
         .grade()
-        .assert_marks("trees", "1 1 1")
-        .assert_marks("double", "0 1 0");
+        .assert_marks("trees", "1 1 1 1")
+        .assert_marks("double", "0 1 0 0");
     course.run("pack a --out a.pack").assert_status(0);
     let from_pack = course
         .run("run a --rubric a.pack --format json --out from-pack")
         .assert_status(0);
-    assert_eq!(from_pack.marks("trees"), "1 1 1");
-    assert_eq!(from_pack.marks("double"), "0 1 0");
+    assert_eq!(from_pack.marks("trees"), "1 1 1 1");
+    assert_eq!(from_pack.marks("double"), "0 1 0 0");
 }
 
 #[test]

@@ -73,8 +73,9 @@ final class Values {
             out.tag(Tag.Value.MAP_START).text(depth == 0 ? textOf(value) : isShowing ? spareTextOf(value) : "");
             items(keysAndValues.toArray(), depth);
         } else if (value instanceof Collection<?> collection) {
-            // A heap's order depends on how it was filled.
-            boolean hasNoOrder = value instanceof Set || value instanceof PriorityQueue;
+            // The order of a heap, or of a hash table's values, is an accident of how it was filled.
+            boolean hasNoOrder = value instanceof Set || value instanceof PriorityQueue
+                    || value.getClass().getName().equals("java.util.HashMap$Values");
             out.tag(hasNoOrder ? Tag.Value.SET_START : Tag.Value.LIST_START);
             items(collection.toArray(), depth);
         } else if (value.getClass().isArray()) {
