@@ -1,20 +1,21 @@
 //! The compiled host, and the command line of each kind of JVM that runs it.
 
 mod build;
+mod folders;
 
 use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use super::Jdk;
 use crate::sandbox::{Launch, TMP};
 use crate::support::digest::Digest;
 use crate::support::error::{Fault, OrFault};
-use crate::support::files;
 use crate::support::limits::MEGABYTE;
 
 const JAR: &str = "host.jar";
-/// This file is written last, with the size and time of every other, so that a half-made or damaged
-/// folder is made again.
+/// This file is written last, with a stamp of every other, so that a half-made or damaged folder is
+/// made again.
 const COMPLETION_FILE: &str = "complete";
 
 /// The memory that a JVM needs beside its heap, for classes, compiled code and stacks.
@@ -68,31 +69,53 @@ pub struct Runtime {
     folder: PathBuf,
     /// What a JVM may read in the sandbox.
     readable: Vec<PathBuf>,
+    /// While this is open, no other grader removes the folder.
+    claim: Option<File>,
 }
 
 impl Runtime {
     /// Finds the host for this JDK under `store`, or builds it there.
     pub fn prepare(jdk: Jdk, store: &Path) -> Result<Self, Fault> {
         let attempt = format!("prepare the Java host in {}", store.display());
-        let name = Digest::of(&(jdk.identity(), build::host_sources(), FLAGS)).short();
-        let folder = std::path::absolute(store.join(format!("java-{name}"))).or_fault(&attempt)?;
+        let store = std::path::absolute(store).or_fault(&attempt)?;
+        let lock = folders::lock_store(&store).or_fault(&attempt)?;
+        let prepared = Self::find_or_build(&jdk, &store);
+        folders::prune(&store);
+        // Closing the file would not be enough if another thread had just forked.
+        let _ = lock.unlock();
+        prepared.or_fault(&attempt)
+    }
+
+    fn find_or_build(jdk: &Jdk, store: &Path) -> io::Result<Self> {
+        let mut copy_number = 0;
+        let mut runtime = loop {
+            let runtime = Self::in_store(jdk, store, copy_number);
+            if runtime.is_complete() {
+                break runtime;
+            }
+            if !folders::is_claimed(&runtime.folder) {
+                build::build(&runtime)?;
+                break runtime;
+            }
+            // Another grader may still be using the sound parts of this damaged copy.
+            copy_number += 1;
+        };
+        runtime.claim = Some(folders::claim(&runtime.folder)?);
+        Ok(runtime)
+    }
+
+    /// Describes one copy of the host for `jdk`, which may not have been built.
+    fn in_store(jdk: &Jdk, store: &Path, copy_number: u32) -> Self {
+        let hash = Digest::of(&(jdk.identity(), build::host_sources(), FLAGS, copy_number));
+        let folder = store.join(format!("{}{}", folders::PREFIX, hash.short()));
         let mut readable = jdk.readable();
         readable.push(folder.clone());
-        let runtime = Self {
-            jdk,
+        Self {
+            jdk: jdk.clone(),
             folder,
             readable,
-        };
-        if !runtime.is_complete() {
-            fs::create_dir_all(store).or_fault(&attempt)?;
-            let lock = File::create(store.join("java.lock")).or_fault(&attempt)?;
-            lock.lock().or_fault(&attempt)?;
-            // Another run may have built it while this one waited for the lock.
-            if !runtime.is_complete() {
-                build::build(&runtime).or_fault(&attempt)?;
-            }
+            claim: None,
         }
-        Ok(runtime)
     }
 
     pub fn jar(&self) -> String {
@@ -146,7 +169,7 @@ impl Runtime {
         let archives = [Role::Compiler, Role::SharedCases, Role::Drawing].map(Role::archive);
         let names = std::iter::once(JAR).chain(archives);
         let stamps: Vec<String> = names
-            .map(|name| files::size_and_time(&self.folder.join(name)))
+            .map(|name| folders::stamp(&self.folder.join(name)))
             .collect();
         stamps.join("\n")
     }
