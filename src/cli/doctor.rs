@@ -34,7 +34,7 @@ impl DoctorCommand {
             self_test_section(&diagnosis)
         ))?;
         Ok(match &diagnosis.self_test {
-            Ok(promises) => ExitStatus::fell_short_if(promises.iter().any(|tested| !tested.holds)),
+            Ok(test) => ExitStatus::fell_short_if(test.promises.iter().any(|tested| !tested.holds)),
             Err(_) => ExitStatus::Fault,
         })
     }
@@ -88,8 +88,9 @@ fn self_test_section(diagnosis: &Diagnosis) -> String {
     let level = diagnosis.tested_level;
     let mut section = format!("{BOLD}Self-test at the level {level}{BOLD:#}\n");
     match &diagnosis.self_test {
-        Ok(promises) => {
-            for tested in promises {
+        Ok(test) => {
+            section += &format!("  The test is a {} program.\n", test.language);
+            for tested in &test.promises {
                 let status = if tested.holds {
                     Status::Passed
                 } else {

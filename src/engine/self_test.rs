@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::GradingContext;
 use super::instructor_program::{self, ProgramFailure};
 use super::runner::SubmissionRunner;
+use crate::languages::features::SelfTestProgram;
 use crate::languages::{self, Language};
 use crate::model::observation::{Action, Ending, Observation, Request};
 use crate::rubric::{BuiltProgram, InstructorProgram};
@@ -19,7 +20,15 @@ pub struct TestedPromise {
     pub holds: bool,
 }
 
-pub fn run(context: &GradingContext) -> Result<Vec<TestedPromise>, Fault> {
+pub struct SelfTest {
+    /// The title of the language that the program was in.
+    pub language: &'static str,
+    pub promises: Vec<TestedPromise>,
+}
+
+pub fn run(context: &GradingContext) -> Result<SelfTest, Fault> {
+    let (language, program) = choose_program(context)?;
+    let title = language.title();
     let attempt = "set the self-test up";
     let folder = tempfile::tempdir().or_fault(attempt)?;
     files::set_mode(folder.path(), 0o700).or_fault(attempt)?;
@@ -30,7 +39,7 @@ pub fn run(context: &GradingContext) -> Result<Vec<TestedPromise>, Fault> {
     let port = listener.local_addr().or_fault(attempt)?.port();
 
     let mut runner = SubmissionRunner::new(context);
-    let built = build_program(&mut runner)?;
+    let built = build_program(&mut runner, language, program)?;
     let limits = Limits {
         cpu: Duration::from_secs(1),
         ..Limits::default()
@@ -71,17 +80,34 @@ pub fn run(context: &GradingContext) -> Result<Vec<TestedPromise>, Fault> {
             try_action("loop", "")?.was_stopped(),
         ),
     ];
-    Ok(outcomes
-        .map(|(promise, holds)| TestedPromise { promise, holds })
-        .into())
+    let promises = outcomes.map(|(promise, holds)| TestedPromise { promise, holds });
+    Ok(SelfTest {
+        language: title,
+        promises: promises.into(),
+    })
 }
 
-/// Builds the self-test of the first language that has one.
-fn build_program(runner: &mut SubmissionRunner<'_>) -> Result<BuiltProgram, Fault> {
-    let (definition, program) = languages::built_in()
-        .find_map(|language| Some((language, language.features.self_test.as_ref()?)))
-        .ok_or_else(|| Fault("no language has a self-test".to_owned()))?;
-    let language = Language::with_defaults(definition);
+/// Returns the self-test of the first language that has one and whose tools are installed.
+fn choose_program(context: &GradingContext) -> Result<(Language, &'static SelfTestProgram), Fault> {
+    for definition in languages::built_in() {
+        let language = Language::with_defaults(definition);
+        if let Some(program) = &definition.features.self_test
+            && context.installation(&language).is_ok()
+        {
+            return Ok((language, program));
+        }
+    }
+    let titles = languages::titles_where(|language| language.features.self_test.is_some());
+    Err(Fault(format!(
+        "it needs the tools of {titles}. Install one of them, as described above."
+    )))
+}
+
+fn build_program(
+    runner: &mut SubmissionRunner<'_>,
+    language: Language,
+    program: &SelfTestProgram,
+) -> Result<BuiltProgram, Fault> {
     let source = language.parse(program.file_name.to_owned(), program.source.to_owned());
     let limits = Limits::for_tools(Duration::from_secs(30));
     instructor_program::build(runner, &InstructorProgram { source, language }, limits).map_err(

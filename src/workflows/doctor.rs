@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::sandboxing::Trust;
 use super::{Listener, RunSettings};
 use crate::engine;
-use crate::engine::self_test::{self, TestedPromise};
+use crate::engine::self_test::{self, SelfTest};
 use crate::languages::toolchain::Installation;
 use crate::languages::{self, Language};
 use crate::model::sandbox_level::SandboxLevel;
@@ -19,7 +19,7 @@ pub struct Diagnosis {
     pub levels: Vec<(SandboxLevel, Result<(), Fault>)>,
     /// The level that the self-test ran at.
     pub tested_level: SandboxLevel,
-    pub self_test: Result<Vec<TestedPromise>, Fault>,
+    pub self_test: Result<SelfTest, Fault>,
     pub cache_folder: Option<PathBuf>,
 }
 

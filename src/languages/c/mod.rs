@@ -5,7 +5,7 @@ mod grammar;
 use super::advice::NoAdvice;
 use super::c_family::{self, Compiler, Dialect};
 use super::command::{self, CommandToolchain, ModuleSyntax, Recipe};
-use super::features::Features;
+use super::features::{Features, SelfTestProgram};
 use super::{BuildStyle, Definition};
 
 pub static DEFINITION: Definition = Definition {
@@ -20,7 +20,13 @@ pub static DEFINITION: Definition = Definition {
     new_syntax: |endings, _| ModuleSyntax::shared(Some(&grammar::C), endings),
     new_toolchain: || CommandToolchain::boxed(vec![&RECIPE]),
     advice: &NoAdvice,
-    features: Features::of_recipe(&RECIPE),
+    features: Features {
+        self_test: Some(SelfTestProgram {
+            file_name: "self_test.c",
+            source: include_str!("self_test.c"),
+        }),
+        ..Features::of_recipe(&RECIPE)
+    },
 };
 
 static RECIPE: Recipe = Recipe {

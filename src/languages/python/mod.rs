@@ -6,7 +6,7 @@ mod grammar;
 mod imports;
 
 use super::command::{self, CommandToolchain, ModuleSyntax};
-use super::features::Features;
+use super::features::{Features, SelfTestProgram};
 use super::{BuildStyle, Definition};
 use commands::RECIPE;
 
@@ -22,5 +22,11 @@ pub static DEFINITION: Definition = Definition {
     new_syntax: |endings, _| ModuleSyntax::shared(Some(&grammar::PYTHON), endings),
     new_toolchain: || CommandToolchain::boxed(vec![&RECIPE]),
     advice: &advice::PythonAdvice,
-    features: Features::of_recipe(&RECIPE),
+    features: Features {
+        self_test: Some(SelfTestProgram {
+            file_name: "self_test.py",
+            source: include_str!("support/self_test.py"),
+        }),
+        ..Features::of_recipe(&RECIPE)
+    },
 };

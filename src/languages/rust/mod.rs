@@ -8,7 +8,7 @@ mod modules;
 
 use super::advice::NoAdvice;
 use super::command::{self, CommandToolchain, ModuleSyntax};
-use super::features::Features;
+use super::features::{Features, SelfTestProgram};
 use super::{BuildStyle, Definition};
 use commands::RECIPE;
 
@@ -24,5 +24,11 @@ pub static DEFINITION: Definition = Definition {
     new_syntax: |endings, _| ModuleSyntax::shared(Some(&grammar::RUST), endings),
     new_toolchain: || CommandToolchain::boxed(vec![&RECIPE]),
     advice: &NoAdvice,
-    features: Features::of_recipe(&RECIPE),
+    features: Features {
+        self_test: Some(SelfTestProgram {
+            file_name: "self_test.rs",
+            source: include_str!("support/self_test.rs"),
+        }),
+        ..Features::of_recipe(&RECIPE)
+    },
 };
