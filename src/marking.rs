@@ -4,5 +4,6 @@
 pub mod adjust;
 pub mod gradebook;
 pub mod marks;
+pub mod overlay;
 pub mod shards;
 pub mod store;

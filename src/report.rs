@@ -11,7 +11,7 @@ pub mod table;
 use anstyle::{AnsiColor, Style};
 
 use crate::model::points::Points;
-use crate::model::results::{Assignment, GradedSubmission, Results, ScoreSheet};
+use crate::model::results::{GradedSubmission, Results, ScoreSheet};
 use crate::model::sandbox_level::SandboxLevel;
 
 pub const BOLD: Style = Style::new().bold();
@@ -64,8 +64,24 @@ fn mean_score(class: &[&GradedSubmission]) -> Option<Points> {
 
 /// Returns a line that names the grader, toolchain, rubric and sandbox that produced the scores.
 pub fn provenance(results: &Results, assignment: &str) -> String {
-    let toolchain_and_rubric = match find_assignment(results, assignment) {
-        Some(found) => format!("{}, rubric {}, ", found.toolchain, found.rubric_hash),
+    let found = results.assignment(assignment);
+    describe_tools(
+        results,
+        found.map(|found| (&*found.toolchain, &*found.rubric_hash)),
+    )
+}
+
+/// Returns the [`provenance`] of one sheet, which is not its assignment's if the sheet is stale.
+pub fn sheet_provenance(results: &Results, sheet: &ScoreSheet) -> String {
+    match &sheet.stale {
+        Some(earlier) => describe_tools(results, Some((&earlier.toolchain, &earlier.rubric_hash))),
+        None => provenance(results, &sheet.assignment),
+    }
+}
+
+fn describe_tools(results: &Results, toolchain_and_rubric: Option<(&str, &str)>) -> String {
+    let toolchain_and_rubric = match toolchain_and_rubric {
+        Some((toolchain, rubric_hash)) => format!("{toolchain}, rubric {rubric_hash}, "),
         None => String::new(),
     };
     let caveat = if results.sandbox == SandboxLevel::Limits {
@@ -81,12 +97,6 @@ pub fn provenance(results: &Results, assignment: &str) -> String {
 
 /// Returns the title of the assignment with this name, or the name if the results lack it.
 pub fn title<'a>(results: &'a Results, assignment: &'a str) -> &'a str {
-    find_assignment(results, assignment).map_or(assignment, |found| &found.title)
-}
-
-fn find_assignment<'a>(results: &'a Results, name: &str) -> Option<&'a Assignment> {
-    results
-        .assignments
-        .iter()
-        .find(|assignment| assignment.name == name)
+    let found = results.assignment(assignment);
+    found.map_or(assignment, |found| &found.title)
 }

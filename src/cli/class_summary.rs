@@ -5,12 +5,16 @@ use std::path::Path;
 use super::ExitStatus;
 use super::output::OutputArgs;
 use super::terminal::print_status;
+use crate::marking::overlay::Absentees;
 use crate::report::ci::FolderLookup;
 use crate::report::table;
 use crate::support::error::Error;
 use crate::support::text;
 use crate::workflows::run::FinishedRun;
 use crate::workflows::{SaveOutcome, ScoreChange};
+
+/// Of the students who stay without being graded, at most this many are named.
+const MAX_NAMED_STUDENTS: usize = 10;
 
 /// The marks are shown even if they could not be saved.
 pub fn print(
@@ -34,13 +38,49 @@ fn describe_save(outcome: &SaveOutcome, folder: &Path) -> String {
              --out.",
             folder.display()
         ),
-        SaveOutcome::Saved { changes } => format!(
-            "{}\nSaved the marks and feedback in {}. Open {} to see the class.",
+        SaveOutcome::Saved { changes, absentees } => format!(
+            "{}{}\nSaved the marks and feedback in {}. Open {} to see the class.",
             changes.as_deref().map(describe_changes).unwrap_or_default(),
+            absentees.iter().map(describe_absentees).collect::<String>(),
             folder.display(),
             folder.join("report.html").display()
         ),
     }
+}
+
+fn describe_absentees(absentees: &Absentees) -> String {
+    let assignment = text::one_line(&absentees.assignment);
+    let mut description = String::new();
+    if !absentees.kept.is_empty() {
+        let students = names_or_count(&absentees.kept);
+        description += &format!("\nKept in {assignment} from earlier runs: {students}.");
+    }
+    if !absentees.stale.is_empty() {
+        description += &format!(
+            "\nKept in {assignment}, but stale because the rubric has changed: {}. Grade their \
+             folder or download again before you export.",
+            names_or_count(&absentees.stale)
+        );
+    }
+    if !absentees.dropped.is_empty() {
+        description += &format!(
+            "\nDropped from {assignment}, because they are not among these submissions: {}.",
+            names(&absentees.dropped)
+        );
+    }
+    description
+}
+
+fn names_or_count(students: &[String]) -> String {
+    if students.len() > MAX_NAMED_STUDENTS {
+        text::count(students.len(), "student")
+    } else {
+        names(students)
+    }
+}
+
+fn names(students: &[String]) -> String {
+    text::one_line(&text::list(students, "and"))
 }
 
 fn describe_changes(changes: &[ScoreChange]) -> String {

@@ -14,6 +14,9 @@ use crate::model::results::{
 use crate::support::text;
 use lateness::Lateness;
 
+const STALE: &str = "This result is stale: the rubric has changed since it was graded. Run \
+    `grader run` on its folder or download again.";
+
 /// Adjusts every submission. Returns a warning for each student who has marks for one of these
 /// assignments but no submission.
 pub fn apply(results: &mut Results, marks: &Marks) -> Vec<String> {
@@ -51,6 +54,14 @@ fn adjust_submission(graded: &mut GradedSubmission, assignment: &Assignment, mar
     remove_adjustments(graded);
     let sheet = &mut graded.sheet;
     let flags = &mut graded.flags;
+    let earlier_rubric = sheet.stale.clone();
+    let (caps, deadline) = match &earlier_rubric {
+        Some(rubric) => {
+            flags.push(marking_flag(None, STALE));
+            (&rubric.caps, &rubric.deadline)
+        }
+        None => (&assignment.caps, &assignment.deadline),
+    };
 
     for mark in marks {
         if is_for_earlier_work(mark, sheet) {
@@ -61,10 +72,10 @@ fn adjust_submission(graded: &mut GradedSubmission, assignment: &Assignment, mar
             apply_criterion_mark(sheet, id, mark, flags);
         }
     }
-    score::update_total(sheet, &assignment.caps);
+    score::update_total(sheet, caps);
 
     let total_mark = marks.iter().find(|mark| mark.criterion.is_none());
-    if let Some(deadline) = &assignment.deadline {
+    if let Some(deadline) = deadline {
         let extension = total_mark.and_then(|mark| mark.due.as_deref());
         let lateness = Lateness::of(&graded.hand_in, deadline, extension);
         lateness.charge(sheet, deadline);

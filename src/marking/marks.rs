@@ -4,7 +4,7 @@
 pub mod entry;
 mod toml_comments;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -41,10 +41,33 @@ pub struct Mark {
     pub work: Option<String>,
 }
 
+/// The assignment, the student and the criterion of a mark.
+type OwnedKey = (String, String, Option<String>);
+
 impl Mark {
     /// Returns what the mark is for. A file holds at most one mark for each key.
     pub fn key(&self) -> (&str, &str, Option<&str>) {
         (&self.assignment, &self.student, self.criterion.as_deref())
+    }
+
+    fn owned_key(&self) -> OwnedKey {
+        (
+            self.assignment.clone(),
+            self.student.clone(),
+            self.criterion.clone(),
+        )
+    }
+
+    /// Returns this mark, with the fields that only the `old` one has.
+    fn over(mut self, old: Self) -> Self {
+        // The old fingerprint stays too: a comment does not confirm that the points still fit.
+        if self.points.is_none() && old.points.is_some() {
+            self.points = old.points;
+            self.work = old.work;
+        }
+        self.comment = self.comment.or(old.comment);
+        self.due = self.due.or(old.due);
+        self
     }
 }
 
@@ -93,8 +116,17 @@ impl Marks {
     pub fn update(path: &Path, change: impl FnOnce(&mut Self)) -> Result<Self, Error> {
         let attempt = format!("save the marks in {}", path.display());
         fs::create_dir_all(files::parent(path)).or_fault(&attempt)?;
-        // The file itself is replaced, so its folder is locked instead, where a system allows that.
-        let _lock = lock_folder(files::parent(path));
+        // A link must go on leading to the marks, which other people may share.
+        let path = &if path.is_symlink() {
+            files::resolve(path).or_fault(&attempt)?
+        } else {
+            path.to_owned()
+        };
+        let lock_path = path.with_file_name(format!(".{}.lock", files::name(path)));
+        let _lock = lock(&lock_path).or_fault(&format!(
+            "lock {}, so no mark was recorded",
+            lock_path.display()
+        ))?;
         let old_source = read_source(path)?;
         let mut marks = Self::parse(&old_source, path)?;
         change(&mut marks);
@@ -105,18 +137,19 @@ impl Marks {
         Ok(marks)
     }
 
-    /// Adds a mark. It replaces any with the same key, but keeps the fields that only that one has.
-    pub fn record(&mut self, mut new: Mark) {
-        if let Some(old) = self.remove(&new) {
-            // The old fingerprint stays too: a comment does not confirm that the points still fit.
-            if new.points.is_none() && old.points.is_some() {
-                new.points = old.points;
-                new.work = old.work;
+    /// Adds marks. Each replaces any with the same key, but keeps the fields that only that one has.
+    pub fn record(&mut self, new_marks: impl IntoIterator<Item = Mark>) {
+        let mut index_by_key: BTreeMap<_, usize> =
+            self.all.iter().map(Mark::owned_key).zip(0..).collect();
+        for new in new_marks {
+            let index = *index_by_key
+                .entry(new.owned_key())
+                .or_insert(self.all.len());
+            match self.all.get_mut(index) {
+                Some(old) => *old = new.over(std::mem::take(old)),
+                None => self.all.push(new),
             }
-            new.comment = new.comment.or(old.comment);
-            new.due = new.due.or(old.due);
         }
-        self.all.push(new);
     }
 
     /// Removes and returns the mark that has the same key as `mark`.
@@ -160,10 +193,16 @@ fn syntax_error(cause: &toml::de::Error, source: &str, path: &Path) -> Error {
     )
 }
 
-fn lock_folder(folder: &Path) -> io::Result<File> {
-    let handle = File::open(folder)?;
-    handle.lock()?;
-    Ok(handle)
+/// The marks file itself is replaced, and not every system can lock a folder, so the lock is a file
+/// of its own.
+fn lock(path: &Path) -> io::Result<File> {
+    // A colleague's lock file may be one that this user can only read.
+    let file = match File::create(path) {
+        Err(_) if path.is_file() => File::open(path)?,
+        created => created?,
+    };
+    file.lock()?;
+    Ok(file)
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::str::FromStr;
 
-use crate::model::results::{Results, Shard};
+use crate::model::results::{Ledger, Results, Shard};
 use crate::submission::intake::class::ClassSubmissions;
 use crate::support::digest::Digest;
 use crate::support::error::Error;
@@ -91,6 +91,10 @@ pub fn merge(named_results: Vec<(String, Results)>) -> Result<Results, Error> {
 }
 
 fn take_shard(results: &mut Results, name: &str) -> Result<Shard, Error> {
+    // What each shard's folder remembers of its own runs is no part of the set-up.
+    for assignment in &mut results.assignments {
+        assignment.ledger = Ledger::default();
+    }
     results.shard.take().ok_or_else(|| {
         Error::input(
             format!("{name} is not a shard"),

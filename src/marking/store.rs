@@ -1,25 +1,26 @@
 //! Reads and writes the results folder. A run replaces its contents all at once or not at all.
 
 mod contents;
+mod staff_files;
+mod swap;
 
 use std::fs::{self, File};
-use std::io;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use crate::model::results::{Results, VERSION};
-use crate::support::error::{Error, OrFault};
-use crate::support::{files, text};
+use crate::model::results::{Results, VERSION, VERSION_WITH_STALE};
+use crate::support::error::{Error, Fault, OrFault};
+use crate::support::text;
 pub use contents::file_names;
 use contents::{GENERATED_NAMES, RESULTS_FILE};
+use swap::SwapFailure;
 
 /// The file that a run locks. It also shows that the grader made the folder.
 const LOCK_FILE: &str = ".grader-lock";
-/// The subfolder that new contents are written to.
-const PARTIAL_FOLDER: &str = ".grader-partial";
-/// The name that the subfolder is given once everything is in it.
-const COMPLETE_FOLDER: &str = ".grader-whole";
+/// What to do about a file that cannot be replaced.
+const UNBLOCK_HELP: &str = "Close any program that has a file there open, check that the folder \
+    can be written to and that the disk has room, and try again";
 
 /// A results folder that is locked against other runs.
 pub struct Store {
@@ -60,12 +61,16 @@ impl Store {
         fs::create_dir_all(folder).or_fault(&attempt)?;
         let lock = File::create(folder.join(LOCK_FILE)).or_fault(&attempt)?;
         lock.lock().or_fault(&attempt)?;
-        let store = Self {
+        swap::finish_interrupted(folder).map_err(|cause| {
+            let folder = folder.display();
+            Fault(format!(
+                "could not finish an interrupted save in {folder}: {cause}. {UNBLOCK_HELP}"
+            ))
+        })?;
+        Ok(Self {
             folder: folder.to_owned(),
             _lock: lock,
-        };
-        store.finish_saving().or_fault(&attempt)?;
-        Ok(store)
+        })
     }
 
     /// Returns the results that are already in the folder, if there are any.
@@ -76,42 +81,26 @@ impl Store {
         read_folder(&self.folder).map(Some)
     }
 
-    pub fn save(&self, results: &Results) -> Result<(), Error> {
-        let attempt = format!(
-            "save the results in {}; what was there is unchanged",
-            self.folder.display()
-        );
-        let partial = self.folder.join(PARTIAL_FOLDER);
-        let written = contents::write(&partial, results)
-            .and_then(|()| fs::rename(&partial, self.folder.join(COMPLETE_FOLDER)));
-        // This runs after a failure too, to remove what was written.
-        let finished = self.finish_saving();
-        Ok(written.and(finished).or_fault(&attempt)?)
-    }
-
-    /// Removes contents that were only partly written, and moves complete ones into place.
-    fn finish_saving(&self) -> io::Result<()> {
-        let partial = self.folder.join(PARTIAL_FOLDER);
-        if partial.exists() {
-            files::remove_tree(&partial)?;
-        }
-        let complete = self.folder.join(COMPLETE_FOLDER);
-        if !complete.exists() {
-            return Ok(());
-        }
-        for name in GENERATED_NAMES {
-            let new = complete.join(name);
-            // A run that was killed may have moved some already.
-            if !new.exists() {
-                continue;
-            }
-            let destination = self.folder.join(name);
-            if destination.is_dir() {
-                fs::rename(&destination, complete.join(format!("old-{name}")))?;
-            }
-            fs::rename(new, destination)?;
-        }
-        files::remove_tree(&complete)
+    /// Replaces the files that the grader wrote, and keeps those that people added.
+    pub fn save(&self, results: &Results) -> Result<(), Fault> {
+        let saved = swap::replace_contents(&self.folder, |new_folder| {
+            contents::write(new_folder, results)?;
+            staff_files::carry_over(&self.folder, new_folder)
+        });
+        saved.map_err(|failure| {
+            let (state, cause) = match failure {
+                SwapFailure::Unchanged(cause) => ("what was there is unchanged", cause),
+                SwapFailure::HalfDone(cause) => (
+                    "some files there are new and some are old, until the next command finishes \
+                     the save",
+                    cause,
+                ),
+            };
+            let folder = self.folder.display();
+            Fault(format!(
+                "could not save the results in {folder}; {state}: {cause}. {UNBLOCK_HELP}"
+            ))
+        })
     }
 }
 
@@ -141,10 +130,11 @@ pub fn read(path: &Path) -> Result<Results, Error> {
     };
     // The version is read first and by itself, since another format may have other fields.
     let Versioned { version } = serde_json::from_str(&json).map_err(to_error)?;
-    if version != VERSION {
+    if !(VERSION..=VERSION_WITH_STALE).contains(&version) {
         return Err(Error::input(
             format!(
-                "{} is in results format {version}, and this grader reads {VERSION}",
+                "{} is in results format {version}, and this grader reads up to \
+                 {VERSION_WITH_STALE}",
                 path.display()
             ),
             "upgrade the grader, or choose another folder with --out",

@@ -2,6 +2,7 @@
 //! added, but none renamed or removed.
 
 mod finding;
+mod ledger;
 mod staff;
 
 use std::collections::BTreeMap;
@@ -12,9 +13,13 @@ use serde::{Deserialize, Serialize};
 use crate::model::points::Points;
 use crate::model::sandbox_level::SandboxLevel;
 pub use finding::{DiffLine, DiffPart, DiffSide, Finding, LabelledText, SourceLocation};
+pub use ledger::{Delivery, Ledger};
 pub use staff::{Cap, CapCondition, Deadline, HandIn, LatePenalty, Lms, ManualMark, Shard};
 
 pub const VERSION: u32 = 1;
+/// The version of a saved file that holds a stale result, which an earlier release would take for
+/// a current one.
+pub const VERSION_WITH_STALE: u32 = 2;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Results {
@@ -43,35 +48,24 @@ impl Results {
             .map(|ungraded| ungraded.cause.as_str())
     }
 
-    /// Returns these results laid over `earlier` ones. Other assignments stay, and a fault of ours
-    /// does not wipe out the mark that a student already had.
-    pub fn over(&self, earlier: Self) -> Self {
-        let mut all = self.clone();
-        for assignment in earlier.assignments {
-            if !self.has_assignment(&assignment.name) {
-                all.assignments.push(assignment);
-            }
-        }
-        let faulted: Vec<usize> = (0..self.submissions.len())
-            .filter(|index| self.submissions[*index].has_fault())
-            .collect();
-        for old in earlier.submissions {
-            let is_same = |index: &&usize| self.submissions[**index].key() == old.key();
-            if !self.has_assignment(&old.sheet.assignment) {
-                all.submissions.push(old);
-            } else if let Some(index) = faulted.iter().find(is_same) {
-                all.submissions[*index].earlier = old.into_last_scored_sheet();
-            }
-        }
-        all.assignments.sort_by(|a, b| a.name.cmp(&b.name));
-        all.submissions.sort_by(|a, b| a.key().cmp(&b.key()));
-        all
+    pub fn assignment(&self, name: &str) -> Option<&Assignment> {
+        self.assignments.iter().find(|found| found.name == name)
     }
 
-    fn has_assignment(&self, name: &str) -> bool {
-        self.assignments
-            .iter()
-            .any(|assignment| assignment.name == name)
+    /// Returns the submissions by assignment and student.
+    pub fn submissions_by_key(&self) -> BTreeMap<(&str, &str), &GradedSubmission> {
+        let submissions = self.submissions.iter();
+        submissions.map(|graded| (graded.key(), graded)).collect()
+    }
+
+    /// Sets the version to the earliest that can hold these results.
+    pub fn update_version(&mut self) {
+        let mut submissions = self.submissions.iter();
+        self.version = if submissions.any(|graded| graded.sheet.stale.is_some()) {
+            VERSION_WITH_STALE
+        } else {
+            VERSION
+        };
     }
 }
 
@@ -91,6 +85,19 @@ pub struct Assignment {
     /// Where the download came from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lms: Option<Lms>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub caps: Vec<Cap>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub deadline: Option<Deadline>,
+    #[serde(skip)]
+    pub ledger: Ledger,
+}
+
+/// The rubric that a stale result was graded by. Its caps and due time still hold for that result.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct EarlierRubric {
+    pub rubric_hash: String,
+    pub toolchain: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub caps: Vec<Cap>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -130,14 +137,14 @@ impl GradedSubmission {
     }
 
     /// Returns whether the grader or the machine kept it from being graded.
-    fn has_fault(&self) -> bool {
+    pub fn has_fault(&self) -> bool {
         self.sheet
             .ungraded
             .as_ref()
             .is_some_and(|ungraded| !ungraded.refused)
     }
 
-    fn into_last_scored_sheet(self) -> Option<Box<ScoreSheet>> {
+    pub fn into_last_scored_sheet(self) -> Option<Box<ScoreSheet>> {
         if self.sheet.score.is_some() {
             Some(self.sheet.into())
         } else {
@@ -210,6 +217,9 @@ pub struct ScoreSheet {
     /// A fingerprint of the source that was graded.
     #[serde(default)]
     pub work: String,
+    /// This is present if the rubric has changed since, in a run that lacked this submission.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stale: Option<Box<EarlierRubric>>,
     /// The PNG files that its checks' pictures name.
     #[serde(skip)]
     pub pngs: BTreeMap<String, Arc<[u8]>>,
@@ -219,9 +229,9 @@ pub struct ScoreSheet {
 }
 
 impl ScoreSheet {
-    /// Returns the score, unless some of it is still to come.
+    /// Returns the score, unless some of it is still to come or it is stale.
     pub fn final_score(&self) -> Option<Points> {
-        if self.pending == Points::ZERO {
+        if self.pending == Points::ZERO && self.stale.is_none() {
             self.score
         } else {
             None

@@ -58,6 +58,8 @@ fn submission_row(
     let sheet = &graded.sheet;
     let status = if sheet.score.is_none() {
         "ungraded"
+    } else if sheet.stale.is_some() {
+        "stale"
     } else if sheet.pending > Points::ZERO {
         "pending"
     } else {

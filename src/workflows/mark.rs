@@ -1,12 +1,14 @@
 //! Records a person's marks, comments and extensions, and brings the saved results up to date.
 
-use std::path::PathBuf;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use super::{Event, Listener, SavedResults};
 use crate::marking::adjust;
 use crate::marking::marks::{Mark, Marks, entry};
 use crate::model::results::{Results, ScoreSheet};
-use crate::support::error::Error;
+use crate::support::error::{Error, Fault};
+use crate::support::text;
 
 /// A `student` is a name, an id, or a key of the results. A mark's own `assignment`, `student` and
 /// `work` are filled in from that.
@@ -32,25 +34,60 @@ pub fn change_marks(
 ) -> Result<Vec<ScoreSheet>, Error> {
     let (store, mut results) = saved.open()?;
     let addressed = address_marks(saved, change, &results)?;
-    let marks = Marks::update(&saved.marks_path(), |marks| {
+    let marks_path = saved.marks_path();
+    let marks = Marks::update(&marks_path, |marks| {
+        if let Some(warning) = warn_of_absent_marks(&results, marks, &marks_path) {
+            listener.on_event(Event::Notice(&warning));
+        }
+        if !matches!(change, MarkChange::Clear { .. }) {
+            return marks.record(addressed.iter().cloned());
+        }
         for mark in &addressed {
-            if !matches!(change, MarkChange::Clear { .. }) {
-                marks.record(mark.clone());
-            } else if marks.remove(mark).is_none() {
+            if marks.remove(mark).is_none() {
                 listener.on_event(Event::Notice("there was no such mark to clear"));
             }
         }
     })?;
     adjust::apply(&mut results, &marks);
-    store.save(&results)?;
+    store.save(&results).map_err(|fault| {
+        let path = marks_path.display();
+        Fault(format!(
+            "the change is recorded in {path}, but the grader {fault}"
+        ))
+    })?;
 
-    let is_marked = |sheet: &ScoreSheet| {
-        addressed
-            .iter()
-            .any(|mark| mark.assignment == sheet.assignment && mark.student == sheet.student)
-    };
-    let sheets = results.submissions.into_iter().map(|graded| graded.sheet);
-    Ok(sheets.filter(is_marked).collect())
+    let marked = submission_keys(&addressed);
+    let mut submissions = results.submissions;
+    submissions.retain(|graded| marked.contains(&graded.key()));
+    Ok(submissions.into_iter().map(|graded| graded.sheet).collect())
+}
+
+/// Names the students whose results hold a person's marks, but of whom the marks file has none.
+fn warn_of_absent_marks(results: &Results, marks: &Marks, path: &Path) -> Option<String> {
+    let in_file = submission_keys(&marks.all);
+    let students: Vec<&String> = results
+        .submissions
+        .iter()
+        .filter(|graded| graded.sheet.has_persons_marks() && !in_file.contains(&graded.key()))
+        .map(|graded| &graded.sheet.student)
+        .collect();
+    if students.is_empty() {
+        return None;
+    }
+    Some(format!(
+        "{} lacks the marks that people gave to {}, so those leave the results. If they are in \
+         another file, give this mark again and name that file with --marks",
+        path.display(),
+        text::one_line(&text::list(students, "and"))
+    ))
+}
+
+/// Returns the assignment and the student of each mark.
+fn submission_keys(marks: &[Mark]) -> BTreeSet<(&str, &str)> {
+    marks
+        .iter()
+        .map(|mark| (mark.assignment.as_str(), mark.student.as_str()))
+        .collect()
 }
 
 /// Returns the marks that `change` is about, each validated and addressed to one submission.
@@ -62,7 +99,7 @@ fn address_marks(
     let (student, mark) = match change {
         MarkChange::RecordFromFile(path) => {
             return entry::from_csv(path, results, &|named| {
-                saved.choose_assignment(results, named)
+                saved.named_assignment(results, named)
             });
         }
         MarkChange::Clear { student, criterion } => (
@@ -82,7 +119,7 @@ fn address_marks(
             (student, mark.clone())
         }
     };
-    let assignment = &results.assignments[saved.choose_assignment(results, None)?];
+    let assignment = saved.named_assignment(results, None)?;
     Ok(vec![entry::for_student(
         mark, student, results, assignment,
     )?])

@@ -1,10 +1,11 @@
 //! Joins the results of shards into what a single run would have saved.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::Listener;
 use super::run::FinishedRun;
-use super::saving::{self, Coverage};
+use super::saving::{self, Coverage, SaveRequest};
 use crate::marking::marks::Marks;
 use crate::marking::shards;
 use crate::marking::store::{self, Store};
@@ -14,7 +15,10 @@ use crate::support::files;
 
 pub struct MergedShards<'a> {
     results: Results,
+    /// The folder or download of each assignment, as the shards saw it.
+    origins: BTreeMap<String, PathBuf>,
     marks: Marks,
+    marks_file: Option<&'a Path>,
     results_folder: &'a Path,
 }
 
@@ -22,23 +26,33 @@ pub struct MergedShards<'a> {
 pub fn join<'a>(
     shards: &[PathBuf],
     results_folder: &'a Path,
-    marks_file: Option<&Path>,
+    marks_file: Option<&'a Path>,
     listener: &dyn Listener,
 ) -> Result<MergedShards<'a>, Error> {
     Store::validate_folder(results_folder)?;
     let marks = saving::read_marks(marks_file, results_folder, listener)?;
     let mut named_results = Vec::new();
+    let mut origins = BTreeMap::new();
     for path in shards {
         let folder = if path.is_file() {
             files::parent(path)
         } else {
             path
         };
-        named_results.push((path.display().to_string(), store::read_folder(folder)?));
+        let results = store::read_folder(folder)?;
+        for assignment in &results.assignments {
+            let mut known = assignment.ledger.origins.keys();
+            if let Some(origin) = known.find(|origin| !origin.is_empty()) {
+                origins.insert(assignment.name.clone(), folder.join(origin));
+            }
+        }
+        named_results.push((path.display().to_string(), results));
     }
     Ok(MergedShards {
         results: shards::merge(named_results)?,
+        origins,
         marks,
+        marks_file,
         results_folder,
     })
 }
@@ -50,13 +64,14 @@ impl MergedShards<'_> {
 
     pub fn save(self, listener: &dyn Listener) -> FinishedRun {
         let mut results = self.results;
-        let saved = saving::apply_marks_and_save(
-            &mut results,
-            &self.marks,
-            self.results_folder,
-            Coverage::WholeClass,
-            listener,
-        );
+        let save = SaveRequest {
+            folder: self.results_folder,
+            marks_file: self.marks_file,
+            marks_at_start: &self.marks,
+            origins: self.origins,
+            coverage: Coverage::WholeClass,
+        };
+        let saved = saving::apply_marks_and_save(&mut results, &save, listener);
         FinishedRun { results, saved }
     }
 }

@@ -4,11 +4,12 @@
 mod changed;
 mod classes;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::grading::{self, ClassToGrade};
 use super::sandboxing::{self, Trust};
-use super::saving::{self, Coverage};
+use super::saving::{self, Coverage, SaveRequest};
 use super::{Listener, RunSettings, SaveOutcome};
 use crate::course::{self, Pairing};
 use crate::marking::marks::Marks;
@@ -40,6 +41,8 @@ pub struct RunRequest {
 pub struct PlannedRun<'a> {
     request: &'a RunRequest,
     classes: Vec<ClassToGrade>,
+    /// The folder or download of each assignment.
+    origins: BTreeMap<String, PathBuf>,
     marks: Marks,
     shard: Option<Shard>,
     base: Option<BaseCommit>,
@@ -65,6 +68,7 @@ pub fn plan<'a>(request: &'a RunRequest, listener: &dyn Listener) -> Result<Plan
         return Ok(PlannedRun {
             request,
             classes,
+            origins: BTreeMap::new(),
             marks,
             shard: None,
             base: Some(base),
@@ -87,6 +91,11 @@ pub fn plan<'a>(request: &'a RunRequest, listener: &dyn Listener) -> Result<Plan
         None => course::pair(path)?,
     };
     let mut classes = classes::read_all(&pairings, request, listener)?;
+    let origins = classes
+        .iter()
+        .zip(pairings)
+        .map(|(each, pairing)| (each.rubric.name.clone(), pairing.submissions))
+        .collect();
     let shard = request
         .shard
         .map(|part| part.select(classes.iter_mut().map(|each| &mut each.class)));
@@ -96,6 +105,7 @@ pub fn plan<'a>(request: &'a RunRequest, listener: &dyn Listener) -> Result<Plan
     Ok(PlannedRun {
         request,
         classes,
+        origins,
         marks,
         shard,
         base: None,
@@ -114,9 +124,14 @@ impl PlannedRun<'_> {
             Some(_) => Coverage::ChangedOnly,
             None => Coverage::WholeClass,
         };
-        let folder = &self.request.results_folder;
-        let saved =
-            saving::apply_marks_and_save(&mut results, &self.marks, folder, coverage, listener);
+        let save = SaveRequest {
+            folder: &self.request.results_folder,
+            marks_file: self.request.marks_file.as_deref(),
+            marks_at_start: &self.marks,
+            origins: self.origins.clone(),
+            coverage,
+        };
+        let saved = saving::apply_marks_and_save(&mut results, &save, listener);
         Ok(FinishedRun { results, saved })
     }
 

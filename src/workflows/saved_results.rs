@@ -41,6 +41,18 @@ impl SavedResults {
             .unwrap_or_else(|| Marks::default_path(&self.folder))
     }
 
+    /// Returns the index of the assignment that the user named, here or in a row of a file.
+    pub(super) fn named_assignment(
+        &self,
+        results: &Results,
+        named_in_row: Option<&str>,
+    ) -> Result<Option<usize>, Error> {
+        if named_in_row.is_none() && self.assignment.is_none() {
+            return Ok(None);
+        }
+        self.choose_assignment(results, named_in_row).map(Some)
+    }
+
     /// Returns the index of the assignment that is meant. A name in a row of a file comes first.
     pub(super) fn choose_assignment(
         &self,

@@ -1,17 +1,32 @@
 //! Applies people's marks and lateness to fresh results, and saves them over the earlier ones.
 
+mod origins;
+
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{Event, Listener};
 use crate::marking::adjust;
 use crate::marking::marks::Marks;
+use crate::marking::overlay::{self, Absentees, Drops, Origin};
 use crate::marking::store::Store;
-use crate::model::results::{GradedSubmission, Results, ScoreSheet};
+use crate::model::results::{Results, ScoreSheet};
 use crate::report;
 use crate::support::error::{Error, Fault};
 
-/// How much of the class was graded.
+/// Where a run's results go, and what they are joined with.
+pub struct SaveRequest<'a> {
+    pub folder: &'a Path,
+    /// The marks file, if it is not the one beside the folder.
+    pub marks_file: Option<&'a Path>,
+    /// The marks as they were when the run began. They are shown if the results cannot be saved.
+    pub marks_at_start: &'a Marks,
+    /// The folder or download that each assignment's submissions came from, where that is known.
+    pub origins: BTreeMap<String, PathBuf>,
+    pub coverage: Coverage,
+}
+
+/// How much of the folder or download was graded.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Coverage {
     WholeClass,
@@ -20,8 +35,11 @@ pub enum Coverage {
 }
 
 pub enum SaveOutcome {
-    /// `changes` is `None` if none of these submissions had been graded into the folder before.
-    Saved { changes: Option<Vec<ScoreChange>> },
+    Saved {
+        /// This is `None` if none of these submissions had been graded into the folder before.
+        changes: Option<Vec<ScoreChange>>,
+        absentees: Vec<Absentees>,
+    },
     /// No submission had changed, so there was nothing to save.
     NothingGraded,
     /// The folder holds a whole class's results, which those of a few students must not replace.
@@ -39,15 +57,23 @@ pub struct ScoreChange {
     pub criteria: Vec<String>,
 }
 
-/// The submissions of the last run, by assignment and student.
-type EarlierSubmissions<'a> = BTreeMap<(&'a str, &'a str), &'a GradedSubmission>;
-
 /// Reads the `chosen` marks file, or else the one beside the results folder.
 pub fn read_marks(
     chosen: Option<&Path>,
     results_folder: &Path,
     listener: &dyn Listener,
 ) -> Result<Marks, Error> {
+    let (marks, path) = read_marks_quietly(chosen, results_folder)?;
+    if !marks.all.is_empty() {
+        listener.on_event(Event::UsingMarks(&path));
+    }
+    Ok(marks)
+}
+
+fn read_marks_quietly(
+    chosen: Option<&Path>,
+    results_folder: &Path,
+) -> Result<(Marks, PathBuf), Error> {
     let path = match chosen {
         Some(path) => {
             // A file that the user names must be there, since a typing slip would drop everyone's
@@ -58,78 +84,91 @@ pub fn read_marks(
         }
         None => Marks::default_path(results_folder),
     };
-    let marks = Marks::read(&path)?;
-    if !marks.all.is_empty() {
-        listener.on_event(Event::UsingMarks(&path));
-    }
-    Ok(marks)
+    Ok((Marks::read(&path)?, path))
 }
 
-/// The marks are applied even if the folder cannot be opened, so that the caller can still show
-/// them.
+/// Marks are applied to `results` even if the save fails, so that the caller can still show them.
+/// No submission is added to `results`.
 pub fn apply_marks_and_save(
     results: &mut Results,
-    marks: &Marks,
-    folder: &Path,
-    coverage: Coverage,
+    request: &SaveRequest<'_>,
     listener: &dyn Listener,
 ) -> Result<SaveOutcome, Error> {
     if let Some(cause) = results.shared_fault() {
-        let folder = folder.display();
+        let folder = request.folder.display();
         return Err(Fault(format!(
             "nobody was graded, so {folder} is unchanged: {cause}"
         ))
         .into());
     }
-    if coverage == Coverage::ChangedOnly && results.submissions.is_empty() {
+    let is_changed_only = request.coverage == Coverage::ChangedOnly;
+    if is_changed_only && results.submissions.is_empty() {
         return Ok(SaveOutcome::NothingGraded);
     }
-    let opened = open_with_earlier_results(folder);
-    let earlier_submissions: EarlierSubmissions<'_> = match &opened {
-        Ok((_, earlier)) => earlier
-            .submissions
-            .iter()
-            .map(|old| (old.key(), old))
-            .collect(),
-        Err(_) => BTreeMap::new(),
-    };
-    keep_hand_in_details(results, &earlier_submissions);
-    for unused in adjust::apply(results, marks) {
-        listener.on_event(Event::Notice(&unused));
-    }
-    let changes = score_changes(results, &earlier_submissions);
-
-    let (store, earlier) = opened?;
-    let holds_whole_class = earlier.submissions.iter().any(|old| old.base.is_none());
-    if coverage == Coverage::ChangedOnly && holds_whole_class {
+    let (store, mut earlier, marks) = open(request).inspect_err(|_| {
+        adjust::apply(results, request.marks_at_start);
+    })?;
+    overlay::recall_hand_ins(results, &earlier);
+    adjust::apply(results, &marks);
+    if is_changed_only && earlier.submissions.iter().any(|old| old.base.is_none()) {
         return Ok(SaveOutcome::WholeClassKept);
     }
-    store.save(&results.over(earlier))?;
-    Ok(SaveOutcome::Saved { changes })
+    let changes = score_changes(results, &earlier);
+
+    let origins = describe_origins(results, request);
+    let (mut joined, absentees) = overlay::join_classes(results, &mut earlier, &origins);
+    for unused in adjust::apply(&mut joined, &marks) {
+        listener.on_event(Event::Notice(&unused));
+    }
+    overlay::add_other_assignments(&mut joined, earlier);
+    joined.update_version();
+    store.save(&joined)?;
+    Ok(SaveOutcome::Saved { changes, absentees })
 }
 
-fn open_with_earlier_results(folder: &Path) -> Result<(Store, Results), Error> {
-    let store = Store::open(folder)?;
+/// Locks the folder, and returns its results and the latest marks. `grader mark` takes the same
+/// lock, so each mark is either read here or applied after this save.
+fn open(request: &SaveRequest<'_>) -> Result<(Store, Results, Marks), Error> {
+    let store = Store::open(request.folder)?;
     let earlier = store.read_existing()?.unwrap_or_default();
-    Ok((store, earlier))
+    let marks = match request.coverage {
+        Coverage::WholeClass => read_latest_marks(request)?,
+        // A pull request could edit a marks file, so none counts.
+        Coverage::ChangedOnly => Marks::default(),
+    };
+    Ok((store, earlier, marks))
 }
 
-/// What a roster or a list of times said in an earlier run still holds for the same work.
-fn keep_hand_in_details(results: &mut Results, earlier: &EarlierSubmissions<'_>) {
-    for graded in &mut results.submissions {
-        let old = earlier
-            .get(&graded.key())
-            .filter(|old| old.sheet.work == graded.sheet.work);
-        let old = old.map(|old| old.hand_in.clone()).unwrap_or_default();
-        let hand_in = &mut graded.hand_in;
-        hand_in.time = hand_in.time.or(old.time);
-        hand_in.aliases.extend(old.aliases);
-        hand_in.aliases.sort();
-        hand_in.aliases.dedup();
+/// The file was sound when the run began, so someone may be in the middle of editing it.
+fn read_latest_marks(request: &SaveRequest<'_>) -> Result<Marks, Error> {
+    match read_marks_quietly(request.marks_file, request.folder) {
+        Ok((marks, _)) => Ok(marks),
+        Err(Error::Input { problem, help }) => Err(Error::input(
+            format!("the results were not saved: {problem}"),
+            format!("{help}, and run the command again"),
+        )),
+        Err(other) => Err(other),
     }
 }
 
-fn score_changes(results: &Results, earlier: &EarlierSubmissions<'_>) -> Option<Vec<ScoreChange>> {
+fn describe_origins(results: &Results, request: &SaveRequest<'_>) -> BTreeMap<String, Origin> {
+    let mut described = BTreeMap::new();
+    for assignment in &results.assignments {
+        let mut origin = match request.origins.get(&assignment.name) {
+            Some(path) => origins::describe(path, request.folder),
+            None => Origin::default(),
+        };
+        // The folder of a shard or of a pull request describes one run, and holds no class.
+        if results.shard.is_some() || request.coverage == Coverage::ChangedOnly {
+            origin.drops = Drops::Everyone;
+        }
+        described.insert(assignment.name.clone(), origin);
+    }
+    described
+}
+
+fn score_changes(results: &Results, earlier: &Results) -> Option<Vec<ScoreChange>> {
+    let earlier = earlier.submissions_by_key();
     let mut changes = None;
     for new in &results.submissions {
         if let Some(old) = earlier.get(&new.key()) {

@@ -473,12 +473,12 @@ fn flags_from_grading_stay() {
 fn marks_for_an_absent_student_are_reported_unless_the_results_are_a_shard() {
     let mut marks = Marks::default();
     for assignment in ["sum", "another-assignment"] {
-        marks.record(Mark {
+        marks.record([Mark {
             assignment: assignment.to_owned(),
             student: "bo".to_owned(),
             points: Some(points(1)),
             ..Mark::default()
-        });
+        }]);
     }
     let mut results = sample_results(&Case::default());
     assert_eq!(

@@ -1,52 +1,65 @@
 //! Checks new marks against the results, whether they come from the command line or a CSV file.
 
+mod classes;
 mod csv_row;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::Mark;
-use crate::model::results::{Assignment, CriterionResult, GradedSubmission, Results, ScoreSheet};
-use crate::roster::people::{Directory, ID_HEADINGS, NAME_HEADINGS, Person};
+use super::{Mark, OwnedKey};
+use crate::model::points::Points;
+use crate::model::results::{Assignment, CriterionResult, Results, ScoreSheet};
+use crate::roster::people::{ID_HEADINGS, NAME_HEADINGS, Person};
 use crate::roster::spreadsheet::{Row, Table};
 use crate::support::error::{Error, LocatedMistake};
 use crate::support::{text, times};
+use classes::Classes;
 
 /// The word that a user gives in place of a criterion's id to mean the whole submission.
 const TOTAL: &str = "total";
 const MARK_HEADINGS: &[&str] = &["criterion", "points", "comment", "due"];
 const COLUMNS_HELP: &str = "give it a `student` column, and either `criterion` and `points`, \
     or a column headed with each criterion's id";
+/// A file is read no further than this many mistakes, each of which may search the whole class.
+const MAX_MISTAKES: usize = 100;
 
-/// Validates `mark`, and addresses it to the student whom a user means by `name`.
+/// Returns the index of the assignment that is meant, given a row's `assignment` cell. It returns
+/// `None` if the user named none.
+pub type NamedAssignment<'a> = &'a dyn Fn(Option<&str>) -> Result<Option<usize>, Error>;
+
+/// Validates `mark`, and addresses it to the student whom a user means by `name`. `assignment` is
+/// the index of the one that the user named.
 pub fn for_student(
     mark: Mark,
     name: &str,
     results: &Results,
-    assignment: &Assignment,
+    assignment: Option<usize>,
 ) -> Result<Mark, Error> {
-    let class = SubmissionIndex::new(results, assignment);
-    validate(mark, class.find_by_text(name)?, assignment)
+    let person = Person::student(name, None, None, &[]);
+    let (assignment, sheet) = Classes::new(results).find(&person, assignment)?;
+    validate(mark, sheet, assignment)
 }
 
-/// Returns all the marks in a CSV file, or else all its mistakes. `choose_assignment` is given a
-/// row's `assignment` cell, and returns the index of the assignment that it means.
+/// Returns all the marks in a CSV file, or else its mistakes.
 pub fn from_csv(
     path: &Path,
     results: &Results,
-    choose_assignment: &dyn Fn(Option<&str>) -> Result<usize, Error>,
+    named_assignment: NamedAssignment<'_>,
 ) -> Result<Vec<Mark>, Error> {
     let known_headings = [ID_HEADINGS, NAME_HEADINGS, MARK_HEADINGS].concat();
     let table = Table::read(path, &known_headings, COLUMNS_HELP)?;
-    let classes: Vec<SubmissionIndex<'_>> = results
-        .assignments
-        .iter()
-        .map(|assignment| SubmissionIndex::new(results, assignment))
-        .collect();
-    let mut marks = Vec::new();
+    let classes = Classes::new(results);
+    let mut read = MarksRead::default();
     let mut mistakes = Vec::new();
+    let mut heading = "no mark was recorded".to_owned();
     for row in &table.rows {
-        let added = choose_assignment(table.cell(row, &["assignment"]))
-            .and_then(|index| add_marks_of_row(&mut marks, &table, row, &classes[index]));
+        if mistakes.len() == MAX_MISTAKES {
+            heading += &format!("; these are the first {MAX_MISTAKES} mistakes");
+            break;
+        }
+        let added = named_assignment(table.cell(row, &["assignment"]))
+            .and_then(|named| classes.find(&Person::from_row(&table, row), named))
+            .and_then(|(assignment, sheet)| read.add_row(&table, row, sheet, assignment));
         match added {
             Ok(()) => {}
             Err(Error::Input { problem, help }) => mistakes.push(LocatedMistake {
@@ -59,79 +72,47 @@ pub fn from_csv(
     }
     if !mistakes.is_empty() {
         return Err(Error::Mistakes {
-            heading: Some("no mark was recorded".to_owned()),
+            heading: Some(heading),
             path: path.to_owned(),
             mistakes,
         });
     }
-    if marks.is_empty() {
+    if read.marks.is_empty() {
         let problem = format!("{} holds no new marks", path.display());
         return Err(Error::input(problem, COLUMNS_HELP));
     }
-    Ok(marks)
+    Ok(read.marks)
 }
 
-fn add_marks_of_row(
-    marks: &mut Vec<Mark>,
-    table: &Table,
-    row: &Row,
-    class: &SubmissionIndex<'_>,
-) -> Result<(), Error> {
-    let sheet = class.find_person(&Person::from_row(table, row))?;
-    for mark in csv_row::read_marks(table, row, sheet)? {
-        let mark = validate(mark, sheet, class.assignment)?;
-        if marks.iter().any(|earlier| contradict(earlier, &mark)) {
-            let student = &mark.student;
-            return Err(Error::input(
-                format!("an earlier row gives {student} other points for this"),
-                "keep one of the two",
-            ));
+/// The marks of the rows that have been read so far.
+#[derive(Default)]
+struct MarksRead {
+    marks: Vec<Mark>,
+    points_by_key: BTreeMap<OwnedKey, Points>,
+}
+
+impl MarksRead {
+    fn add_row(
+        &mut self,
+        table: &Table,
+        row: &Row,
+        sheet: &ScoreSheet,
+        assignment: &Assignment,
+    ) -> Result<(), Error> {
+        for mark in csv_row::read_marks(table, row, sheet)? {
+            let mark = validate(mark, sheet, assignment)?;
+            if let Some(points) = mark.points
+                && *self.points_by_key.entry(mark.owned_key()).or_insert(points) != points
+            {
+                let student = &mark.student;
+                return Err(Error::input(
+                    format!("an earlier row gives {student} other points for this"),
+                    "keep one of the two",
+                ));
+            }
+            self.marks.push(mark);
         }
-        marks.push(mark);
-    }
-    Ok(())
-}
-
-fn contradict(a: &Mark, b: &Mark) -> bool {
-    a.key() == b.key() && a.points.is_some() && b.points.is_some() && a.points != b.points
-}
-
-/// The submissions for one assignment, ready to be looked up by student.
-struct SubmissionIndex<'a> {
-    assignment: &'a Assignment,
-    submissions: Vec<&'a GradedSubmission>,
-    directory: Directory,
-}
-
-impl<'a> SubmissionIndex<'a> {
-    fn new(results: &'a Results, assignment: &'a Assignment) -> Self {
-        let submissions: Vec<&GradedSubmission> = results
-            .submissions
-            .iter()
-            .filter(|graded| graded.sheet.assignment == assignment.name)
-            .collect();
-        let people: Vec<Person> = submissions
-            .iter()
-            .copied()
-            .map(Person::from_submission)
-            .collect();
-        Self {
-            assignment,
-            submissions,
-            directory: Directory::new(&people),
-        }
-    }
-
-    fn find_by_text(&self, id_or_name: &str) -> Result<&'a ScoreSheet, Error> {
-        Ok(&self.submissions[self.directory.find_by_id_or_name(id_or_name)?].sheet)
-    }
-
-    fn find_person(&self, person: &Person) -> Result<&'a ScoreSheet, Error> {
-        match self.directory.find(person).index() {
-            Some(index) => Ok(&self.submissions[index].sheet),
-            // The name alone may still fit, and if it does not, this words the error.
-            None => self.find_by_text(&person.display_name()),
-        }
+        Ok(())
     }
 }
 

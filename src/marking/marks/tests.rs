@@ -42,7 +42,7 @@ points = 2.5
 comment = "See #3"
 "#;
     assert_eq!(
-        saved(before, |marks| marks.record(total_for("ada", "1"))),
+        saved(before, |marks| marks.record([total_for("ada", "1")])),
         after
     );
 }
@@ -92,8 +92,8 @@ points = 4 # Beside Cy's points.
 # Below Cy.
 "#;
     let change = |marks: &mut Marks| {
-        marks.record(total_for("bo", "2"));
-        marks.record(total_for("cy", "4"));
+        marks.record([total_for("bo", "2")]);
+        marks.record([total_for("cy", "4")]);
     };
     assert_eq!(saved(before, change), after);
     assert_eq!(saved(&before.replace('\n', "\r\n"), change), after);

@@ -6,7 +6,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::model::results::{GradedSubmission, Results, ScoreSheet};
+use crate::model::results::{GradedSubmission, Ledger, Results, ScoreSheet};
 use crate::report::{self, feedback, grades, html};
 use crate::support::digest::Digest;
 use crate::support::{files, parallel, text};
@@ -25,12 +25,38 @@ pub const GENERATED_NAMES: &[&str] = &[
     RESULTS_FILE,
 ];
 
+/// The file of each assignment's [`Ledger`]. No assignment's folder has a name that starts so.
+const LEDGERS_FILE: &str = "sources/.ledgers.json";
+
 const MAX_FILE_NAME_CHARS: usize = 60;
 const WINDOWS_DEVICE_NAMES: [&str; 4] = ["con", "prn", "aux", "nul"];
 
+pub fn subfolders() -> impl Iterator<Item = &'static str> {
+    let names = GENERATED_NAMES.iter().copied();
+    names.filter(|name| !name.contains('.'))
+}
+
+/// Returns the paths of the files that are written for the submission with this name.
+pub fn submission_paths(name: &str) -> [String; 4] {
+    [
+        format!("feedback/{name}.txt"),
+        format!("feedback/{name}.html"),
+        staff_page_path(name),
+        sources_path(name),
+    ]
+}
+
+/// Returns whether a path in a subfolder is one that the grader writes for the whole class.
+pub fn is_shared_file(path: &Path) -> bool {
+    let is_hash = |stem: &str| stem.len() >= 16 && stem.chars().all(|c| c.is_ascii_hexdigit());
+    let is_picture = path.parent() == Some(Path::new("pictures"))
+        && files::name(path).strip_suffix(".png").is_some_and(is_hash);
+    is_picture || path == Path::new(LEDGERS_FILE)
+}
+
 pub fn write(folder: &Path, results: &Results) -> io::Result<()> {
     // Each subfolder is made even if it stays empty, so that it replaces the last run's.
-    for subfolder in GENERATED_NAMES.iter().filter(|name| !name.contains('.')) {
+    for subfolder in subfolders() {
         fs::create_dir_all(folder.join(subfolder))?;
     }
     let names = file_names(results);
@@ -41,6 +67,7 @@ pub fn write(folder: &Path, results: &Results) -> io::Result<()> {
     });
     outcomes.into_iter().collect::<io::Result<()>>()?;
     write_pictures(folder, results)?;
+    write_ledgers(folder, results)?;
 
     let staff_pages: Vec<String> = names.iter().map(|name| staff_page_path(name)).collect();
     let class_report = html::class_report(results, &staff_pages);
@@ -57,16 +84,17 @@ fn write_submission(
 ) -> io::Result<()> {
     let sheet = &graded.sheet;
     let title = report::title(results, &sheet.assignment);
-    let provenance = report::provenance(results, &sheet.assignment);
+    let [text_path, page_path, staff_path, sources_path] = submission_paths(name);
+    let provenance = report::sheet_provenance(results, sheet);
     let styled = feedback::render(sheet, title, &provenance, Some(Path::new("../../pictures")));
     let text_feedback = report::without_styles(&styled);
-    write_file(folder, &format!("feedback/{name}.txt"), text_feedback)?;
+    write_file(folder, &text_path, text_feedback)?;
     let student_page = html::for_student(results, sheet);
-    write_file(folder, &format!("feedback/{name}.html"), student_page)?;
+    write_file(folder, &page_path, student_page)?;
     let staff_page = html::for_staff(results, graded);
-    write_file(folder, &staff_page_path(name), staff_page)?;
+    write_file(folder, &staff_path, staff_page)?;
     let sources = serde_json::to_vec(&sheet.sources)?;
-    write_file(folder, &sources_path(name), sources)
+    write_file(folder, &sources_path, sources)
 }
 
 fn staff_page_path(name: &str) -> String {
@@ -90,6 +118,15 @@ fn write_pictures(folder: &Path, results: &Results) -> io::Result<()> {
     Ok(())
 }
 
+fn write_ledgers(folder: &Path, results: &Results) -> io::Result<()> {
+    let ledgers: BTreeMap<&String, &Ledger> = results
+        .assignments
+        .iter()
+        .map(|assignment| (&assignment.name, &assignment.ledger))
+        .collect();
+    write_file(folder, LEDGERS_FILE, serde_json::to_vec(&ledgers)?)
+}
+
 fn write_json(path: &Path, results: &Results) -> io::Result<()> {
     let mut writer = BufWriter::new(File::create(path)?);
     serde_json::to_writer_pretty(&mut writer, results)?;
@@ -107,9 +144,16 @@ fn write_file(folder: &Path, relative_path: &str, content: impl AsRef<[u8]>) -> 
     fs::write(&path, &content)
 }
 
-/// Gives `results` the pictures and sources that were saved beside them, so that the pages can be
-/// made again. Any that cannot be read are left out.
+/// Gives `results` the ledgers, pictures and sources that were saved beside them, so that all can
+/// be saved again. Any that cannot be read are left out.
 pub fn read_attachments(folder: &Path, results: &mut Results) {
+    let mut ledgers: BTreeMap<String, Ledger> = fs::read(folder.join(LEDGERS_FILE))
+        .ok()
+        .and_then(|json| serde_json::from_slice(&json).ok())
+        .unwrap_or_default();
+    for assignment in &mut results.assignments {
+        assignment.ledger = ledgers.remove(&assignment.name).unwrap_or_default();
+    }
     let mut pngs_read: BTreeMap<String, Option<Arc<[u8]>>> = BTreeMap::new();
     let names = file_names(results);
     for (graded, name) in results.submissions.iter_mut().zip(names) {
@@ -146,15 +190,20 @@ fn picture_names(sheet: &ScoreSheet) -> Vec<String> {
 /// Returns `assignment/student` for each submission. The names are usable on every system, and are
 /// distinct even on one that ignores letter case.
 pub fn file_names(results: &Results) -> Vec<String> {
+    file_names_of_keys(results.submissions.iter().map(GradedSubmission::key))
+}
+
+/// Does what [`file_names`] does, given each submission's assignment and student.
+pub fn file_names_of_keys<'a>(keys: impl Iterator<Item = (&'a str, &'a str)>) -> Vec<String> {
     let mut names = Vec::new();
     let mut lowercase_names = BTreeSet::new();
-    for GradedSubmission { sheet, .. } in &results.submissions {
-        let assignment = portable_file_name(&sheet.assignment);
-        let name = format!("{assignment}/{}", portable_file_name(&sheet.student));
+    for (assignment, student) in keys {
+        let assignment = portable_file_name(assignment);
+        let name = format!("{assignment}/{}", portable_file_name(student));
         if lowercase_names.insert(name.to_lowercase()) {
             names.push(name);
         } else {
-            names.push(format!("{name}-{}", short_hash(&sheet.student)));
+            names.push(format!("{name}-{}", short_hash(student)));
         }
     }
     names

@@ -36,16 +36,28 @@ pub fn class_report(results: &Results, page_paths: &[String]) -> String {
 
 fn assignment_section(results: &Results, assignment: &Assignment, page_paths: &[String]) -> Value {
     let mut class = Vec::new();
-    let mut student_rows = Vec::new();
+    let mut class_paths = Vec::new();
     for (graded, page_path) in results.submissions.iter().zip(page_paths) {
         if graded.sheet.assignment == assignment.name {
             class.push(graded);
-            student_rows.push(student_row(graded, page_path));
+            class_paths.push(page_path);
         }
     }
-    let sheets = || class.iter().map(|graded| &graded.sheet);
+    // A stale result may have other criteria and another maximum, so it is in no statistic.
+    let mut current = class.clone();
+    current.retain(|graded| graded.sheet.stale.is_none());
+    let criteria = rubric_criteria(&current);
+    let student_rows: Vec<Value> = class
+        .iter()
+        .zip(class_paths)
+        .map(|(graded, page_path)| student_row(graded, criteria, page_path))
+        .collect();
+    let sheets = || current.iter().map(|graded| &graded.sheet);
     let max = sheets().next().map_or(Points::ZERO, |sheet| sheet.max);
     let mut scores: Vec<Points> = sheets().filter_map(|sheet| sheet.score).collect();
+    let not_final = class
+        .iter()
+        .filter(|graded| graded.sheet.final_score().is_none());
     scores.sort();
     let mut mistakes = attention::common_mistakes(&class);
     mistakes.truncate(MAX_COMMON_MISTAKES);
@@ -53,24 +65,26 @@ fn assignment_section(results: &Results, assignment: &Assignment, page_paths: &[
         "assignment": assignment,
         "provenance": provenance(results, &assignment.name),
         "max": max,
-        "mean": mean_score(&class),
+        "mean": mean_score(&current),
         "median": median(&scores),
-        "not_final": sheets().filter(|sheet| sheet.final_score().is_none()).count(),
+        "not_final": not_final.count(),
         "bins": histogram(&scores, max),
-        "rates": pass_rates(&class),
+        "rates": pass_rates(&current),
         "concerns": attention::concerns(&class),
         "mistakes": mistakes,
         "students": student_rows,
-        "galleries": galleries(&class),
+        "galleries": galleries(&class, criteria),
     })
 }
 
-fn student_row(graded: &GradedSubmission, page_path: &str) -> Value {
+fn student_row(graded: &GradedSubmission, criteria: &[CriterionResult], page_path: &str) -> Value {
     let sheet = &graded.sheet;
-    let marks: Vec<Value> = sheet
-        .criteria
+    let marks: Vec<Value> = criteria
         .iter()
-        .map(|criterion| json!({ "score": criterion.score, "status": criterion.status }))
+        .map(|column| match find_criterion(graded, &column.id) {
+            Some(own) => json!({ "score": own.score, "status": own.status }),
+            None => json!({ "score": null, "status": Status::Ungraded }),
+        })
         .collect();
     json!({
         "name": text::one_line(&sheet.student),
@@ -87,6 +101,9 @@ fn remarks(graded: &GradedSubmission) -> String {
     let mut remarks = Vec::new();
     if sheet.score.is_none() {
         remarks.push("not graded".to_owned());
+    }
+    if sheet.stale.is_some() {
+        remarks.push(format!("stale, out of {}", sheet.max));
     }
     if sheet.does_not_compile {
         remarks.push("does not compile".to_owned());
@@ -163,13 +180,13 @@ fn pass_rates(class: &[&GradedSubmission]) -> Vec<Value> {
 
 /// Returns a gallery for each criterion that has drawings. It holds the reference's first picture
 /// and every student's, with the wrong ones first.
-fn galleries(class: &[&GradedSubmission]) -> Vec<Value> {
+fn galleries(class: &[&GradedSubmission], criteria: &[CriterionResult]) -> Vec<Value> {
     let mut galleries = Vec::new();
-    for (index, criterion) in rubric_criteria(class).iter().enumerate() {
+    for criterion in criteria {
         let mut drawings: Vec<(usize, &PicturePair)> = class
             .iter()
             .enumerate()
-            .filter_map(|(student, graded)| Some((student, first_picture(graded, index)?)))
+            .filter_map(|(student, graded)| Some((student, first_picture(graded, &criterion.id)?)))
             .collect();
         drawings.sort_by_key(|(_, pair)| pair.right);
         if let Some((_, first)) = drawings.first() {
@@ -183,7 +200,11 @@ fn galleries(class: &[&GradedSubmission]) -> Vec<Value> {
     galleries
 }
 
-fn first_picture(graded: &GradedSubmission, criterion_index: usize) -> Option<&PicturePair> {
-    let checks = &graded.sheet.criteria.get(criterion_index)?.checks;
+fn find_criterion<'a>(graded: &'a GradedSubmission, id: &str) -> Option<&'a CriterionResult> {
+    graded.sheet.criteria.iter().find(|found| found.id == id)
+}
+
+fn first_picture<'a>(graded: &'a GradedSubmission, criterion_id: &str) -> Option<&'a PicturePair> {
+    let checks = &find_criterion(graded, criterion_id)?.checks;
     checks.iter().find_map(|check| check.pictures.first())
 }

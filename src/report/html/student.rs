@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::render_template;
 use crate::model::results::{CriterionResult, Finding, GradedSubmission, Results, ScoreSheet};
-use crate::report::{feedback, format_total, provenance, title};
+use crate::report::{feedback, format_total, sheet_provenance, title};
 use crate::support::text;
 
 const MAX_SOURCE_LINE_CHARS: usize = 1000;
@@ -56,7 +56,7 @@ fn page(
         points_by_criterion => Serde(points),
         files => Serde(source_listings(sheet)),
         picture_urls => Serde(picture_urls),
-        provenance => provenance(results, &sheet.assignment),
+        provenance => sheet_provenance(results, sheet),
         staff => staff_values,
     );
     render_template("student.html", values)
