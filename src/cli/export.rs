@@ -73,7 +73,7 @@ fn describe(exported: &Exported) -> String {
     // A gradebook's remarks have named these students already.
     if !feedback.left_out.is_empty() && exported.gradebook.is_none() {
         let students = text::one_line(&feedback.left_out.join("; "));
-        shown += &format!("  Left out, because pending or not graded: {students}\n");
+        shown += &format!("  Left out, because pending, stale or not graded: {students}\n");
     }
     shown
 }

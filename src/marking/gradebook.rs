@@ -76,7 +76,8 @@ struct GradebookFiller<'a> {
 impl<'a> GradebookFiller<'a> {
     fn new(gradebook: &'a Gradebook, class: &[&GradedSubmission]) -> Self {
         let rubric_max = class
-            .first()
+            .iter()
+            .find(|graded| graded.sheet.stale.is_none())
             .map_or(Points::ZERO, |graded| graded.sheet.max);
         Self {
             gradebook,
@@ -116,6 +117,12 @@ impl<'a> GradebookFiller<'a> {
         };
         if sheet.score.is_none() {
             return self.remark("Not filled in, because not graded", student);
+        }
+        if sheet.stale.is_some() {
+            return self.remark(
+                "Not filled in, because graded by an earlier rubric",
+                student,
+            );
         }
         let Some(score) = sheet.final_score() else {
             return self.remark("Not filled in, because marks are pending", student);

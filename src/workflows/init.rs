@@ -30,7 +30,8 @@ pub fn write_sample_course(folder: &Path, listener: &dyn Listener) -> Result<(),
     remove_classes_without_toolchain(folder, listener)?;
     let ignore_file = folder.join(".gitignore");
     if !ignore_file.exists() {
-        files::replace(&ignore_file, b"/results\n").or_fault("write .gitignore")?;
+        files::replace(&ignore_file, b"/results\n.marks.toml.lock\n")
+            .or_fault("write .gitignore")?;
     }
     Ok(())
 }
