@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 
-def attempt(action, target):
+def attempt(action: str, target: str) -> None:
     if action == "read":
         Path(target).read_bytes()
     elif action == "write":
