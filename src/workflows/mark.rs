@@ -48,7 +48,9 @@ pub fn change_marks(
             }
         }
     })?;
-    adjust::apply(&mut results, &marks);
+    for unused in adjust::apply(&mut results, &marks) {
+        listener.on_event(Event::Notice(&unused));
+    }
     store.save(&results).map_err(|fault| {
         let path = marks_path.display();
         Fault(format!(

@@ -51,6 +51,19 @@ fn marks_that_are_in_another_file_do_not_leave_the_results_in_silence() {
 }
 
 #[test]
+fn a_mark_under_a_name_that_nobody_has_is_pointed_out() {
+    let course = graded_course();
+    course.write(
+        "marks.toml",
+        "version = 1\n[[mark]]\nassignment = 'a'\nstudent = 'Ada'\npoints = 1\n",
+    );
+    assert_says(
+        &course.run("mark bob total 4").assert_status(0).stderr,
+        &["Ada has marks for a, but no submission under that name"],
+    );
+}
+
+#[test]
 fn no_mark_is_recorded_without_the_lock() {
     let course = graded_course();
     fs::create_dir(course.path(".marks.toml.lock")).unwrap();
