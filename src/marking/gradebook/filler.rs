@@ -39,7 +39,8 @@ impl<'a> GradebookFiller<'a> {
         all_owners: &[Owners],
     ) -> Self {
         let rubric_max = class
-            .first()
+            .iter()
+            .find(|graded| graded.sheet.stale.is_none())
             .map_or(Points::ZERO, |graded| graded.sheet.max);
         let mut submission_counts = vec![0; gradebook.people.len()];
         for person in all_owners.iter().flat_map(Owners::people) {
@@ -106,6 +107,12 @@ impl<'a> GradebookFiller<'a> {
         }
         if sheet.score.is_none() {
             return self.remark("Not filled in, because not graded", student);
+        }
+        if sheet.stale.is_some() {
+            return self.remark(
+                "Not filled in, because graded by an earlier rubric",
+                student,
+            );
         }
         let Some(score) = sheet.final_score() else {
             return self.remark("Not filled in, because marks are pending", student);
