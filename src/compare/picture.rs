@@ -3,10 +3,12 @@
 //!
 //! `scene` turns each picture into shapes. `matching` pairs the model's shapes with the drawing's,
 //! as fields (bands and backgrounds) and emblems (the figures on them). `likeness` then describes
-//! the first pair that differs by more than `allowance` permits.
+//! the first pair that differs by more than `allowance` permits. `doubts` finds the verdicts that
+//! a person should check.
 
 mod allowance;
 mod colour;
+mod doubts;
 mod emblem;
 mod form;
 mod geometry;

@@ -455,3 +455,59 @@ fn a_picture_survives_being_saved() {
     let drawn = picture(&flag(CRESCENT, NO_JITTER), 300, 200);
     assert_eq!(Picture::from_png(&drawn.to_png().bytes), Some(drawn));
 }
+
+fn likeness(model: &[Layer], drawn: &[Layer]) -> likeness::Likeness {
+    compare(
+        &scene(model, 500, 400),
+        &scene(drawn, 500, 400),
+        None,
+        TOLERANCE,
+    )
+}
+
+#[test]
+fn a_roof_of_half_the_height_never_passes_unflagged() {
+    let house = |roof_height: f64, has_window: bool| {
+        let top = 0.5 - roof_height;
+        let mut layers = vec![
+            band(WHITE, 0.0, 1.0),
+            rectangle(BLUE, [0.3, 0.5, 0.7, 0.9]),
+            Layer {
+                quarter_turns: 3,
+                ..layer(Figure::Wedge, RED, [0.25, top, 0.75, 0.5])
+            },
+        ];
+        // A shape with something inside it is a field, and no longer an emblem.
+        if has_window {
+            layers.push(rectangle(YELLOW, [0.48, 0.46, 0.52, 0.485]));
+        }
+        layers
+    };
+    for has_window in [false, true] {
+        let judged = |height| likeness(&house(0.16, has_window), &house(height, has_window));
+        let (low, near) = (judged(0.077), judged(0.13));
+        assert!(
+            low.difference.is_some() || low.doubt.is_some(),
+            "{has_window}"
+        );
+        assert_eq!((near.difference, near.doubt), (None, None));
+    }
+}
+
+#[test]
+fn a_flag_that_is_right_but_for_a_margin_is_flagged() {
+    for which in 0..FLAGS.len() {
+        let model = flag(which, NO_JITTER);
+        for colour in [UNPAINTED, BLACK] {
+            let mut drawn = vec![band(colour, 0.0, 1.0)];
+            drawn.extend(rescaled(&model, 0, [0.96, 0.95]));
+            assert!(likeness(&model, &drawn).doubt.is_some(), "{which}");
+            drawn.last_mut().unwrap().colour = [255, 0, 255];
+            let wrong = likeness(&model, &drawn);
+            assert!(
+                wrong.difference.is_some() && wrong.doubt.is_none(),
+                "{which}"
+            );
+        }
+    }
+}

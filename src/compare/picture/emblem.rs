@@ -43,6 +43,12 @@ struct Placement<'a> {
     area_share: f64,
 }
 
+/// Width over height, measured in two ways.
+struct AspectRatio {
+    in_shares: f64,
+    in_pixels: f64,
+}
+
 impl<'a> Emblem<'a> {
     pub fn all_in(scene: &'a AnalysedPicture) -> Vec<Self> {
         let backgrounds: Vec<Option<&Shape>> = scene
@@ -273,32 +279,44 @@ impl<'a> Emblem<'a> {
         None
     }
 
+    fn aspect_ratio_difference(&self, drawn: &Self, tolerance: f64) -> Option<String> {
+        if self.aspect_ratio_mismatch(drawn) <= 1.0 + allowance::EMBLEM_ASPECT_RATIO * tolerance {
+            return None;
+        }
+        let [expected, found] = self.aspect_ratios(drawn);
+        let change = if found.in_pixels > expected.in_pixels {
+            "taller and narrower"
+        } else {
+            "wider and lower"
+        };
+        Some(format!("{} should be {change}", drawn.name()))
+    }
+
     /// Compares width over height. The two windows may have different proportions, so the ratio may
     /// agree in shares of the window (the emblem stretches) or in pixels (it keeps its shape).
-    fn aspect_ratio_difference(&self, drawn: &Self, tolerance: f64) -> Option<String> {
-        let (expected_bounds, drawn_bounds) = if drawn.shapes.len() == self.shapes.len() {
-            (self.shapes[0].bounds, drawn.shapes[0].bounds)
-        } else {
-            (self.bounds(), drawn.bounds())
-        };
-        let aspect_ratio = |[width, height]: [f64; 2]| width / height;
-        let expected_in_shares = aspect_ratio(expected_bounds.extent());
-        let drawn_in_shares = aspect_ratio(drawn_bounds.extent());
-        let expected_in_pixels = aspect_ratio(self.scene.pixel_extent(expected_bounds));
-        let drawn_in_pixels = aspect_ratio(drawn.scene.pixel_extent(drawn_bounds));
-        let mismatch = f64::min(
-            greater_over_lesser(expected_in_shares, drawn_in_shares),
-            greater_over_lesser(expected_in_pixels, drawn_in_pixels),
-        );
-        if mismatch > 1.0 + allowance::EMBLEM_ASPECT_RATIO * tolerance {
-            let change = if drawn_in_pixels > expected_in_pixels {
-                "taller and narrower"
+    pub fn aspect_ratio_mismatch(&self, drawn: &Self) -> f64 {
+        let [expected, found] = self.aspect_ratios(drawn);
+        f64::min(
+            greater_over_lesser(expected.in_shares, found.in_shares),
+            greater_over_lesser(expected.in_pixels, found.in_pixels),
+        )
+    }
+
+    /// Returns the aspect ratios of this emblem and of `drawn`.
+    fn aspect_ratios(&self, drawn: &Self) -> [AspectRatio; 2] {
+        let has_merged = drawn.shapes.len() != self.shapes.len();
+        let ratio = |[width, height]: [f64; 2]| width / height;
+        [self, drawn].map(|emblem| {
+            let bounds = if has_merged {
+                emblem.bounds()
             } else {
-                "wider and lower"
+                emblem.shapes[0].bounds
             };
-            return Some(format!("{} should be {change}", drawn.name()));
-        }
-        None
+            AspectRatio {
+                in_shares: ratio(bounds.extent()),
+                in_pixels: ratio(emblem.scene.pixel_extent(bounds)),
+            }
+        })
     }
 
     /// Returns whether `resized` is this emblem, grown or shrunk about as much as the window.
@@ -345,6 +363,6 @@ impl Placement<'_> {
     }
 }
 
-fn greater_over_lesser(a: f64, b: f64) -> f64 {
+pub fn greater_over_lesser(a: f64, b: f64) -> f64 {
     (a / b).max(b / a)
 }

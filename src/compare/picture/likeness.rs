@@ -2,6 +2,7 @@
 
 use super::allowance;
 use super::colour::Colour;
+use super::doubts::{has_striking_proportions, without_margin};
 use super::geometry::Bounds;
 use super::matching::{MatchedEmblem, MatchedField, MatchedPictures};
 use super::overflow::only_emblems_overflow;
@@ -59,10 +60,20 @@ pub fn compare(
     } else {
         first_difference(&matched, opened, tolerance * STRICTER).is_some()
     };
-    Likeness {
-        difference,
-        doubt: is_near_limit.then_some("its proportions are near the limit"),
-    }
+    let is_right = |part: &AnalysedPicture| {
+        first_difference(&MatchedPictures::new(model, part), None, tolerance).is_none()
+    };
+    let doubt = if is_near_limit {
+        Some("its proportions are near the limit")
+    } else if difference.is_some() {
+        let has_only_margin = without_margin(drawn).iter().any(is_right);
+        has_only_margin.then_some("it would be right without its margin")
+    } else {
+        // In a resized window an emblem may stretch or not, so only the first picture tells.
+        let is_striking = opened.is_none() && has_striking_proportions(&matched);
+        is_striking.then_some("a shape is far from the reference's width or height")
+    };
+    Likeness { difference, doubt }
 }
 
 /// Looks for differences, from the broadest to the finest.

@@ -44,14 +44,44 @@ impl AnalysedPicture {
     pub fn of(picture: &Picture) -> Self {
         let Size { width, height } = picture.size;
         let inner_size = [width, height].map(|side| side - 2 * margin(side));
-        let mut scene = Self {
-            size: picture.size,
+        Self::of_rows(
+            picture.size,
             inner_size,
-            rows: rows_within_margin(picture, inner_size),
+            rows_within_margin(picture, inner_size),
+        )
+    }
+
+    /// Returns the part of the picture within `bounds`, as a picture of its own.
+    pub(super) fn cropped_to(&self, bounds: Bounds) -> Self {
+        let [[left, right], [top, bottom]] = [0, 1].map(|axis| {
+            let length = self.inner_size[axis];
+            let [start, end] = bounds.0[axis].map(|share| (share * length as f64).round() as usize);
+            let blurred = margin(end - start);
+            [start + blurred, end - blurred]
+        });
+        let crop_row = |row: &Vec<ColourRun>| {
+            let first = row.partition_point(|run| run.end <= left);
+            let last = row.partition_point(|run| run.end < right);
+            let shifted = row[first..=last].iter().map(|run| ColourRun {
+                end: run.end.min(right) - left,
+                colour: run.colour,
+            });
+            shifted.collect()
+        };
+        let [width, height] = [right - left, bottom - top];
+        let rows = self.rows[top..bottom].iter().map(crop_row).collect();
+        Self::of_rows(Size { width, height }, [width, height], rows)
+    }
+
+    fn of_rows(size: Size, inner_size: [usize; 2], rows: Vec<Vec<ColourRun>>) -> Self {
+        let mut scene = Self {
+            size,
+            inner_size,
+            rows,
             shapes: Vec::new(),
             separated_shapes: OnceLock::new(),
         };
-        let is_small = width.min(height) < SMALL_PICTURE_SIDE;
+        let is_small = size.width.min(size.height) < SMALL_PICTURE_SIDE;
         let min_thickness = if is_small { 2 } else { 3 };
         scene.shapes = scene.find_shapes(min_thickness);
         scene
