@@ -2,6 +2,7 @@
 //! [`score`] knows about points.
 
 mod advice;
+mod ancestry;
 pub mod behaviour;
 mod case_run;
 pub mod compiling;

@@ -4,6 +4,7 @@
 //! Nothing here runs code, and nothing here says that code does not compile. A grammar rejects some
 //! legal programs, so only the compiler may say that.
 
+pub mod calls;
 pub mod constructs;
 pub mod formula;
 mod grammar;
@@ -44,6 +45,6 @@ pub trait Syntax: Send + Sync {
     /// Returns the text of the string literals in `file`.
     fn string_literals(&self, file: &SourceFile) -> Vec<String>;
 
-    /// Returns the lines on which `file` uses `construct`.
+    /// Returns the lines on which `file` surely uses `construct`.
     fn lines_using(&self, construct: &Construct, file: &SourceFile) -> BTreeSet<usize>;
 }

@@ -1,9 +1,12 @@
 //! Judges whether the source does without the forbidden constructs, and uses the required ones.
 
+use std::collections::BTreeSet;
+
 use super::{Verdict, quote_line};
 use crate::model::results::Finding;
 use crate::rubric::Rubric;
 use crate::syntax::SourceFile;
+use crate::syntax::calls::{CallGraph, Certainty};
 use crate::syntax::constructs::Construct;
 
 const MAX_REPORTED_USES: usize = 5;
@@ -20,7 +23,44 @@ pub fn forbid(forbidden: &[Construct], flagged: &[Construct], files: &[&SourceFi
         let flag = format!("{}:{line} uses {name}, at no cost.", file.path);
         verdict.flags.push(flag);
     }
+    if verdict.is_passed() {
+        let watches_recursion = forbidden.iter().chain(flagged).any(is_recursion);
+        let doubts = files
+            .iter()
+            .filter_map(|file| doubt_about(file, watches_recursion));
+        verdict.flags.extend(doubts.take(MAX_REPORTED_USES));
+    }
     verdict
+}
+
+fn is_recursion(construct: &Construct) -> bool {
+    *construct == Construct::Recursion
+}
+
+/// Returns why `file` may use something forbidden although nothing was found, if it may.
+fn doubt_about(file: &SourceFile, watches_recursion: bool) -> Option<String> {
+    if file.root().is_none() {
+        return Some(not_parsed(file));
+    }
+    let graph = watches_recursion.then(|| CallGraph::of(file))?;
+    let sure = graph.recursive_lines(Certainty::Sure);
+    let possible = graph.recursive_lines(Certainty::Possible);
+    let line = possible.difference(&sure).next()?;
+    Some(may_be_recursion(file, *line, "It cost nothing."))
+}
+
+fn may_be_recursion(file: &SourceFile, line: usize, consequence: &str) -> String {
+    format!(
+        "{}:{line} may be recursion, depending on types that the grader cannot see. {consequence}",
+        file.path
+    )
+}
+
+fn not_parsed(file: &SourceFile) -> String {
+    format!(
+        "{} could not be parsed in full, so a construct may have been missed.",
+        file.path
+    )
 }
 
 /// If there is a `method`, the constructs must be in it or in what it calls.
@@ -30,24 +70,81 @@ pub fn require(
     files: &[&SourceFile],
     rubric: &Rubric,
 ) -> Verdict {
-    let is_used_in = |construct: &Construct, file: &SourceFile| {
-        let lines = file.syntax().lines_using(construct, file);
-        match method {
-            Some(method) => !lines.is_disjoint(&file.lines_reached_from(&rubric.names_for(method))),
-            None => !lines.is_empty(),
-        }
+    let search = Search {
+        graphs: files
+            .iter()
+            .map(|file| (*file, CallGraph::of(file)))
+            .collect(),
+        within: method.map(|method| rubric.names_for(method)),
     };
     let subject = match method {
         Some(method) => format!("`{method}`"),
         None => "The code".to_owned(),
     };
     let mut findings = Vec::new();
+    let mut flags = Vec::new();
     for construct in required {
-        if !files.iter().any(|file| is_used_in(construct, file)) {
-            findings.push(Finding::new(format!("{subject} does not use {construct}.")));
+        if search
+            .find(|file, _| file.syntax().lines_using(construct, file))
+            .is_some()
+        {
+            continue;
         }
+        if is_recursion(construct) {
+            if let Some((file, line)) = search.find_recursion(Certainty::Possible) {
+                flags.push(may_be_recursion(file, line, "It was counted."));
+                continue;
+            }
+            if let Some((file, line)) = search.find_recursion(Certainty::Unlikely) {
+                flags.push(may_be_recursion(
+                    file,
+                    line,
+                    "It was taken for a call to the library.",
+                ));
+            }
+        }
+        findings.push(Finding::new(format!("{subject} does not use {construct}.")));
     }
-    Verdict::failing_for(findings)
+    if !findings.is_empty() {
+        if let Some(file) = files.iter().find(|file| file.root().is_none()) {
+            let finding = Finding::new("The grader could not read this code, so a person will.");
+            return Verdict::pending(finding).flagged(not_parsed(file));
+        }
+        let broken = files.iter().find(|file| !file.is_well_formed());
+        flags.extend(broken.map(|file| not_parsed(file)));
+    }
+    Verdict {
+        flags,
+        ..Verdict::failing_for(findings)
+    }
+}
+
+/// The code in which a required construct may be.
+struct Search<'a> {
+    graphs: Vec<(&'a SourceFile, CallGraph<'a>)>,
+    /// The names of the method that must reach it, if there is one.
+    within: Option<Vec<&'a str>>,
+}
+
+impl<'a> Search<'a> {
+    /// Returns the first file in which some of the lines that `lines_in` gives count, and the first
+    /// of its lines.
+    fn find(
+        &self,
+        lines_in: impl Fn(&SourceFile, &CallGraph<'_>) -> BTreeSet<usize>,
+    ) -> Option<(&'a SourceFile, usize)> {
+        self.graphs.iter().find_map(|(file, graph)| {
+            let lines = lines_in(file, graph);
+            let first = *lines.first()?;
+            let names = self.within.as_ref();
+            let counts = names.is_none_or(|names| graph.reaches(names, &lines));
+            counts.then_some((*file, first))
+        })
+    }
+
+    fn find_recursion(&self, at_least: Certainty) -> Option<(&'a SourceFile, usize)> {
+        self.find(|_, graph| graph.recursive_lines(at_least))
+    }
 }
 
 struct ConstructUse<'a> {

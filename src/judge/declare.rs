@@ -1,5 +1,6 @@
 //! Judges whether classes and members are declared as asked.
 
+use super::ancestry::{Descent, descent};
 use super::{Outcome, Verdict, no_such_class, quote_line};
 use crate::model::results::Finding;
 use crate::rubric::{Declaration, Rubric};
@@ -29,7 +30,11 @@ pub fn judge(
         excluded_name.is_some_and(|name| found.class.name.eq_ignore_ascii_case(name))
     });
 
-    let mut findings = missing_parents(check, &allowed);
+    let Verdict {
+        mut findings,
+        flags,
+        ..
+    } = judge_parents(check, &allowed, project);
     for member in &check.members {
         let wanted = WantedMember {
             member,
@@ -43,6 +48,15 @@ pub fn judge(
             });
         }
     }
+    // Where a doubt about a parent is all that stands in the way, a person decides.
+    if !flags.is_empty() && findings.is_empty() {
+        let message =
+            "The grader cannot see all that this class inherits, so a person will mark it.";
+        return Verdict {
+            flags,
+            ..Verdict::pending(Finding::new(message))
+        };
+    }
     let asked_for = (check.members.len() + check.parents.len()).max(1);
     let outcome = Outcome::Judged {
         right: asked_for - findings.len(),
@@ -50,22 +64,38 @@ pub fn judge(
     };
     Verdict {
         findings,
+        flags,
         ..Verdict::with_outcome(outcome)
     }
 }
 
-fn missing_parents(check: &Declaration, classes: &[DeclaredClass<'_>]) -> Vec<Finding> {
+/// Gives a finding for each parent that is missing, and a flag for each that may be.
+fn judge_parents(
+    check: &Declaration,
+    classes: &[DeclaredClass<'_>],
+    project: &Project<'_>,
+) -> Verdict {
     let mut findings = Vec::new();
+    let mut flags = Vec::new();
     for wanted in &check.parents {
         for DeclaredClass { file, class, .. } in classes {
-            let mut parents = class.parents.iter();
-            if !parents.any(|parent| (check.syntax.is_same_parent)(wanted, parent)) {
-                let message = format!("`{}` does not extend or implement `{wanted}`.", class.name);
-                findings.push(Finding::new(message).at(quote_line(file, class.line, 0)));
+            let name = &class.name;
+            match descent(class, wanted, check.syntax, project) {
+                Descent::Yes => {}
+                Descent::No => {
+                    let message = format!("`{name}` does not extend or implement `{wanted}`.");
+                    findings.push(Finding::new(message).at(quote_line(file, class.line, 0)));
+                }
+                Descent::DependsOn(ancestor) => flags.push(format!(
+                    "`{name}` extends or implements `{wanted}` only if `{ancestor}` does."
+                )),
             }
         }
     }
-    findings
+    Verdict {
+        flags,
+        ..Verdict::failing_for(findings)
+    }
 }
 
 /// A member that the student declared, with its class.

@@ -23,6 +23,11 @@ pub fn judge(
         let message = format!("There is no method `{method}` with a parameter.");
         return Verdict::failed(Finding::new(message));
     };
+    if trace.is_cut_short {
+        return left_to_person(format!(
+            "`{method}` is too long or too deeply nested to be followed."
+        ));
+    }
     let missing_operators: Vec<&String> = formula
         .operators
         .iter()
@@ -32,6 +37,15 @@ pub fn judge(
         finding
     } else if missing_operators.is_empty() {
         return Verdict::passed();
+    } else if missing_operators
+        .iter()
+        .all(|operator| trace.possible_operators.contains(*operator))
+    {
+        return left_to_person(format!(
+            "`{method}` applies {} to its parameter, but the grader could not follow that \
+             to the result.",
+            text::code_list(&missing_operators, "and")
+        ));
     } else {
         let mut members = owner.class.members.iter();
         let declaration = members.find(|member| names.contains(&member.name.as_str()));
@@ -45,6 +59,12 @@ pub fn judge(
     let flag = close_call(formula, &trace, &missing_operators, owner.file);
     verdict.flags.extend(flag);
     verdict
+}
+
+fn left_to_person(reason: String) -> Verdict {
+    let message =
+        "The grader could not tell how the result is calculated, so a person will mark it.";
+    Verdict::pending(Finding::new(message)).flagged(reason)
 }
 
 /// Points to where the method picks its result without calculating it, if it does.

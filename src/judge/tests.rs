@@ -6,7 +6,9 @@ mod behaviour;
 mod compiling;
 mod drawing;
 mod presentation;
+mod recursion;
 mod source;
+mod vocabulary;
 
 use std::path::Path;
 

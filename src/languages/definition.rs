@@ -10,7 +10,7 @@ use super::toolchain::Toolchain;
 use crate::model::build::Artifacts;
 use crate::support::digest::Digest;
 use crate::support::paths;
-use crate::syntax::{SourceFile, Syntax};
+use crate::syntax::{Grammar, SourceFile, Syntax};
 
 /// All that the rest of the grader knows of a language.
 pub struct Definition {
@@ -179,6 +179,10 @@ impl Language {
 
     pub fn parse(&self, path: String, text: String) -> SourceFile {
         SourceFile::parse(path, text, self.syntax.clone())
+    }
+
+    pub fn grammar(&self) -> Option<&'static Grammar> {
+        self.syntax.grammar()
     }
 
     /// Returns whether its files are parsed, so that constructs and imports can be found in them.

@@ -112,6 +112,8 @@ pub struct Declarations {
     pub required_changes: fn(wanted: &Member, found: &Member) -> Vec<String>,
     /// Returns whether a parent that a class names is the `wanted` one.
     pub is_same_parent: fn(wanted: &str, found: &str) -> bool,
+    /// Returns the parents of a type of the language's library, or `None` if they are not known.
+    pub library_parents: fn(&str) -> Option<&'static [&'static str]>,
 }
 
 /// How a language's programs open windows.

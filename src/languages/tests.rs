@@ -1,7 +1,6 @@
 //! What every built-in language's syntax must get right.
 
 use super::test_file;
-use crate::syntax::constructs::Construct;
 use crate::syntax::mutants;
 
 #[test]
@@ -43,7 +42,8 @@ fn constructs_are_found_in_each_language() {
     ];
     for (path, text, written, expected) in cases {
         let file = test_file(path, text);
-        let construct: Construct = written.parse().unwrap();
+        let vocabulary = &file.syntax().grammar().unwrap().vocabulary;
+        let construct = vocabulary.parse(written).unwrap();
         let lines = Vec::from_iter(file.syntax().lines_using(&construct, &file));
         assert_eq!(lines, *expected, "{written} in {path}");
     }

@@ -1,45 +1,21 @@
 //! The constructs that a rubric can forbid or require. Each language finds them in its own way.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
-use std::str::FromStr;
 
 use crate::support::text;
 
-/// The keywords that a rubric may name, whichever language has them.
-const KEYWORDS: &[&str] = &[
-    "if",
-    "else",
-    "for",
-    "while",
-    "do",
-    "switch",
-    "break",
-    "continue",
-    "return",
-    "try",
-    "catch",
-    "throw",
-    "static",
-    "var",
-    "instanceof",
-    "import",
-    "loop",
-    "match",
-    "unsafe",
-    "goto",
-    "global",
-    "class",
-    "new",
-    "delete",
-    "template",
-    "virtual",
-    "auto",
-];
+/// The words with which a rubric can name one language's constructs.
+pub struct Vocabulary {
+    pub keywords: &'static [&'static str],
+    /// Those of `?:`, `array`, `lambda` and `recursion` that the language has.
+    pub features: &'static [&'static str],
+    /// Words of other languages, each with the nearest that this one has.
+    pub counterparts: &'static [(&'static str, &'static str)],
+}
+
 const OPERATORS: &[&str] = &[
     "+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", "&&", "||", "==", "!=",
 ];
-const OTHER_CONSTRUCTS: &[&str] = &["?:", "array", "lambda", "recursion"];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Construct {
@@ -60,20 +36,37 @@ pub enum Construct {
     Name(String),
 }
 
-impl FromStr for Construct {
-    /// The error says what to write instead.
-    type Err = String;
-
-    fn from_str(written: &str) -> Result<Self, String> {
+impl Vocabulary {
+    /// Reads a construct as a rubric writes it. The error says what to write instead.
+    pub fn parse(&self, written: &str) -> Result<Construct, String> {
+        let is_feature = self.features.contains(&written);
         Ok(match written {
-            "?:" => Self::Conditional,
-            "array" => Self::Array,
-            "lambda" => Self::Lambda,
-            "recursion" => Self::Recursion,
-            _ if KEYWORDS.contains(&written) => Self::Keyword(written.to_owned()),
-            _ if OPERATORS.contains(&written) => Self::Operator(written.to_owned()),
-            _ => parse_named(written).ok_or_else(|| suggestion_for(written))?,
+            "?:" if is_feature => Construct::Conditional,
+            "array" if is_feature => Construct::Array,
+            "lambda" if is_feature => Construct::Lambda,
+            "recursion" if is_feature => Construct::Recursion,
+            _ if self.keywords.contains(&written) => Construct::Keyword(written.to_owned()),
+            _ if OPERATORS.contains(&written) => Construct::Operator(written.to_owned()),
+            _ => parse_named(written).ok_or_else(|| self.suggestion_for(written))?,
         })
+    }
+
+    fn suggestion_for(&self, written: &str) -> String {
+        let mut counterparts = self.counterparts.iter();
+        if let Some((_, own)) = counterparts.find(|(foreign, _)| *foreign == written) {
+            return format!(
+                "write `{own}`, which is the nearest that the language has, or remove it"
+            );
+        }
+        match text::nearest(written, self.keywords.iter().chain(self.features).copied()) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => format!(
+                "write a keyword ({}), an operator, {}, a type's name with its capital, or a call \
+                 such as `sort()`",
+                text::code_list(self.keywords, "or"),
+                text::code_list(self.features, "or")
+            ),
+        }
     }
 }
 
@@ -114,17 +107,6 @@ pub fn is_name_character(character: char) -> bool {
     character.is_alphanumeric() || character == '_' || character == '$'
 }
 
-fn suggestion_for(written: &str) -> String {
-    match text::nearest(written, KEYWORDS.iter().chain(OTHER_CONSTRUCTS).copied()) {
-        Some(near) => format!("did you mean `{near}`?"),
-        None => format!(
-            "write a keyword such as `for`, an operator, {}, a class such as `ArrayList`, \
-             `new Color`, or a call such as `Arrays.sort()`",
-            text::code_list(OTHER_CONSTRUCTS, "or")
-        ),
-    }
-}
-
 impl fmt::Display for Construct {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -143,52 +125,20 @@ impl fmt::Display for Construct {
     }
 }
 
-/// What each function of one file calls in that file. `F` is whatever tells the language's
-/// functions apart, such as a name.
-pub struct CallGraph<F>(pub BTreeMap<F, Vec<CallSite<F>>>);
-
-pub struct CallSite<F> {
-    pub callee: F,
-    pub line: usize,
-}
-
-impl<F: Ord + Copy> CallGraph<F> {
-    /// Returns the lines of the calls by which a function can come to call itself.
-    pub fn recursive_lines(&self) -> BTreeSet<usize> {
-        let mut lines = BTreeSet::new();
-        for (caller, calls) in &self.0 {
-            let recursive = calls
-                .iter()
-                .filter(|call| self.leads_to(call.callee, *caller));
-            lines.extend(recursive.map(|call| call.line));
-        }
-        lines
-    }
-
-    fn leads_to(&self, start: F, goal: F) -> bool {
-        let mut visited = BTreeSet::new();
-        let mut pending = vec![start];
-        while let Some(function) = pending.pop() {
-            if function == goal {
-                return true;
-            }
-            if visited.insert(function) {
-                let calls = self.0.get(&function).into_iter().flatten();
-                pending.extend(calls.map(|call| call.callee));
-            }
-        }
-        false
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    const WORDS: Vocabulary = Vocabulary {
+        keywords: &["while"],
+        features: &[],
+        counterparts: &[],
+    };
+
     #[test]
     fn a_misspelt_construct_gets_a_suggestion() {
         assert_eq!(
-            "whlie".parse::<Construct>(),
+            WORDS.parse("whlie"),
             Err("did you mean `while`?".to_owned())
         );
     }
@@ -196,7 +146,7 @@ mod tests {
     #[test]
     fn only_well_formed_names_are_constructs() {
         for written in ["ArrayList", "new Color", "sort()", "Arrays.sort()"] {
-            let construct: Construct = written.parse().unwrap();
+            let construct = WORDS.parse(written).unwrap();
             assert_eq!(construct.to_string(), format!("`{written}`"));
         }
         for written in [
@@ -209,7 +159,7 @@ mod tests {
             "sort(x)",
             "Two Words",
         ] {
-            assert!(written.parse::<Construct>().is_err(), "{written}");
+            assert!(WORDS.parse(written).is_err(), "{written}");
         }
     }
 }

@@ -11,6 +11,11 @@ pub struct Trace {
     pub branches: BTreeSet<Site>,
     /// The places where the parameter picks from constants.
     pub tables: BTreeSet<Site>,
+    /// The operators in values that were stored, tested or handed to the library. Those may reach
+    /// the result in ways that are not followed.
+    pub possible_operators: BTreeSet<String>,
+    /// Whether the work ran out of its budget, so that nothing here can be relied on.
+    pub is_cut_short: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -2,13 +2,16 @@
 
 use tree_sitter::Node;
 
+use super::calls::CallNodes;
+use super::constructs::Vocabulary;
+
 /// A tree-sitter grammar, with the names that it gives to common kinds of node.
 pub struct Grammar {
     pub parser: fn() -> tree_sitter::Language,
     /// Returns the name of the function or method that a node defines, if it defines one.
     pub function_name: fn(Node<'_>) -> Option<Node<'_>>,
-    /// Returns the part of a node that says what it calls, if it is a call.
-    pub callee: fn(Node<'_>) -> Option<Node<'_>>,
+    pub calls: &'static CallNodes,
+    pub vocabulary: Vocabulary,
     /// The kinds of node that hold the text inside a string literal.
     pub string_contents: &'static [&'static str],
     /// The kinds of node that are number literals.

@@ -50,6 +50,44 @@ const TEMPLATE_WORDS: &[&str] = &[
     "your",
 ];
 
+/// Computers are sold with accounts of these names, which an editor then gives as the author.
+const ACCOUNT_NAMES: &[&str] = &[
+    "acer",
+    "admin",
+    "administrador",
+    "administrateur",
+    "administrator",
+    "apple",
+    "asus",
+    "dell",
+    "desktop",
+    "guest",
+    "home",
+    "hp",
+    "huawei",
+    "laptop",
+    "lenovo",
+    "mac",
+    "macbook",
+    "me",
+    "msi",
+    "owner",
+    "pc",
+    "root",
+    "samsung",
+    "student",
+    "toshiba",
+    "unknown",
+    "user",
+    "username",
+    "usuario",
+    "windows",
+];
+/// A value with no label is looked for in this many lines at each end of a comment.
+const MAX_SEARCHED_LINES: usize = 100;
+/// It is looked for in this many characters of each line.
+const MAX_SEARCHED_CHARS: usize = 500;
+
 /// Something that a header must say, with or without a label.
 #[derive(Clone)]
 pub struct HeaderItem {
@@ -59,6 +97,7 @@ pub struct HeaderItem {
     labelled: Option<Regex>,
     /// The pattern for a text that is a value and nothing else.
     bare: Regex,
+    is_name: bool,
 }
 
 impl HeaderItem {
@@ -76,6 +115,7 @@ impl HeaderItem {
         Ok(Self {
             what,
             labelled,
+            is_name: pattern.is_none(),
             bare: Regex::new(&format!("^(?:{})$", pattern.unwrap_or(UNLABELLED_NAME)))?,
         })
     }
@@ -90,6 +130,34 @@ impl HeaderItem {
             .any(|found| !has_template_word(&found["value"]))
     }
 
+    /// Returns the labelled name in `comment`, if it has only such as look like a computer's account.
+    pub fn account_name_in<'a>(&self, comment: &'a str) -> Option<&'a str> {
+        let labelled = self.labelled.as_ref().filter(|_| self.is_name)?;
+        let mut account = None;
+        for found in labelled.captures_iter(comment) {
+            let value = found.name("value")?;
+            if has_template_word(value.as_str()) {
+                continue;
+            }
+            // An editor fills in `@author` with the login, which is one word.
+            let is_tag = comment[..found.get(0)?.start()].ends_with('@');
+            let after_word = &comment[value.end()..];
+            let is_one_word = !after_word
+                .trim_start_matches([' ', '\t', ','])
+                .starts_with(char::is_alphabetic);
+            let has_case = value
+                .as_str()
+                .contains(|c: char| c.is_lowercase() || c.is_uppercase());
+            let first_part = value.as_str().split(['-', '.']).next()?.to_lowercase();
+            if !(ACCOUNT_NAMES.contains(&first_part.as_str()) || is_tag && is_one_word && has_case)
+            {
+                return None;
+            }
+            account = Some(value.as_str());
+        }
+        account
+    }
+
     /// Returns the texts in `comment` that could be this item with no label. Each is a whole
     /// phrase, or shares its phrase only with others of `items`.
     pub fn bare_values_in(&self, comment: &str, items: &[Self]) -> Vec<String> {
@@ -98,7 +166,7 @@ impl HeaderItem {
                 .expect("the pattern is fixed")
         });
         let others: Vec<&Self> = items.iter().filter(|item| item.what != self.what).collect();
-        let mut text = without_stops_after_initials(comment);
+        let mut text = without_stops_after_initials(&searched_part(comment));
         for labelled in others.iter().filter_map(|item| item.labelled.as_ref()) {
             text = labelled.replace_all(&text, "\n").into_owned();
         }
@@ -126,6 +194,20 @@ impl HeaderItem {
         }
         values
     }
+}
+
+/// Returns the start and the end of a comment, which bounds the search for values with no label.
+fn searched_part(comment: &str) -> String {
+    let mut lines: Vec<&str> = comment.lines().collect();
+    if lines.len() > 2 * MAX_SEARCHED_LINES {
+        lines.drain(MAX_SEARCHED_LINES..lines.len() - MAX_SEARCHED_LINES);
+    }
+    let mut part = String::new();
+    for line in lines {
+        part.extend(line.chars().take(MAX_SEARCHED_CHARS));
+        part.push('\n');
+    }
+    part
 }
 
 /// Returns the pattern for any of `labels` followed by a value, which is captured as `value`.

@@ -4,6 +4,8 @@ pub struct Indentation {
     /// How many lines start a statement or close a block.
     pub lines: usize,
     pub lapses: Vec<Lapse>,
+    /// How many lapses there would be if the file's width were taken to be the most favourable one.
+    pub fewest_lapses: usize,
 }
 
 /// A line whose indentation does not follow the nesting.
@@ -29,6 +31,8 @@ pub struct Identifier<'a> {
 pub struct Comment {
     pub text: String,
     pub is_above_class: bool,
+    /// Whether it is a block that opens the file apart from the class, as an editor's banner does.
+    pub is_placed_like_banner: bool,
     /// Whether it says something, and is neither disabled code nor text that an editor put there.
     pub is_prose: bool,
 }

@@ -1,6 +1,5 @@
 //! One source file, with its tree and its outline.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use tree_sitter::{Node, Tree};
@@ -8,6 +7,10 @@ use tree_sitter::{Node, Tree};
 use super::outline::Outline;
 use super::{Syntax, path_words, tree};
 use crate::support::blob::Blob;
+use crate::support::files;
+
+/// No name or type that is worth reading is longer than this many bytes.
+const MAX_SHORT_TEXT: usize = 300;
 
 #[derive(Clone)]
 pub struct SourceFile {
@@ -20,6 +23,8 @@ pub struct SourceFile {
     /// The file as it was saved, if it declares its own encoding. It is then built from these bytes.
     pub saved_bytes: Option<Blob>,
     syntax: Arc<dyn Syntax>,
+    /// The byte at which each line starts.
+    line_starts: Vec<usize>,
     /// This is `None` if the language has no grammar, or if the parser gave up.
     tree: Option<Tree>,
 }
@@ -29,6 +34,8 @@ impl SourceFile {
         let tree = syntax
             .grammar()
             .and_then(|grammar| tree::parse(&text, grammar));
+        let later_starts = text.match_indices('\n').map(|(at, _)| at + 1);
+        let line_starts = std::iter::once(0).chain(later_starts).collect();
         let mut file = Self {
             path,
             text,
@@ -36,6 +43,7 @@ impl SourceFile {
             wrapper_length: 0,
             saved_bytes: None,
             syntax,
+            line_starts,
             tree,
         };
         file.outline = file.syntax.outline(&file);
@@ -76,6 +84,15 @@ impl SourceFile {
         self.path.rsplit('/').next().unwrap_or_default()
     }
 
+    /// Returns whether its name is `stem`, apart from its ending and any suffix that a copy is given.
+    /// The `stem` may itself end like such a suffix, as `lab-1` does.
+    pub fn is_named(&self, stem: &str) -> bool {
+        let own_stem = self.name().split('.').next().unwrap_or_default().trim();
+        own_stem
+            .strip_prefix(stem)
+            .is_some_and(|suffix| files::original_stem(&format!("name{suffix}")) == "name")
+    }
+
     /// Returns the folders that the file is in, or `None` if it is at the top.
     pub fn folder(&self) -> Option<&str> {
         self.path.rsplit_once('/').map(|(folder, _)| folder)
@@ -83,7 +100,8 @@ impl SourceFile {
 
     /// Returns line `number`, counted from 1.
     pub fn line(&self, number: usize) -> Option<&str> {
-        self.text.lines().nth(number.checked_sub(1)?)
+        let start = *self.line_starts.get(number.checked_sub(1)?)?;
+        self.text.get(start..)?.lines().next()
     }
 
     pub fn root(&self) -> Option<Node<'_>> {
@@ -100,6 +118,22 @@ impl SourceFile {
         self.root().into_iter().flat_map(tree::descendants)
     }
 
+    /// Returns every node but the root, each with its parent, in the order of the text.
+    pub fn nodes_with_parents(&self) -> impl Iterator<Item = (Node<'_>, Node<'_>)> {
+        self.root()
+            .into_iter()
+            .flat_map(tree::descendants_with_parents)
+    }
+
+    /// Returns the text of a node, or only its end if it is long. Reading the whole of each link in
+    /// a chain of calls would take quadratic time.
+    pub fn short_text_of(&self, node: Node<'_>) -> &str {
+        let whole = self.text_of(node);
+        let earliest = whole.len().saturating_sub(MAX_SHORT_TEXT);
+        let mut endings = (earliest..whole.len()).filter_map(|start| whole.get(start..));
+        endings.next().unwrap_or_default()
+    }
+
     pub fn text_of(&self, node: Node<'_>) -> &str {
         self.text.get(node.byte_range()).unwrap_or_default()
     }
@@ -110,27 +144,5 @@ impl SourceFile {
             let name = (self.syntax.grammar()?.function_name)(node)?;
             Some((self.text_of(name), node))
         })
-    }
-
-    /// Returns the lines of the functions that have one of these `names`, and of the functions in
-    /// this file that those call, directly or not.
-    pub fn lines_reached_from<'a>(&'a self, names: &[&'a str]) -> BTreeSet<usize> {
-        let mut lines = BTreeSet::new();
-        let Some(grammar) = self.syntax.grammar() else {
-            return lines;
-        };
-        let mut visited = BTreeSet::new();
-        let mut pending = names.to_vec();
-        while let Some(wanted) = pending.pop() {
-            if !visited.insert(wanted) {
-                continue;
-            }
-            for (_, function) in self.functions().filter(|(name, _)| *name == wanted) {
-                lines.extend(tree::line_of(function)..=function.end_position().row + 1);
-                let callees = tree::descendants(function).filter_map(grammar.callee);
-                pending.extend(callees.map(|callee| self.text_of(callee)));
-            }
-        }
-        lines
     }
 }

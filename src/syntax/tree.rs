@@ -43,6 +43,22 @@ pub fn descendants(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     })
 }
 
+/// Returns all the nodes below `top`, each with its parent. Asking each node for its parent would
+/// take quadratic time, since that searches from the root.
+pub fn descendants_with_parents(top: Node<'_>) -> impl Iterator<Item = (Node<'_>, Node<'_>)> {
+    // Each node on the path to the current one waits with the number of its unvisited children.
+    let mut path = Vec::new();
+    descendants(top).filter_map(move |node| {
+        while path.pop_if(|(_, unvisited)| *unvisited == 0).is_some() {}
+        let parent = path.last_mut().map(|(parent, unvisited)| {
+            *unvisited -= 1;
+            *parent
+        });
+        path.push((node, node.child_count()));
+        Some((node, parent?))
+    })
+}
+
 /// Returns a node's named children, without comments.
 pub fn children(node: Node<'_>) -> Vec<Node<'_>> {
     node.named_children(&mut node.walk())
@@ -59,7 +75,8 @@ pub fn field_of<'a>(node: Node<'a>, kinds: &[&str], field: &str) -> Option<Node<
     }
 }
 
-/// Returns the kind of the node's parent, which is empty for the root.
+/// Returns the kind of the node's parent, which is empty for the root. It searches from the root,
+/// so a walk over many nodes should use [`descendants_with_parents`].
 pub fn parent_kind<'a>(node: Node<'a>) -> &'a str {
     node.parent().map_or("", |parent| parent.kind())
 }

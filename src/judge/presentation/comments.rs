@@ -15,6 +15,9 @@ const MIN_LOWERCASE_WORDS_IN_SENTENCE: usize = 3;
 /// A header with a line of this many words is flagged as one that may describe the code.
 const MIN_WORDS_IN_DESCRIPTION: usize = 10;
 
+/// So many values with no label are weighed for one item, and against so many headers.
+const MAX_WEIGHED: usize = 50;
+
 /// Judges whether each file has a comment above its class that gives all of `items`.
 pub fn header(
     items: &[HeaderItem],
@@ -28,6 +31,12 @@ pub fn header(
         .collect();
     let mut findings = Vec::new();
     let mut has_partial_header = false;
+    let mut account_flag = None;
+    let written = headers.iter().filter(|header| !header.is_empty());
+    let lowercase_headers: Vec<String> = written
+        .take(MAX_WEIGHED)
+        .map(|header| header.to_lowercase())
+        .collect();
     for (file, header) in files.iter().zip(&headers) {
         if header.is_empty() {
             let mut finding =
@@ -40,13 +49,25 @@ pub fn header(
             findings.push(finding.at(first_class_line(file)));
             continue;
         }
-        let is_given = |item: &HeaderItem| {
-            item.is_labelled_in(header)
-                || item
-                    .bare_values_in(header, items)
-                    .iter()
-                    .any(|value| is_about_student(value, &headers, rubric))
+        let is_given_bare = |item: &HeaderItem| {
+            let values = item.bare_values_in(header, items);
+            let mut weighed = values.iter().take(MAX_WEIGHED);
+            weighed.any(|value| is_about_student(value, &lowercase_headers, rubric))
         };
+        let is_given = |item: &HeaderItem| item.is_labelled_in(header) || is_given_bare(item);
+        for item in items {
+            if let Some(account) = item.account_name_in(header)
+                && account_flag.is_none()
+                && !is_given_bare(item)
+            {
+                account_flag = Some(format!(
+                    "The header of {} gives `{}`, which was accepted as a name but may be only the \
+                     account that an editor filled in.",
+                    file.path,
+                    text::clip(account, 40)
+                ));
+            }
+        }
         let lacking: Vec<&str> = items
             .iter()
             .filter(|item| !is_given(item))
@@ -59,7 +80,8 @@ pub fn header(
             findings.push(Finding::new(message).at(first_class_line(file)));
         }
     }
-    let verdict = Verdict::failing_for(summarise_excess(findings, "file"));
+    let mut verdict = Verdict::failing_for(summarise_excess(findings, "file"));
+    verdict.flags.extend(account_flag);
     if has_partial_header {
         verdict.flagged("A header is there, but not all that it should say was found in it.")
     } else {
@@ -78,14 +100,13 @@ fn text_above_class(comments: Vec<Comment>) -> String {
 
 /// Returns whether a value with no label is about the student. A title can look like a name, so the
 /// value must be none of the rubric's titles, and its last word must be in most of the headers.
-fn is_about_student(value: &str, headers: &[String], rubric: &Rubric) -> bool {
+fn is_about_student(value: &str, lowercase_headers: &[String], rubric: &Rubric) -> bool {
     let value = value.to_lowercase();
     let last_word = value.rsplit(' ').next().unwrap_or_default();
-    let written = headers.iter().filter(|header| !header.is_empty());
-    let with_last_word = written
-        .clone()
-        .filter(|header| header.to_lowercase().contains(last_word));
-    let is_in_most_headers = 2 * with_last_word.count() > written.count();
+    let with_last_word = lowercase_headers
+        .iter()
+        .filter(|header| header.contains(last_word));
+    let is_in_most_headers = 2 * with_last_word.count() > lowercase_headers.len();
 
     let criterion_titles = rubric.criteria.iter().map(|criterion| &criterion.title);
     let mut titles = criterion_titles.chain([&rubric.title]);
@@ -97,13 +118,16 @@ pub fn comments(read_comments: ReadComments, files: &[&SourceFile], rubric: &Rub
     let items = header_items(rubric);
     let mut findings = Vec::new();
     let mut is_described_in_header = false;
+    let mut has_doubtful_banner = false;
     for file in files {
         let comments = read_comments(file);
         if has_prose_beyond_header(&comments, items) {
             continue;
         }
+        has_doubtful_banner |= has_banner(&comments, items) && comments[0].is_prose;
         is_described_in_header |= comments
             .iter()
+            .filter(|comment| comment.is_prose)
             .flat_map(|comment| comment.text.lines())
             .any(|line| line.split_whitespace().count() >= MIN_WORDS_IN_DESCRIPTION);
         let mut finding = Finding::new(format!("{} has no comment beyond its header.", file.path));
@@ -114,7 +138,11 @@ pub fn comments(read_comments: ReadComments, files: &[&SourceFile], rubric: &Rub
         findings.push(finding.at(first_class_line(file)));
     }
     let verdict = Verdict::failing_for(summarise_excess(findings, "file"));
-    if is_described_in_header {
+    if has_doubtful_banner {
+        verdict.flagged(
+            "A file's only comment stands above its header, and was taken for an editor's banner.",
+        )
+    } else if is_described_in_header {
         verdict.flagged(
             "A file is described only inside its header, which does not count as a comment.",
         )
@@ -134,15 +162,27 @@ fn header_items(rubric: &Rubric) -> &[HeaderItem] {
 }
 
 /// A comment above the class is part of the header unless it has a sentence. The file's first
-/// comment is part of it even then, if it names the author or if the rubric gives no items to tell
-/// that by.
+/// comment is part of it even then, if it names the author, if it is a banner, or if the rubric
+/// gives no items to tell that by.
 fn has_prose_beyond_header(comments: &[Comment], items: &[HeaderItem]) -> bool {
     comments.iter().enumerate().any(|(index, comment)| {
         let is_in_header = comment.is_above_class
             && (!has_sentence(comment)
-                || index == 0 && (items.is_empty() || names_author(comment, items)));
+                || index == 0
+                    && (items.is_empty()
+                        || names_author(comment, items)
+                        || has_banner(comments, items)));
         comment.is_prose && !is_in_header
     })
+}
+
+/// Returns whether the file opens with a banner, below which another comment names the author.
+fn has_banner(comments: &[Comment], items: &[HeaderItem]) -> bool {
+    let Some((first, later)) = comments.split_first() else {
+        return false;
+    };
+    let mut above_class = later.iter().filter(|comment| comment.is_above_class);
+    first.is_placed_like_banner && above_class.any(|comment| names_author(comment, items))
 }
 
 fn has_sentence(comment: &Comment) -> bool {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::summarise_excess;
+use super::{MAX_FINDINGS_BEFORE_SUMMARY, summarise_excess};
 use crate::judge::{Outcome, Verdict, quote_line};
 use crate::languages::features::{ReadIdentifiers, ReadIndentation};
 use crate::model::results::Finding;
@@ -23,10 +23,12 @@ const MIN_LAPSES_IN_RAGGED_FILE: usize = 5;
 pub fn indentation(read_indentation: ReadIndentation, files: &[&SourceFile]) -> Verdict {
     let mut lapses = Lapses::of_each("line");
     let mut has_ragged_file = false;
+    let mut fewest_lapses = 0;
     for file in files {
         let indentation = read_indentation(&file.text);
         let lapse_count = indentation.lapses.len();
         lapses.examined += indentation.lines;
+        fewest_lapses += indentation.fewest_lapses;
         has_ragged_file |=
             lapse_count >= MIN_LAPSES_IN_RAGGED_FILE && 2 * lapse_count > indentation.lines;
         for lapse in &indentation.lapses {
@@ -34,13 +36,19 @@ pub fn indentation(read_indentation: ReadIndentation, files: &[&SourceFile]) -> 
                 "This line is indented by {}, where {} would follow the nesting.",
                 lapse.found, lapse.wanted
             ));
-            lapses
-                .findings
-                .push(finding.at(quote_line(file, lapse.line, 0)));
+            lapses.add(finding, file, lapse.line);
         }
     }
     let passes = lapses.are_occasional() && !has_ragged_file;
-    lapses.into_verdict(passes)
+    let depends_on_width =
+        !lapses.are_occasional() && are_occasional(fewest_lapses, lapses.examined);
+    let mut verdict = lapses.into_verdict(passes);
+    if depends_on_width && verdict.flags.is_empty() {
+        let flag =
+            "The methods are indented by another width than their bodies, which cost the points.";
+        verdict.flags.push(flag.to_owned());
+    }
+    verdict
 }
 
 pub fn identifiers(
@@ -75,9 +83,7 @@ pub fn identifiers(
                     identifier.role,
                     identifier.name
                 ));
-                lapses
-                    .findings
-                    .push(finding.at(quote_line(file, identifier.line, 0)));
+                lapses.add(finding, file, identifier.line);
             }
         }
     }
@@ -91,6 +97,10 @@ fn main_class_name(file: &SourceFile) -> Option<&str> {
     let first_class = file.outline.top_level_classes().next();
     let class = file.outline.public_class().or(first_class)?;
     Some(&class.name)
+}
+
+fn are_occasional(lapses: usize, examined: usize) -> bool {
+    lapses <= MAX_FREE_LAPSES || FAILS_ABOVE_ONE_IN * lapses <= examined
 }
 
 /// The lines or the names that break a convention.
@@ -112,9 +122,15 @@ impl Lapses {
         }
     }
 
+    /// Only a lapse that will be shown has its line quoted, since a line may be very long.
+    fn add(&mut self, finding: Finding, file: &SourceFile, line: usize) {
+        let may_be_shown = self.findings.len() <= MAX_FINDINGS_BEFORE_SUMMARY;
+        let place = may_be_shown.then(|| quote_line(file, line, 0));
+        self.findings.push(finding.at(place.flatten()));
+    }
+
     fn are_occasional(&self) -> bool {
-        let count = self.findings.len();
-        count <= MAX_FREE_LAPSES || FAILS_ABOVE_ONE_IN * count <= self.examined
+        are_occasional(self.findings.len(), self.examined)
     }
 
     fn is_close_call(&self) -> bool {

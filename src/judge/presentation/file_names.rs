@@ -3,7 +3,6 @@
 use crate::judge::{Verdict, quote_line};
 use crate::model::results::Finding;
 use crate::submission::project::Project;
-use crate::support::files::original_stem;
 use crate::syntax::SourceFile;
 
 /// `own_program` is the criterion's program, if it has one. Otherwise every program is judged.
@@ -39,7 +38,7 @@ pub fn file_names(own_program: Option<&str>, project: &Project<'_>) -> Verdict {
 
 /// Returns a finding if the file is not called `wanted`, or if it has classes and none of them is.
 fn misnaming(file: &SourceFile, wanted: &str, project: &Project<'_>) -> Option<Finding> {
-    if original_stem(file.name()) != wanted {
+    if !file.is_named(wanted) {
         return Some(Finding::new(format!(
             "{} should be called {wanted}.{}, capital letters too.",
             file.path,

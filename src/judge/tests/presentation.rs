@@ -234,3 +234,96 @@ fn identifiers() {
         ],
     );
 }
+
+#[test]
+fn a_programs_name_may_end_like_the_suffix_of_a_copy() {
+    let mut rubric = rubric_with("python", "kind = 'filenames'");
+    rubric.criteria[0].program = Some("lab-1".to_owned());
+    let judged = |path| describe(&judge_source(&rubric, &[(path, "print(1)")]));
+    assert_rows([
+        (judged("lab-1.py"), "passed"),
+        (judged("lab-1-2.py"), "passed"),
+        (judged("lab-1 (3).py"), "passed"),
+        (
+            judged("Lab-1.py"),
+            "failed Lab-1.py should be called lab-1.py, capital letters too.",
+        ),
+    ]);
+}
+
+const AUTHOR: &str =
+    "kind = 'header'\nitems = [{ what = 'your name', labels = ['author', 'name'] }]";
+
+#[test]
+fn the_name_of_an_account_is_flagged() {
+    let rubric = rubric_with("java", AUTHOR);
+    let rows = [
+        ("@author Admin", true),
+        ("@author ASUS", true),
+        ("@author HP Pavilion", true),
+        ("@author ssample", true),
+        ("Name: user", true),
+        ("@author Sample Student", false),
+        ("@author Student-Sample, Q.\n * Name: Sample Student", false),
+        ("Sample Student\n * @author Admin", false),
+        ("Name: Sample", false),
+    ];
+    for (header, is_flagged) in rows {
+        let text = format!("/** {header} */ class A {{}}");
+        let verdict = judge_source(&rubric, &[("A.java", &text)]);
+        assert!(verdict.is_passed(), "{header}");
+        assert_eq!(verdict.flags.len(), usize::from(is_flagged), "{header}");
+    }
+}
+
+#[test]
+fn what_an_editor_wrote_is_no_comment() {
+    let rubric = rubric_with(
+        "java",
+        &format!("kind = 'comments'\n[[criterion.check]]\n{AUTHOR}"),
+    );
+    let banner = "/* The editor put this banner here. */ package lab;";
+    // Each row has the text above the header, the text in the class, and what comes of them.
+    let rows = [
+        ("", "/** @param args */", "failed"),
+        (
+            "",
+            "/**\n * @param n\n * @return\n * @throws Exception\n */",
+            "failed",
+        ),
+        (
+            "",
+            "/** @param args the command line arguments */",
+            "failed",
+        ),
+        ("", "// TODO code application logic here\n", "failed"),
+        (banner, "", "flagged"),
+        (banner, "/** @param n how many to sort */", "passed"),
+        ("// It sorts the numbers.\n", "", "passed"),
+    ];
+    for (above, inside, expected) in rows {
+        let text = format!("{above}/** @author Sample Student */ class A {{ {inside} }}");
+        let verdict = judge_source(&rubric, &[("A.java", &text)]);
+        let found = match (verdict.is_passed(), verdict.flags.is_empty()) {
+            (true, _) => "passed",
+            (false, true) => "failed",
+            (false, false) => "flagged",
+        };
+        assert_eq!(found, expected, "{text}");
+    }
+}
+
+#[test]
+fn a_body_without_indentation_fails_and_one_of_another_width_is_flagged_too() {
+    let rubric = rubric_with("java", "kind = 'indentation'");
+    for (columns, flags) in [(4, 0), (12, 1)] {
+        let body = format!("{}g();\n", " ".repeat(columns)).repeat(6);
+        let text = format!("class A {{\n    void f() {{\n{body}    }}\n}}");
+        let verdict = judge_source(&rubric, &[("A.java", &text)]);
+        assert!(
+            describe(&verdict).starts_with("failed\nA.java:3:"),
+            "{text}"
+        );
+        assert_eq!(verdict.flags.len(), flags, "{text}");
+    }
+}

@@ -239,3 +239,95 @@ fn formulas() {
         ],
     );
 }
+
+#[test]
+fn a_parent_may_be_inherited() {
+    let lacking = "failed Box.java:1: `Box` does not extend or implement `Comparable`.";
+    check_java(
+        "kind = 'declare'\nclass = 'Box'\nextends = 'Comparable'",
+        &[
+            (
+                "class Box extends A {} class A implements Comparable<A> {}",
+                "passed",
+            ),
+            (
+                "class Box implements A {} interface A extends Comparable<A> {}",
+                "passed",
+            ),
+            ("class Box extends A {} class A extends Box {}", lacking),
+            ("class Box extends JFrame {}", lacking),
+            (
+                "class Box extends Date {}",
+                "pending The grader cannot see all that this class inherits, so a person will mark
+                 it. flag: `Box` extends or implements `Comparable` only if `Date` does.",
+            ),
+        ],
+    );
+    check_java(
+        "kind = 'declare'\nclass = 'Box'\nextends = 'JComponent'",
+        &[("class Box extends javax.swing.JPanel {}", "passed")],
+    );
+}
+
+#[test]
+fn main_may_be_static_in_a_file_that_does_not_parse() {
+    check_java(
+        "kind = 'forbid'\nconstructs = 'static'",
+        &[(
+            "class Box { public static void main(String[] a) { f() } }",
+            "passed",
+        )],
+    );
+}
+
+#[test]
+fn a_formula_is_never_denied_for_being_hard_to_follow() {
+    let method = |body: &str| {
+        format!(
+            "class Box {{ Object f(int n) {{ {body} }}
+         List<Integer> list(boolean[] seen) {{ List<Integer> all = new ArrayList<>();
+         for (int v = 1; v <= 9; v++) if (seen[v]) all.add(v); return all; }} }}"
+        )
+    };
+    let pending = "pending
+        The grader could not tell how the result is calculated, so a person will mark it.";
+    let lost = format!(
+        "{pending} flag: `f` applies `/` and `%` to its parameter, but the grader could not follow
+         that to the result."
+    );
+    let too_long = format!("{pending} flag: `f` is too long or too deeply nested to be followed.");
+    let fields: String = (0..3000).map(|n| format!("int v{n} = 1;")).collect();
+    let loops = "for (int k = 0; k < 2; k++) ".repeat(40);
+    check_java(
+        "kind = 'formula'\nclass = 'Box'\nmethod = 'f'\noperators = ['/', '%']\nvalid = [0, 8]",
+        &[
+            (
+                &method(
+                    "boolean[] seen = new boolean[10]; int value = grid[n / 3][n % 3];
+                seen[value] = true; return list(seen);",
+                ),
+                "passed",
+            ),
+            (
+                &method("int[] counts = new int[10]; counts[grid[n / 3][n % 3]]++; return counts;"),
+                "passed",
+            ),
+            (
+                &format!("class Box {{ {fields} int f(int n) {{ return n / 3 + n % 3; }} }}"),
+                "passed",
+            ),
+            (
+                &method("int[] a = new int[1], b = a; b[0] = n / 3 + n % 3; return a;"),
+                &lost,
+            ),
+            (
+                &method("var s = new StringBuilder(); s.insert(0, n / 3 + n % 3); return s;"),
+                &lost,
+            ),
+            (
+                &method(&format!("{loops} g(); return n / 3 + n % 3;")),
+                &too_long,
+            ),
+        ],
+    );
+}

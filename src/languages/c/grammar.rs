@@ -3,6 +3,8 @@
 use crate::languages::c_family::{self, callee};
 use crate::languages::command::{ConstructNodes, EntryRule, ModuleGrammar};
 use crate::syntax::Grammar;
+use crate::syntax::calls::CallNodes;
+use crate::syntax::constructs::Vocabulary;
 
 const OPERATIONS: &[&str] = &[
     "assignment_expression",
@@ -10,11 +12,43 @@ const OPERATIONS: &[&str] = &[
     "update_expression",
 ];
 
+/// C has no methods and no overloading, so a name is all that a call needs.
+static CALLS: CallNodes = CallNodes {
+    called_name: |node, _, _| callee(node),
+    class_name: |_| None,
+    parent_clauses: &[],
+    namespaces: &[],
+    declared: |_, _| Vec::new(),
+    member_signs: &[".", "->"],
+    self_names: &[],
+    has_implicit_self: false,
+    transparent_words: &[],
+    library_methods: &[],
+    overloading: None,
+};
+
 pub static C: ModuleGrammar = ModuleGrammar {
     grammar: Grammar {
         parser: || tree_sitter_c::LANGUAGE.into(),
         function_name: c_family::declared_name,
-        callee,
+        calls: &CALLS,
+        vocabulary: Vocabulary {
+            keywords: &[
+                "if", "else", "for", "while", "do", "switch", "break", "continue", "goto",
+                "return", "static", "auto", "struct", "#include",
+            ],
+            features: &["?:", "array", "recursion"],
+            counterparts: &[
+                ("match", "switch"),
+                ("import", "#include"),
+                ("use", "#include"),
+                ("loop", "while"),
+                ("class", "struct"),
+                ("new", "malloc()"),
+                ("delete", "free()"),
+                ("global", "static"),
+            ],
+        },
         string_contents: &["string_content"],
         numbers: &["number_literal"],
         operations: OPERATIONS,
@@ -33,9 +67,8 @@ pub static C: ModuleGrammar = ModuleGrammar {
         operator_parents: OPERATIONS,
         synonyms: &[],
         other_keyword_uses: &[("while", "do_statement")],
-        self_names: &[],
-        called_path: |node, file| {
-            let written = file.text_of(callee(node)?);
+        called_path: |node, _, file| {
+            let written = file.short_text_of(callee(node)?);
             Some(written.split('.').map(str::trim).collect())
         },
     },

@@ -1,10 +1,11 @@
 //! Finds constructs in a language whose grammar is described by [`ConstructNodes`].
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use tree_sitter::Node;
 
-use crate::syntax::constructs::{CallGraph, CallSite, Construct};
+use crate::syntax::calls::{CallGraph, Certainty};
+use crate::syntax::constructs::Construct;
 use crate::syntax::{SourceFile, tree};
 
 /// The names that a grammar gives to the constructs that a rubric can forbid or require.
@@ -19,10 +20,9 @@ pub struct ConstructNodes {
     pub synonyms: &'static [(&'static str, &'static str)],
     /// Pairs of a keyword and a kind of node, in which that keyword means something else.
     pub other_keyword_uses: &'static [(&'static str, &'static str)],
-    /// The names through which a method calls the other methods of its own object or type.
-    pub self_names: &'static [&'static str],
     /// Returns the names in what a node calls, such as `math` and `sqrt`, if the node is a call.
-    pub called_path: for<'a> fn(Node<'_>, &'a SourceFile) -> Option<Vec<&'a str>>,
+    /// The second node is its parent.
+    pub called_path: for<'a> fn(Node<'_>, Node<'_>, &'a SourceFile) -> Option<Vec<&'a str>>,
 }
 
 pub fn lines_using(
@@ -31,16 +31,17 @@ pub fn lines_using(
     nodes: &ConstructNodes,
 ) -> BTreeSet<usize> {
     if *construct == Construct::Recursion {
-        return call_graph(file, nodes).recursive_lines();
+        return CallGraph::of(file).recursive_lines(Certainty::Sure);
     }
-    file.nodes()
-        .filter(|node| is_construct(*node, construct, file, nodes))
-        .map(tree::line_of)
+    file.nodes_with_parents()
+        .filter(|(node, parent)| is_construct(*node, *parent, construct, file, nodes))
+        .map(|(node, _)| tree::line_of(node))
         .collect()
 }
 
 fn is_construct(
     node: Node<'_>,
+    parent: Node<'_>,
     construct: &Construct,
     file: &SourceFile,
     nodes: &ConstructNodes,
@@ -48,25 +49,25 @@ fn is_construct(
     let kind = node.kind();
     match construct {
         Construct::Keyword(word) => {
-            !node.is_named()
+            node.child_count() == 0
                 && rubric_word(kind, nodes) == word
-                && !nodes
-                    .other_keyword_uses
-                    .contains(&(kind, tree::parent_kind(node)))
+                && !nodes.other_keyword_uses.contains(&(kind, parent.kind()))
         }
         Construct::Operator(operator) => {
             let written = rubric_word(kind, nodes);
             !node.is_named()
                 && (written == operator || written.strip_suffix('=') == Some(operator))
-                && nodes.operator_parents.contains(&tree::parent_kind(node))
+                && nodes.operator_parents.contains(&parent.kind())
         }
         Construct::Conditional => nodes.conditionals.contains(&kind),
         Construct::Array => nodes.arrays.contains(&kind),
         Construct::Lambda => node.is_named() && nodes.lambdas.contains(&kind),
-        Construct::Call { owner, name } => (nodes.called_path)(node, file).is_some_and(|path| {
-            let has_owner = owner.as_deref().is_none_or(|owner| path.contains(&owner));
-            has_owner && path.last() == Some(&name.as_str())
-        }),
+        Construct::Call { owner, name } => {
+            (nodes.called_path)(node, parent, file).is_some_and(|path| {
+                let has_owner = owner.as_deref().is_none_or(|owner| path.contains(&owner));
+                has_owner && path.last() == Some(&name.as_str())
+            })
+        }
         Construct::New(name) | Construct::Name(name) => {
             kind.ends_with("identifier") && file.text_of(node) == name
         }
@@ -77,26 +78,4 @@ fn is_construct(
 fn rubric_word<'a>(kind: &'a str, nodes: &ConstructNodes) -> &'a str {
     let synonym = nodes.synonyms.iter().find(|(own, _)| *own == kind);
     synonym.map_or(kind, |(_, word)| word)
-}
-
-fn call_graph<'a>(file: &'a SourceFile, nodes: &ConstructNodes) -> CallGraph<&'a str> {
-    let own_call = |node: Node<'_>| {
-        let callee = match (nodes.called_path)(node, file)?[..] {
-            [name] => name,
-            [first, .., name] if nodes.self_names.contains(&first) => name,
-            _ => return None,
-        };
-        Some(CallSite {
-            callee,
-            line: tree::line_of(node),
-        })
-    };
-    let mut calls = BTreeMap::new();
-    for (name, function) in file.functions() {
-        calls.insert(
-            name,
-            tree::descendants(function).filter_map(own_call).collect(),
-        );
-    }
-    CallGraph(calls)
 }

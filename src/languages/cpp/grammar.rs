@@ -2,8 +2,10 @@
 
 use tree_sitter::Node;
 
+use super::calls::{self, last_name};
 use crate::languages::c_family::{self, callee};
 use crate::languages::command::{ConstructNodes, EntryRule, ModuleGrammar};
+use crate::syntax::constructs::Vocabulary;
 use crate::syntax::{Grammar, SourceFile};
 
 const OPERATIONS: &[&str] = &[
@@ -16,7 +18,26 @@ pub static CPP: ModuleGrammar = ModuleGrammar {
     grammar: Grammar {
         parser: || tree_sitter_cpp::LANGUAGE.into(),
         function_name: |node| c_family::declared_name(node).map(last_name),
-        callee: |node| callee(node).map(last_name),
+        calls: &calls::CALLS,
+        vocabulary: Vocabulary {
+            keywords: &[
+                "if", "else", "for", "while", "do", "switch", "break", "continue", "goto",
+                "return", "try", "catch", "throw", "static", "class", "struct", "new", "delete",
+                "template", "virtual", "auto", "#include",
+            ],
+            features: &["?:", "array", "lambda", "recursion"],
+            counterparts: &[
+                ("match", "switch"),
+                ("import", "#include"),
+                ("use", "#include"),
+                ("loop", "while"),
+                ("var", "auto"),
+                ("except", "catch"),
+                ("raise", "throw"),
+                ("global", "static"),
+                ("instanceof", "dynamic_cast()"),
+            ],
+        },
         string_contents: &["string_content", "raw_string_content"],
         numbers: &["number_literal"],
         operations: OPERATIONS,
@@ -41,7 +62,6 @@ pub static CPP: ModuleGrammar = ModuleGrammar {
             ("delete", "delete_method_clause"),
             ("class", "type_parameter_declaration"),
         ],
-        self_names: &["this"],
         called_path,
     },
     dependencies: c_family::dependencies,
@@ -52,20 +72,16 @@ pub static CPP: ModuleGrammar = ModuleGrammar {
     declares_encoding: |_| false,
 };
 
-/// Returns `push` for `Stack::push`, `stack.push` and `push<int>`.
-fn last_name(whole: Node<'_>) -> Node<'_> {
-    let parts = std::iter::successors(Some(whole), |outer| {
-        outer
-            .child_by_field_name("name")
-            .or(outer.child_by_field_name("field"))
-    });
-    parts.last().unwrap_or(whole)
-}
-
-fn called_path<'a>(node: Node<'_>, file: &'a SourceFile) -> Option<Vec<&'a str>> {
+fn called_path<'a>(
+    node: Node<'_>,
+    _parent: Node<'_>,
+    file: &'a SourceFile,
+) -> Option<Vec<&'a str>> {
     let called = callee(node)?;
     let name = last_name(called);
-    let owners = file.text.get(called.start_byte()..name.start_byte())?;
+    let written = file.short_text_of(called);
+    let name_and_rest = called.end_byte() - name.start_byte();
+    let owners = written.get(..written.len().saturating_sub(name_and_rest))?;
     let owners = owners.split(['.', ':', '-', '>']).map(str::trim);
     Some(
         owners

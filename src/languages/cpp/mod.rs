@@ -1,5 +1,6 @@
 //! C++.
 
+mod calls;
 mod grammar;
 
 use super::advice::NoAdvice;

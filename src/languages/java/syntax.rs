@@ -1,5 +1,6 @@
 //! Reads Java source. This file implements [`Syntax`], and its folder holds the analyses.
 
+mod calls;
 pub mod comments;
 mod compact;
 mod constructs;
@@ -8,6 +9,7 @@ mod dependencies;
 pub mod formula;
 pub mod identifiers;
 pub mod indentation;
+mod library_types;
 mod outline;
 mod salvage;
 pub mod tokens;
@@ -15,7 +17,7 @@ pub mod tokens;
 use std::collections::BTreeSet;
 
 use crate::support::files;
-use crate::syntax::constructs::Construct;
+use crate::syntax::constructs::{Construct, Vocabulary};
 use crate::syntax::outline::{Class, EntryPoint, Member, MemberKind, Outline, Visibility};
 use crate::syntax::{Grammar, SourceFile, Syntax, tree};
 
@@ -42,7 +44,41 @@ const TEST_FRAMEWORKS: &[&str] = &["org.junit.", "junit.framework.", "org.testng
 pub static GRAMMAR: Grammar = Grammar {
     parser: || tree_sitter_java::LANGUAGE.into(),
     function_name: |node| tree::field_of(node, &["method_declaration"], "name"),
-    callee: |node| tree::field_of(node, &["method_invocation"], "name"),
+    calls: &calls::CALLS,
+    vocabulary: Vocabulary {
+        keywords: &[
+            "if",
+            "else",
+            "for",
+            "while",
+            "do",
+            "switch",
+            "break",
+            "continue",
+            "return",
+            "try",
+            "catch",
+            "throw",
+            "static",
+            "var",
+            "instanceof",
+            "import",
+            "class",
+            "new",
+        ],
+        features: &["?:", "array", "lambda", "recursion"],
+        counterparts: &[
+            ("match", "switch"),
+            ("loop", "while"),
+            ("auto", "var"),
+            ("global", "static"),
+            ("use", "import"),
+            ("#include", "import"),
+            ("except", "catch"),
+            ("raise", "throw"),
+            ("elif", "else"),
+        ],
+    },
     string_contents: &["string_fragment", "multiline_string_fragment"],
     numbers: &[
         "binary_integer_literal",
@@ -88,10 +124,11 @@ impl Syntax for JavaSyntax {
         outline.build_name = format!("{class_name}.java");
         outline.reads_input = INPUT_SIGNS.iter().any(|sign| file.text.contains(sign));
         outline.is_unit_test = file.text.lines().any(imports_test_framework);
+        let lenders = self.classes_that_pass_main_on(&outline, &file.text);
         outline.entry_points = outline
             .classes
             .iter()
-            .filter(|class| self.can_start(class, &outline, &file.text))
+            .filter(|class| self.can_start(class, &lenders, &file.text))
             .map(|class| entry_point(class, &file.text))
             .collect();
         outline
@@ -116,33 +153,37 @@ impl Syntax for JavaSyntax {
 impl JavaSyntax {
     /// A `main` that needs an object is started in a class that can have one, which may be a
     /// subclass in the same file.
-    fn can_start(&self, class: &Class, outline: &Outline, text: &str) -> bool {
-        let main_of = |class: &Class| {
-            class
-                .members
-                .iter()
-                .find(|member| is_main(member, self.release))
-                .cloned()
-        };
-        let is_abstract = |class: &Class| {
-            let heading = text
-                .get(class.span.clone())
-                .and_then(|text| text.split('{').next());
-            let mut words = heading.unwrap_or_default().split_whitespace();
-            words.any(|word| word == "abstract" || word == "interface")
-        };
-        if let Some(main) = main_of(class) {
-            return main.is_static || !is_abstract(class);
+    fn can_start(&self, class: &Class, lenders: &BTreeSet<String>, text: &str) -> bool {
+        if let Some(main) = self.main_of(class) {
+            return main.is_static || !is_abstract(class, text);
         }
-        let mut parents = outline
-            .classes
-            .iter()
-            .filter(|other| class.parents.contains(&other.name));
-        let inherits_main = parents.any(|parent| {
-            is_abstract(parent) && main_of(parent).is_some_and(|main| !main.is_static)
-        });
-        inherits_main && !is_abstract(class)
+        class.parents.iter().any(|parent| lenders.contains(parent)) && !is_abstract(class, text)
     }
+
+    /// Returns the names of the abstract classes whose `main` needs an object.
+    fn classes_that_pass_main_on(&self, outline: &Outline, text: &str) -> BTreeSet<String> {
+        let classes = outline.classes.iter();
+        classes
+            .filter(|class| self.main_of(class).is_some_and(|main| !main.is_static))
+            .filter(|class| is_abstract(class, text))
+            .map(|class| class.name.clone())
+            .collect()
+    }
+
+    fn main_of<'a>(&self, class: &'a Class) -> Option<&'a Member> {
+        class
+            .members
+            .iter()
+            .find(|member| is_main(member, self.release))
+    }
+}
+
+fn is_abstract(class: &Class, text: &str) -> bool {
+    let heading = text
+        .get(class.span.clone())
+        .and_then(|text| text.split('{').next());
+    let mut words = heading.unwrap_or_default().split_whitespace();
+    words.any(|word| word == "abstract" || word == "interface")
 }
 
 pub fn is_main(member: &Member, release: u32) -> bool {

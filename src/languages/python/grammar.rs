@@ -5,8 +5,9 @@ use std::sync::LazyLock;
 use regex::bytes::Regex;
 use tree_sitter::Node;
 
-use super::imports;
+use super::{calls, imports};
 use crate::languages::command::{ConstructNodes, EntryRule, ModuleGrammar, ScriptWork};
+use crate::syntax::constructs::Vocabulary;
 use crate::syntax::{Grammar, SourceFile, tree};
 
 const OPERATIONS: &[&str] = &[
@@ -21,7 +22,27 @@ pub static PYTHON: ModuleGrammar = ModuleGrammar {
     grammar: Grammar {
         parser: || tree_sitter_python::LANGUAGE.into(),
         function_name: |node| tree::field_of(node, &["function_definition"], "name"),
-        callee,
+        calls: &calls::CALLS,
+        vocabulary: Vocabulary {
+            keywords: &[
+                "if", "else", "for", "while", "match", "break", "continue", "return", "try",
+                "except", "raise", "import", "global", "class", "del", "with", "yield",
+            ],
+            features: &["?:", "array", "lambda", "recursion"],
+            counterparts: &[
+                ("switch", "match"),
+                ("catch", "except"),
+                ("throw", "raise"),
+                ("do", "while"),
+                ("loop", "while"),
+                ("delete", "del"),
+                ("use", "import"),
+                ("#include", "import"),
+                ("instanceof", "isinstance()"),
+                ("static", "global"),
+                ("elif", "if"),
+            ],
+        },
         string_contents: &["string_content"],
         numbers: &["integer", "float"],
         operations: OPERATIONS,
@@ -53,9 +74,8 @@ pub static PYTHON: ModuleGrammar = ModuleGrammar {
             ("or", "||"),
         ],
         other_keyword_uses: &[],
-        self_names: &["self"],
-        called_path: |node, file| {
-            let written = file.text_of(callee(node)?);
+        called_path: |node, _, file| {
+            let written = file.short_text_of(callee(node)?);
             Some(written.split('.').map(str::trim).collect())
         },
     },

@@ -1,6 +1,7 @@
 //! Python.
 
 mod advice;
+mod calls;
 mod commands;
 mod grammar;
 mod imports;

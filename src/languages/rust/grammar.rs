@@ -2,14 +2,37 @@
 
 use tree_sitter::Node;
 
+use super::calls::{self, callee, is_call_inside_macro};
 use crate::languages::command::{ConstructNodes, EntryRule, ModuleGrammar};
+use crate::syntax::constructs::Vocabulary;
 use crate::syntax::{Grammar, SourceFile, tree};
 
 pub static RUST: ModuleGrammar = ModuleGrammar {
     grammar: Grammar {
         parser: || tree_sitter_rust::LANGUAGE.into(),
         function_name: |node| tree::field_of(node, &["function_item"], "name"),
-        callee,
+        calls: &calls::CALLS,
+        vocabulary: Vocabulary {
+            keywords: &[
+                "if", "else", "for", "while", "loop", "match", "break", "continue", "return",
+                "static", "unsafe", "use", "struct",
+            ],
+            features: &["array", "lambda", "recursion"],
+            counterparts: &[
+                ("switch", "match"),
+                ("import", "use"),
+                ("#include", "use"),
+                ("do", "loop"),
+                ("?:", "if"),
+                ("class", "struct"),
+                ("global", "static"),
+                ("throw", "panic()"),
+                ("raise", "panic()"),
+                ("catch", "match"),
+                ("new", "new()"),
+                ("delete", "drop()"),
+            ],
+        },
         string_contents: &["string_content"],
         numbers: &["integer_literal", "float_literal"],
         operations: &[
@@ -35,7 +58,6 @@ pub static RUST: ModuleGrammar = ModuleGrammar {
         ],
         synonyms: &[],
         other_keyword_uses: &[("for", "impl_item")],
-        self_names: &["self", "Self"],
         called_path,
     },
     dependencies: super::modules::dependencies,
@@ -48,30 +70,12 @@ pub static RUST: ModuleGrammar = ModuleGrammar {
     declares_encoding: |_| false,
 };
 
-fn callee(node: Node<'_>) -> Option<Node<'_>> {
-    tree::field_of(node, &["call_expression", "generic_function"], "function")
-}
-
-fn called_path<'a>(node: Node<'_>, file: &'a SourceFile) -> Option<Vec<&'a str>> {
-    let called = if is_call_inside_macro(node, file) {
+fn called_path<'a>(node: Node<'_>, parent: Node<'_>, file: &'a SourceFile) -> Option<Vec<&'a str>> {
+    let called = if is_call_inside_macro(node, parent, file) {
         node
     } else {
         callee(node).or_else(|| node.child_by_field_name("macro"))?
     };
-    let without_type_arguments = file.text_of(called).split("::<").next()?;
-    Some(
-        without_type_arguments
-            .split(['.', ':'])
-            .map(str::trim)
-            .collect(),
-    )
-}
-
-/// Among the tokens that are a macro's arguments, a call is a name before a bracket.
-fn is_call_inside_macro(node: Node<'_>, file: &SourceFile) -> bool {
-    node.kind() == "identifier"
-        && tree::parent_kind(node) == "token_tree"
-        && node
-            .next_sibling()
-            .is_some_and(|next| file.text_of(next).starts_with('('))
+    let names = file.short_text_of(called).split(['.', ':']);
+    Some(names.map(str::trim).collect())
 }

@@ -1,5 +1,6 @@
 //! Rust.
 
+mod calls;
 mod commands;
 mod diagnostics;
 mod grammar;

@@ -82,12 +82,17 @@ impl Loader<'_> {
                 "name a construct such as \"for\", or remove it",
             );
         }
+        // A language without a grammar has been refused the whole check.
+        let Some(grammar) = self.language.grammar() else {
+            return Vec::new();
+        };
         let mut constructs = Vec::new();
         for (name, at) in list.locate_each(names) {
-            match name.parse::<Construct>() {
+            match grammar.vocabulary.parse(name) {
                 Ok(construct) => constructs.push(construct),
                 Err(help) => {
-                    let problem = format!("`{name}` is not a construct");
+                    let problem =
+                        format!("`{name}` is not a construct in {}", self.language.title());
                     self.problems.add(at, problem, help);
                 }
             }

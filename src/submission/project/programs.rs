@@ -26,7 +26,10 @@ impl Project<'_> {
         let candidates = self.files.iter().enumerate().filter_map(|(index, file)| {
             let fit = name_match(file, program)?;
             let is_too_loose = fit > NameMatch::ByClass && !may_be_program(file);
-            let is_taken = fit != NameMatch::Exact && self.fits_another_program(file, program, fit);
+            let is_taken = match fit {
+                NameMatch::Exact => self.is_named_as_longer_program(file, program),
+                _ => self.fits_another_program(file, program, fit),
+            };
             if is_too_loose || is_taken {
                 None
             } else {
@@ -34,6 +37,12 @@ impl Project<'_> {
             }
         });
         candidates.min().map(|(_, index)| index)
+    }
+
+    /// `lab-1.py` is no copy of `lab.py` if the rubric has a program called `lab-1`.
+    fn is_named_as_longer_program(&self, file: &SourceFile, program: &str) -> bool {
+        let mut others = self.expectations.programs.iter();
+        others.any(|other| other.len() > program.len() && file.is_named(other))
     }
 
     fn fits_another_program(&self, file: &SourceFile, program: &str, fit: NameMatch) -> bool {
@@ -85,7 +94,7 @@ fn name_match(file: &SourceFile, program: &str) -> Option<NameMatch> {
     let holds_wanted = letters_and_digits(stem)
         .split_once(&wanted)
         .is_some_and(|(_, after)| !after.starts_with(|next: char| next.is_ascii_digit()));
-    if stem == program {
+    if file.is_named(program) {
         Some(NameMatch::Exact)
     } else if is_wanted(stem) {
         Some(NameMatch::Respelled)

@@ -1,22 +1,22 @@
 //! Finds in Java the constructs that a rubric forbids or requires.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use tree_sitter::Node;
 
-use super::tokens;
+use super::tokens::{self, Token, TokenKind};
 use crate::syntax::SourceFile;
-use crate::syntax::constructs::{CallGraph, CallSite, Construct};
+use crate::syntax::calls::{CallGraph, Certainty};
+use crate::syntax::constructs::Construct;
 use crate::syntax::tree::{self, line_of};
+
+/// The name of a method comes within this many tokens of its `static`.
+const MAX_TOKENS_BEFORE_NAME: usize = 8;
 
 pub fn lines_using(construct: &Construct, file: &SourceFile) -> BTreeSet<usize> {
     match construct {
-        Construct::Recursion => call_graph(file).recursive_lines(),
-        // Recovery from an error may read a keyword as a name, but the tokens are certain.
-        Construct::Keyword(word) if !file.is_well_formed() => tokens::all(&file.text)
-            .filter(|token| token.text == word)
-            .map(|token| token.line)
-            .collect(),
+        Construct::Recursion => CallGraph::of(file).recursive_lines(Certainty::Sure),
+        Construct::Keyword(word) => lines_with_keyword(word, &tokens::code(&file.text)),
         Construct::Operator(operator) => file
             .nodes()
             .filter_map(|node| node.child_by_field_name("operator"))
@@ -25,18 +25,106 @@ pub fn lines_using(construct: &Construct, file: &SourceFile) -> BTreeSet<usize> 
             })
             .map(line_of)
             .collect(),
-        _ => file
-            .nodes()
-            .filter(|node| is_construct(*node, construct, file))
-            .map(line_of)
-            .collect(),
+        _ => {
+            let imports = Imports::of(file, construct);
+            file.nodes()
+                .filter(|node| is_construct(*node, construct, file, &imports))
+                .map(line_of)
+                .collect()
+        }
     }
 }
 
-fn is_construct(node: Node<'_>, construct: &Construct, file: &SourceFile) -> bool {
+/// Keywords are read from tokens, so that they count alike whether or not the file parses.
+fn lines_with_keyword(word: &str, tokens: &[Token<'_>]) -> BTreeSet<usize> {
+    let ends_of_do_loops = ends_of_do_loops(tokens);
+    let counts = |position: usize| {
+        let following = &tokens[position + 1..];
+        match word {
+            // `do … while` is one loop, and counts as `do`.
+            "while" => !ends_of_do_loops.contains(&position),
+            // A `main` has to be static.
+            "static" => !declares_main(following),
+            // A variable may be called `var`.
+            "var" => following
+                .first()
+                .is_some_and(|next| next.kind == TokenKind::Word && next.text != "instanceof"),
+            _ => true,
+        }
+    };
+    (0..tokens.len())
+        .filter(|position| tokens[*position].text == word && counts(*position))
+        .map(|position| tokens[position].line)
+        .collect()
+}
+
+fn declares_main(after_static: &[Token<'_>]) -> bool {
+    let heading = after_static.iter().take(MAX_TOKENS_BEFORE_NAME);
+    let name = heading.take_while(|token| token.kind == TokenKind::Word);
+    name.last().is_some_and(|name| name.text == "main")
+}
+
+/// Returns the position of each `while` that belongs to an earlier `do`.
+fn ends_of_do_loops(tokens: &[Token<'_>]) -> BTreeSet<usize> {
+    let mut ends = BTreeSet::new();
+    // This holds the depth in braces of each `do` that still waits for its `while`.
+    let mut open_loops: Vec<isize> = Vec::new();
+    let mut depth = 0;
+    let mut previous = "";
+    for (position, token) in tokens.iter().enumerate() {
+        match token.text {
+            "{" => depth += 1,
+            "}" => depth -= 1,
+            "do" => open_loops.push(depth),
+            "while" if previous != "do" && open_loops.last() == Some(&depth) => {
+                open_loops.pop();
+                ends.insert(position);
+            }
+            _ => {}
+        }
+        previous = token.text;
+    }
+    ends
+}
+
+/// What a file's imports mean for one construct.
+struct Imports {
+    /// The ids of the nodes inside them.
+    nodes: BTreeSet<usize>,
+    /// Whether they bring in methods of the class that the construct names.
+    import_from_owner: bool,
+}
+
+impl Imports {
+    fn of(file: &SourceFile, construct: &Construct) -> Self {
+        let all: Vec<Node<'_>> = file
+            .nodes()
+            .filter(|node| node.kind() == "import_declaration")
+            .collect();
+        let import_from_owner = match construct {
+            Construct::Call {
+                owner: Some(owner), ..
+            } => all
+                .iter()
+                .any(|import| file.text_of(*import).contains(&format!(".{owner}."))),
+            _ => false,
+        };
+        let nodes = all.into_iter().flat_map(tree::descendants);
+        Self {
+            nodes: nodes.map(|node| node.id()).collect(),
+            import_from_owner,
+        }
+    }
+}
+
+fn is_construct(
+    node: Node<'_>,
+    construct: &Construct,
+    file: &SourceFile,
+    imports: &Imports,
+) -> bool {
     let kind = node.kind();
     match construct {
-        Construct::Keyword(word) => is_keyword(node, word, file),
         Construct::Conditional => kind == "ternary_expression",
         Construct::Array => matches!(
             kind,
@@ -51,37 +139,23 @@ fn is_construct(node: Node<'_>, construct: &Construct, file: &SourceFile) -> boo
             };
             is_named(created, class, file)
         }
-        Construct::Call { owner, name } => is_call(node, owner.as_deref(), name, file),
+        Construct::Call { owner, name } => is_call(node, owner.as_deref(), name, file, imports),
         Construct::Name(name) => {
             matches!(kind, "identifier" | "type_identifier")
                 && file.text_of(node) == name
-                && !is_in_import(node)
+                && !imports.nodes.contains(&node.id())
         }
-        Construct::Operator(_) | Construct::Recursion => false,
+        Construct::Keyword(_) | Construct::Operator(_) | Construct::Recursion => false,
     }
 }
 
-fn is_keyword(node: Node<'_>, word: &str, file: &SourceFile) -> bool {
-    if word == "var" {
-        return node.kind() == "type_identifier" && file.text_of(node) == "var";
-    }
-    if node.kind() != word || node.is_named() {
-        return false;
-    }
-    match word {
-        // `do … while` is one loop, and counts as `do`.
-        "while" => tree::parent_kind(node) != "do_statement",
-        // A `main` has to be static.
-        "static" => {
-            let declaration = node.parent().and_then(|modifiers| modifiers.parent());
-            let name = declaration.and_then(|declaration| declaration.child_by_field_name("name"));
-            !is_named(name, "main", file)
-        }
-        _ => true,
-    }
-}
-
-fn is_call(node: Node<'_>, owner: Option<&str>, name: &str, file: &SourceFile) -> bool {
+fn is_call(
+    node: Node<'_>,
+    owner: Option<&str>,
+    name: &str,
+    file: &SourceFile,
+    imports: &Imports,
+) -> bool {
     let target = if is_reference_to(node, name, file) {
         node.child(0)
     } else if is_named(
@@ -97,10 +171,7 @@ fn is_call(node: Node<'_>, owner: Option<&str>, name: &str, file: &SourceFile) -
         (None, _) => true,
         (Some(owner), Some(_)) => is_named(target, owner, file),
         // With no target, the owner can only come from a static import.
-        (Some(owner), None) => file
-            .nodes()
-            .filter(|node| node.kind() == "import_declaration")
-            .any(|import| file.text_of(import).contains(&format!(".{owner}."))),
+        (Some(_), None) => imports.import_from_owner,
     }
 }
 
@@ -111,12 +182,7 @@ fn is_reference_to(node: Node<'_>, name: &str, file: &SourceFile) -> bool {
 }
 
 fn is_named(node: Option<Node<'_>>, name: &str, file: &SourceFile) -> bool {
-    node.is_some_and(|node| last_name(file.text_of(node)) == name)
-}
-
-fn is_in_import(node: Node<'_>) -> bool {
-    std::iter::successors(node.parent(), Node::parent)
-        .any(|above| above.kind() == "import_declaration")
+    node.is_some_and(|node| last_name(file.short_text_of(node)) == name)
 }
 
 /// Returns `List` for `java.util.List<String>`.
@@ -129,64 +195,14 @@ fn last_name(written: &str) -> &str {
         .trim()
 }
 
-/// Methods are told apart by their names, and by how many parameters they have.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct MethodKey<'a> {
-    name: &'a str,
-    parameter_count: usize,
-}
-
-impl<'a> MethodKey<'a> {
-    /// `list` is the field of `node` that holds its parameters or its arguments.
-    fn of(node: Node<'_>, list: &str, file: &'a SourceFile) -> Option<Self> {
-        Some(Self {
-            name: file.text_of(node.child_by_field_name("name")?),
-            parameter_count: tree::children(node.child_by_field_name(list)?).len(),
-        })
-    }
-}
-
-fn call_graph(file: &SourceFile) -> CallGraph<MethodKey<'_>> {
-    let mut graph: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for (_, declaration) in file.functions() {
-        let Some(caller) = MethodKey::of(declaration, "parameters", file) else {
-            continue;
-        };
-        let calls = tree::descendants(declaration)
-            .filter(|node| node.kind() == "method_invocation" && calls_own_method(*node, file))
-            .filter_map(|call| {
-                let callee = MethodKey::of(call, "arguments", file)?;
-                Some(CallSite {
-                    callee,
-                    line: line_of(call),
-                })
-            });
-        graph.entry(caller).or_default().extend(calls);
-    }
-    CallGraph(graph)
-}
-
-/// `items.size()` inside `size()` is another class's method, but `next.size()` is this one if the
-/// field `next` has the type of its own class.
-fn calls_own_method(call: Node<'_>, file: &SourceFile) -> bool {
-    let Some(target) = call.child_by_field_name("object") else {
-        return true;
-    };
-    let target = last_name(file.text_of(target));
-    target == "this"
-        || file.outline.classes.iter().any(|class| {
-            let mut fields = class.members.iter().filter(|field| field.name == target);
-            class.name == target || fields.any(|field| last_name(&field.type_name) == class.name)
-        })
-}
-
 #[cfg(test)]
 mod tests {
     use crate::languages::java::test_file;
 
     fn lines(construct: &str, body: &str) -> Vec<usize> {
         let file = test_file(&format!("class A {{ void f() {{\n{body}\n}} }}"));
-        let lines = super::lines_using(&construct.parse().unwrap(), &file);
+        let construct = super::super::GRAMMAR.vocabulary.parse(construct).unwrap();
+        let lines = super::lines_using(&construct, &file);
         lines.into_iter().map(|line| line - 1).collect()
     }
 
@@ -225,6 +241,18 @@ mod tests {
         ];
         for (construct, body, expected) in cases {
             assert_eq!(lines(construct, body), *expected, "{construct}");
+        }
+    }
+
+    #[test]
+    fn a_keyword_counts_alike_in_a_file_that_does_not_parse() {
+        let body = "do { while (a) {} } while (b);\ndo f(); while (c);\nint var = 1;\nvar d = 2;
+            } static public void main(String[] e) {\n} static int mainly() {";
+        for broken in ["", " int x = 1"] {
+            let body = format!("{body}{broken}");
+            assert_eq!(lines("while", &body), [1]);
+            assert_eq!(lines("var", &body), [4]);
+            assert_eq!(lines("static", &body), [6]);
         }
     }
 }

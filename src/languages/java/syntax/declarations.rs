@@ -13,6 +13,7 @@ pub static DECLARATIONS: Declarations = Declarations {
     is_same_parent: |wanted, found| {
         is_same_type(wanted, found) || found.split('<').next() == Some(wanted)
     },
+    library_parents: super::library_types::parents_of,
 };
 
 /// Reads a declaration without its body, in which parameters need no names.

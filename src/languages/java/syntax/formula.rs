@@ -6,6 +6,7 @@
 //! merely validates the argument is told from one that chooses by it.
 
 mod calls;
+mod declarations;
 mod expressions;
 mod statements;
 mod value;
@@ -16,21 +17,23 @@ use tree_sitter::Node;
 
 use crate::syntax::SourceFile;
 use crate::syntax::formula::{Site, Trace};
-use crate::syntax::tree::{children, line_of};
+use crate::syntax::tree::line_of;
 use value::TracedValue;
 
 // The work is bounded, since source may recurse or nest without end.
-const MAX_STEPS: usize = 200_000;
+// A step is the visiting of one node, or the copying of one value.
+const MAX_STEPS: usize = 1_000_000;
 const MAX_DEPTH: usize = 300;
 
 /// Traces the first parameter of a method over its `valid` values. The method is in `class` and has
 /// one of `names`. Returns `None` if there is no such method.
 pub fn trace(files: &[&SourceFile], class: &str, names: &[&str], valid: &[i64]) -> Option<Trace> {
     let mut tracer = Tracer::new(files);
-    let method = tracer
-        .methods
+    let method = names
         .iter()
-        .filter(|method| method.class == class && names.contains(&method.name))
+        .filter_map(|name| tracer.methods.get(name))
+        .flatten()
+        .filter(|method| method.class == class)
         .filter(|method| !method.parameters.is_empty())
         .min_by_key(|method| method.parameters.len())?
         .clone();
@@ -39,13 +42,15 @@ pub fn trace(files: &[&SourceFile], class: &str, names: &[&str], valid: &[i64]) 
         operators: result.operators,
         branches: result.branches,
         tables: result.tables,
+        possible_operators: tracer.possible_operators,
+        is_cut_short: tracer.is_cut_short,
     })
 }
 
 /// The state of the interpreter.
 struct Tracer<'a> {
     files: &'a [&'a SourceFile],
-    methods: Vec<TracedMethod<'a>>,
+    methods: BTreeMap<&'a str, Vec<TracedMethod<'a>>>,
     /// The index of the file that the code being traced is in.
     file: usize,
     variables: Variables,
@@ -57,6 +62,9 @@ struct Tracer<'a> {
     filter_operators: BTreeSet<String>,
     /// The node ids of the bodies of the methods that are being traced.
     call_stack: Vec<usize>,
+    /// The operators in values that went where the tracer may lose sight of them.
+    possible_operators: BTreeSet<String>,
+    is_cut_short: bool,
     steps: usize,
     depth: usize,
 }
@@ -72,6 +80,7 @@ struct TracedMethod<'a> {
 }
 
 /// What a call of one of the student's methods leaves behind.
+#[derive(Default)]
 struct Returned {
     result: TracedValue,
     /// The parameters as the method left them, since it may have filled a container.
@@ -93,67 +102,27 @@ impl<'a> Tracer<'a> {
     fn new(files: &'a [&'a SourceFile]) -> Self {
         let mut tracer = Self {
             files,
-            methods: Vec::new(),
+            methods: BTreeMap::new(),
             file: 0,
             variables: Variables::new(),
             returns: Vec::new(),
             enclosing_choices: BTreeSet::new(),
             filter_operators: BTreeSet::new(),
             call_stack: Vec::new(),
+            possible_operators: BTreeSet::new(),
+            is_cut_short: false,
             steps: 0,
             depth: 0,
         };
-        for (index, file) in files.iter().enumerate() {
-            tracer.file = index;
-            for node in file.nodes() {
-                match node.kind() {
-                    "method_declaration" | "constructor_declaration" => {
-                        tracer.methods.extend(tracer.read_method(node));
-                    }
-                    "field_declaration" | "constant_declaration" => tracer.declare_fields(node),
-                    _ => {}
-                }
-            }
-        }
+        tracer.read_declarations();
         tracer
-    }
-
-    fn read_method(&self, declaration: Node<'a>) -> Option<TracedMethod<'a>> {
-        let name_of = |node: Node<'a>| Some(self.text(node.child_by_field_name("name")?));
-        let mut ancestors = std::iter::successors(declaration.parent(), Node::parent);
-        let parameters = children(declaration.child_by_field_name("parameters")?);
-        Some(TracedMethod {
-            file: self.file,
-            class: ancestors.find_map(name_of)?,
-            name: name_of(declaration)?,
-            parameters: parameters.into_iter().filter_map(name_of).collect(),
-            body: declaration.child_by_field_name("body")?,
-        })
-    }
-
-    /// Gives each field its first value, unless something assigns to it or into it.
-    fn declare_fields(&mut self, declaration: Node<'a>) {
-        for declarator in children(declaration) {
-            if let Some(name) = declarator.child_by_field_name("name")
-                && let Some(initialiser) = declarator.child_by_field_name("value")
-                && !self.is_assigned_in_file(self.text(name))
-            {
-                let value = self.evaluate(initialiser);
-                self.variables.insert(field_key(self.text(name)), value);
-            }
-        }
-    }
-
-    fn is_assigned_in_file(&self, name: &str) -> bool {
-        self.files[self.file]
-            .nodes()
-            .filter(|node| matches!(node.kind(), "assignment_expression" | "update_expression"))
-            .filter_map(|assignment| children(assignment).first().copied())
-            .any(|target| self.variable_name(target) == Some(name))
     }
 
     /// Traces `method` with locals of its own. It shares the fields with its caller.
     fn invoke(&mut self, method: &TracedMethod<'a>, arguments: &[TracedValue]) -> Returned {
+        if !self.can_copy_state() {
+            return Returned::default();
+        }
         let (fields, caller_locals): (Variables, Variables) = std::mem::take(&mut self.variables)
             .into_iter()
             .partition(|(key, _)| is_field_key(key));
@@ -189,10 +158,30 @@ impl<'a> Tracer<'a> {
         self.variables.insert(self.text(name).to_owned(), value);
     }
 
-    /// Runs `step` one level deeper, unless the work has reached its bounds.
-    fn bounded<T: Default>(&mut self, step: impl FnOnce(&mut Self) -> T) -> T {
-        self.steps += 1;
-        if self.steps > MAX_STEPS || self.depth > MAX_DEPTH {
+    /// Takes `steps` from the budget, and returns whether the work may go on.
+    fn spend(&mut self, steps: usize) -> bool {
+        self.steps += steps;
+        self.is_cut_short |= self.steps > MAX_STEPS || self.depth > MAX_DEPTH;
+        !self.is_cut_short
+    }
+
+    /// Pays for one copy of the variables and the choices, if the budget allows it.
+    fn can_copy_state(&mut self) -> bool {
+        if self.is_cut_short {
+            return false;
+        }
+        let variables: usize = self.variables.values().map(TracedValue::size).sum();
+        self.spend(variables + self.enclosing_choices.len())
+    }
+
+    fn may_lose_sight_of(&mut self, value: &TracedValue) {
+        self.possible_operators
+            .extend(value.operators.iter().cloned());
+    }
+
+    /// Runs `step` on `node` one level deeper, unless the work has reached its bounds.
+    fn bounded<T: Default>(&mut self, node: Node<'a>, step: impl FnOnce(&mut Self) -> T) -> T {
+        if !self.spend(1 + node.named_child_count()) {
             return T::default();
         }
         self.depth += 1;

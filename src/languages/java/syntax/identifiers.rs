@@ -7,8 +7,8 @@ use crate::syntax::presentation::Identifier;
 use crate::syntax::tree::line_of;
 
 pub fn declared_in(file: &SourceFile) -> Vec<Identifier<'_>> {
-    file.nodes()
-        .filter_map(|node| declared_by(node, file))
+    file.nodes_with_parents()
+        .filter_map(|(node, parent)| declared_by(node, parent, file))
         .filter(|identifier| !identifier.name.is_empty())
         .collect()
 }
@@ -47,10 +47,14 @@ impl NameKind {
     }
 }
 
-fn declared_by<'a>(node: Node<'_>, file: &'a SourceFile) -> Option<Identifier<'a>> {
+fn declared_by<'a, 't>(
+    node: Node<'t>,
+    parent: Node<'t>,
+    file: &'a SourceFile,
+) -> Option<Identifier<'a>> {
     let kind = NameKind::declared_by(node)?;
     let declaration = if node.kind() == "variable_declarator" {
-        node.parent()?
+        parent
     } else {
         node
     };

@@ -8,7 +8,9 @@ use crate::syntax::presentation::{Indentation, Lapse};
 const TAB_WIDTHS: &[usize] = &[4, 8, 2, 3];
 const INDENT_WIDTHS: &[usize] = &[4, 2, 3, 8, 1, 5, 6];
 
-/// Tries common tab and indent widths, and returns the reading with the fewest lapses.
+/// Tries common tab and indent widths. The members of the classes set the file's width, so that a
+/// long method which is wrong throughout cannot put the blame on its own heading. Among the widths
+/// that suit them equally well, the one with the fewest lapses is taken.
 pub fn read(text: &str) -> Indentation {
     let tokens = tokens::code(text);
     let tab_widths = if text.contains('\t') {
@@ -26,10 +28,27 @@ pub fn read(text: &str) -> Indentation {
             readings.push(IndentChecker::new(&tokens, *indent_width).check(&tokens, &line_indents));
         }
     }
+    let fewest = readings.iter().map(|reading| reading.lapses.len()).min();
     let best = readings
         .into_iter()
-        .min_by_key(|reading| reading.lapses.len());
-    best.expect("some widths are always tried")
+        .min_by_key(|reading| (reading.member_lapses, reading.lapses.len()))
+        .expect("some widths are always tried");
+    Indentation {
+        lines: best.lines,
+        fewest_lapses: fewest.unwrap_or_default().max(best.unindented_lines),
+        lapses: best.lapses,
+    }
+}
+
+/// What a file comes to with one tab width and one indent width.
+#[derive(Default)]
+struct Reading {
+    lines: usize,
+    lapses: Vec<Lapse>,
+    /// How many of the lapses start or end a member of an outermost class.
+    member_lapses: usize,
+    /// How many of the lapses are no further in than the line that opened their block.
+    unindented_lines: usize,
 }
 
 /// Returns the number of columns that the white space at the start of `line` fills.
@@ -59,7 +78,7 @@ struct IndentChecker {
     /// located.
     missing_braces: usize,
     surplus_braces: usize,
-    result: Indentation,
+    result: Reading,
 }
 
 struct OpenBlock {
@@ -94,14 +113,11 @@ impl IndentChecker {
             next_block_is_switch: false,
             missing_braces: opening.saturating_sub(closing),
             surplus_braces: closing.saturating_sub(opening),
-            result: Indentation {
-                lines: 0,
-                lapses: Vec::new(),
-            },
+            result: Reading::default(),
         }
     }
 
-    fn check(mut self, tokens: &[Token<'_>], line_indents: &[usize]) -> Indentation {
+    fn check(mut self, tokens: &[Token<'_>], line_indents: &[usize]) -> Reading {
         // The start of the file is treated like the end of a statement on the line before it.
         let mut previous = ";";
         let mut previous_last_line = 0;
@@ -168,6 +184,11 @@ impl IndentChecker {
             None if found == 0 => return,
             None => 0,
         };
+        let is_statement = start == LineStart::Statement;
+        let member_depth = if is_statement { 1 } else { 2 };
+        self.result.member_lapses += usize::from(self.open_blocks.len() == member_depth);
+        self.result.unindented_lines +=
+            usize::from(is_statement && found + self.indent_width <= wanted);
         self.result.lapses.push(Lapse {
             line,
             found,
@@ -279,6 +300,20 @@ class A {
             [4]
         );
         assert_eq!(lapses("class A {\nvoid f() {\ng();\ng();\n}\n}"), [2, 3, 4]);
+    }
+
+    #[test]
+    fn a_body_that_is_wrong_throughout_is_blamed_and_its_heading_is_not() {
+        for (heading, body) in [(4, 4), (4, 12), (2, 2), (2, 6), (4, 6), (8, 8)] {
+            let [heading, body] = [heading, body].map(|columns| " ".repeat(columns));
+            let method = format!("{heading}void f() {{\n{body}g();\n{body}g();\n{heading}}}\n");
+            let text = format!("class A {{\n{method}{method}}}");
+            assert_eq!(lapses(&text), [3, 4, 7, 8], "{text}");
+        }
+        assert_eq!(
+            lapses("class A {\n  void f() {\n        g();\n        g();\n    }\n}"),
+            [2]
+        );
     }
 
     #[test]

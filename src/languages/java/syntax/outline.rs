@@ -7,7 +7,10 @@ use super::tokens;
 use crate::syntax::outline::{Class, Member, MemberKind, Outline, Visibility};
 use crate::syntax::tree::{self, children, line_of};
 
-const CLASS_KINDS: &[&str] = &[
+/// A nested class's name holds those of all the classes around it, so deeper ones are left out.
+const MAX_NESTING: usize = 32;
+
+pub const CLASS_KINDS: &[&str] = &[
     "class_declaration",
     "interface_declaration",
     "enum_declaration",
@@ -38,7 +41,9 @@ pub fn read(root: Node<'_>, text: &str) -> Outline {
         };
         let declarations = children_flattening(body, "enum_body_declarations");
         let class = reader.class(node, &prefix, &declarations);
-        for inner in declarations.into_iter().rev() {
+        let has_room = prefix.matches('$').count() < MAX_NESTING;
+        let is_class = |inner: &Node<'_>| has_room && CLASS_KINDS.contains(&inner.kind());
+        for inner in declarations.into_iter().rev().filter(is_class) {
             pending.push((inner, format!("{}$", class.nested_name)));
         }
         outline.classes.push(class);

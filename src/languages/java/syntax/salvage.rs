@@ -24,9 +24,10 @@ const STATEMENT_KEYWORDS: &[&str] = &[
     "if", "else", "for", "while", "do", "switch", "case", "try", "catch", "finally", "return",
     "new", "throw", "import", "package",
 ];
-/// These two bounds keep the work linear in the length of the file.
+/// These bounds keep the work linear in the length of the file.
 const MAX_HEADER_TOKENS: usize = 120;
 const MAX_INDENTATION: usize = 200;
+const MAX_MEMBERS_RECALLED: usize = 200;
 
 pub fn read(text: &str) -> Outline {
     let tokens = tokens::code(text);
@@ -182,7 +183,8 @@ fn read_members(rest: &[Token<'_>], class: &Class) -> Option<MemberHeader> {
         }
     }
     // Without a modifier, a variable after the first method is more likely a local one.
-    if !is_surely_member && class.members.iter().any(|member| !member.is_field()) {
+    let mut latest_members = class.members.iter().rev().take(MAX_MEMBERS_RECALLED);
+    if !is_surely_member && latest_members.any(|member| !member.is_field()) {
         return None;
     }
     let line_end = rest

@@ -12,6 +12,9 @@ const FILLING_METHODS: &[&str] = &[
 /// These library methods look an element up by its position or key.
 const LOOKUP_METHODS: &[&str] = &["charAt", "get", "getOrDefault", "indexOf", "substring"];
 
+/// These library methods only show their arguments.
+const PRINTING_METHODS: &[&str] = &["print", "printf", "println"];
+
 /// A call of a method or a constructor, with its receiver and arguments evaluated.
 struct Call<'a> {
     node: Node<'a>,
@@ -91,6 +94,10 @@ impl<'a> Tracer<'a> {
     /// Takes the result to depend on the receiver and on every argument.
     fn call_other_method(&mut self, call: &Call<'a>) -> TracedValue {
         let arguments = TracedValue::made_from(&call.arguments);
+        if !PRINTING_METHODS.contains(&call.name) {
+            self.may_lose_sight_of(&arguments);
+            self.may_lose_sight_of(&call.receiver);
+        }
         if FILLING_METHODS.contains(&call.name)
             && let Some(receiver) = call.node.child_by_field_name("object")
         {
@@ -139,10 +146,15 @@ impl<'a> Tracer<'a> {
 
     /// Finds the student's method of that name, unless it is already being traced. One in the
     /// current file is preferred.
-    fn find_method(&self, name: &str, parameter_count: usize) -> Option<TracedMethod<'a>> {
-        self.methods
+    fn find_method(&mut self, name: &str, parameter_count: usize) -> Option<TracedMethod<'a>> {
+        if self.is_cut_short {
+            return None;
+        }
+        let namesakes = self.methods.get(name)?.iter();
+        self.spend(namesakes.map(|method| 1 + method.parameters.len()).sum());
+        self.methods[name]
             .iter()
-            .filter(|method| method.name == name && method.parameters.len() == parameter_count)
+            .filter(|method| method.parameters.len() == parameter_count)
             .filter(|method| !self.call_stack.contains(&method.body.id()))
             .min_by_key(|method| method.file != self.file)
             .cloned()

@@ -2,12 +2,15 @@
 
 use tree_sitter::Node;
 
-use super::{TracedValue, Tracer, field_key};
-use crate::syntax::tree::children;
+use super::statements::SwitchUse;
+use super::{TracedValue, Tracer, field_key, is_field_key};
+use crate::syntax::tree::{self, children};
 
 impl<'a> Tracer<'a> {
     pub(super) fn evaluate(&mut self, node: Node<'a>) -> TracedValue {
-        self.bounded(|tracer| tracer.evaluate_unbounded(node))
+        let value = self.bounded(node, |tracer| tracer.evaluate_unbounded(node));
+        self.spend(value.size());
+        value
     }
 
     /// Evaluates the child that the grammar names `child_name`, if `node` has one.
@@ -55,7 +58,7 @@ impl<'a> Tracer<'a> {
             "update_expression" => self.evaluate_update(node),
             "assignment_expression" => self.evaluate_assignment(node),
             "ternary_expression" => self.evaluate_ternary(node),
-            "switch_expression" => self.evaluate_switch(node),
+            "switch_expression" => self.evaluate_switch(node, SwitchUse::Value),
             "array_access" => {
                 let array = self.evaluate_child(node, "array");
                 let index = self.evaluate_child(node, "index");
@@ -85,7 +88,8 @@ impl<'a> Tracer<'a> {
     /// Evaluates `++` or `--`.
     fn evaluate_update(&mut self, node: Node<'a>) -> TracedValue {
         let written = self.text(node);
-        let operator = if written.contains("++") { "+" } else { "-" };
+        let is_increment = written.starts_with("++") || written.ends_with("++");
+        let operator = if is_increment { "+" } else { "-" };
         let old = self.evaluate_all(&children(node));
         let new = TracedValue::binary(operator, &old, &TracedValue::constant(1));
         for target in children(node) {
@@ -113,6 +117,9 @@ impl<'a> Tracer<'a> {
             Some(0) => self.evaluate_child(node, "alternative"),
             Some(_) => self.evaluate_child(node, "consequence"),
             None => {
+                if condition.varies {
+                    self.may_lose_sight_of(&condition);
+                }
                 let consequence = self.evaluate_child(node, "consequence");
                 let alternative = self.evaluate_child(node, "alternative");
                 let mut value = TracedValue::one_of(vec![consequence, alternative]);
@@ -181,18 +188,38 @@ impl<'a> Tracer<'a> {
 
     fn assign(&mut self, target: Node<'a>, value: TracedValue) {
         let Some(name) = self.variable_name(target) else {
+            self.may_lose_sight_of(&value);
             return;
         };
         let key = match target.kind() {
             "identifier" => self.variable_key(name),
             "field_access" => field_key(name),
-            _ => return self.fill(target, &value),
+            _ => return self.assign_element(target, value),
         };
+        if is_field_key(&key) {
+            self.may_lose_sight_of(&value);
+        }
         self.variables.insert(key, value);
+    }
+
+    /// Where a value is put tells as much as what it is, as in `seen[digit] = true`.
+    fn assign_element(&mut self, element: Node<'a>, mut value: TracedValue) {
+        let mut array = element;
+        while let Some(inner) = tree::field_of(array, &["array_access"], "array") {
+            let index = self.evaluate_child(array, "index");
+            if index.from_parameter {
+                value.depend_on(&index);
+            }
+            array = inner;
+        }
+        self.fill(element, &value);
     }
 
     /// Puts `value` into the array or collection that `target` names.
     pub(super) fn fill(&mut self, target: Node<'a>, value: &TracedValue) {
+        // Another variable may refer to the same container.
+        self.may_lose_sight_of(value);
+        self.spend(self.enclosing_choices.len());
         let Some(name) = self.variable_name(target) else {
             return;
         };

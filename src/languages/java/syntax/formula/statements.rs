@@ -19,9 +19,16 @@ pub(super) enum Completion {
     EndsMethod,
 }
 
+/// The grammar calls a `switch` an expression even where it is a statement.
+#[derive(PartialEq, Eq)]
+pub(super) enum SwitchUse {
+    Statement,
+    Value,
+}
+
 impl<'a> Tracer<'a> {
     pub(super) fn execute(&mut self, statement: Node<'a>) -> Completion {
-        self.bounded(|tracer| tracer.execute_unbounded(statement))
+        self.bounded(statement, |tracer| tracer.execute_unbounded(statement))
     }
 
     fn execute_unbounded(&mut self, statement: Node<'a>) -> Completion {
@@ -34,6 +41,9 @@ impl<'a> Tracer<'a> {
             "return_statement" => {
                 self.execute_return(statement);
                 return Completion::EndsMethod;
+            }
+            "switch_expression" => {
+                self.evaluate_switch(statement, SwitchUse::Statement);
             }
             "local_variable_declaration" => self.declare_locals(statement),
             "for_statement" | "while_statement" | "do_statement" | "enhanced_for_statement" => {
@@ -88,6 +98,7 @@ impl<'a> Tracer<'a> {
             value.concrete = None;
             value.branches.extend(&self.enclosing_choices);
         }
+        self.spend(value.size());
         self.returns.push(value);
     }
 
@@ -105,8 +116,7 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    /// Traces a `switch`. The grammar calls it an expression even where it is a statement.
-    pub(super) fn evaluate_switch(&mut self, switch: Node<'a>) -> TracedValue {
+    pub(super) fn evaluate_switch(&mut self, switch: Node<'a>, used_as: SwitchUse) -> TracedValue {
         let condition = self.evaluate_child(switch, "condition");
         let cases = switch
             .child_by_field_name("body")
@@ -117,11 +127,8 @@ impl<'a> Tracer<'a> {
         let tests = std::iter::once(switch).chain(cases.iter().skip(2).copied());
         let sites = self.choice_sites(&condition, tests);
 
-        let is_statement = switch.parent().is_some_and(|parent| {
-            matches!(parent.kind(), "block" | "switch_block_statement_group")
-        });
         let mut value = TracedValue::default();
-        if !is_statement {
+        if used_as == SwitchUse::Value {
             value = self.evaluate_all(&arms.concat());
             value.record_choice(&condition, &sites);
         }
@@ -151,13 +158,20 @@ impl<'a> Tracer<'a> {
         sites: &BTreeSet<Site>,
         arms: &[Arm<'a>],
     ) -> Completion {
+        if !self.can_copy_state() {
+            return Completion::MayContinue;
+        }
         self.record_filter(condition);
         let variables_before = self.variables.clone();
         let outer_choices = self.enclosing_choices.clone();
         self.enclosing_choices.extend(sites);
         let mut outcomes: Vec<Variables> = Vec::new();
         for arm in arms {
+            if self.is_cut_short {
+                break;
+            }
             self.variables = variables_before.clone();
+            self.can_copy_state();
             if self.execute_sequence(arm) == Completion::MayContinue {
                 outcomes.push(std::mem::take(&mut self.variables));
             }
@@ -188,6 +202,9 @@ impl<'a> Tracer<'a> {
             .filter(|key| self.variables.contains_key(*key) || is_field_key(key))
             .collect();
         for key in keys {
+            if !self.spend(outcomes.len() + sites.len()) {
+                return;
+            }
             let options: Vec<TracedValue> = outcomes
                 .iter()
                 .map(|outcome| outcome.get(key).cloned().unwrap_or_default())
@@ -205,12 +222,16 @@ impl<'a> Tracer<'a> {
     /// A test of the data or of a counter filters the data, so its operators shape the result.
     fn record_filter(&mut self, condition: &TracedValue) {
         if condition.varies {
+            self.may_lose_sight_of(condition);
             self.filter_operators
                 .extend(condition.operators.iter().cloned());
         }
     }
 
     fn execute_loop(&mut self, statement: Node<'a>) {
+        if !self.can_copy_state() {
+            return;
+        }
         let children_named = |name: &str| -> Vec<Node<'a>> {
             statement
                 .children_by_field_name(name, &mut statement.walk())
@@ -239,11 +260,11 @@ impl<'a> Tracer<'a> {
     /// Returns the variables as `statements` would leave them, and undoes all that they did.
     fn variables_after_trial(&mut self, statements: &[Node<'a>]) -> Variables {
         let variables = self.variables.clone();
-        let returns = self.returns.clone();
+        let return_count = self.returns.len();
         let enclosing_choices = self.enclosing_choices.clone();
         let filter_operators = self.filter_operators.clone();
         self.execute_each(statements);
-        self.returns = returns;
+        self.returns.truncate(return_count);
         self.enclosing_choices = enclosing_choices;
         self.filter_operators = filter_operators;
         std::mem::replace(&mut self.variables, variables)

@@ -68,6 +68,11 @@ impl TracedValue {
         }
     }
 
+    /// Returns about how many steps it takes to copy.
+    pub fn size(&self) -> usize {
+        1 + self.branches.len() + self.tables.len()
+    }
+
     /// Returns the one value that it has for every valid argument, if that is so.
     pub fn as_constant(&self) -> Option<i64> {
         let (first, others) = self.concrete.as_ref()?.split_first()?;

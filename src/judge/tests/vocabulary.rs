@@ -1,0 +1,75 @@
+//! Every construct that a rubric may name in a language can be found in it, and others are refused.
+
+use std::path::Path;
+
+use super::{judge_source, rubric_with};
+use crate::rubric::Rubric;
+
+const C: &str =
+    "#include <stdio.h>\nstruct s { int n[1]; }; static int f() { auto int n = a ? 1 : 2;
+    if (n) goto end; else for (;;) break; while (n) continue; do {} while (n); switch (n) {}
+    end: return f(); }\n";
+const MORE_CPP: &str = "template <typename T> class A { virtual void g() { auto h = [] {};
+    try { throw new A; } catch (...) { delete p; } } };";
+const JAVA: &str = "import a.B; class A { static int f() { var n = a ? b[0] : 2;
+    if (n instanceof B) g(() -> 1); else for (;;) break; while (n) continue; do {} while (n);
+    switch (n) {} try { throw new B(); } catch (B b) {} return f(); } }";
+const PYTHON: &str = "import a\nclass A: pass\ndef f():\n global n\n del n\n if a: yield [1]
+ else: raise B\n for x in a: break\n while a: continue\n match a:\n  case 1: pass
+ try: g(lambda: 1 if a else 2)\n except B: pass\n with a: return f()\n";
+const RUST: &str = "use a::b; struct A; static N: u8 = 1; fn f() { if a { [1]; } else { || 1; }
+    for x in a { break; } while a { continue; } loop {} match a {} unsafe { return f(); } }";
+
+#[test]
+fn every_word_of_a_language_can_be_found_in_it() {
+    let cpp = C.replace("auto int", "int") + MORE_CPP;
+    let samples = [
+        ("c", "a.c", C),
+        ("cpp", "a.cpp", &cpp),
+        ("java", "A.java", JAVA),
+        ("python", "a.py", PYTHON),
+        ("rust", "a.rs", RUST),
+    ];
+    for (language, path, text) in samples {
+        let grammar = rubric_with(language, "kind = 'compiles'")
+            .language
+            .grammar();
+        let vocabulary = &grammar.unwrap().vocabulary;
+        for word in vocabulary.keywords.iter().chain(vocabulary.features) {
+            let rubric = rubric_with(language, &format!("kind = 'forbid'\nconstructs = '{word}'"));
+            let verdict = judge_source(&rubric, &[(path, text)]);
+            assert!(!verdict.is_passed(), "`{word}` in {language}");
+        }
+        for (foreign, own) in vocabulary.counterparts {
+            assert!(
+                vocabulary.parse(foreign).is_err(),
+                "`{foreign}` in {language}"
+            );
+            assert!(vocabulary.parse(own).is_ok(), "`{own}` in {language}");
+        }
+    }
+}
+
+#[test]
+fn a_word_that_the_language_lacks_is_refused_with_its_own() {
+    let rows = [
+        ("rust", "import", "write `use`"),
+        ("rust", "switch", "write `match`"),
+        ("rust", "?:", "write `if`"),
+        ("python", "catch", "write `except`"),
+        ("java", "match", "write `switch`"),
+        ("java", "goto", "`instanceof`"),
+        ("c", "lambda", "`goto`"),
+        ("cpp", "import", "write `#include`"),
+    ];
+    for (language, word, help) in rows {
+        let source = format!(
+            "version = 1\nlanguage = '{language}'\n[[criterion]]\nid = 'a'\npoints = 1\n\
+             check = [{{ kind = 'forbid', constructs = '{word}' }}]"
+        );
+        let Err(error) = Rubric::parse(Path::new("sample.toml"), &source, None) else {
+            panic!("`{word}` was accepted in {language}");
+        };
+        assert!(error.to_string().contains(help), "{error}");
+    }
+}
