@@ -73,3 +73,13 @@ fn a_word_that_the_language_lacks_is_refused_with_its_own() {
         assert!(error.to_string().contains(help), "{error}");
     }
 }
+
+#[test]
+fn an_old_pack_with_another_languages_word_still_opens() {
+    let source = "version = 1\nlanguage = 'rust'\n[[criterion]]\nid = 'a'\npoints = 1\n\
+                  check = [{ kind = 'forbid', constructs = ['switch', 'while'] }]";
+    let rubric = Rubric::parse(Path::new("old.pack"), source, Some(&|_| None)).unwrap();
+    let passes = |text| judge_source(&rubric, &[("a.rs", text)]).is_passed();
+    assert!(passes("fn main() { match 1 { _ => {} } }"));
+    assert!(!passes("fn main() { while false {} }"));
+}

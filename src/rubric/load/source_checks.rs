@@ -90,6 +90,9 @@ impl Loader<'_> {
         for (name, at) in list.locate_each(names) {
             match grammar.vocabulary.parse(name) {
                 Ok(construct) => constructs.push(construct),
+                // A pack of format 1 may hold another language's word, which never fired. A student cannot
+                // mend the pack, so it opens all the same.
+                Err(_) if self.packed_files.is_some() => {}
                 Err(help) => {
                     let problem =
                         format!("`{name}` is not a construct in {}", self.language.title());
