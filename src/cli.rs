@@ -4,6 +4,7 @@ mod appeal;
 mod check;
 mod class_summary;
 mod doctor;
+mod drop;
 mod exit_status;
 mod export;
 mod init;
@@ -49,6 +50,7 @@ enum Command {
     Run(run::RunCommand),
     Check(check::CheckCommand),
     Mark(mark::MarkCommand),
+    Drop(drop::DropCommand),
     Export(export::ExportCommand),
     Appeal(appeal::AppealCommand),
     Merge(merge::MergeCommand),
@@ -90,6 +92,7 @@ impl Command {
             Self::Run(command) => command.execute(terminal),
             Self::Check(command) => command.execute(terminal),
             Self::Mark(command) => command.execute(terminal),
+            Self::Drop(command) => command.execute(terminal),
             Self::Export(command) => command.execute(terminal),
             Self::Appeal(command) => command.execute(terminal),
             Self::Merge(command) => command.execute(terminal),

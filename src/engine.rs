@@ -20,4 +20,4 @@ pub use cache::{observations_folder, root as cache_folder};
 pub use class::{GradingJob, grade_all, grade_one};
 pub use context::{EngineSettings, GradingContext};
 pub use grade::GradeOptions;
-pub use prepare::{PreparationFailure, prepare};
+pub use prepare::{PreparationFailure, prepare, reference_hash};

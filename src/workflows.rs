@@ -4,6 +4,7 @@
 pub mod appeal;
 pub mod check;
 pub mod doctor;
+pub mod drop;
 pub mod export;
 mod grading;
 pub mod init;

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::ExitStatus;
 use super::output::OutputArgs;
 use super::terminal::print_status;
-use crate::marking::overlay::Absentees;
+use crate::marking::overlay::EarlierResults;
 use crate::report::ci::FolderLookup;
 use crate::report::table;
 use crate::support::error::Error;
@@ -38,37 +38,74 @@ fn describe_save(outcome: &SaveOutcome, folder: &Path) -> String {
              --out.",
             folder.display()
         ),
-        SaveOutcome::Saved { changes, absentees } => format!(
+        SaveOutcome::Saved { changes, earlier } => format!(
             "{}{}\nSaved the marks and feedback in {}. Open {} to see the class.",
             changes.as_deref().map(describe_changes).unwrap_or_default(),
-            absentees.iter().map(describe_absentees).collect::<String>(),
+            earlier
+                .iter()
+                .map(|each| describe_earlier(each, folder))
+                .collect::<String>(),
             folder.display(),
             folder.join("report.html").display()
         ),
     }
 }
 
-fn describe_absentees(absentees: &Absentees) -> String {
-    let assignment = text::one_line(&absentees.assignment);
+fn describe_earlier(earlier: &EarlierResults, folder: &Path) -> String {
+    let assignment = text::one_line(&earlier.assignment);
     let mut description = String::new();
-    if !absentees.kept.is_empty() {
-        let students = names_or_count(&absentees.kept);
+    if !earlier.kept.is_empty() {
+        let students = names_or_count(&earlier.kept);
         description += &format!("\nKept in {assignment} from earlier runs: {students}.");
     }
-    if !absentees.stale.is_empty() {
+    if !earlier.kept_as_later.is_empty() {
         description += &format!(
-            "\nKept in {assignment}, but stale because the rubric has changed: {}. Grade their \
-             folder or download again before you export.",
-            names_or_count(&absentees.stale)
+            "\nKept in {assignment}, because it was handed in later than the work graded now: the \
+             result of {}. To count this work instead, use `grader drop STUDENT` and run again.",
+            names(&earlier.kept_as_later)
         );
     }
-    if !absentees.dropped.is_empty() {
+    if !earlier.stale.is_empty() {
+        description += &format!(
+            "\nKept in {assignment}, but stale because the rubric or the reference has changed: \
+             {}. Grade {} again before you export.",
+            names_or_count(&earlier.stale),
+            stale_origins(earlier, folder)
+        );
+    }
+    if !earlier.replaced.is_empty() {
+        description += &format!(
+            "\nFlagged in {assignment}, because this work replaces other work under the same name \
+             from another folder or download: {}.",
+            names(&earlier.replaced)
+        );
+    }
+    for (old, new) in &earlier.renamed {
+        let change = text::one_line(&format!("{old} is now {new}"));
+        description += &format!("\nRenamed in {assignment}: {change}.");
+    }
+    if !earlier.dropped.is_empty() {
         description += &format!(
             "\nDropped from {assignment}, because they are not among these submissions: {}.",
-            names(&absentees.dropped)
+            names(&earlier.dropped)
         );
     }
     description
+}
+
+fn stale_origins(earlier: &EarlierResults, results_folder: &Path) -> String {
+    let describe = |origin: &String| {
+        let path = match (origin.strip_prefix("../"), results_folder.parent()) {
+            (Some(beside), Some(parent)) => parent.join(beside),
+            _ => results_folder.join(origin),
+        };
+        path.display().to_string()
+    };
+    let paths: Vec<String> = earlier.stale_origins.iter().map(describe).collect();
+    if paths.is_empty() {
+        return "their folder or download".to_owned();
+    }
+    names(&paths)
 }
 
 fn names_or_count(students: &[String]) -> String {

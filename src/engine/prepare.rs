@@ -99,6 +99,11 @@ pub fn prepare(
     }
 }
 
+/// Returns the fingerprint of the reference, which is empty if there is none to read.
+pub fn reference_hash(rubric: &Rubric) -> String {
+    read_reference(rubric).map_or(String::new(), |reference| reference.digest.short())
+}
+
 pub(super) fn read_reference(rubric: &Rubric) -> Result<Submission, Error> {
     let folder = &rubric.reference;
     Submission::read(&Origin::Path(folder.clone()), rubric).map_err(|refusal| {

@@ -11,15 +11,18 @@ use crate::model::points::Points;
 use crate::model::results::{
     Assignment, CriterionResult, Flag, GradedSubmission, ManualMark, Results, ScoreSheet, Status,
 };
+use crate::roster::spreadsheet::letters_and_digits;
 use crate::support::text;
 use lateness::Lateness;
 
-const STALE: &str = "This result is stale: the rubric has changed since it was graded. Run \
-    `grader run` on its folder or download again.";
+const STALE: &str = "This result is stale: the rubric or the reference has changed since it was \
+    graded. Run `grader run` on its folder or download again.";
 
 /// Adjusts every submission. Returns a warning for each student who has marks for one of these
 /// assignments but no submission.
 pub fn apply(results: &mut Results, marks: &Marks) -> Vec<String> {
+    let mut marks = marks.clone();
+    marks.follow_renames(results);
     let mut marks_by_submission: BTreeMap<(String, String), Vec<&Mark>> = BTreeMap::new();
     for mark in &marks.all {
         let key = (mark.assignment.clone(), mark.student.clone());
@@ -42,11 +45,23 @@ pub fn apply(results: &mut Results, marks: &Marks) -> Vec<String> {
     }
     marks_by_submission
         .into_keys()
-        .filter(|(assignment, _)| find_assignment(assignment).is_some())
-        .map(|(assignment, student)| {
-            format!("{student} has marks for {assignment}, but no submission under that name")
-        })
+        .filter_map(|(assignment, student)| warn_of_unused(&assignment, &student, assignments))
         .collect()
+}
+
+/// A marks file may serve several results folders, so marks for other assignments are no mistake.
+fn warn_of_unused(written: &str, student: &str, assignments: &[Assignment]) -> Option<String> {
+    let names = || assignments.iter().map(|assignment| &assignment.name);
+    let warning = if names().any(|name| name == written) {
+        format!("{student} has marks for {written}, but no submission under that name")
+    } else {
+        let meant = names().find(|name| letters_and_digits(name) == letters_and_digits(written))?;
+        format!(
+            "{student} has marks for `{written}`, which are not applied; write `{meant}` in the \
+             marks file"
+        )
+    };
+    Some(text::one_line(&warning))
 }
 
 /// Applies marks for criteria, then caps, then lateness, and last a mark for the total.

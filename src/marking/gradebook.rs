@@ -70,10 +70,7 @@ pub fn fill(
     if filler.filled_count == 0 {
         return Err(filler.nothing_filled(help_for_nothing_filled(assignment, class, &all_owners)));
     }
-    let recipients = match assignment.lms {
-        Some(Lms::Moodle) => recipients::find(&gradebook, class, &all_owners),
-        _ => MoodleRecipients::new(),
-    };
+    let recipients = recipients::find(&gradebook, class, &all_owners, assignment.lms);
     Ok(filler.finish(recipients))
 }
 

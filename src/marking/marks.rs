@@ -2,6 +2,7 @@
 //! never writes to it.
 
 pub mod entry;
+mod renames;
 mod toml_comments;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -18,7 +19,7 @@ use crate::support::{files, text};
 const FORMAT_VERSION: u32 = 1;
 const FILE_NAME: &str = "marks.toml";
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Marks {
     version: u32,

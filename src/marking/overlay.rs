@@ -1,11 +1,13 @@
 //! Lays the results of one run over those that the results folder already holds. It does no I/O.
 
+mod missing;
+mod rivals;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::model::results::{
     Assignment, Delivery, EarlierRubric, GradedSubmission, HandIn, Ledger, Results,
 };
-use crate::roster::people::{Directory, Match, Person};
 
 /// Where a run read one assignment's submissions from.
 #[derive(Default)]
@@ -16,7 +18,7 @@ pub struct Origin {
 }
 
 /// Which students leave the results if the run lacks them.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Drops {
     #[default]
     Nobody,
@@ -25,31 +27,61 @@ pub enum Drops {
     Everyone,
 }
 
-/// The students of one assignment who were in the earlier results, and are not in this run.
+/// What became of one assignment's earlier results, where a run did more than bring them up to date.
 #[derive(Default)]
-pub struct Absentees {
+pub struct EarlierResults {
     pub assignment: String,
-    /// Those who stay, and were graded by the same rubric.
+    /// Those who are not in the run and stay, having been graded by the same rubric and reference.
     pub kept: Vec<String>,
-    /// Those who stay, and were graded by an earlier rubric.
+    /// Those who stay, and were graded by an earlier rubric or reference.
     pub stale: Vec<String>,
+    /// The folders and downloads that the `stale` came from, as paths from the results folder.
+    pub stale_origins: BTreeSet<String>,
     pub dropped: Vec<String>,
+    /// The old and the new name of each student whom the LMS has renamed.
+    pub renamed: Vec<(String, String)>,
+    /// Those whose result stays because they handed it in later than the work in the run.
+    pub kept_as_later: Vec<String>,
+    /// Those whose work from another origin is replaced, though it is not known which is the later.
+    pub replaced: Vec<String>,
+}
+
+/// One assignment with its submissions.
+struct Class {
+    assignment: Assignment,
+    submissions: Vec<GradedSubmission>,
+}
+
+impl Class {
+    /// Moves the assignment called `name` out of `results`.
+    fn take(results: &mut Results, name: &str) -> Self {
+        let mut assignments = results.assignments.extract_if(.., |each| each.name == name);
+        let submissions = results
+            .submissions
+            .extract_if(.., |graded| graded.sheet.assignment == name);
+        Self {
+            assignment: assignments.next().unwrap_or_default(),
+            submissions: submissions.collect(),
+        }
+    }
 }
 
 /// Gives `fresh` what a roster or a list of times said of the same work in an earlier run.
 pub fn recall_hand_ins(fresh: &mut Results, earlier: &Results) {
     let earlier_by_key = earlier.submissions_by_key();
+    let earlier_by_id = by_lms_id_and_work(&earlier.submissions);
     for graded in &mut fresh.submissions {
         let sheet = &graded.sheet;
         let current = earlier_by_key
             .get(&graded.key())
             .filter(|old| old.sheet.work == sheet.work)
+            .or_else(|| earlier_by_id.get(&lms_id_and_work(graded)?))
             .map(|old| &old.hand_in);
         let former = || {
             let ledger = &earlier.assignment(&sheet.assignment)?.ledger;
             ledger.former_hand_ins.get(&sheet.student)?.get(&sheet.work)
         };
-        let old = current.or_else(former).cloned().unwrap_or_default();
+        let old: HandIn = current.or_else(former).cloned().unwrap_or_default();
         let hand_in = &mut graded.hand_in;
         hand_in.time = hand_in.time.or(old.time);
         hand_in.aliases.extend(old.aliases);
@@ -65,45 +97,22 @@ pub fn join_classes(
     fresh: &mut Results,
     earlier: &mut Results,
     origins: &BTreeMap<String, Origin>,
-) -> (Results, Vec<Absentees>) {
+) -> (Results, Vec<EarlierResults>) {
     let mut joined = fresh.clone();
-    let mut ungrouped = std::mem::take(&mut joined.submissions);
-    let mut all_absentees = Vec::new();
+    let mut outcomes = Vec::new();
     let unknown_origin = Origin::default();
-    for (assignment, printed) in joined.assignments.iter_mut().zip(&mut fresh.assignments) {
-        let name = assignment.name.clone();
-        let old_assignment = earlier
-            .assignments
-            .extract_if(.., |old| old.name == name)
-            .next()
-            .unwrap_or_default();
-        let mut class = take_class(&mut ungrouped, &name);
-        let old_class = take_class(&mut earlier.submissions, &name);
-        let origin = origins.get(&name).unwrap_or(&unknown_origin);
-
-        assignment.ledger = old_assignment.ledger.clone();
-        let absent = carry_over(&mut class, old_class, &mut assignment.ledger);
-        let (mut kept, dropped) = split_absent(absent, &class, &assignment.ledger, origin);
-        for old in &dropped {
-            remember_hand_in(&mut assignment.ledger, old);
+    for printed in &mut fresh.assignments {
+        let name = &printed.name;
+        let origin = origins.get(name).unwrap_or(&unknown_origin);
+        let mut class = Class::take(&mut joined, name);
+        outcomes.push(join_class(&mut class, Class::take(earlier, name), origin));
+        if !printed.missing.is_empty() {
+            printed.missing.clone_from(&class.assignment.missing);
         }
-        for old in &mut kept {
-            note_rubric(old, &old_assignment, assignment);
-        }
-        record_delivery(assignment, origin, &class, &kept);
-        if !kept.is_empty() {
-            printed.missing = still_missing(&assignment.missing, &kept);
-            assignment.missing = if assignment.missing.is_empty() {
-                still_missing(&old_assignment.missing, &class)
-            } else {
-                printed.missing.clone()
-            };
-            assignment.lms = assignment.lms.or(old_assignment.lms);
-        }
-        all_absentees.push(absentees(name, &kept, &dropped));
-        joined.submissions.extend(class.into_iter().chain(kept));
+        joined.assignments.push(class.assignment);
+        joined.submissions.extend(class.submissions);
     }
-    (joined, all_absentees)
+    (joined, outcomes)
 }
 
 /// Adds the assignments that a run did not grade, as they were.
@@ -114,95 +123,130 @@ pub fn add_other_assignments(joined: &mut Results, others: Results) {
     joined.submissions.sort_by(|a, b| a.key().cmp(&b.key()));
 }
 
-fn take_class(submissions: &mut Vec<GradedSubmission>, assignment: &str) -> Vec<GradedSubmission> {
-    submissions
-        .extract_if(.., |graded| graded.sheet.assignment == assignment)
+/// Takes one student's result out. If the same work is graded again, it has the same time.
+pub fn drop_student(results: &mut Results, assignment: &str, student: &str) {
+    let mut assignments = results.assignments.iter_mut();
+    let Some(found) = assignments.find(|each| each.name == assignment) else {
+        return;
+    };
+    let is_theirs = |graded: &mut GradedSubmission| graded.key() == (assignment, student);
+    for dropped in results.submissions.extract_if(.., is_theirs) {
+        remember_hand_in(&mut found.ledger, &dropped);
+    }
+    results.update_version();
+}
+
+/// Adds to `class` those of the `old` results that stay.
+fn join_class(class: &mut Class, old: Class, origin: &Origin) -> EarlierResults {
+    let mut outcome = EarlierResults {
+        assignment: class.assignment.name.clone(),
+        ..EarlierResults::default()
+    };
+    let ledger = &mut class.assignment.ledger;
+    ledger.origins = old.assignment.ledger.origins.clone();
+    ledger.former_hand_ins = old.assignment.ledger.former_hand_ins.clone();
+
+    let absent = rivals::settle(class, old.submissions, origin, &mut outcome);
+    let mut kept = keep_or_drop(absent, class, origin, &mut outcome);
+    for graded in &mut kept {
+        note_rubric(graded, &old.assignment, &class.assignment);
+        report_kept(graded, &class.assignment.ledger, &mut outcome);
+    }
+    record_delivery(class, origin, &kept);
+    if !kept.is_empty() {
+        class.assignment.lms = class.assignment.lms.or(old.assignment.lms);
+        class.submissions.append(&mut kept);
+        missing::update(&mut class.assignment, old.assignment, &class.submissions);
+    }
+    outcome
+}
+
+/// Notes that a result's work was graded once, and when it was handed in.
+fn remember_hand_in(ledger: &mut Ledger, old: &GradedSubmission) {
+    let student = old.sheet.student.clone();
+    let by_work = ledger.former_hand_ins.entry(student).or_default();
+    by_work.insert(old.sheet.work.clone(), old.hand_in.clone());
+}
+
+/// Returns those of the `absent` who stay.
+fn keep_or_drop(
+    absent: Vec<GradedSubmission>,
+    class: &mut Class,
+    origin: &Origin,
+    outcome: &mut EarlierResults,
+) -> Vec<GradedSubmission> {
+    let ledger = &mut class.assignment.ledger;
+    let present = by_lms_id_and_work(&class.submissions);
+    let mut kept = Vec::new();
+    for old in absent {
+        let student = old.sheet.student.clone();
+        let is_dropped = match origin.drops {
+            Drops::Nobody => false,
+            Drops::ItsOwnStudents => ledger.origin_of(&student) == Some(&origin.path),
+            Drops::Everyone => true,
+        };
+        // An LMS keeps a student's id when their name changes, and one result is enough.
+        if let Some(same) = lms_id_and_work(&old).and_then(|key| present.get(&key)) {
+            outcome.renamed.push((student, same.sheet.student.clone()));
+        } else if is_dropped {
+            remember_hand_in(ledger, &old);
+            outcome.dropped.push(student);
+        } else {
+            kept.push(old);
+        }
+    }
+    kept
+}
+
+/// The assignment, the LMS id and the fingerprint of the work.
+type WorkKey<'a> = (&'a str, &'a str, &'a str);
+
+fn lms_id_and_work(graded: &GradedSubmission) -> Option<WorkKey<'_>> {
+    let sheet = &graded.sheet;
+    Some((&sheet.assignment, sheet.lms_id.as_deref()?, &sheet.work))
+}
+
+fn by_lms_id_and_work(class: &[GradedSubmission]) -> BTreeMap<WorkKey<'_>, &GradedSubmission> {
+    class
+        .iter()
+        .filter_map(|graded| Some((lms_id_and_work(graded)?, graded)))
         .collect()
 }
 
-/// Keeps what must outlast the old results of the students in `class`, and returns the old results
-/// of everyone else.
-fn carry_over(
-    class: &mut [GradedSubmission],
-    old_class: Vec<GradedSubmission>,
-    ledger: &mut Ledger,
-) -> Vec<GradedSubmission> {
-    let mut old_by_student: BTreeMap<String, GradedSubmission> = old_class
-        .into_iter()
-        .map(|old| (old.sheet.student.clone(), old))
-        .collect();
-    for graded in class {
-        let Some(old) = old_by_student.remove(&graded.sheet.student) else {
-            continue;
-        };
-        if old.sheet.work != graded.sheet.work {
-            remember_hand_in(ledger, &old);
-        }
-        // A fault of ours must not wipe out the mark that the student already had.
-        if graded.has_fault() {
-            graded.earlier = old.into_last_scored_sheet();
-        }
-    }
-    old_by_student.into_values().collect()
-}
-
-fn remember_hand_in(ledger: &mut Ledger, old: &GradedSubmission) {
-    if old.hand_in != HandIn::default() {
-        let student = old.sheet.student.clone();
-        let by_work = ledger.former_hand_ins.entry(student).or_default();
-        by_work.insert(old.sheet.work.clone(), old.hand_in.clone());
-    }
-}
-
-/// Returns those of the `absent` who stay, and those who leave.
-fn split_absent(
-    absent: Vec<GradedSubmission>,
-    class: &[GradedSubmission],
-    ledger: &Ledger,
-    origin: &Origin,
-) -> (Vec<GradedSubmission>, Vec<GradedSubmission>) {
-    let own = ledger.origins.get(&origin.path);
-    let present_work: BTreeSet<_> = class.iter().filter_map(lms_id_and_work).collect();
-    absent.into_iter().partition(|old| {
-        // An LMS keeps a student's id when their name changes, and one result is enough.
-        let is_renamed = lms_id_and_work(old).is_some_and(|same| present_work.contains(&same));
-        let is_dropped = match origin.drops {
-            Drops::Nobody => false,
-            Drops::ItsOwnStudents => {
-                own.is_some_and(|delivery| delivery.students.contains(&old.sheet.student))
-            }
-            Drops::Everyone => true,
-        };
-        !is_renamed && !is_dropped
-    })
-}
-
-fn lms_id_and_work(graded: &GradedSubmission) -> Option<(&str, &str)> {
-    Some((graded.sheet.lms_id.as_deref()?, &graded.sheet.work))
-}
-
-/// Makes a kept result stale, unless the rubric that graded it is the current one.
+/// Makes a kept result stale, unless the rubric and the reference that graded it are the current
+/// ones.
 fn note_rubric(kept: &mut GradedSubmission, previous: &Assignment, current: &Assignment) {
     let graded_by = kept.sheet.stale.take().unwrap_or_else(|| {
         Box::new(EarlierRubric {
             rubric_hash: previous.rubric_hash.clone(),
+            reference_hash: previous.ledger.reference_hash.clone(),
             toolchain: previous.toolchain.clone(),
             caps: previous.caps.clone(),
             deadline: previous.deadline.clone(),
         })
     });
-    if graded_by.rubric_hash != current.rubric_hash {
+    let (old_reference, reference) = (&graded_by.reference_hash, &current.ledger.reference_hash);
+    let has_reference_changed =
+        !old_reference.is_empty() && !reference.is_empty() && old_reference != reference;
+    if graded_by.rubric_hash != current.rubric_hash || has_reference_changed {
         kept.sheet.stale = Some(graded_by);
     }
 }
 
+fn report_kept(kept: &GradedSubmission, ledger: &Ledger, outcome: &mut EarlierResults) {
+    let student = &kept.sheet.student;
+    if kept.sheet.stale.is_some() {
+        outcome.stale.push(student.clone());
+        let origin = ledger.origin_of(student).map(str::to_owned);
+        outcome.stale_origins.extend(origin);
+    } else if !outcome.kept_as_later.contains(student) {
+        outcome.kept.push(student.clone());
+    }
+}
+
 /// Notes where `class` came from, and adds the unassigned files of the origins of the `kept`.
-fn record_delivery(
-    assignment: &mut Assignment,
-    origin: &Origin,
-    class: &[GradedSubmission],
-    kept: &[GradedSubmission],
-) {
+fn record_delivery(class: &mut Class, origin: &Origin, kept: &[GradedSubmission]) {
+    let assignment = &mut class.assignment;
     let kept_students: BTreeSet<String> = students(kept).collect();
     let origins = &mut assignment.ledger.origins;
     origins.retain(|_, delivery| {
@@ -211,46 +255,11 @@ fn record_delivery(
         !students.is_empty()
     });
     let own = origins.entry(origin.path.clone()).or_default();
-    own.students.extend(students(class));
+    own.students.extend(students(&class.submissions));
     own.unassigned = std::mem::take(&mut assignment.unassigned);
     for Delivery { unassigned, .. } in origins.values() {
         assignment.unassigned.extend(unassigned.iter().cloned());
     }
-}
-
-/// Returns the `missing` people who are not among the `present`.
-fn still_missing(missing: &[String], present: &[GradedSubmission]) -> Vec<String> {
-    let people: Vec<Person> = present.iter().map(Person::from_submission).collect();
-    let wanted: Vec<Person> = missing
-        .iter()
-        .map(|name| Person::student(name, None, None, &[]))
-        .collect();
-    let matches = Directory::new(&people).find_all(&wanted);
-    missing
-        .iter()
-        .zip(matches)
-        .filter(|(_, found)| matches!(found, Match::Nobody | Match::Ambiguous))
-        .map(|(name, _)| name.clone())
-        .collect()
-}
-
-fn absentees(
-    assignment: String,
-    kept: &[GradedSubmission],
-    dropped: &[GradedSubmission],
-) -> Absentees {
-    let mut absentees = Absentees {
-        assignment,
-        dropped: students(dropped).collect(),
-        ..Absentees::default()
-    };
-    for GradedSubmission { sheet, .. } in kept {
-        match sheet.stale {
-            Some(_) => absentees.stale.push(sheet.student.clone()),
-            None => absentees.kept.push(sheet.student.clone()),
-        }
-    }
-    absentees
 }
 
 fn students(class: &[GradedSubmission]) -> impl Iterator<Item = String> {

@@ -97,6 +97,9 @@ pub struct Assignment {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct EarlierRubric {
     pub rubric_hash: String,
+    /// The fingerprint of the reference. It is empty if it is not known.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub reference_hash: String,
     pub toolchain: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub caps: Vec<Cap>,
@@ -217,7 +220,7 @@ pub struct ScoreSheet {
     /// A fingerprint of the source that was graded.
     #[serde(default)]
     pub work: String,
-    /// This is present if the rubric has changed since, in a run that lacked this submission.
+    /// This is present if a run that lacked this submission had another rubric or reference.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stale: Option<Box<EarlierRubric>>,
     /// The PNG files that its checks' pictures name.

@@ -10,5 +10,5 @@ mod resources;
 mod tidy;
 mod versions;
 
-pub use gather::{Gathered, Origin, Refusal};
+pub use gather::{Gathered, Origin, Refusal, archive_stem};
 pub use tidy::Submission;

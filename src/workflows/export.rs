@@ -114,7 +114,9 @@ fn apply_latest_marks(
             "name that file with --marks",
         ));
     }
-    adjust::apply(results, &marks);
+    for unused in adjust::apply(results, &marks) {
+        listener.on_event(Event::Notice(&unused));
+    }
     Ok(())
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Event, Listener, Stage, in_stage};
 use crate::engine::{self, GradeOptions, GradingContext, GradingJob, PreparationFailure};
-use crate::model::results::{self, Assignment, GradedSubmission, Results, Status};
+use crate::model::results::{self, Assignment, GradedSubmission, Ledger, Results, Status};
 use crate::report::{self, feedback};
 use crate::rubric::{PreparedRubric, Rubric};
 use crate::submission::intake::class::ClassSubmissions;
@@ -49,6 +49,11 @@ pub fn grade_classes(
             unassigned: class.unassigned.clone(),
             missing: class.missing.clone(),
             lms: class.lms,
+            ledger: Ledger {
+                reference_hash: engine::reference_hash(rubric),
+                groups_of_missing: class.groups_of_missing.clone(),
+                ..Ledger::default()
+            },
             ..describe_assignment(context, rubric)
         });
     Ok(results(context, assignments.collect(), submissions))

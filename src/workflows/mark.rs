@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::{Event, Listener, SavedResults};
+use super::{Event, Listener, SavedResults, export};
 use crate::marking::adjust;
 use crate::marking::marks::{Mark, Marks, entry};
 use crate::model::results::{Results, ScoreSheet};
@@ -33,9 +33,10 @@ pub fn change_marks(
     listener: &dyn Listener,
 ) -> Result<Vec<ScoreSheet>, Error> {
     let (store, mut results) = saved.open()?;
-    let addressed = address_marks(saved, change, &results)?;
+    let addressed = address_marks(saved, change, &results, listener)?;
     let marks_path = saved.marks_path();
     let marks = Marks::update(&marks_path, |marks| {
+        marks.follow_renames(&results);
         if let Some(warning) = warn_of_absent_marks(&results, marks, &marks_path) {
             listener.on_event(Event::Notice(&warning));
         }
@@ -58,10 +59,28 @@ pub fn change_marks(
         ))
     })?;
 
+    export::remove_outdated_feedback(&saved.folder, listener);
+
     let marked = submission_keys(&addressed);
     let mut submissions = results.submissions;
     submissions.retain(|graded| marked.contains(&graded.key()));
-    Ok(submissions.into_iter().map(|graded| graded.sheet).collect())
+    let sheets: Vec<ScoreSheet> = submissions.into_iter().map(|graded| graded.sheet).collect();
+    if let Some(warning) = warn_of_stale(&sheets) {
+        listener.on_event(Event::Notice(&warning));
+    }
+    Ok(sheets)
+}
+
+fn warn_of_stale(sheets: &[ScoreSheet]) -> Option<String> {
+    let stale = sheets.iter().filter(|sheet| sheet.stale.is_some());
+    let students: Vec<&String> = stale.map(|sheet| &sheet.student).collect();
+    if students.is_empty() {
+        return None;
+    }
+    Some(format!(
+        "the result of {} is stale, and is not exported until its folder or download is graded again",
+        text::one_line(&text::list(students, "and"))
+    ))
 }
 
 /// Names the students whose results hold a person's marks, but of whom the marks file has none.
@@ -97,12 +116,21 @@ fn address_marks(
     saved: &SavedResults,
     change: &MarkChange,
     results: &Results,
+    listener: &dyn Listener,
 ) -> Result<Vec<Mark>, Error> {
     let (student, mark) = match change {
         MarkChange::RecordFromFile(path) => {
-            return entry::from_csv(path, results, &|named| {
+            let read = entry::from_csv(path, results, &|named| {
                 saved.named_assignment(results, named)
-            });
+            })?;
+            if !read.unread_headings.is_empty() {
+                let headings = text::one_line(&text::code_list(&read.unread_headings, "and"));
+                let notice = format!(
+                    "the numbers under {headings} were not read as marks, because no criterion has that id"
+                );
+                listener.on_event(Event::Notice(&notice));
+            }
+            return Ok(read.marks);
         }
         MarkChange::Clear { student, criterion } => (
             student,

@@ -33,6 +33,7 @@ pub fn join<'a>(
     let marks = saving::read_marks(marks_file, results_folder, listener)?;
     let mut named_results = Vec::new();
     let mut origins = BTreeMap::new();
+    let mut ledgers = BTreeMap::new();
     for path in shards {
         let folder = if path.is_file() {
             files::parent(path)
@@ -44,12 +45,17 @@ pub fn join<'a>(
             let mut known = assignment.ledger.origins.keys();
             if let Some(origin) = known.find(|origin| !origin.is_empty()) {
                 origins.insert(assignment.name.clone(), folder.join(origin));
+                ledgers.insert(assignment.name.clone(), assignment.ledger.clone());
             }
         }
         named_results.push((path.display().to_string(), results));
     }
+    let mut results = shards::merge(named_results)?;
+    for assignment in &mut results.assignments {
+        assignment.ledger = ledgers.remove(&assignment.name).unwrap_or_default();
+    }
     Ok(MergedShards {
-        results: shards::merge(named_results)?,
+        results,
         origins,
         marks,
         marks_file,

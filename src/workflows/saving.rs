@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::{Event, Listener};
 use crate::marking::adjust;
 use crate::marking::marks::Marks;
-use crate::marking::overlay::{self, Absentees, Drops, Origin};
+use crate::marking::overlay::{self, Drops, EarlierResults, Origin};
 use crate::marking::store::Store;
 use crate::model::results::{Results, ScoreSheet};
 use crate::report;
@@ -38,7 +38,7 @@ pub enum SaveOutcome {
     Saved {
         /// This is `None` if none of these submissions had been graded into the folder before.
         changes: Option<Vec<ScoreChange>>,
-        absentees: Vec<Absentees>,
+        earlier: Vec<EarlierResults>,
     },
     /// No submission had changed, so there was nothing to save.
     NothingGraded,
@@ -113,10 +113,13 @@ pub fn apply_marks_and_save(
     if is_changed_only && earlier.submissions.iter().any(|old| old.base.is_none()) {
         return Ok(SaveOutcome::WholeClassKept);
     }
-    let changes = score_changes(results, &earlier);
+    let mut changes = score_changes(results, &earlier);
 
     let origins = describe_origins(results, request);
-    let (mut joined, absentees) = overlay::join_classes(results, &mut earlier, &origins);
+    let (mut joined, outcomes) = overlay::join_classes(results, &mut earlier, &origins);
+    if let Some(changes) = &mut changes {
+        changes.retain(|change| !is_outranked(change, &outcomes));
+    }
     for unused in adjust::apply(&mut joined, &marks) {
         listener.on_event(Event::Notice(&unused));
     }
@@ -124,7 +127,17 @@ pub fn apply_marks_and_save(
     joined.update_version();
     store.save(&joined)?;
     super::export::remove_outdated_feedback(request.folder, listener);
-    Ok(SaveOutcome::Saved { changes, absentees })
+    Ok(SaveOutcome::Saved {
+        changes,
+        earlier: outcomes,
+    })
+}
+
+/// Returns whether the result that would have changed has stayed, as the student's later work.
+fn is_outranked(change: &ScoreChange, outcomes: &[EarlierResults]) -> bool {
+    outcomes.iter().any(|outcome| {
+        outcome.assignment == change.assignment && outcome.kept_as_later.contains(&change.student)
+    })
 }
 
 /// Locks the folder, and returns its results and the latest marks. `grader mark` takes the same

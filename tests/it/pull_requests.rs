@@ -155,6 +155,7 @@ fn work_in_the_wrong_place_fails_and_is_named() {
         ("submissions", "submissions/Main.java"),
         ("submissions", "submission/sum/lost/Main.java"),
         ("submissions", "Main.java"),
+        ("submissions", "lost.zip"),
         ("submissions/sum", "submissions/lost/Main.java"),
     ] {
         let course = course_on_a_new_branch();

@@ -5,6 +5,7 @@ mod interleaving;
 mod latecomers;
 mod marks_file;
 mod results_folder;
+mod same_student;
 
 use std::collections::BTreeMap;
 

@@ -3,7 +3,7 @@
 use quick_xml::escape::partial_escape;
 
 use super::layout::Gradebook;
-use super::owners::Owners;
+use super::owners::{self, Owners};
 use super::{FilledGradebook, MoodleRecipients};
 use crate::model::points::Points;
 use crate::model::results::{GradedSubmission, Lms, ScoreSheet};
@@ -42,10 +42,7 @@ impl<'a> GradebookFiller<'a> {
             .iter()
             .find(|graded| graded.sheet.stale.is_none())
             .map_or(Points::ZERO, |graded| graded.sheet.max);
-        let mut submission_counts = vec![0; gradebook.people.len()];
-        for person in all_owners.iter().flat_map(Owners::people) {
-            submission_counts[*person] += 1;
-        }
+        let submission_counts = owners::submission_counts(all_owners, gradebook.people.len());
         Self {
             gradebook,
             submission_counts,
@@ -140,7 +137,9 @@ impl<'a> GradebookFiller<'a> {
         let row = self.gradebook.row_of_person(person);
         let cell = row.cell(self.gradebook.grade_column);
         if self.submission_counts[person] > 1 {
-            Some("Not filled in, because more than one submission is theirs")
+            Some(
+                "Not filled in, because more than one submission is theirs (`grader drop` removes one)",
+            )
         } else if cell.eq_ignore_ascii_case("ex") {
             Some("Excused in the gradebook, and left so")
         } else if cell.eq_ignore_ascii_case("n/a") {

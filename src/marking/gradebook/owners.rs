@@ -35,7 +35,7 @@ impl Owners {
 pub fn find(submitters: &[Person], people: &[Person], lms: Option<Lms>) -> Vec<Owners> {
     let groups = people::find_groups(submitters, people, lms);
     let individuals = people::without_groups(submitters, &groups);
-    let matches = Directory::new(people).find_all(&individuals);
+    let matches = find_individuals(&individuals, people);
     let mut all_owners = Vec::new();
     for ((submitter, group), found) in submitters.iter().zip(groups).zip(matches) {
         all_owners.push(match (group, found) {
@@ -50,6 +50,31 @@ pub fn find(submitters: &[Person], people: &[Person], lms: Option<Lms>) -> Vec<O
         });
     }
     all_owners
+}
+
+/// Finds each submitter among the `people`. A person may be found twice: by the same id, or by the
+/// name on a folder beside the work that came from the LMS. Neither may then be taken for the one
+/// that counts.
+fn find_individuals(submitters: &[Person], people: &[Person]) -> Vec<Match> {
+    let directory = Directory::new(people);
+    let mut matches = directory.find_all(submitters);
+    for (submitter, found) in submitters.iter().zip(&mut matches) {
+        match (*found, directory.find(submitter)) {
+            (_, alone @ Match::ById(_)) => *found = alone,
+            (Match::Nobody, alone) if submitter.lms_id.is_none() => *found = alone,
+            _ => {}
+        }
+    }
+    matches
+}
+
+/// Returns how many submissions belong to each of `people_count` people.
+pub fn submission_counts(all_owners: &[Owners], people_count: usize) -> Vec<usize> {
+    let mut counts = vec![0; people_count];
+    for person in all_owners.iter().flat_map(Owners::people) {
+        counts[*person] += 1;
+    }
+    counts
 }
 
 /// Puts each of `people` in the group that the file at `path` gives them. Returns the names of the

@@ -1,11 +1,11 @@
-//! Works out who in Moodle may be sent each submission's feedback. Moodle goes by the number in a
+//! Works out who may be sent each submission's feedback. Moodle goes by the number in a
 //! file's name alone, and takes a group's number for that of a participant.
 
 use std::collections::BTreeMap;
 
 use super::layout::Gradebook;
-use super::owners::Owners;
-use crate::model::results::GradedSubmission;
+use super::owners::{self, Owners};
+use crate::model::results::{GradedSubmission, Lms};
 
 pub struct MoodleParticipant {
     pub name: String,
@@ -20,12 +20,14 @@ pub fn find(
     gradebook: &Gradebook,
     class: &[&GradedSubmission],
     all_owners: &[Owners],
+    lms: Option<Lms>,
 ) -> MoodleRecipients {
+    let counts = owners::submission_counts(all_owners, gradebook.people.len());
     let is_group_work = all_owners
         .iter()
         .any(|owners| matches!(owners, Owners::Group(_)));
     let participant = |index: &usize| {
-        let person = &gradebook.people[*index];
+        let person = Some(&gradebook.people[*index]).filter(|_| counts[*index] == 1)?;
         Some(MoodleParticipant {
             name: person.display_name(),
             number: person.lms_id.clone()?,
@@ -34,6 +36,22 @@ pub fn find(
     let mut recipients = MoodleRecipients::new();
     for (graded, owners) in class.iter().zip(all_owners) {
         let participants = match owners {
+            _ if owners.people().iter().any(|person| counts[*person] > 1)
+                && lms != Some(Lms::Moodle) =>
+            {
+                Vec::new()
+            }
+            _ if lms != Some(Lms::Moodle) => continue,
+            Owners::ById(person) | Owners::ByName(person) if counts[*person] > 1 => Vec::new(),
+            // Work that came by another way than Moodle has no number of its own.
+            Owners::ById(person) | Owners::ByName(person)
+                if graded.hand_in.return_prefix.is_none() =>
+            {
+                match participant(person) {
+                    Some(participant) => vec![participant],
+                    None => continue,
+                }
+            }
             Owners::Group(members) => members.iter().filter_map(participant).collect(),
             Owners::NameDiffers(_) => Vec::new(),
             Owners::Ambiguous | Owners::Nobody if is_group_work => Vec::new(),

@@ -10,7 +10,7 @@ use super::{Mark, OwnedKey};
 use crate::model::points::Points;
 use crate::model::results::{Assignment, CriterionResult, Results, ScoreSheet};
 use crate::roster::people::{ID_HEADINGS, NAME_HEADINGS, Person};
-use crate::roster::spreadsheet::{Row, Table};
+use crate::roster::spreadsheet::Table;
 use crate::support::error::{Error, LocatedMistake};
 use crate::support::{text, times};
 use classes::Classes;
@@ -40,15 +40,33 @@ pub fn for_student(
     validate(mark, sheet, assignment)
 }
 
+/// Returns the sheet of the student whom a user means by `name`.
+pub fn find_sheet<'a>(
+    name: &str,
+    results: &'a Results,
+    assignment: Option<usize>,
+) -> Result<&'a ScoreSheet, Error> {
+    let person = Person::student(name, None, None, &[]);
+    let (_, sheet) = Classes::new(results).find(&person, assignment)?;
+    Ok(sheet)
+}
+
+pub struct MarksInCsv {
+    pub marks: Vec<Mark>,
+    /// The headings of the columns that hold numbers but mean nothing here, as a mistyped id would.
+    pub unread_headings: Vec<String>,
+}
+
 /// Returns all the marks in a CSV file, or else its mistakes.
 pub fn from_csv(
     path: &Path,
     results: &Results,
     named_assignment: NamedAssignment<'_>,
-) -> Result<Vec<Mark>, Error> {
+) -> Result<MarksInCsv, Error> {
     let known_headings = [ID_HEADINGS, NAME_HEADINGS, MARK_HEADINGS].concat();
     let table = Table::read(path, &known_headings, COLUMNS_HELP)?;
     let classes = Classes::new(results);
+    let criteria = csv_row::criteria_by_assignment(results);
     let mut read = MarksRead::default();
     let mut mistakes = Vec::new();
     let mut heading = "no mark was recorded".to_owned();
@@ -59,7 +77,10 @@ pub fn from_csv(
         }
         let added = named_assignment(table.cell(row, &["assignment"]))
             .and_then(|named| classes.find(&Person::from_row(&table, row), named))
-            .and_then(|(assignment, sheet)| read.add_row(&table, row, sheet, assignment));
+            .and_then(|(assignment, sheet)| {
+                let marks = csv_row::read_marks(&table, row, sheet, &criteria)?;
+                read.add(marks, sheet, assignment)
+            });
         match added {
             Ok(()) => {}
             Err(Error::Input { problem, help }) => mistakes.push(LocatedMistake {
@@ -81,7 +102,10 @@ pub fn from_csv(
         let problem = format!("{} holds no new marks", path.display());
         return Err(Error::input(problem, COLUMNS_HELP));
     }
-    Ok(read.marks)
+    Ok(MarksInCsv {
+        marks: read.marks,
+        unread_headings: csv_row::unread_headings(&table, &criteria),
+    })
 }
 
 /// The marks of the rows that have been read so far.
@@ -92,14 +116,13 @@ struct MarksRead {
 }
 
 impl MarksRead {
-    fn add_row(
+    fn add(
         &mut self,
-        table: &Table,
-        row: &Row,
+        marks: Vec<Mark>,
         sheet: &ScoreSheet,
         assignment: &Assignment,
     ) -> Result<(), Error> {
-        for mark in csv_row::read_marks(table, row, sheet)? {
+        for mark in marks {
             let mark = validate(mark, sheet, assignment)?;
             if let Some(points) = mark.points
                 && *self.points_by_key.entry(mark.owned_key()).or_insert(points) != points
@@ -131,7 +154,7 @@ fn validate(mark: Mark, sheet: &ScoreSheet, assignment: &Assignment) -> Result<M
     {
         return Err(Error::input(
             format!("{points} is more than `{subject}` is worth"),
-            format!("give from 0 to {max}"),
+            help_unless_stale(sheet, format!("give from 0 to {max}")),
         ));
     }
     if let Some(due) = &mark.due {
@@ -159,10 +182,22 @@ fn find_criterion<'a>(
         return Ok(criterion);
     }
     let ids = sheet.criteria.iter().map(|criterion| criterion.id.as_str());
+    let choices = text::code_list(ids.chain([TOTAL]), "and");
     Err(Error::input(
         format!("{} has no criterion `{id}`", sheet.assignment),
-        format!("choose from {}", text::code_list(ids.chain([TOTAL]), "and")),
+        help_unless_stale(sheet, format!("choose from {choices}")),
     ))
+}
+
+/// A mark that fits today's rubric may not fit the one that graded a stale result.
+fn help_unless_stale(sheet: &ScoreSheet, help: String) -> String {
+    if sheet.stale.is_none() {
+        return help;
+    }
+    format!(
+        "that is by the earlier rubric that graded {}; grade their folder or download again first",
+        text::one_line(&sheet.student)
+    )
 }
 
 fn validate_extension(due: &str, assignment: &Assignment) -> Result<(), Error> {

@@ -14,6 +14,21 @@ pub struct Ledger {
     /// The details of work that was dropped or replaced, in case it is graded again. They are by
     /// student, and then by the fingerprint of the work.
     pub former_hand_ins: BTreeMap<String, BTreeMap<String, HandIn>>,
+    /// The fingerprint of the reference in the last run. It is empty if it is not known.
+    #[serde(default)]
+    pub reference_hash: String,
+    /// The group of each person who handed in nothing, by the name in the list of the missing.
+    #[serde(default)]
+    pub groups_of_missing: BTreeMap<String, String>,
+}
+
+impl Ledger {
+    /// Returns the folder or download that a student's result came from.
+    pub fn origin_of(&self, student: &str) -> Option<&str> {
+        let mut origins = self.origins.iter();
+        let (path, _) = origins.find(|(_, delivery)| delivery.students.contains(student))?;
+        Some(path.as_str()).filter(|path| !path.is_empty())
+    }
 }
 
 /// The part of the results that came from one folder or download.

@@ -16,6 +16,25 @@ use crate::support::error::Error;
 use crate::support::files::without_suffix;
 use crate::support::text;
 
+const HELP_FOR_ONE_SUBMISSION: &str = "give a folder that has a folder or an archive for each \
+    student, even if there is only one; to see one submission's marks without saving them, use \
+    `grader check`";
+const PROJECT_FOLDERS: &[&str] = &[
+    "src",
+    "test",
+    "tests",
+    "lib",
+    "bin",
+    "out",
+    "build",
+    "target",
+    "include",
+    "data",
+    "doc",
+    "docs",
+    "resources",
+];
+
 #[derive(Default)]
 pub struct ClassSubmissions {
     /// The students, in the order of their keys.
@@ -25,6 +44,8 @@ pub struct ClassSubmissions {
     pub lms: Option<Lms>,
     /// The people on the roster who handed in nothing.
     pub missing: Vec<String>,
+    /// The group of each of the `missing` who is in one.
+    pub groups_of_missing: BTreeMap<String, String>,
 }
 
 #[derive(Clone)]
@@ -63,7 +84,17 @@ impl ClassSubmissions {
             None => Self::from_folders(&items),
         };
         class.students.sort_by(|a, b| a.key.cmp(&b.key));
+        if class.is_one_project() {
+            let problem = format!("{} looks like one student's project", path.display());
+            return Err(Error::input(problem, HELP_FOR_ONE_SUBMISSION));
+        }
         Ok(class)
+    }
+
+    /// Returns whether the students that were found are really the folders of a project.
+    fn is_one_project(&self) -> bool {
+        let keys = || self.students.iter().map(|student| student.key.as_str());
+        keys().any(|key| key == "src") && keys().all(|key| PROJECT_FOLDERS.contains(&key))
     }
 
     fn from_folders(items: &[Item]) -> Self {

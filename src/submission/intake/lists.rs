@@ -47,7 +47,12 @@ impl ClassSubmissions {
                     let aliases = &mut self.students[index].hand_in.aliases;
                     aliases.extend(person.ids.iter().cloned());
                 }
-                Match::Nobody => self.missing.push(name),
+                Match::Nobody => {
+                    if let Some(group) = &person.group {
+                        self.groups_of_missing.insert(name.clone(), group.clone());
+                    }
+                    self.missing.push(name);
+                }
                 Match::Ambiguous => {
                     self.missing
                         .push(format!("{name} (perhaps: the name is not unique)"));

@@ -96,7 +96,10 @@ pub fn remove_outdated_feedback(results_folder: &Path, listener: &dyn Listener) 
     }
     let shown = path.display();
     let notice = match fs::remove_file(&path) {
-        Ok(()) => format!("{shown} was out of date and is removed; run `grader export` again"),
+        Ok(()) => format!(
+            "{shown} was out of date and is removed; run `grader export` again, also for any \
+             gradebook beside it"
+        ),
         Err(cause) => format!(
             "{shown} is out of date and could not be removed ({cause}); do not upload it until \
              you have run `grader export` again"

@@ -38,8 +38,8 @@ pub fn read_all(
     if grading::submission_count(&classes) == 0 {
         let path = request.path.display();
         let help = format!(
-            "give each student a folder or an archive there; for a single submission, use \
-             `grader check {path}`"
+            "give each student a folder or an archive there, even if there is only one; to see \
+             one submission's marks without saving them, use `grader check {path}`"
         );
         return Err(Error::input(format!("{path} holds no submissions"), help));
     }

@@ -70,7 +70,10 @@ fn results_by_an_earlier_rubric_are_stale_and_are_not_exported() {
         .edit("rubrics/a.toml", "per_day = 1", "per_day = 2")
         .edit("rubrics/a.toml", "'answers'", "'output'");
     let result = grade(&course, "late");
-    assert_says(&result.stderr, &["the rubric has changed: ada and bob"]);
+    assert_says(
+        &result.stderr,
+        &["has changed: ada and bob. Grade class again"],
+    );
     assert!(!result.stdout.contains("ada"));
     assert_eq!(saved_results(&course)["version"], 2);
     assert_eq!(course.read("results/feedback/a/ada.txt"), feedback);
@@ -118,16 +121,66 @@ fn results_of_format_2_open_whole() {
 }
 
 #[test]
-fn a_student_whom_the_lms_renames_has_one_result() {
+fn a_changed_reference_makes_the_others_stale_until_it_is_changed_back() {
     let course = graded_course();
-    course.write("first/oldname_7_1_main.sh", RIGHT);
-    course.write("second/newname_7_1_main.sh", RIGHT);
-    grade(&course, "first");
-    assert_says(
-        &grade(&course, "second").stderr,
-        &["submissions: oldname-7."],
+    course.write("reference/a/main.sh", RIGHT);
+    grade(&course, "class");
+    course.write("reference/a/main.sh", "expr 1 + 2");
+    assert_says(&grade(&course, "late").stderr, &["changed: ada and bob"]);
+    course.write("reference/a/main.sh", RIGHT);
+    assert!(!grade(&course, "late").stderr.contains("stale"));
+}
+
+#[test]
+fn marks_that_fit_only_the_new_rubric_are_refused_for_a_stale_result() {
+    let course = graded_course();
+    course.append(
+        "rubrics/a.toml",
+        "[[criterion]]\nid = 'style'\npoints = 2\nmanual = true\n",
     );
-    assert_eq!(saved_scores(&course), "ada 7, bob 0, newname-7 10");
+    grade(&course, "late");
+    course.write("marks.csv", "student,answers,style\nzed,9,1\nada,9,2\n");
+    for command in [
+        "mark --from marks.csv",
+        "mark ada style 1",
+        "mark ada total 12",
+    ] {
+        let refused = course.run(command).assert_status(2);
+        assert_says(&refused.stderr, &["earlier rubric that graded ada"]);
+    }
+    let marked = course.run("mark ada total 8").assert_status(0);
+    assert_says(&marked.stderr, &["ada is stale, and is not exported"]);
+}
+
+#[test]
+fn one_students_project_is_not_taken_for_a_class() {
+    let course = graded_course();
+    course.write("dee.zip", zip_of([("src/main.sh", RIGHT)]));
+    let refused = course
+        .run("run dee.zip --rubric rubrics/a.toml")
+        .assert_status(2);
+    assert_says(&refused.stderr, &["looks like one student's project"]);
+    fs::rename(course.path("dee.zip"), course.path("late/dee.zip")).unwrap();
+    grade(&course, "late");
+    assert_eq!(saved_scores(&course), "ada 7, bob 0, dee 10, zed 10");
+}
+
+#[test]
+fn the_members_of_a_group_that_stays_are_not_missing() {
+    let course = graded_course();
+    course
+        .write("first/Team Red_41_assignsubmission_file/main.sh", RIGHT)
+        .write("second/Team Blue_42_assignsubmission_file/main.sh", RIGHT)
+        .write(
+            "roster.csv",
+            "Full name,Group\nFirst Red,Team Red\nSolo Blue,Team Blue\nIdle Green,Team Green\n",
+        );
+    grade(&course, "first --roster roster.csv");
+    for arguments in ["second", "second --roster roster.csv"] {
+        grade(&course, arguments);
+        let missing = &saved_results(&course)["assignments"][0]["missing"];
+        assert_eq!(missing.to_string(), r#"["Idle Green"]"#);
+    }
 }
 
 #[test]

@@ -124,3 +124,29 @@ fn rows_about_one_student_are_joined_unless_they_disagree() {
     assert_eq!(course.read("marks.toml").matches("[[mark]]").count(), 2);
     assert_says(&course.read("results/feedback/a/bob.txt"), &["Nearly"]);
 }
+
+#[test]
+fn marks_that_are_not_applied_are_named_on_export() {
+    let course = graded_course();
+    let mark = |assignment: &str, student: &str| {
+        format!("[[mark]]\nassignment = '{assignment}'\nstudent = '{student}'\npoints = 1\n")
+    };
+    let marks = [mark("A", "ada"), mark("a", "adda"), mark("b", "bob")];
+    course.write("marks.toml", format!("version = 1\n{}", marks.concat()));
+    let exported = course.run("export").assert_status(0);
+    assert_says(&exported.stderr, &["write `a`", "adda has marks"]);
+    assert!(!exported.stderr.contains("bob"));
+}
+
+#[test]
+fn a_mistyped_column_is_named_and_a_new_mark_removes_the_old_export() {
+    let course = graded_course();
+    course.run("export").assert_status(0);
+    course.write(
+        "marks.csv",
+        "student,id,answers,stlye,note\nbob,5,4,2,seen\n",
+    );
+    let marked = course.run("mark --from marks.csv").assert_status(0);
+    assert_says(&marked.stderr, &["under `stlye` were not", "out of date"]);
+    assert!(!course.path("results/export/feedback.zip").exists());
+}

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::course::git::Commit;
 use crate::languages;
+use crate::submission::intake::archive_stem;
 use crate::support::error::Error;
 use crate::support::{files, text};
 
@@ -70,7 +71,8 @@ impl KnownPlaces<'_> {
         let is_beside_submissions = branch.parent() == self.submissions.parent();
         let is_other_assignment =
             is_named_after_rubric && is_beside_submissions && self.is_one_assignment(in_commit);
-        languages::of_file(&files::name(file)).is_some()
+        let name = files::name(file);
+        (languages::of_file(&name).is_some() || archive_stem(&name).is_some())
             && !in_commit.contains(branch)
             && !is_other_assignment
     }
