@@ -511,3 +511,15 @@ fn a_flag_that_is_right_but_for_a_margin_is_flagged() {
         }
     }
 }
+
+#[test]
+fn a_margin_in_the_colour_of_a_band_is_flagged() {
+    let model = vec![
+        band(BLACK, 0.0, 0.33),
+        band(UNPAINTED, 0.33, 0.67),
+        band([200, 0, 0], 0.67, 1.0),
+    ];
+    let mut drawn = vec![band(BLACK, 0.0, 1.0)];
+    drawn.extend(rescaled(&model, 0, [0.9, 0.9]));
+    assert!(likeness(&model, &drawn).doubt.is_some());
+}

@@ -55,7 +55,22 @@ pub fn without_margin(drawn: &AnalysedPicture) -> Vec<AnalysedPicture> {
     colours
         .into_iter()
         .map(inside_of)
+        .flat_map(|inside| [inside, with_even_margin(inside)])
         .filter(leaves_narrow_margin)
         .map(|inside| drawn.cropped_to(inside))
         .collect()
+}
+
+/// A band of the margin's colour hides where the margin ends, so the other sides stand in for its.
+fn with_even_margin(inside: Bounds) -> Bounds {
+    let margins = inside.0.map(|[start, end]| start.min(1.0 - end));
+    let narrowest = margins[0].min(margins[1]);
+    Bounds(margins.map(|margin| {
+        let margin = if margin > MAX_MARGIN {
+            narrowest
+        } else {
+            margin
+        };
+        [margin, 1.0 - margin]
+    }))
 }
