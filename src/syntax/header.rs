@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
 
 /// A name with no label is two to five words, of which the first and the last have a capital. In a
 /// script without capitals, it is any words that start with two letters.
@@ -26,9 +26,10 @@ const TEMPLATE_WORDS: &[&str] = &[
     "computer",
     "course",
     "date",
+    "description",
     "due",
     "exercise",
-    "fall",
+    "file",
     "here",
     "homework",
     "id",
@@ -40,14 +41,25 @@ const TEMPLATE_WORDS: &[&str] = &[
     "program",
     "programming",
     "project",
+    "purpose",
     "question",
     "science",
     "section",
     "semester",
-    "spring",
+    "title",
     "todo",
     "university",
     "your",
+];
+
+/// A season starts the name of a term, but may end a person's name.
+const SEASONS: &[&str] = &["autumn", "fall", "spring"];
+/// After one of these words, a label such as `name` is not about a person.
+const NAMED_THINGS: &str =
+    "assignment|class|course|exercise|file|lab|method|package|program|project";
+/// Followed by one of these words, a label is only part of a sentence.
+const LINKING_WORDS: &[&str] = &[
+    "a", "and", "as", "for", "from", "in", "into", "of", "or", "that", "the", "then", "to", "with",
 ];
 
 /// Computers are sold with accounts of these names, which an editor then gives as the author.
@@ -127,7 +139,21 @@ impl HeaderItem {
         };
         labelled
             .captures_iter(comment)
-            .any(|found| !has_template_word(&found["value"]))
+            .any(|found| self.is_value(&found, comment))
+    }
+
+    /// Returns whether what was `found` after a label in `comment` is this item's value.
+    fn is_value(&self, found: &Captures<'_>, comment: &str) -> bool {
+        let value = &found["value"];
+        // In `Name of student: …`, the label goes on up to the colon.
+        let after = &comment[found.get_match().end()..];
+        let mut rest_of_line = after
+            .chars()
+            .take(MAX_SEARCHED_CHARS)
+            .take_while(|next| *next != '\n');
+        let is_prose = LINKING_WORDS.contains(&value) && !rest_of_line.any(|next| next == ':');
+        let is_no_person = found.name("thing").is_some() || is_prose;
+        !(has_template_word(value) || self.is_name && is_no_person)
     }
 
     /// Returns the labelled name in `comment`, if it has only such as look like a computer's account.
@@ -136,7 +162,7 @@ impl HeaderItem {
         let mut account = None;
         for found in labelled.captures_iter(comment) {
             let value = found.name("value")?;
-            if has_template_word(value.as_str()) {
+            if !self.is_value(&found, comment) {
                 continue;
             }
             // An editor fills in `@author` with the login, which is one word.
@@ -169,6 +195,9 @@ impl HeaderItem {
         let mut text = without_stops_after_initials(&searched_part(comment));
         for labelled in others.iter().filter_map(|item| item.labelled.as_ref()) {
             text = labelled.replace_all(&text, "\n").into_owned();
+        }
+        if self.is_name {
+            text = joined_to_other_labels(&text);
         }
         PHRASE_BREAK
             .split(&text)
@@ -220,8 +249,17 @@ fn labelled_value(labels: &[String], value_pattern: &str) -> Result<Regex, regex
     label_patterns.sort_by_key(|label| Reverse(label.len()));
     let any_label = label_patterns.join("|");
     Regex::new(&format!(
-        r"(?i)\b(?:{any_label})\b(?: is\b)?[^\w\n]*(?<value>{value_pattern})(?:[^\w'’]|$)"
+        r"(?i)\b(?<thing>(?:{NAMED_THINGS}) )??(?:{any_label})\b(?: is\b)?[^\w\n]*(?<value>{value_pattern})(?:[^\w'’]|$)"
     ))
+}
+
+/// Removes the colon after a label such as `Date`, so that its value is no phrase of its own.
+fn joined_to_other_labels(comment: &str) -> String {
+    static OTHER_LABEL: LazyLock<Regex> = LazyLock::new(|| {
+        let labels = format!("date|description|due|purpose|title|(?:{NAMED_THINGS})(?: name)?");
+        Regex::new(&format!(r"(?i)\b({labels})[ \t]*:[ \t]*")).expect("the pattern is fixed")
+    });
+    OTHER_LABEL.replace_all(comment, "$1 ").into_owned()
 }
 
 /// The full stop after an initial is removed because it ends no phrase.
@@ -250,10 +288,10 @@ fn are_only_items(words: &[&str], items: &[&HeaderItem]) -> bool {
 }
 
 fn has_template_word(value: &str) -> bool {
-    value
-        .to_lowercase()
-        .split([' ', '.'])
-        .any(|word| TEMPLATE_WORDS.contains(&word))
+    let value = value.to_lowercase();
+    let mut words = value.split([' ', '.']).peekable();
+    words.peek().is_some_and(|first| SEASONS.contains(first))
+        || words.any(|word| TEMPLATE_WORDS.contains(&word))
 }
 
 #[cfg(test)]
@@ -287,6 +325,8 @@ mod tests {
             "/* José de la Muestra | jmuestra | Section U */",
             "// Sample Q. O'Student\n// sstudent\n// U",
             "// Sample Student sstudent T",
+            "// Sample Fall sfall T",
+            "// Name of student: sample\n// ID: sample1\n// Course section: T",
             "// Sample Student (sstudent) - Homework 3 - Section T.",
             "/** @author Sample Student, ID: sstudent Section: U */",
         ] {
@@ -301,6 +341,9 @@ mod tests {
             "// Name: Your Name Here  ID:  Section: A",
             "// Reads two numbers and says if they are close",
             "// Computer Science, Homework Three",
+            "// Reads the name of a file",
+            "// Program name: Calculator\n// Class name: Big Calculator",
+            "// Name:\n// Date: March Third\n// Fall Term",
         ] {
             assert_eq!(found(header), [false; 3], "{header}");
         }

@@ -30,6 +30,8 @@ pub struct Identifier<'a> {
 /// A block comment, or line comments on neighbouring lines.
 pub struct Comment {
     pub text: String,
+    /// The text without the lines that an editor put there.
+    pub own_text: String,
     pub is_above_class: bool,
     /// Whether it is a block that opens the file apart from the class, as an editor's banner does.
     pub is_placed_like_banner: bool,

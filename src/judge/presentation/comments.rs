@@ -32,7 +32,7 @@ pub fn header(
     let mut findings = Vec::new();
     let mut has_partial_header = false;
     let mut account_flag = None;
-    let written = headers.iter().filter(|header| !header.is_empty());
+    let written = headers.iter().filter(|header| !header.trim().is_empty());
     let lowercase_headers: Vec<String> = written
         .take(MAX_WEIGHED)
         .map(|header| header.to_lowercase())
@@ -89,13 +89,13 @@ pub fn header(
     }
 }
 
+/// The text is empty only if there is no comment.
 fn text_above_class(comments: Vec<Comment>) -> String {
-    let texts: Vec<String> = comments
+    comments
         .into_iter()
         .filter(|comment| comment.is_above_class)
-        .map(|comment| comment.text)
-        .collect();
-    texts.join("\n")
+        .map(|comment| comment.own_text + "\n")
+        .collect()
 }
 
 /// Returns whether a value with no label is about the student. A title can look like a name, so the

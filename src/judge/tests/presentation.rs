@@ -297,6 +297,30 @@ fn what_an_editor_wrote_is_no_comment() {
             "failed",
         ),
         ("", "// TODO code application logic here\n", "failed"),
+        ("", "// TODO add your handling code here:\n", "failed"),
+        (
+            "",
+            "/** An example of a method\n * @return    the sum of x and y\n */",
+            "failed",
+        ),
+        (
+            "",
+            "// Press Opt+Enter with your caret at the highlighted text\n",
+            "failed",
+        ),
+        (
+            "",
+            "// x++;\n// int y;\n// } else {\n// if (x > 0)\n// return x;\n",
+            "failed",
+        ),
+        (
+            "",
+            "// Scanner in = new Scanner(\"a file of words\");\n",
+            "failed",
+        ),
+        ("", "/** @return the sum of x and y */", "passed"),
+        ("", "// Ids are auto-generated.\n", "passed"),
+        ("", "// Print the total (in cents);\n", "passed"),
         (banner, "", "flagged"),
         (banner, "/** @param n how many to sort */", "passed"),
         ("// It sorts the numbers.\n", "", "passed"),
@@ -325,5 +349,21 @@ fn a_body_without_indentation_fails_and_one_of_another_width_is_flagged_too() {
             "{text}"
         );
         assert_eq!(verdict.flags.len(), flags, "{text}");
+    }
+}
+
+#[test]
+fn what_an_editor_wrote_is_nobodys_name() {
+    let rubric = rubric_with("java", AUTHOR);
+    for template in [
+        "//TIP To <b>Run</b> code, press <shortcut actionId=\"Run\"/> or\n",
+        "// Online Java Compiler\n",
+    ] {
+        let passes = |name| {
+            let text = format!("{template}{name}class A {{}}");
+            judge_source(&rubric, &[("A.java", &text)]).is_passed()
+        };
+        assert!(!passes(""), "{template}");
+        assert!(passes("// Sample Student\n"), "{template}");
     }
 }

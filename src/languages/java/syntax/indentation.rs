@@ -1,6 +1,8 @@
 //! Checks that indentation follows nesting. It reads tokens, so code with a brace too few or too
 //! many is still judged on the rest. A line that continues a statement may be indented in any way.
 
+use std::collections::BTreeSet;
+
 use super::tokens::{self, Token};
 use crate::syntax::presentation::{Indentation, Lapse};
 
@@ -8,9 +10,9 @@ use crate::syntax::presentation::{Indentation, Lapse};
 const TAB_WIDTHS: &[usize] = &[4, 8, 2, 3];
 const INDENT_WIDTHS: &[usize] = &[4, 2, 3, 8, 1, 5, 6];
 
-/// Tries common tab and indent widths. The members of the classes set the file's width, so that a
-/// long method which is wrong throughout cannot put the blame on its own heading. Among the widths
-/// that suit them equally well, the one with the fewest lapses is taken.
+/// Tries common tab and indent widths, and takes the one that puts the fewest groups of lines in the
+/// wrong. So a long method which is wrong throughout cannot put the blame on its own heading, nor
+/// one odd heading on all the blocks below it. Among equals, the members of the classes decide.
 pub fn read(text: &str) -> Indentation {
     let tokens = tokens::code(text);
     let tab_widths = if text.contains('\t') {
@@ -31,7 +33,13 @@ pub fn read(text: &str) -> Indentation {
     let fewest = readings.iter().map(|reading| reading.lapses.len()).min();
     let best = readings
         .into_iter()
-        .min_by_key(|reading| (reading.member_lapses, reading.lapses.len()))
+        .min_by_key(|reading| {
+            (
+                reading.wrong_groups.len(),
+                reading.member_lapses,
+                reading.lapses.len(),
+            )
+        })
         .expect("some widths are always tried");
     Indentation {
         lines: best.lines,
@@ -45,6 +53,9 @@ pub fn read(text: &str) -> Indentation {
 struct Reading {
     lines: usize,
     lapses: Vec<Lapse>,
+    /// The wrongly indented statements, as groups that share a block and an indentation. Among the
+    /// members of an outermost class, a group ends with each member that has a body.
+    wrong_groups: BTreeSet<(usize, usize, usize)>,
     /// How many of the lapses start or end a member of an outermost class.
     member_lapses: usize,
     /// How many of the lapses are no further in than the line that opened their block.
@@ -74,6 +85,8 @@ struct IndentChecker {
     /// The indentation of the line on which the current statement starts.
     statement_indent: usize,
     next_block_is_switch: bool,
+    /// How many blocks have been opened so far.
+    block_count: usize,
     /// The numbers of closing braces that the file lacks, or has too many, and that are yet to be
     /// located.
     missing_braces: usize,
@@ -82,6 +95,8 @@ struct IndentChecker {
 }
 
 struct OpenBlock {
+    /// How many blocks were opened before it.
+    number: usize,
     /// The indentation of the statement that opened the block.
     statement_indent: usize,
     /// The indentation of the line with the opening brace.
@@ -111,6 +126,7 @@ impl IndentChecker {
             open_parentheses: 0,
             statement_indent: 0,
             next_block_is_switch: false,
+            block_count: 0,
             missing_braces: opening.saturating_sub(closing),
             surplus_braces: closing.saturating_sub(opening),
             result: Reading::default(),
@@ -187,6 +203,13 @@ impl IndentChecker {
         let is_statement = start == LineStart::Statement;
         let member_depth = if is_statement { 1 } else { 2 };
         self.result.member_lapses += usize::from(self.open_blocks.len() == member_depth);
+        if is_statement {
+            let (depth, block) = match &self.open_blocks[..] {
+                [_, .., innermost] => (self.open_blocks.len(), innermost.number),
+                outer => (outer.len(), self.block_count),
+            };
+            self.result.wrong_groups.insert((depth, block, found));
+        }
         self.result.unindented_lines +=
             usize::from(is_statement && found + self.indent_width <= wanted);
         self.result.lapses.push(Lapse {
@@ -230,12 +253,14 @@ impl IndentChecker {
                 let has_free_layout = matches!(previous, "]" | "=" | "(")
                     || outer.is_some_and(|outer| outer.has_free_layout);
                 self.open_blocks.push(OpenBlock {
+                    number: self.block_count,
                     statement_indent: self.statement_indent,
                     brace_indent: indent,
                     has_free_layout,
                     is_switch: std::mem::take(&mut self.next_block_is_switch),
                     outer_parentheses: std::mem::take(&mut self.open_parentheses),
                 });
+                self.block_count += 1;
             }
             "}" => {
                 let closed = self.open_blocks.pop();
@@ -314,6 +339,15 @@ class A {
             lapses("class A {\n  void f() {\n        g();\n        g();\n    }\n}"),
             [2]
         );
+    }
+
+    #[test]
+    fn odd_members_are_blamed_and_the_blocks_that_agree_are_not() {
+        let body = "        if (a) {\n            g();\n        }\n        g();\n    }\n}";
+        assert_eq!(lapses(&format!("class A {{\n   void f() {{\n{body}")), [2]);
+        let fields = "  int a;\n  int b;\n  int c;\n";
+        let text = format!("class A {{\n{fields}    void f() {{\n{body}");
+        assert_eq!(lapses(&text), [2, 3, 4]);
     }
 
     #[test]
