@@ -44,14 +44,14 @@ fn doubt_about(file: &SourceFile, watches_recursion: bool) -> Option<String> {
     }
     let graph = watches_recursion.then(|| CallGraph::of(file))?;
     let sure = graph.recursive_lines(Certainty::Sure);
-    let possible = graph.recursive_lines(Certainty::Possible);
-    let line = possible.difference(&sure).next()?;
+    let conceivable = graph.recursive_lines(Certainty::Unlikely);
+    let line = conceivable.difference(&sure).next()?;
     Some(may_be_recursion(file, *line, "It cost nothing."))
 }
 
 fn may_be_recursion(file: &SourceFile, line: usize, consequence: &str) -> String {
     format!(
-        "{}:{line} may be recursion, depending on types that the grader cannot see. {consequence}",
+        "{}:{line} may be recursion, but the grader cannot tell what it calls, or when. {consequence}",
         file.path
     )
 }
@@ -75,7 +75,7 @@ pub fn require(
             .iter()
             .map(|file| (*file, CallGraph::of(file)))
             .collect(),
-        within: method.map(|method| rubric.names_for(method)),
+        within: method.map(|method| rubric.names_for(method).into_iter().collect()),
     };
     let subject = match method {
         Some(method) => format!("`{method}`"),
@@ -84,25 +84,25 @@ pub fn require(
     let mut findings = Vec::new();
     let mut flags = Vec::new();
     for construct in required {
-        if search
-            .find(|file, _| file.syntax().lines_using(construct, file))
-            .is_some()
-        {
+        if search.find(construct, Certainty::Sure).is_some() {
             continue;
         }
-        if is_recursion(construct) {
-            if let Some((file, line)) = search.find_recursion(Certainty::Possible) {
-                flags.push(may_be_recursion(file, line, "It was counted."));
-                continue;
-            }
-            if let Some((file, line)) = search.find_recursion(Certainty::Unlikely) {
-                flags.push(may_be_recursion(
-                    file,
-                    line,
-                    "It was taken for a call to the library.",
-                ));
-            }
+        if let Some((file, line)) = search.find(construct, Certainty::Possible) {
+            flags.push(describe_doubt(construct, file, line, "It was counted."));
+            continue;
         }
+        if let Some((file, line)) = search.find(construct, Certainty::Unlikely) {
+            let consequence = "It was taken for a call to the library.";
+            flags.push(describe_doubt(construct, file, line, consequence));
+        } else if let Some(file) = search.find_in_other_files(construct) {
+            flags.push(format!(
+                "{} uses {construct}, and {subject} may call that. Only its own file counts.",
+                file.path
+            ));
+        }
+        let construct = files
+            .first()
+            .map_or(construct.to_string(), |file| describe(construct, file));
         findings.push(Finding::new(format!("{subject} does not use {construct}.")));
     }
     if !findings.is_empty() {
@@ -119,31 +119,79 @@ pub fn require(
     }
 }
 
+fn describe_doubt(
+    construct: &Construct,
+    file: &SourceFile,
+    line: usize,
+    consequence: &str,
+) -> String {
+    if is_recursion(construct) {
+        return may_be_recursion(file, line, consequence);
+    }
+    format!(
+        "{} uses {construct}, but the grader cannot tell whether the method calls that code. \
+         {consequence}",
+        file.path
+    )
+}
+
+/// Returns what feedback calls a construct in the language of `file`.
+fn describe(construct: &Construct, file: &SourceFile) -> String {
+    match file.syntax().grammar() {
+        Some(grammar) => grammar.vocabulary.describe(construct),
+        None => construct.to_string(),
+    }
+}
+
 /// The code in which a required construct may be.
 struct Search<'a> {
     graphs: Vec<(&'a SourceFile, CallGraph<'a>)>,
     /// The names of the method that must reach it, if there is one.
-    within: Option<Vec<&'a str>>,
+    within: Option<BTreeSet<&'a str>>,
 }
 
 impl<'a> Search<'a> {
-    /// Returns the first file in which some of the lines that `lines_in` gives count, and the first
-    /// of its lines.
-    fn find(
-        &self,
-        lines_in: impl Fn(&SourceFile, &CallGraph<'_>) -> BTreeSet<usize>,
-    ) -> Option<(&'a SourceFile, usize)> {
+    /// Returns the first file in which a use counts, by calls that are `at_least` so certain, and
+    /// the line of its first use.
+    fn find(&self, construct: &Construct, at_least: Certainty) -> Option<(&'a SourceFile, usize)> {
         self.graphs.iter().find_map(|(file, graph)| {
-            let lines = lines_in(file, graph);
+            let lines = lines_using(construct, file, graph, at_least);
             let first = *lines.first()?;
             let names = self.within.as_ref();
-            let counts = names.is_none_or(|names| graph.reaches(names, &lines));
+            let counts = names.is_none_or(|names| graph.reaches(names, &lines, at_least));
             counts.then_some((*file, first))
         })
     }
 
-    fn find_recursion(&self, at_least: Certainty) -> Option<(&'a SourceFile, usize)> {
-        self.find(|_, graph| graph.recursive_lines(at_least))
+    /// Returns a file that uses the construct in a function which the method's own file calls.
+    fn find_in_other_files(&self, construct: &Construct) -> Option<&'a SourceFile> {
+        let names = self.within.as_ref()?;
+        let (own_file, own_graph) = self
+            .graphs
+            .iter()
+            .find(|(_, graph)| graph.defines_any(names))?;
+        let mut others = self
+            .graphs
+            .iter()
+            .filter(|(file, _)| file.path != own_file.path);
+        let (file, _) = others.find(|(file, graph)| {
+            let lines = lines_using(construct, file, graph, Certainty::Possible);
+            graph.reaches(own_graph.called_names(), &lines, Certainty::Possible)
+        })?;
+        Some(file)
+    }
+}
+
+fn lines_using(
+    construct: &Construct,
+    file: &SourceFile,
+    graph: &CallGraph<'_>,
+    at_least: Certainty,
+) -> BTreeSet<usize> {
+    if is_recursion(construct) {
+        graph.recursive_lines(at_least)
+    } else {
+        file.syntax().lines_using(construct, file)
     }
 }
 
@@ -161,7 +209,7 @@ fn first_uses<'a>(constructs: &[Construct], files: &[&'a SourceFile]) -> Vec<Con
         let mut uses_in_file = Vec::new();
         for construct in constructs {
             for line in file.syntax().lines_using(construct, file) {
-                let name = construct.to_string();
+                let name = describe(construct, file);
                 uses_in_file.push(ConstructUse { file, line, name });
             }
         }

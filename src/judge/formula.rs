@@ -8,6 +8,9 @@ use crate::support::text;
 use crate::syntax::SourceFile;
 use crate::syntax::formula::Trace;
 
+/// A method is looked for in no more classes than this, since broken code may inherit in a circle.
+const MAX_ANCESTORS: usize = 8;
+
 pub fn judge(
     formula: &Formula,
     files: &[&SourceFile],
@@ -19,7 +22,14 @@ pub fn judge(
         return Verdict::failed(no_such_class(&formula.class, project));
     };
     let names = rubric.names_for(method);
-    let Some(trace) = (formula.trace)(files, &owner.class.name, &names, &formula.valid) else {
+    // The method may be inherited.
+    let lineage = std::iter::successors(Some(owner.class), |class| {
+        Some(project.class(class.parents.first()?)?.class)
+    });
+    let mut lineage = lineage.take(MAX_ANCESTORS);
+    let Some(trace) =
+        lineage.find_map(|class| (formula.trace)(files, &class.name, &names, &formula.valid))
+    else {
         let message = format!("There is no method `{method}` with a parameter.");
         return Verdict::failed(Finding::new(message));
     };

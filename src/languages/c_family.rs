@@ -2,6 +2,7 @@
 //! their compilers' messages are read.
 
 mod commands;
+mod constructs;
 mod crashes;
 mod dependencies;
 mod diagnostics;
@@ -10,6 +11,7 @@ mod memcheck;
 mod void_main;
 
 pub use commands::{Compiler, Dialect, RECIPE, build};
+pub use constructs::{is_look_alike, macro_has_operator};
 pub use dependencies::dependencies;
 use tree_sitter::Node;
 

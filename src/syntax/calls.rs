@@ -20,6 +20,15 @@ use super::SourceFile;
 pub struct CallNodes {
     /// Returns the name of what a node calls, if it is a call. The second node is its parent.
     pub called_name: for<'a> fn(Node<'a>, Node<'a>, &SourceFile) -> Option<Node<'a>>,
+    /// Returns the name of what a node defines, if that can be called but is not a function, such as
+    /// a constructor.
+    pub other_callable_name: fn(Node<'_>) -> Option<Node<'_>>,
+    /// Returns the local name that a node binds, which from then on hides a function of that name.
+    /// The second node is its parent.
+    pub bound_name: for<'a> fn(Node<'a>, Node<'a>) -> Option<Node<'a>>,
+    /// Returns whether a node holds code that may run only after its function has returned, as a
+    /// listener does. The second node is its parent.
+    pub may_run_later: fn(Node<'_>, Node<'_>, &SourceFile) -> bool,
     /// Returns the type whose methods a node holds, if it holds any.
     pub class_name: fn(Node<'_>) -> Option<Node<'_>>,
     /// The fields or kinds of a class's children that name the types which it extends.
@@ -56,6 +65,8 @@ pub enum Certainty {
     Unlikely,
     /// The type of the object or of an argument is not known.
     Possible,
+    /// It means that function, but may be made only after the caller has returned.
+    Later,
     Sure,
 }
 
@@ -66,6 +77,7 @@ pub struct CallGraph<'a> {
     /// The calls that each function makes. Each entry beyond the functions stands for all those of
     /// one name, so that a call which could mean any of them is still only one edge.
     calls: Vec<Vec<Edge>>,
+    called_names: BTreeSet<&'a str>,
 }
 
 struct Function<'a> {
@@ -108,10 +120,17 @@ impl<'a> CallGraph<'a> {
     }
 
     /// Returns whether one of `lines` is in a function that has one of these `names`, or in one
-    /// that those may call, directly or not.
-    pub fn reaches(&self, names: &[&str], lines: &BTreeSet<usize>) -> bool {
+    /// that those call, directly or not, through calls that are all `at_least` so certain.
+    pub fn reaches(
+        &self,
+        names: &BTreeSet<&str>,
+        lines: &BTreeSet<usize>,
+        at_least: Certainty,
+    ) -> bool {
+        // When a call is made does not matter here.
+        let at_least = at_least.min(Certainty::Later);
         let mut pending: Vec<usize> = (0..self.functions.len())
-            .filter(|index| names.contains(&self.functions[*index].name))
+            .filter(|index| names.contains(self.functions[*index].name))
             .collect();
         let mut visited = BTreeSet::new();
         while let Some(index) = pending.pop() {
@@ -123,9 +142,19 @@ impl<'a> CallGraph<'a> {
             {
                 return true;
             }
-            pending.extend(self.calls[index].iter().map(|edge| edge.callee));
+            pending.extend(self.edges(index, at_least).map(|edge| edge.callee));
         }
         false
+    }
+
+    pub fn defines_any(&self, names: &BTreeSet<&str>) -> bool {
+        let mut functions = self.functions.iter();
+        functions.any(|function| names.contains(function.name))
+    }
+
+    /// Returns the names that the file calls, wherever those are defined.
+    pub fn called_names(&self) -> &BTreeSet<&'a str> {
+        &self.called_names
     }
 
     fn edges(&self, caller: usize, at_least: Certainty) -> impl Iterator<Item = &Edge> {

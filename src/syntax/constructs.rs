@@ -11,6 +11,8 @@ pub struct Vocabulary {
     pub features: &'static [&'static str],
     /// Words of other languages, each with the nearest that this one has.
     pub counterparts: &'static [(&'static str, &'static str)],
+    /// The operators that the language writes as words, each with its word.
+    pub operator_words: &'static [(&'static str, &'static str)],
 }
 
 const OPERATORS: &[&str] = &[
@@ -39,6 +41,13 @@ pub enum Construct {
 impl Vocabulary {
     /// Reads a construct as a rubric writes it. The error says what to write instead.
     pub fn parse(&self, written: &str) -> Result<Construct, String> {
+        if let Some((operator, _)) = self
+            .operator_words
+            .iter()
+            .find(|(_, word)| *word == written)
+        {
+            return Ok(Construct::Operator((*operator).to_owned()));
+        }
         let is_feature = self.features.contains(&written);
         Ok(match written {
             "?:" if is_feature => Construct::Conditional,
@@ -51,6 +60,23 @@ impl Vocabulary {
         })
     }
 
+    /// Returns what feedback calls a construct, in words that a student of the language knows.
+    pub fn describe(&self, construct: &Construct) -> String {
+        let word_for = |wanted: &str| {
+            self.operator_words
+                .iter()
+                .find(|(operator, _)| *operator == wanted)
+        };
+        match construct {
+            Construct::Operator(operator) => match word_for(operator) {
+                Some((_, word)) => format!("`{word}`"),
+                None => construct.to_string(),
+            },
+            Construct::New(class) if !self.keywords.contains(&"new") => format!("a new `{class}`"),
+            _ => construct.to_string(),
+        }
+    }
+
     fn suggestion_for(&self, written: &str) -> String {
         let mut counterparts = self.counterparts.iter();
         if let Some((_, own)) = counterparts.find(|(foreign, _)| *foreign == written) {
@@ -58,7 +84,9 @@ impl Vocabulary {
                 "write `{own}`, which is the nearest that the language has, or remove it"
             );
         }
-        match text::nearest(written, self.keywords.iter().chain(self.features).copied()) {
+        let nearest = text::nearest(written, self.keywords.iter().chain(self.features).copied());
+        // Any two short words are near each other.
+        match nearest.filter(|_| written.len() > 2) {
             Some(near) => format!("did you mean `{near}`?"),
             None => format!(
                 "write a keyword ({}), an operator, {}, a type's name with its capital, or a call \
@@ -133,6 +161,7 @@ mod tests {
         keywords: &["while"],
         features: &[],
         counterparts: &[],
+        operator_words: &[],
     };
 
     #[test]

@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use tree_sitter::{Node, Tree};
 
+use super::constructs::is_name_character;
+
 use super::outline::Outline;
 use super::{Syntax, path_words, tree};
 use crate::support::blob::Blob;
@@ -136,6 +138,30 @@ impl SourceFile {
 
     pub fn text_of(&self, node: Node<'_>) -> &str {
         self.text.get(node.byte_range()).unwrap_or_default()
+    }
+
+    /// Returns the text up to `node`, without the white space at its end.
+    pub fn text_before(&self, node: Node<'_>) -> &str {
+        self.text
+            .get(..node.start_byte())
+            .unwrap_or_default()
+            .trim_end()
+    }
+
+    /// Returns the text after `node`, without the white space at its start.
+    pub fn text_after(&self, node: Node<'_>) -> &str {
+        self.text
+            .get(node.end_byte()..)
+            .unwrap_or_default()
+            .trim_start()
+    }
+
+    /// Returns the name or keyword that stands just before `node`, which is empty if none does.
+    pub fn word_before(&self, node: Node<'_>) -> &str {
+        let mut words = self
+            .text_before(node)
+            .rsplit(|character| !is_name_character(character));
+        words.next().unwrap_or_default()
     }
 
     /// Returns each function or method that the file defines, with its name.

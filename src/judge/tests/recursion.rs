@@ -17,7 +17,7 @@ fn recursion_in(language: &str, path: &str, text: &str) -> String {
         ([false, true], [0, 0]) => "yes".to_owned(),
         ([true, false], [0, 0]) => "no".to_owned(),
         ([true, true], [1, 1]) => "maybe".to_owned(),
-        ([true, false], [0, 1]) => "unlikely".to_owned(),
+        ([true, false], [1, 1]) => "unlikely".to_owned(),
         _ => format!("{}\n{}", describe(&forbid), describe(&require)),
     }
 }
@@ -61,6 +61,21 @@ fn in_python() {
         (
             "maybe",
             "def show(self):\n  for child in self.items: child.show()",
+        ),
+        (
+            "no",
+            "pass\ndef sqrt(x):\n from math import sqrt\n return sqrt(x)",
+        ),
+        ("no", "pass\ndef apply(apply, x): return apply(x)"),
+        (
+            "no",
+            "pass\ndef total(xs):\n total = 0\n return max(total, 1)",
+        ),
+        ("yes", "pass\ndef flat(x): return map(flat, x)"),
+        ("yes", "pass\nfact = lambda n: n and fact(n - 1)"),
+        (
+            "maybe",
+            "def build(self): Button(command=lambda: self.build())",
         ),
         ("unlikely", "def pop(self): return self.other.pop()"),
     ];
@@ -121,6 +136,34 @@ fn in_java() {
             "void show(int n) { show(all.get(n)); } void show(String s) {}",
         ),
         ("maybe", "void f() { all.get(0).f(); }"),
+        (
+            "no",
+            "int size() { return 1; } class B { int size() { return A.this.size(); } }",
+        ),
+        (
+            "no",
+            "String[] all; int length() { return all[0].length(); }",
+        ),
+        ("yes", "A[] all; int size() { return all[i + 1].size(); }"),
+        ("yes", "A(int n) { next = new A(n - 1); }"),
+        ("no", "A() { next = new A(1); } A(int n) {}"),
+        (
+            "yes",
+            "class B extends JPanel { int f(int n) { return f(n - 1); } }",
+        ),
+        (
+            "maybe",
+            "class B extends JPanel { void add(Card c) { add(new JLabel()); } }",
+        ),
+        (
+            "maybe",
+            "boolean equals(A other) { return equals((Object) other); }",
+        ),
+        (
+            "maybe",
+            "void build() { again.addActionListener(e -> build()); }",
+        ),
+        ("unlikely", "int size() { return all.get(0).size(); }"),
     ];
     check("java", "A.java", "class A { ", " }", &rows);
 }
@@ -175,6 +218,9 @@ fn in_rust() {
             "fn new() -> A { A { items: Vec::new(), next: None } }",
         ),
         ("no", "fn area(&self) { area(1); } } fn area(n: u8) {"),
+        ("no", "} fn total() { let total = |n| n; total(1);"),
+        ("yes", "} fn total() { let total = total();"),
+        ("yes", "} fn depth() { all.iter().map(depth).max();"),
         ("yes", "fn f(&self) { self.f() }"),
         ("yes", "fn f() { println!(\"{}\", Self::f()); }"),
         ("yes", "fn f() { for _ in 0..A::f() {} }"),
@@ -229,6 +275,29 @@ fn a_required_construct_is_found_through_the_methods_that_are_called() {
         assert!(
             !judge_source(&rubric, &[(path, &unreached)]).is_passed(),
             "{unreached}"
+        );
+    }
+}
+
+#[test]
+fn a_required_construct_that_may_not_be_reached_is_flagged() {
+    let rubric = rubric_with(
+        "python",
+        "kind = 'require'\nconstructs = 'while'\nmethod = 'f'",
+    );
+    let looping = "def go(self):\n  while 1: pass\n";
+    let on_unknown_object = format!("def f(x): x.go()\nclass A:\n {looping}");
+    let rows: [(super::Files<'_>, bool, usize); 3] = [
+        (&[("a.py", &on_unknown_object)], true, 1),
+        (&[("a.py", "def f(): b.go(1)"), ("b.py", looping)], false, 1),
+        (&[("a.py", "def f(): pass"), ("b.py", looping)], false, 0),
+    ];
+    for (files, passes, flags) in rows {
+        let verdict = judge_source(&rubric, files);
+        assert_eq!(
+            (verdict.is_passed(), verdict.flags.len()),
+            (passes, flags),
+            "{files:?}"
         );
     }
 }

@@ -235,6 +235,18 @@ fn formulas() {
                 "class Box { int f() { return 1; } }",
                 "failed There is no method `f` with a parameter.",
             ),
+            (
+                "class Box extends A {} class A { int f(int n) { return n / 3 + n % 3; } }",
+                "passed",
+            ),
+            (
+                "class Box { int f(int n) { IntUnaryOperator g = k -> k / 3 + k % 3;
+                 return g.applyAsInt(n); } }",
+                "pending
+                 The grader could not tell how the result is calculated, so a person will mark it.
+                 flag: `f` applies `/` and `%` to its parameter, but the grader could not follow
+                 that to the result.",
+            ),
             ("class Crate {}", "failed There is no class `Box`."),
         ],
     );

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{judge_source, rubric_with};
+use super::{describe, judge_source, rubric_with};
 use crate::rubric::Rubric;
 
 const C: &str =
@@ -57,6 +57,8 @@ fn a_word_that_the_language_lacks_is_refused_with_its_own() {
         ("rust", "switch", "write `match`"),
         ("rust", "?:", "write `if`"),
         ("python", "catch", "write `except`"),
+        ("python", "//", "write `/`"),
+        ("python", "in", "write a keyword"),
         ("java", "match", "write `switch`"),
         ("java", "goto", "`instanceof`"),
         ("c", "lambda", "`goto`"),
@@ -82,4 +84,88 @@ fn an_old_pack_with_another_languages_word_still_opens() {
     let passes = |text| judge_source(&rubric, &[("a.rs", text)]).is_passed();
     assert!(passes("fn main() { match 1 { _ => {} } }"));
     assert!(!passes("fn main() { while false {} }"));
+}
+
+#[test]
+fn what_only_looks_like_a_construct_is_none() {
+    // Each row has a look-alike, and then a real use.
+    let rows = [
+        (
+            "rust",
+            "*",
+            "fn f() { print!(\"{}\", *r); }",
+            "fn f() { print!(\"{}\", a * b); }",
+        ),
+        (
+            "rust",
+            "&",
+            "fn f() { g!(a, &x); }",
+            "fn f() { g!(h(a) & x); }",
+        ),
+        (
+            "rust",
+            "|",
+            "fn f() { g!(v.map(|a, b| a)); }",
+            "fn f() { g!(a, b | c); }",
+        ),
+        (
+            "rust",
+            "new A",
+            "struct A {} impl A { fn f() -> A {} }",
+            "fn f() { A::new(); }",
+        ),
+        (
+            "python",
+            "new A",
+            "class A(B): pass\nisinstance(x, A)",
+            "m.A()",
+        ),
+        (
+            "cpp",
+            "new A",
+            "class A {}; void f(A a);",
+            "void f() { new A; }",
+        ),
+        (
+            "c",
+            "*",
+            "#define P (char *) \"a*b\" // a*b\n",
+            "#define SQ(x) ((x)*(x))\n",
+        ),
+        (
+            "c",
+            "array",
+            "int main(int n, char *argv[]) { f(argv[1]); }",
+            "int a[2];",
+        ),
+        (
+            "java",
+            "static",
+            "import static a.B.c; class A {}",
+            "class A { static int n; }",
+        ),
+    ];
+    for (language, word, look_alike, real) in rows {
+        let rubric = rubric_with(language, &format!("kind = 'forbid'\nconstructs = '{word}'"));
+        let ending = match language {
+            "python" => "py",
+            "rust" => "rs",
+            other => other,
+        };
+        let passes = |text| judge_source(&rubric, &[(&format!("A.{ending}"), text)]).is_passed();
+        assert!(passes(look_alike), "{look_alike}");
+        assert!(!passes(real), "{real}");
+    }
+}
+
+#[test]
+fn feedback_names_a_construct_as_its_language_does() {
+    let rubric = rubric_with(
+        "python",
+        "kind = 'forbid'\nconstructs = ['&&', 'or', 'new A']",
+    );
+    let told = describe(&judge_source(&rubric, &[("a.py", "a and b or A()")]));
+    for name in ["uses `and`", "uses `or`", "uses a new `A`"] {
+        assert!(told.contains(name), "{told}");
+    }
 }

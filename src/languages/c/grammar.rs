@@ -15,6 +15,9 @@ const OPERATIONS: &[&str] = &[
 /// C has no methods and no overloading, so a name is all that a call needs.
 static CALLS: CallNodes = CallNodes {
     called_name: |node, _, _| callee(node),
+    other_callable_name: |_| None,
+    bound_name: |_, _| None,
+    may_run_later: |_, _, _| false,
     class_name: |_| None,
     parent_clauses: &[],
     namespaces: &[],
@@ -38,6 +41,7 @@ pub static C: ModuleGrammar = ModuleGrammar {
                 "return", "static", "auto", "struct", "#include",
             ],
             features: &["?:", "array", "recursion"],
+            operator_words: &[],
             counterparts: &[
                 ("match", "switch"),
                 ("import", "#include"),
@@ -67,6 +71,8 @@ pub static C: ModuleGrammar = ModuleGrammar {
         operator_parents: OPERATIONS,
         synonyms: &[],
         other_keyword_uses: &[("while", "do_statement")],
+        is_look_alike: c_family::is_look_alike,
+        hides_operator: c_family::macro_has_operator,
         called_path: |node, _, file| {
             let written = file.short_text_of(callee(node)?);
             Some(written.split('.').map(str::trim).collect())

@@ -20,6 +20,10 @@ pub struct ConstructNodes {
     pub synonyms: &'static [(&'static str, &'static str)],
     /// Pairs of a keyword and a kind of node, in which that keyword means something else.
     pub other_keyword_uses: &'static [(&'static str, &'static str)],
+    /// Returns whether a node only looks like the construct. The second node is its parent.
+    pub is_look_alike: fn(&Construct, Node<'_>, Node<'_>, &SourceFile) -> bool,
+    /// Returns whether a node holds the operator in text that has no tree, as a macro's body does.
+    pub hides_operator: fn(&str, Node<'_>, &SourceFile) -> bool,
     /// Returns the names in what a node calls, such as `math` and `sqrt`, if the node is a call.
     /// The second node is its parent.
     pub called_path: for<'a> fn(Node<'_>, Node<'_>, &'a SourceFile) -> Option<Vec<&'a str>>,
@@ -35,6 +39,7 @@ pub fn lines_using(
     }
     file.nodes_with_parents()
         .filter(|(node, parent)| is_construct(*node, *parent, construct, file, nodes))
+        .filter(|(node, parent)| !(nodes.is_look_alike)(construct, *node, *parent, file))
         .map(|(node, _)| tree::line_of(node))
         .collect()
 }
@@ -53,10 +58,12 @@ fn is_construct(
                 && rubric_word(kind, nodes) == word
                 && !nodes.other_keyword_uses.contains(&(kind, parent.kind()))
         }
+        Construct::Operator(operator) if node.is_named() => {
+            (nodes.hides_operator)(operator, node, file)
+        }
         Construct::Operator(operator) => {
             let written = rubric_word(kind, nodes);
-            !node.is_named()
-                && (written == operator || written.strip_suffix('=') == Some(operator))
+            (written == operator || written.strip_suffix('=') == Some(operator))
                 && nodes.operator_parents.contains(&parent.kind())
         }
         Construct::Conditional => nodes.conditionals.contains(&kind),

@@ -8,6 +8,9 @@ use crate::syntax::{SourceFile, tree};
 
 pub static CALLS: CallNodes = CallNodes {
     called_name: |node, _, _| callee(node).map(last_name),
+    other_callable_name: |_| None,
+    bound_name: |_, _| None,
+    may_run_later: |_, _, _| false,
     class_name: |node| {
         let name = tree::field_of(node, &["class_specifier", "struct_specifier"], "name");
         name.filter(|_| node.child_by_field_name("body").is_some())
@@ -46,6 +49,8 @@ pub static CALLS: CallNodes = CallNodes {
         evident_type,
         numbers: &["bool", "char", "short", "int", "long", "float", "double"],
         narrows_numbers: true,
+        inherits_overloads: false,
+        methods_of_every_object: &[],
         text: "string",
         truth: "bool",
     }),

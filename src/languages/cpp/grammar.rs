@@ -26,6 +26,7 @@ pub static CPP: ModuleGrammar = ModuleGrammar {
                 "template", "virtual", "auto", "#include",
             ],
             features: &["?:", "array", "lambda", "recursion"],
+            operator_words: &[],
             counterparts: &[
                 ("match", "switch"),
                 ("import", "#include"),
@@ -62,6 +63,8 @@ pub static CPP: ModuleGrammar = ModuleGrammar {
             ("delete", "delete_method_clause"),
             ("class", "type_parameter_declaration"),
         ],
+        is_look_alike: c_family::is_look_alike,
+        hides_operator: c_family::macro_has_operator,
         called_path,
     },
     dependencies: c_family::dependencies,

@@ -67,6 +67,7 @@ pub static GRAMMAR: Grammar = Grammar {
             "new",
         ],
         features: &["?:", "array", "lambda", "recursion"],
+        operator_words: &[],
         counterparts: &[
             ("match", "switch"),
             ("loop", "while"),

@@ -6,7 +6,23 @@ use crate::syntax::calls::{CallNodes, Declared};
 use crate::syntax::{SourceFile, tree};
 
 pub static CALLS: CallNodes = CallNodes {
-    called_name: |node, _, _| tree::field_of(node, &["call"], "function").map(last_name),
+    called_name: |node, parent, file| {
+        let is_handed_over = matches!(node.kind(), "identifier" | "attribute")
+            && is_called_at_once(node, parent, file);
+        let called = tree::field_of(node, &["call"], "function");
+        called.or(is_handed_over.then_some(node)).map(last_name)
+    },
+    other_callable_name: |node| {
+        let value = tree::field_of(node, &["assignment"], "right")?;
+        let name = node.child_by_field_name("left")?;
+        (value.kind() == "lambda" && name.kind() == "identifier").then_some(name)
+    },
+    bound_name,
+    may_run_later: |node, parent, file| {
+        node.kind() == "lambda"
+            && parent.kind() != "assignment"
+            && !is_called_at_once(node, parent, file)
+    },
     class_name: |node| tree::field_of(node, &["class_definition"], "name"),
     parent_clauses: &["superclasses"],
     namespaces: &[],
@@ -24,6 +40,24 @@ pub static CALLS: CallNodes = CallNodes {
 };
 
 const LIBRARY_TYPES: &[&str] = &["defaultdict", "deque", "dict", "list", "set", "str"];
+
+/// Returns whether `argument` is the function in a call such as `map(function, items)`.
+fn is_called_at_once(argument: Node<'_>, arguments: Node<'_>, file: &SourceFile) -> bool {
+    arguments.kind() == "argument_list"
+        && arguments.named_child(0) == Some(argument)
+        && matches!(file.word_before(arguments), "map" | "filter" | "reduce")
+}
+
+/// Finds the names of parameters, and those that an import brings in.
+fn bound_name<'a>(node: Node<'a>, parent: Node<'a>) -> Option<Node<'a>> {
+    match (parent.kind(), node.kind()) {
+        ("parameters", "identifier") => Some(node),
+        ("parameters", _) => node.named_child(0),
+        ("import_from_statement", "aliased_import") => node.child_by_field_name("alias"),
+        ("import_from_statement", _) if parent.named_child(0) != Some(node) => Some(node),
+        _ => None,
+    }
+}
 
 /// Returns `pop` for `self.items.pop`.
 fn last_name(whole: Node<'_>) -> Node<'_> {

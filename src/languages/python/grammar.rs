@@ -7,7 +7,7 @@ use tree_sitter::Node;
 
 use super::{calls, imports};
 use crate::languages::command::{ConstructNodes, EntryRule, ModuleGrammar, ScriptWork};
-use crate::syntax::constructs::Vocabulary;
+use crate::syntax::constructs::{Construct, Vocabulary};
 use crate::syntax::{Grammar, SourceFile, tree};
 
 const OPERATIONS: &[&str] = &[
@@ -29,6 +29,7 @@ pub static PYTHON: ModuleGrammar = ModuleGrammar {
                 "except", "raise", "import", "global", "class", "del", "with", "yield",
             ],
             features: &["?:", "array", "lambda", "recursion"],
+            operator_words: &[("&&", "and"), ("||", "or")],
             counterparts: &[
                 ("switch", "match"),
                 ("catch", "except"),
@@ -41,6 +42,7 @@ pub static PYTHON: ModuleGrammar = ModuleGrammar {
                 ("instanceof", "isinstance()"),
                 ("static", "global"),
                 ("elif", "if"),
+                ("//", "/"),
             ],
         },
         string_contents: &["string_content"],
@@ -74,6 +76,12 @@ pub static PYTHON: ModuleGrammar = ModuleGrammar {
             ("or", "||"),
         ],
         other_keyword_uses: &[],
+        is_look_alike: |construct, node, parent, file| {
+            let is_call =
+                file.text_after(node).starts_with('(') && parent.kind() != "class_definition";
+            matches!(construct, Construct::New(_)) && !is_call
+        },
+        hides_operator: |_, _, _| false,
         called_path: |node, _, file| {
             let written = file.short_text_of(callee(node)?);
             Some(written.split('.').map(str::trim).collect())

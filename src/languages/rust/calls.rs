@@ -10,11 +10,19 @@ pub static CALLS: CallNodes = CallNodes {
         if is_call_inside_macro(node, parent, file) {
             return Some(node);
         }
-        let called = callee(node)?;
+        let called = callee(node).or(is_called_at_once(node, parent, file).then_some(node))?;
         let name = called.child_by_field_name("name");
         name.or(called.child_by_field_name("field"))
             .or(Some(called))
     },
+    other_callable_name: |_| None,
+    bound_name: |node, _| {
+        let value = tree::field_of(node, &["let_declaration"], "value");
+        let is_closure = value.is_some_and(|value| value.kind() == "closure_expression");
+        node.child_by_field_name("pattern")
+            .filter(|_| is_closure || node.kind() == "parameter")
+    },
+    may_run_later: |_, _, _| false,
     class_name: |node| {
         tree::field_of(node, &["impl_item"], "type").or(tree::field_of(
             node,
@@ -58,6 +66,22 @@ pub static CALLS: CallNodes = CallNodes {
     overloading: None,
 };
 
+/// Returns whether `argument` names the function in a call such as `items.map(function)`.
+fn is_called_at_once(argument: Node<'_>, arguments: Node<'_>, file: &SourceFile) -> bool {
+    const CALLERS: &[&str] = &[
+        "all",
+        "and_then",
+        "any",
+        "filter_map",
+        "flat_map",
+        "for_each",
+        "map",
+    ];
+    matches!(argument.kind(), "identifier" | "scoped_identifier")
+        && arguments.kind() == "arguments"
+        && CALLERS.contains(&file.word_before(arguments))
+}
+
 /// Returns what a node calls, without its type arguments, if it is a call.
 pub fn callee(node: Node<'_>) -> Option<Node<'_>> {
     let called = tree::field_of(node, &["call_expression"], "function")?;
@@ -66,10 +90,9 @@ pub fn callee(node: Node<'_>) -> Option<Node<'_>> {
 
 /// Among the tokens that are a macro's arguments, a call is a name before a bracket.
 pub fn is_call_inside_macro(node: Node<'_>, parent: Node<'_>, file: &SourceFile) -> bool {
-    let rest = file.text.get(node.end_byte()..).unwrap_or_default();
     node.kind() == "identifier"
         && parent.kind() == "token_tree"
-        && rest.trim_start().starts_with('(')
+        && file.text_after(node).starts_with('(')
 }
 
 fn declared<'a>(node: Node<'_>, file: &'a SourceFile) -> Option<Declared<'a>> {

@@ -4,7 +4,7 @@ use tree_sitter::Node;
 
 use super::calls::{self, callee, is_call_inside_macro};
 use crate::languages::command::{ConstructNodes, EntryRule, ModuleGrammar};
-use crate::syntax::constructs::Vocabulary;
+use crate::syntax::constructs::{Construct, Vocabulary, is_name_character};
 use crate::syntax::{Grammar, SourceFile, tree};
 
 pub static RUST: ModuleGrammar = ModuleGrammar {
@@ -18,6 +18,7 @@ pub static RUST: ModuleGrammar = ModuleGrammar {
                 "static", "unsafe", "use", "struct",
             ],
             features: &["array", "lambda", "recursion"],
+            operator_words: &[],
             counterparts: &[
                 ("switch", "match"),
                 ("import", "use"),
@@ -58,6 +59,8 @@ pub static RUST: ModuleGrammar = ModuleGrammar {
         ],
         synonyms: &[],
         other_keyword_uses: &[("for", "impl_item")],
+        is_look_alike,
+        hides_operator: |_, _, _| false,
         called_path,
     },
     dependencies: super::modules::dependencies,
@@ -78,4 +81,41 @@ fn called_path<'a>(node: Node<'_>, parent: Node<'_>, file: &'a SourceFile) -> Op
     };
     let names = file.short_text_of(called).split(['.', ':']);
     Some(names.map(str::trim).collect())
+}
+
+fn is_look_alike(
+    construct: &Construct,
+    node: Node<'_>,
+    parent: Node<'_>,
+    file: &SourceFile,
+) -> bool {
+    match construct {
+        Construct::New(_) => {
+            let is_definition = parent.kind().ends_with("_item");
+            is_definition || !file.text_after(node).starts_with([':', '{', '('])
+        }
+        Construct::Operator(_) if parent.kind().starts_with("token_tree") => {
+            let before = file.text_before(node);
+            !ends_with_operand(before) || node.kind() == "|" && ends_with_closure_parameters(before)
+        }
+        _ => false,
+    }
+}
+
+/// A `*`, `&`, `-` or `|` that follows no operand starts one, as in `*pointer`.
+fn ends_with_operand(text: &str) -> bool {
+    let last_word = text
+        .rsplit(|character| !is_name_character(character))
+        .next();
+    match last_word.unwrap_or_default() {
+        "" => text.ends_with([')', ']', '"', '\'', '?']),
+        word => !matches!(word, "else" | "if" | "in" | "match" | "move" | "return"),
+    }
+}
+
+fn ends_with_closure_parameters(text: &str) -> bool {
+    let is_of_parameter = |character| is_name_character(character) || " ,&():".contains(character);
+    let before_parameters = text.trim_end_matches(is_of_parameter);
+    let before_bar = before_parameters.strip_suffix('|');
+    before_bar.is_some_and(|before| !ends_with_operand(before.trim_end()))
 }

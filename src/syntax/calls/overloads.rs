@@ -21,6 +21,10 @@ pub struct Overloading {
     pub numbers: &'static [&'static str],
     /// Whether a number can be passed as a narrower one.
     pub narrows_numbers: bool,
+    /// Whether a class's methods stand beside those of the same name that it inherits.
+    pub inherits_overloads: bool,
+    /// The methods with parameters that a class has without naming a parent.
+    pub methods_of_every_object: &'static [&'static str],
     pub text: &'static str,
     pub truth: &'static str,
 }
@@ -30,6 +34,13 @@ pub struct Parameters {
     pub types: Vec<String>,
     /// How many arguments a call may give.
     pub counts: RangeInclusive<usize>,
+}
+
+/// The functions that a call's arguments suit best.
+pub(super) struct Selection {
+    pub functions: Vec<usize>,
+    /// Whether the arguments have just the types of their parameters, so that none could suit better.
+    pub is_exact: bool,
 }
 
 /// Returns the type of a variable, or of a function's result.
@@ -64,15 +75,21 @@ impl Overloading {
         candidates: &[usize],
         parameters: &[Parameters],
         arguments: Option<&[Option<String>]>,
-    ) -> Vec<usize> {
+    ) -> Selection {
         let Some(arguments) = arguments else {
-            return candidates.to_vec();
+            return Selection {
+                functions: candidates.to_vec(),
+                is_exact: false,
+            };
         };
         let fit_of = |index: &usize| self.fit_of_all(arguments, &parameters[*index]);
         let best = candidates.iter().map(fit_of).max();
         let mut selected = candidates.to_vec();
         selected.retain(|index| best != Some(Fit::Impossible) && Some(fit_of(index)) == best);
-        selected
+        Selection {
+            functions: selected,
+            is_exact: best == Some(Fit::Exact),
+        }
     }
 
     fn fit_of_all(&self, arguments: &[Option<String>], parameters: &Parameters) -> Fit {

@@ -10,6 +10,8 @@ use crate::syntax::{Grammar, SourceFile, tree};
 
 /// Only so many types are kept for one name, and so many parents for one class.
 const MAX_TYPES: usize = 8;
+/// The name of an array is looked for this many tokens before the end of its index.
+const MAX_INDEX_TOKENS: usize = 16;
 
 #[derive(Default)]
 pub struct Contents<'a> {
@@ -22,6 +24,8 @@ pub struct Contents<'a> {
     scoped_types: BTreeMap<(Option<usize>, &'a str), BTreeSet<String>>,
     /// The types that each name has anywhere in the file.
     all_types: BTreeMap<&'a str, BTreeSet<String>>,
+    /// The byte from which each local name of each function hides the functions of that name.
+    bindings: BTreeMap<(usize, &'a str), usize>,
 }
 
 pub struct Definition<'a> {
@@ -39,6 +43,7 @@ pub struct Call<'a> {
     pub caller: usize,
     pub name: &'a str,
     pub receiver: Receiver<'a>,
+    pub may_run_later: bool,
 }
 
 /// What stands before the name in a call.
@@ -51,7 +56,9 @@ pub enum Receiver<'a> {
     Variable(&'a str),
     /// The `Stack` of `Stack::pop()`.
     Scope(&'a str),
-    /// Anything else, such as an element of an array.
+    /// The `children` of `children[i].size()`.
+    Element(&'a str),
+    /// Anything else, such as the result of another call.
     Expression,
 }
 
@@ -61,6 +68,7 @@ struct Scope<'a> {
     end_byte: usize,
     class: Option<&'a str>,
     function: Option<usize>,
+    may_run_later: bool,
 }
 
 pub fn read<'a>(file: &'a SourceFile, grammar: &Grammar) -> Contents<'a> {
@@ -79,6 +87,12 @@ pub fn read<'a>(file: &'a SourceFile, grammar: &Grammar) -> Contents<'a> {
         for declared in (nodes.declared)(node, file) {
             contents.declare(scope.function, declared.name, declared.type_name);
         }
+        if let Some(function) = scope.function
+            && let Some(name) = (nodes.bound_name)(node, parent)
+        {
+            let key = (function, file.short_text_of(name));
+            contents.bindings.entry(key).or_insert(node.end_byte());
+        }
         if let Some(name) = (nodes.class_name)(node) {
             let class = class_of_type(file.short_text_of(name), nodes);
             let parents = contents.classes.entry(class).or_default();
@@ -88,8 +102,11 @@ pub fn read<'a>(file: &'a SourceFile, grammar: &Grammar) -> Contents<'a> {
                 end_byte: node.end_byte(),
                 class: Some(class),
                 function: scope.function,
+                may_run_later: false,
             });
-        } else if let Some(name) = (grammar.function_name)(node) {
+        } else if let Some(name) =
+            (grammar.function_name)(node).or((nodes.other_callable_name)(node))
+        {
             let class = match receiver_of(name, &tokens, file, nodes) {
                 Receiver::Scope(class) if !contents.namespaces.contains(class) => {
                     contents.classes.entry(class).or_default();
@@ -101,6 +118,7 @@ pub fn read<'a>(file: &'a SourceFile, grammar: &Grammar) -> Contents<'a> {
                 end_byte: node.end_byte(),
                 class: None,
                 function: Some(contents.functions.len()),
+                may_run_later: false,
             });
             contents.functions.push(Definition {
                 node,
@@ -118,6 +136,13 @@ pub fn read<'a>(file: &'a SourceFile, grammar: &Grammar) -> Contents<'a> {
                 caller,
                 name: file.short_text_of(name),
                 receiver: receiver_of(name, &tokens, file, nodes),
+                may_run_later: scope.may_run_later || (nodes.may_run_later)(node, parent, file),
+            });
+        } else if (nodes.may_run_later)(node, parent, file) {
+            scopes.push(Scope {
+                end_byte: node.end_byte(),
+                may_run_later: true,
+                ..scope
             });
         }
     }
@@ -132,6 +157,12 @@ impl<'a> Contents<'a> {
                 types.insert(type_name.clone());
             }
         }
+    }
+
+    /// Returns whether the called name is a local's, such as a parameter's.
+    pub fn is_hidden(&self, call: &Call<'a>) -> bool {
+        let bound_from = self.bindings.get(&(call.caller, call.name));
+        bound_from.is_some_and(|byte| *byte <= call.node.start_byte())
     }
 
     /// Returns the types that `name` may have in `function`, or as a member if there is none.
@@ -187,10 +218,22 @@ fn receiver_of<'a>(
     let is_name = |word: &str| word.starts_with(is_name_character);
     match before[..] {
         [".", ")", "(", function] if is_name(function) => Receiver::Member(function),
+        [".", "]", ..] => array_name(&tokens[..position - 2], file)
+            .map_or(Receiver::Expression, Receiver::Element),
+        // `Outer.this` is an object of that class.
+        [".", own, ".", class] if nodes.self_names.contains(&own) => Receiver::Variable(class),
         [".", member, ".", ..] if is_name(member) => Receiver::Member(member),
         [".", variable, ..] if is_name(variable) => Receiver::Variable(variable),
         ["::", scope, ..] if is_name(scope) => Receiver::Scope(scope),
         ["." | "::", ..] => Receiver::Expression,
         _ => Receiver::Nothing,
     }
+}
+
+/// Returns the name before the `[` that is still open at the end of `tokens`.
+fn array_name<'a>(tokens: &[Node<'_>], file: &'a SourceFile) -> Option<&'a str> {
+    let nearest_first = tokens.iter().rev().take(MAX_INDEX_TOKENS);
+    let mut texts = nearest_first.map(|token| file.text_of(*token));
+    let bracket = texts.find(|text| matches!(*text, "[" | "]"))?;
+    texts.next().filter(|_| bracket == "[")
 }

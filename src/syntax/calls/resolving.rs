@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::reading::{Call, Contents, Receiver, class_of_type};
-use super::{CallGraph, CallNodes, Certainty, Edge, Function, Parameters};
+use super::{CallGraph, CallNodes, Certainty, Edge, Function, Overloading, Parameters};
 use crate::syntax::{SourceFile, tree};
 
 /// A call is not told apart among more functions than this, nor followed through more classes.
@@ -54,6 +54,7 @@ pub fn graph<'a>(
     // Each list of functions gets one vertex. Its name, first member and length identify it.
     let mut vertices = BTreeMap::new();
     for call in &contents.calls {
+        graph.called_names.insert(call.name);
         let (candidates, certainty) = match resolver.meaning(call) {
             Meaning::OneOf(few) if few.len() <= MAX_CANDIDATES => {
                 graph.calls[call.caller].extend(resolver.edges_to_best(call, few));
@@ -115,6 +116,8 @@ impl<'r, 'a> Resolver<'r, 'a> {
         let own_class = Vec::from_iter(self.class_around(call.caller));
         let name = call.name;
         let word = match call.receiver {
+            Receiver::Nothing if self.contents.is_hidden(call) => return ELSEWHERE,
+            Receiver::Element(array) => return self.meaning_on_element(call, array),
             Receiver::Nothing => return self.meaning_of_bare_name(own_class, name),
             Receiver::Expression => return self.meaning_on_unknown_object(name),
             Receiver::Member(word) | Receiver::Variable(word) | Receiver::Scope(word) => word,
@@ -167,6 +170,18 @@ impl<'r, 'a> Resolver<'r, 'a> {
                 self.meaning_on_unknown_object(call.name)
             };
         }
+        self.meaning_on_types(types, call)
+    }
+
+    fn meaning_on_element(&self, call: &Call<'a>, array: &'a str) -> Meaning<'_> {
+        let types = self.contents.types_of(array, Some(call.caller));
+        if types.is_empty() || !types.iter().all(|written| written.ends_with("[]")) {
+            return self.meaning_on_unknown_object(call.name);
+        }
+        self.meaning_on_types(types, call)
+    }
+
+    fn meaning_on_types(&self, types: Vec<&'r str>, call: &Call<'a>) -> Meaning<'_> {
         let mut classes: Vec<&str> = types
             .into_iter()
             .map(|written| class_of_type(written, self.nodes))
@@ -231,6 +246,7 @@ impl<'r, 'a> Resolver<'r, 'a> {
 
     /// Returns an edge to each of the `candidates` that the call may select.
     fn edges_to_best(&self, call: &Call<'a>, candidates: &[usize]) -> Vec<Edge> {
+        let mut is_doubtful = false;
         let best = match &self.nodes.overloading {
             _ if candidates.is_empty() => Vec::new(),
             Some(overloading) => {
@@ -240,14 +256,20 @@ impl<'r, 'a> Resolver<'r, 'a> {
                     _ => None,
                 };
                 let arguments = overloading.argument_types(call.node, self.file, &type_of_name);
-                overloading.select(candidates, &self.parameters, arguments.as_deref())
+                let selected =
+                    overloading.select(candidates, &self.parameters, arguments.as_deref());
+                is_doubtful =
+                    !selected.is_exact && self.may_inherit_overloads(candidates[0], overloading);
+                selected.functions
             }
             None => self.nearest_in_scope(call.caller, candidates),
         };
-        let certainty = if best.len() == 1 {
-            Certainty::Sure
-        } else {
+        let certainty = if best.len() != 1 || is_doubtful {
             Certainty::Possible
+        } else if call.may_run_later {
+            Certainty::Later
+        } else {
+            Certainty::Sure
         };
         let edge_to = |callee| Edge {
             callee,
@@ -255,6 +277,14 @@ impl<'r, 'a> Resolver<'r, 'a> {
             line: Some(tree::line_of(call.node)),
         };
         best.into_iter().map(edge_to).collect()
+    }
+
+    /// Returns whether a call that seems to mean this method could mean one of its class's parents.
+    fn may_inherit_overloads(&self, method: usize, overloading: &Overloading) -> bool {
+        let method = &self.contents.functions[method];
+        let has_parents = |class| !self.parents_of(class).is_empty();
+        overloading.inherits_overloads && method.class.is_some_and(has_parents)
+            || overloading.methods_of_every_object.contains(&method.name)
     }
 
     /// A function that is written inside another hides those of its name further out.

@@ -8,7 +8,18 @@ use crate::syntax::{SourceFile, tree};
 pub static CALLS: CallNodes = CallNodes {
     called_name: |node, _, _| match node.kind() {
         "method_reference" => tree::children(node).into_iter().skip(1).next_back(),
+        "object_creation_expression" => {
+            let created = node.child_by_field_name("type")?;
+            created.named_child(0).or(Some(created))
+        }
         _ => tree::field_of(node, &["method_invocation"], "name"),
+    },
+    other_callable_name: |node| tree::field_of(node, &["constructor_declaration"], "name"),
+    // A variable and a method may have one name.
+    bound_name: |_, _| None,
+    may_run_later: |node, parent, file| {
+        matches!(node.kind(), "lambda_expression" | "method_reference")
+            && !CALLERS_AT_ONCE.contains(&file.word_before(parent))
     },
     class_name,
     parent_clauses: &["superclass", "super_interfaces", "extends_interfaces"],
@@ -48,10 +59,30 @@ pub static CALLS: CallNodes = CallNodes {
         evident_type,
         numbers: &["byte", "short", "char", "int", "long", "float", "double"],
         narrows_numbers: false,
+        inherits_overloads: true,
+        methods_of_every_object: &["equals"],
         text: "String",
         truth: "boolean",
     }),
 };
+
+/// These methods of the library call the code that they are given before the statement is over.
+const CALLERS_AT_ONCE: &[&str] = &[
+    "allMatch",
+    "anyMatch",
+    "computeIfAbsent",
+    "filter",
+    "flatMap",
+    "forEach",
+    "ifPresent",
+    "map",
+    "mapToDouble",
+    "mapToInt",
+    "mapToLong",
+    "mapToObj",
+    "noneMatch",
+    "reduce",
+];
 
 /// A class without a name goes by the type that it is made from.
 fn class_name(node: Node<'_>) -> Option<Node<'_>> {

@@ -43,8 +43,11 @@ fn lines_with_keyword(word: &str, tokens: &[Token<'_>]) -> BTreeSet<usize> {
         match word {
             // `do … while` is one loop, and counts as `do`.
             "while" => !ends_of_do_loops.contains(&position),
-            // A `main` has to be static.
-            "static" => !declares_main(following),
+            // A `main` has to be static, and `import static` makes nothing so.
+            "static" => {
+                let previous = tokens[..position].last();
+                !declares_main(following) && previous.is_none_or(|token| token.text != "import")
+            }
             // A variable may be called `var`.
             "var" => following
                 .first()

@@ -51,6 +51,13 @@ const PARENTS: &[(&[&str], &[&str])] = &[
     (&["JComponent"], &["Container"]),
     (&["Panel", "Window"], &["Container", "Accessible"]),
     (&["JPanel"], &["JComponent", "Accessible"]),
+    (&["ItemSelectable", "SwingConstants"], &[]),
+    (
+        &["AbstractButton"],
+        &["JComponent", "ItemSelectable", "SwingConstants"],
+    ),
+    (&["JButton"], &["AbstractButton", "Accessible"]),
+    (&["JLabel"], &["JComponent", "SwingConstants", "Accessible"]),
     (&["Frame"], &["Window"]),
     (
         &["JFrame"],
@@ -80,6 +87,19 @@ const PARENTS: &[(&[&str], &[&str])] = &[
         &["Collection"],
     ),
     (&["AbstractList"], &["AbstractCollection", "List"]),
+    (&["Deque"], &["Queue"]),
+    (&["AbstractSequentialList"], &["AbstractList"]),
+    (
+        &["LinkedList"],
+        &[
+            "AbstractSequentialList",
+            "Deque",
+            "Cloneable",
+            "Serializable",
+        ],
+    ),
+    (&["AbstractMap"], &["Map"]),
+    (&["HashMap"], &["AbstractMap", "Cloneable", "Serializable"]),
     (&["RandomAccess"], &[]),
     (
         &["ArrayList"],

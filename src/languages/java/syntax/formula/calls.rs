@@ -132,6 +132,13 @@ impl<'a> Tracer<'a> {
         }
     }
 
+    /// A lambda that is kept in a variable may be applied to the parameter anywhere.
+    pub(super) fn evaluate_stored_lambda(&mut self, lambda: Node<'a>) -> TracedValue {
+        let result = self.apply_lambda(lambda, &TracedValue::parameter(&[]));
+        self.may_lose_sight_of(&result);
+        TracedValue::default()
+    }
+
     fn apply_lambda(&mut self, lambda: Node<'a>, element: &TracedValue) -> TracedValue {
         if let Some(parameters) = lambda.child_by_field_name("parameters") {
             for name in descendants(parameters).filter(|node| node.kind() == "identifier") {

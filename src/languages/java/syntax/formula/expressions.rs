@@ -70,6 +70,7 @@ impl<'a> Tracer<'a> {
                 ..self.evaluate_child(node, "value")
             },
             "method_invocation" | "object_creation_expression" => self.evaluate_call(node),
+            "lambda_expression" => self.evaluate_stored_lambda(node),
             "block" => self.evaluate_block(node),
             _ => self.evaluate_all(&children(node)),
         }
