@@ -23,11 +23,16 @@ pub fn find(
     lms: Option<Lms>,
 ) -> MoodleRecipients {
     let counts = owners::submission_counts(all_owners, gradebook.people.len());
+    let has_several_submissions = |person: &usize| counts[*person] > 1;
+    let is_moodle = lms == Some(Lms::Moodle);
     let is_group_work = all_owners
         .iter()
         .any(|owners| matches!(owners, Owners::Group(_)));
     let participant = |index: &usize| {
-        let person = Some(&gradebook.people[*index]).filter(|_| counts[*index] == 1)?;
+        if has_several_submissions(index) {
+            return None;
+        }
+        let person = &gradebook.people[*index];
         Some(MoodleParticipant {
             name: person.display_name(),
             number: person.lms_id.clone()?,
@@ -36,13 +41,9 @@ pub fn find(
     let mut recipients = MoodleRecipients::new();
     for (graded, owners) in class.iter().zip(all_owners) {
         let participants = match owners {
-            _ if owners.people().iter().any(|person| counts[*person] > 1)
-                && lms != Some(Lms::Moodle) =>
-            {
-                Vec::new()
-            }
-            _ if lms != Some(Lms::Moodle) => continue,
-            Owners::ById(person) | Owners::ByName(person) if counts[*person] > 1 => Vec::new(),
+            Owners::Group(members) if is_moodle => members.iter().filter_map(participant).collect(),
+            _ if owners.people().iter().any(has_several_submissions) => Vec::new(),
+            _ if !is_moodle => continue,
             // Work that came by another way than Moodle has no number of its own.
             Owners::ById(person) | Owners::ByName(person)
                 if graded.hand_in.return_prefix.is_none() =>
@@ -52,7 +53,6 @@ pub fn find(
                     None => continue,
                 }
             }
-            Owners::Group(members) => members.iter().filter_map(participant).collect(),
             Owners::NameDiffers(_) => Vec::new(),
             Owners::Ambiguous | Owners::Nobody if is_group_work => Vec::new(),
             _ => continue,
