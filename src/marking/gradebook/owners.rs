@@ -59,9 +59,13 @@ fn find_individuals(submitters: &[Person], people: &[Person]) -> Vec<Match> {
     let directory = Directory::new(people);
     let mut matches = directory.find_all(submitters);
     for (submitter, found) in submitters.iter().zip(&mut matches) {
-        match (*found, directory.find(submitter)) {
-            (_, alone @ Match::ById(_)) => *found = alone,
-            (Match::Nobody, alone) if submitter.lms_id.is_none() => *found = alone,
+        match *found {
+            Match::Ambiguous => {
+                if let alone @ Match::ById(_) = directory.find(submitter) {
+                    *found = alone;
+                }
+            }
+            Match::Nobody if submitter.lms_id.is_none() => *found = directory.find(submitter),
             _ => {}
         }
     }

@@ -113,15 +113,14 @@ fn marks_in_criterion_columns(
     sheet: &ScoreSheet,
     ids: &BTreeSet<&str>,
 ) -> Result<Vec<Mark>, Error> {
+    let is_copy = is_copy_of_grades_csv(table);
     let mut marks = Vec::new();
     for id in ids {
         let [plain, with_assignment] = headings_for(&sheet.assignment, id);
         let Some(points) = read_points(table, row, &[&plain, &with_assignment])? else {
             continue;
         };
-        if is_copy_of_grades_csv(table)
-            && let Some(criterion) = sheet.criteria.iter().find(|each| each.id == *id)
-        {
+        if is_copy && let Some(criterion) = sheet.criteria.iter().find(|each| each.id == *id) {
             if criterion.score == Some(points) {
                 continue;
             }
