@@ -6,7 +6,7 @@ mod rivals;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::model::results::{
-    Assignment, Delivery, EarlierRubric, GradedSubmission, HandIn, Ledger, Results,
+    Assignment, Delivery, EarlierRubric, GradedSubmission, Ledger, Results,
 };
 
 /// Where a run read one assignment's submissions from.
@@ -81,7 +81,7 @@ pub fn recall_hand_ins(fresh: &mut Results, earlier: &Results) {
             let ledger = &earlier.assignment(&sheet.assignment)?.ledger;
             ledger.former_hand_ins.get(&sheet.student)?.get(&sheet.work)
         };
-        let old: HandIn = current.or_else(former).cloned().unwrap_or_default();
+        let old = current.or_else(former).cloned().unwrap_or_default();
         let hand_in = &mut graded.hand_in;
         hand_in.time = hand_in.time.or(old.time);
         hand_in.aliases.extend(old.aliases);

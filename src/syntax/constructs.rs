@@ -135,6 +135,12 @@ pub fn is_name_character(character: char) -> bool {
     character.is_alphanumeric() || character == '_' || character == '$'
 }
 
+/// Returns the name or keyword that `text` ends with, which is empty if it ends with neither.
+pub fn last_word(text: &str) -> &str {
+    let mut words = text.rsplit(|character| !is_name_character(character));
+    words.next().unwrap_or_default()
+}
+
 impl fmt::Display for Construct {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use tree_sitter::{Node, Tree};
 
-use super::constructs::is_name_character;
-
+use super::constructs::last_word;
 use super::outline::Outline;
 use super::{Syntax, path_words, tree};
 use crate::support::blob::Blob;
@@ -158,10 +157,7 @@ impl SourceFile {
 
     /// Returns the name or keyword that stands just before `node`, which is empty if none does.
     pub fn word_before(&self, node: Node<'_>) -> &str {
-        let mut words = self
-            .text_before(node)
-            .rsplit(|character| !is_name_character(character));
-        words.next().unwrap_or_default()
+        last_word(self.text_before(node))
     }
 
     /// Returns each function or method that the file defines, with its name.

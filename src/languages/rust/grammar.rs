@@ -4,7 +4,7 @@ use tree_sitter::Node;
 
 use super::calls::{self, callee, is_call_inside_macro};
 use crate::languages::command::{ConstructNodes, EntryRule, ModuleGrammar};
-use crate::syntax::constructs::{Construct, Vocabulary, is_name_character};
+use crate::syntax::constructs::{Construct, Vocabulary, is_name_character, last_word};
 use crate::syntax::{Grammar, SourceFile, tree};
 
 pub static RUST: ModuleGrammar = ModuleGrammar {
@@ -104,10 +104,7 @@ fn is_look_alike(
 
 /// A `*`, `&`, `-` or `|` that follows no operand starts one, as in `*pointer`.
 fn ends_with_operand(text: &str) -> bool {
-    let last_word = text
-        .rsplit(|character| !is_name_character(character))
-        .next();
-    match last_word.unwrap_or_default() {
+    match last_word(text) {
         "" => text.ends_with([')', ']', '"', '\'', '?']),
         word => !matches!(word, "else" | "if" | "in" | "match" | "move" | "return"),
     }

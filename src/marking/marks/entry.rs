@@ -35,20 +35,18 @@ pub fn for_student(
     results: &Results,
     assignment: Option<usize>,
 ) -> Result<Mark, Error> {
-    let person = Person::student(name, None, None, &[]);
-    let (assignment, sheet) = Classes::new(results).find(&person, assignment)?;
+    let (assignment, sheet) = find_student(name, results, assignment)?;
     validate(mark, sheet, assignment)
 }
 
-/// Returns the sheet of the student whom a user means by `name`.
-pub fn find_sheet<'a>(
+/// Returns the assignment and the sheet of the student whom a user means by `name`.
+pub fn find_student<'a>(
     name: &str,
     results: &'a Results,
     assignment: Option<usize>,
-) -> Result<&'a ScoreSheet, Error> {
+) -> Result<(&'a Assignment, &'a ScoreSheet), Error> {
     let person = Person::student(name, None, None, &[]);
-    let (_, sheet) = Classes::new(results).find(&person, assignment)?;
-    Ok(sheet)
+    Classes::new(results).find(&person, assignment)
 }
 
 pub struct MarksInCsv {
