@@ -93,7 +93,10 @@ pub fn merge(named_results: Vec<(String, Results)>) -> Result<Results, Error> {
 fn take_shard(results: &mut Results, name: &str) -> Result<Shard, Error> {
     // What each shard's folder remembers of its own runs is no part of the set-up.
     for assignment in &mut results.assignments {
-        assignment.ledger = Ledger::default();
+        assignment.ledger = Ledger {
+            reference_hash: std::mem::take(&mut assignment.ledger.reference_hash),
+            ..Ledger::default()
+        };
     }
     results.shard.take().ok_or_else(|| {
         Error::input(
@@ -118,11 +121,20 @@ fn difference_in_setup(
         Some("version of the grader")
     } else if results.sandbox != other_results.sandbox {
         Some("sandbox level")
+    } else if reference_hashes(results) != reference_hashes(other_results) {
+        Some("reference solution")
     } else if results.assignments != other_results.assignments {
         Some("rubrics or toolchains")
     } else {
         None
     }
+}
+
+fn reference_hashes(results: &Results) -> Vec<&str> {
+    let assignments = results.assignments.iter();
+    assignments
+        .map(|assignment| assignment.ledger.reference_hash.as_str())
+        .collect()
 }
 
 fn require_every_shard(names_by_index: &BTreeMap<u32, String>, count: u32) -> Result<(), Error> {

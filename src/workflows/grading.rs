@@ -26,6 +26,11 @@ pub fn grade_classes(
     listener: &dyn Listener,
 ) -> Result<Results, Error> {
     let count = submission_count(classes);
+    // These are taken first, so that an edit during the run makes its results stale.
+    let reference_hashes: Vec<String> = classes
+        .iter()
+        .map(|each| engine::reference_hash(&each.rubric))
+        .collect();
     let prepared = in_stage(listener, Stage::CheckingReference, count, || {
         prepare_all(context, classes)
     })?;
@@ -43,19 +48,19 @@ pub fn grade_classes(
         let on_graded = || listener.on_event(Event::ItemGraded);
         engine::grade_all(context, &jobs, &GradeOptions::default(), &on_graded)
     });
-    let assignments = classes
-        .iter()
-        .map(|ClassToGrade { rubric, class }| Assignment {
+    let assignments = classes.iter().zip(reference_hashes).map(
+        |(ClassToGrade { rubric, class }, reference_hash)| Assignment {
             unassigned: class.unassigned.clone(),
             missing: class.missing.clone(),
             lms: class.lms,
             ledger: Ledger {
-                reference_hash: engine::reference_hash(rubric),
+                reference_hash,
                 groups_of_missing: class.groups_of_missing.clone(),
                 ..Ledger::default()
             },
             ..describe_assignment(context, rubric)
-        });
+        },
+    );
     Ok(results(context, assignments.collect(), submissions))
 }
 

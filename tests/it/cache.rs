@@ -206,6 +206,15 @@ fn merged_shards_equal_a_single_run() {
         &refusal("run sum --shard 1/3 --out whole"),
         &["not this shard's"],
     );
+    course
+        .write("reference/sum/Main.java", course.read("sum/s0/Main.java"))
+        .run("run sum --shard 2/3 --out shards/2")
+        .assert_status(0);
+    assert_says(
+        &refusal("merge shards/1 shards/2 shards/3"),
+        &["differ in the reference"],
+    );
+    std::fs::remove_dir_all(course.path("reference")).unwrap();
     course.edit("rubrics/sum.toml", "points = 10", "points = 9");
     course
         .run("run sum --shard 2/3 --out shards/2")
