@@ -17,8 +17,10 @@ pub fn judge(
 ) -> Verdict {
     let is_in_scope =
         |found: &DeclaredClass<'_>| files.iter().any(|file| std::ptr::eq(*file, found.file));
+    let modules = modules_asked_about(check, files, project);
     let classes: Vec<DeclaredClass<'_>> = match &check.class {
         None => project.classes().filter(is_in_scope).collect(),
+        Some(_) if !modules.is_empty() => Vec::new(),
         Some(name) => match project.class(name).filter(is_in_scope) {
             // The letter case of a class's name is forgiven only where the check is about members.
             Some(found) if found.class.name == *name || !check.members.is_empty() => vec![found],
@@ -41,10 +43,20 @@ pub fn judge(
             names: rubric.names_for(&member.name),
             check,
         };
-        if wanted.find_in(&allowed).is_none() {
-            findings.push(match wanted.find_in(&excluded) {
+        // Among modules, what takes no object belongs outside all classes, unless one is named.
+        let is_outside_classes = !modules.is_empty() && member.is_static;
+        let candidates: Vec<DeclaredMember<'_>> = if is_outside_classes {
+            modules
+                .iter()
+                .flat_map(|file| members_of_module(file))
+                .collect()
+        } else {
+            members_of(&allowed).collect()
+        };
+        if wanted.find_in(candidates.iter().copied()).is_none() {
+            findings.push(match wanted.find_in(members_of(&excluded)) {
                 Some(found) => wanted.explain_wrong_class(found),
-                None => wanted.explain_absence(&allowed),
+                None => wanted.explain_absence(candidates, is_outside_classes),
             });
         }
     }
@@ -67,6 +79,22 @@ pub fn judge(
         flags,
         ..Verdict::with_outcome(outcome)
     }
+}
+
+/// Returns the files whose own functions and variables count. A check may name one as its `class`.
+fn modules_asked_about<'a>(
+    check: &Declaration,
+    files: &[&'a SourceFile],
+    project: &Project<'_>,
+) -> Vec<&'a SourceFile> {
+    let is_asked_about = |module: &String| match &check.class {
+        Some(name) => name == module && !check.members.is_empty() && project.class(name).is_none(),
+        None => true,
+    };
+    let modules = files
+        .iter()
+        .filter(|file| file.outline.module.as_ref().is_some_and(is_asked_about));
+    modules.copied().collect()
 }
 
 /// Gives a finding for each parent that is missing, and a flag for each that may be.
@@ -98,23 +126,38 @@ fn judge_parents(
     }
 }
 
-/// A member that the student declared, with its class.
+/// A member that the student declared, with its place.
 #[derive(Clone, Copy)]
 struct DeclaredMember<'a> {
-    owner: DeclaredClass<'a>,
+    file: &'a SourceFile,
+    /// The name of its class or its module.
+    owner: &'a str,
     member: &'a Member,
 }
 
 impl DeclaredMember<'_> {
     fn finding(&self, message: String) -> Finding {
-        Finding::new(message).at(quote_line(self.owner.file, self.member.line, 0))
+        Finding::new(message).at(quote_line(self.file, self.member.line, 0))
     }
 }
 
 fn members_of<'a>(classes: &[DeclaredClass<'a>]) -> impl Iterator<Item = DeclaredMember<'a>> {
     classes.iter().flat_map(|&owner| {
         let members = owner.class.members.iter();
-        members.map(move |member| DeclaredMember { owner, member })
+        members.map(move |member| DeclaredMember {
+            file: owner.file,
+            owner: &owner.class.name,
+            member,
+        })
+    })
+}
+
+fn members_of_module(file: &SourceFile) -> impl Iterator<Item = DeclaredMember<'_>> {
+    let members = file.outline.definitions.members.iter();
+    members.map(move |member| DeclaredMember {
+        file,
+        owner: file.name(),
+        member,
     })
 }
 
@@ -127,8 +170,11 @@ struct WantedMember<'a> {
 }
 
 impl WantedMember<'_> {
-    fn find_in<'a>(&self, classes: &[DeclaredClass<'a>]) -> Option<DeclaredMember<'a>> {
-        members_of(classes).find(|found| {
+    fn find_in<'a>(
+        &self,
+        mut members: impl Iterator<Item = DeclaredMember<'a>>,
+    ) -> Option<DeclaredMember<'a>> {
+        members.find(|found| {
             self.accepts_name_of(found.member) && self.required_changes(found.member).is_empty()
         })
     }
@@ -144,16 +190,18 @@ impl WantedMember<'_> {
     fn explain_wrong_class(&self, found: DeclaredMember<'_>) -> Finding {
         found.finding(format!(
             "`{}` is in `{}`, but belongs in a class of its own.",
-            self.member, found.owner.class.name
+            self.member, found.owner
         ))
     }
 
-    /// Says that none of `classes` declares the member, and points to what comes closest.
-    fn explain_absence(&self, classes: &[DeclaredClass<'_>]) -> Finding {
+    /// Says that none of `candidates` is the member, and points to what comes closest.
+    fn explain_absence(
+        &self,
+        mut candidates: Vec<DeclaredMember<'_>>,
+        is_outside_classes: bool,
+    ) -> Finding {
         let wanted = self.member;
-        let candidates: Vec<DeclaredMember<'_>> = members_of(classes)
-            .filter(|found| found.member.is_field() == wanted.is_field())
-            .collect();
+        candidates.retain(|found| found.member.is_field() == wanted.is_field());
         let closest_of_same_name = candidates
             .iter()
             .filter(|found| self.accepts_name_of(found.member))
@@ -166,6 +214,9 @@ impl WantedMember<'_> {
         }
         let message = match &self.check.class {
             Some(class) => format!("`{class}` does not declare `{wanted}`."),
+            None if is_outside_classes => {
+                format!("There is no `{wanted}` at the top level of a file.")
+            }
             None => format!("No class declares `{wanted}`."),
         };
         let Some(misnamed) = self.find_misnamed(candidates) else {
@@ -192,7 +243,11 @@ impl WantedMember<'_> {
         let nearest_name = text::nearest(&wanted.name, names);
         candidates.into_iter().find(|found| match nearest_name {
             Some(name) => found.member.name == name,
-            None => wanted.is_field() && found.member.type_name == wanted.type_name,
+            None => {
+                wanted.is_field()
+                    && !wanted.type_name.is_empty()
+                    && found.member.type_name == wanted.type_name
+            }
         })
     }
 }

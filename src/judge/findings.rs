@@ -26,7 +26,7 @@ pub fn no_such_class(name: &str, project: &Project<'_>) -> Finding {
                 .as_deref()
                 .map(|module| (module, file, 1)),
         );
-        for class in &file.outline.classes {
+        for class in file.outline.all_classes() {
             declared.push((&class.name, file, class.line));
         }
     }

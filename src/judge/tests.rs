@@ -6,6 +6,7 @@ mod behaviour;
 mod compiling;
 mod drawing;
 mod presentation;
+mod python_source;
 mod recursion;
 mod source;
 mod vocabulary;

@@ -126,7 +126,7 @@ impl<'a> Project<'a> {
             .iter()
             .enumerate()
             .flat_map(|(file_index, file)| {
-                let classes = file.outline.classes.iter();
+                let classes = file.outline.all_classes();
                 classes.map(move |class| DeclaredClass {
                     file_index,
                     file,
@@ -145,17 +145,27 @@ impl<'a> Project<'a> {
             let is_in_other_file = original_stem(found.file.name()) != name;
             (
                 is_in_other_case,
+                found.file.outline.module.is_some() && found.file.is_set_aside(),
                 !found.class.is_top_level(),
                 is_in_other_file,
             )
         })
     }
 
-    /// Returns the file that holds the class or is the module of that name, in any letter case.
+    /// Returns the file that is the module or holds the class of that name, in any letter case.
+    /// Failing that, it returns a module that defines the name.
     pub fn file_declaring(&self, name: &str) -> Option<usize> {
-        if let Some(found) = self.class(name) {
-            return Some(found.file_index);
-        }
+        self.module(name)
+            .or_else(|| Some(self.class(name)?.file_index))
+            .or_else(|| {
+                self.files
+                    .iter()
+                    .position(|file| file.outline.definitions.has(name))
+            })
+    }
+
+    /// Returns the file that is the module of that name, in any letter case.
+    pub fn module(&self, name: &str) -> Option<usize> {
         let modules = self.files.iter().map(|file| file.outline.module.as_deref());
         modules
             .enumerate()

@@ -13,6 +13,8 @@ pub struct Outline {
     pub package: Option<String>,
     /// Each class comes before those that are nested in it.
     pub classes: Vec<Class>,
+    /// What the file defines, if it is a module. Unlike `classes`, these do not give it its name.
+    pub definitions: Definitions,
     pub entry_points: Vec<EntryPoint>,
     /// Whether it looks as if it reads input or arguments.
     pub reads_input: bool,
@@ -33,6 +35,11 @@ impl Outline {
         self.classes.iter().filter(|class| class.is_top_level())
     }
 
+    /// Returns the classes, whether or not the file is a module.
+    pub fn all_classes(&self) -> impl Iterator<Item = &Class> {
+        self.classes.iter().chain(&self.definitions.classes)
+    }
+
     pub fn public_class(&self) -> Option<&Class> {
         self.top_level_classes().find(|class| class.is_public)
     }
@@ -42,6 +49,21 @@ impl Outline {
     pub fn exported_names(&self) -> impl Iterator<Item = &str> {
         let classes = self.top_level_classes().map(|class| class.name.as_str());
         self.module.as_deref().into_iter().chain(classes)
+    }
+}
+
+/// What a module defines at its top level.
+#[derive(Debug, Clone, Default)]
+pub struct Definitions {
+    /// Its functions, variables and classes.
+    pub members: Vec<Member>,
+    /// The same classes, with their own members.
+    pub classes: Vec<Class>,
+}
+
+impl Definitions {
+    pub fn has(&self, name: &str) -> bool {
+        self.members.iter().any(|member| member.name == name)
     }
 }
 
@@ -90,7 +112,7 @@ pub struct Member {
     pub is_final: bool,
     /// A field's type or a method's return type, without packages or spaces.
     pub type_name: String,
-    /// The types of the parameters.
+    /// The parameters as far as declarations are compared, which may be only their types.
     pub parameters: Vec<String>,
     /// The declaration without its body, as the language writes it.
     pub signature: String,
@@ -114,6 +136,7 @@ pub enum MemberKind {
     Field,
     Method,
     Constructor,
+    Class,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

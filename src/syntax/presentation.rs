@@ -20,7 +20,7 @@ pub struct Lapse {
 /// A name that a file declares.
 pub struct Identifier<'a> {
     pub name: &'a str,
-    /// What feedback calls the thing that it names: `class`, `method` or `variable`.
+    /// What feedback calls the thing that it names: `class` or `variable`, for instance.
     pub role: &'static str,
     pub line: usize,
     /// The conventional spelling, if the name is not spelled so.
@@ -32,6 +32,7 @@ pub struct Comment {
     pub text: String,
     /// The text without the lines that an editor put there.
     pub own_text: String,
+    /// Whether it is where a header goes. In a module, that is above all code but the imports.
     pub is_above_class: bool,
     /// Whether it is a block that opens the file apart from the class, as an editor's banner does.
     pub is_placed_like_banner: bool,

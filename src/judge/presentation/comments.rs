@@ -39,8 +39,12 @@ pub fn header(
         .collect();
     for (file, header) in files.iter().zip(&headers) {
         if header.is_empty() {
-            let mut finding =
-                Finding::new(format!("{} has no comment above its class.", file.path));
+            let place = if file.outline.module.is_some() {
+                "at its top"
+            } else {
+                "above its class"
+            };
+            let mut finding = Finding::new(format!("{} has no comment {place}.", file.path));
             if findings.is_empty() && !items.is_empty() {
                 let wanted = text::list(items.iter().map(|item| &item.what), "and");
                 let advice = format!("Start each file with a comment that gives {wanted}.");

@@ -71,7 +71,9 @@ pub fn identifiers(
             None
         };
         for identifier in read_identifiers(file) {
-            if Some(identifier.name) == exempt_name {
+            if Some(identifier.name) == exempt_name
+                || is_called_by_rubric(identifier.name, file, project)
+            {
                 continue;
             }
             // One habit is one lapse, however many files it is in.
@@ -90,6 +92,11 @@ pub fn identifiers(
     lapses.examined = counted.len();
     let passes = lapses.are_occasional();
     lapses.into_verdict(passes)
+}
+
+/// A function of a module must have the name by which the rubric calls it, however that is spelled.
+fn is_called_by_rubric(name: &str, file: &SourceFile, project: &Project<'_>) -> bool {
+    file.outline.definitions.has(name) && project.expectations.classes.contains(name)
 }
 
 /// Returns the name of the file's public class, or failing that, of its first.

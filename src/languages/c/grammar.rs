@@ -79,6 +79,7 @@ pub static C: ModuleGrammar = ModuleGrammar {
         },
     },
     dependencies: c_family::dependencies,
+    definitions: None,
     entry_rule: EntryRule::LinkedFunction("main"),
     input_signs: c_family::INPUT_SIGNS,
     is_unit_test: c_family::is_unit_test,

@@ -9,7 +9,7 @@ use super::constructs::{self, ConstructNodes};
 use crate::languages::Endings;
 use crate::support::{files, paths};
 use crate::syntax::constructs::{Construct, is_name_character};
-use crate::syntax::outline::{EntryPoint, Outline};
+use crate::syntax::outline::{Definitions, EntryPoint, Outline};
 use crate::syntax::{Grammar, SourceFile, Syntax, tree};
 
 /// What such a language must say about its source.
@@ -18,6 +18,8 @@ pub struct ModuleGrammar {
     pub constructs: ConstructNodes,
     /// Does the work of [`Syntax::dependencies`].
     pub dependencies: fn(&[SourceFile]) -> Vec<BTreeSet<usize>>,
+    /// Reads what a file defines, where the language has checks that need to know.
+    pub definitions: Option<fn(&SourceFile) -> Definitions>,
     pub entry_rule: EntryRule,
     /// The pieces of text that suggest that a file reads input or arguments.
     pub input_signs: &'static [&'static str],
@@ -162,6 +164,11 @@ impl Syntax for ModuleSyntax {
         Outline {
             build_name: format!("{stem}.{ending}"),
             module: Some(module),
+            definitions: self
+                .module_grammar
+                .and_then(|known| known.definitions)
+                .map(|read| read(file))
+                .unwrap_or_default(),
             entry_points: entry_point.into_iter().collect(),
             reads_input,
             is_unit_test: self

@@ -68,6 +68,7 @@ pub static CPP: ModuleGrammar = ModuleGrammar {
         called_path,
     },
     dependencies: c_family::dependencies,
+    definitions: None,
     entry_rule: EntryRule::LinkedFunction("main"),
     input_signs: c_family::INPUT_SIGNS,
     is_unit_test: c_family::is_unit_test,

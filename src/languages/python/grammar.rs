@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::bytes::Regex;
 use tree_sitter::Node;
 
-use super::{calls, imports};
+use super::{calls, definitions, imports};
 use crate::languages::command::{ConstructNodes, EntryRule, ModuleGrammar, ScriptWork};
 use crate::syntax::constructs::{Construct, Vocabulary};
 use crate::syntax::{Grammar, SourceFile, tree};
@@ -88,6 +88,7 @@ pub static PYTHON: ModuleGrammar = ModuleGrammar {
         },
     },
     dependencies: imports::dependencies,
+    definitions: Some(definitions::read),
     entry_rule: EntryRule::Script(work_of),
     input_signs: &[
         "input(",

@@ -3,12 +3,17 @@
 mod advice;
 mod calls;
 mod commands;
+mod comments;
+mod declarations;
+mod definitions;
 mod grammar;
+mod identifiers;
 mod imports;
 
 use super::command::{self, CommandToolchain, ModuleSyntax};
 use super::features::{Features, SelfTestProgram};
-use super::{BuildStyle, Definition};
+use super::{BuildStyle, Definition, Language};
+use crate::syntax::SourceFile;
 use commands::RECIPE;
 
 pub static DEFINITION: Definition = Definition {
@@ -24,6 +29,9 @@ pub static DEFINITION: Definition = Definition {
     new_toolchain: || CommandToolchain::boxed(vec![&RECIPE]),
     advice: &advice::PythonAdvice,
     features: Features {
+        declarations: Some(&declarations::DECLARATIONS),
+        read_comments: Some(comments::read),
+        read_identifiers: Some(identifiers::declared_in),
         self_test: Some(SelfTestProgram {
             file_name: "self_test.py",
             source: include_str!("support/self_test.py"),
@@ -31,3 +39,8 @@ pub static DEFINITION: Definition = Definition {
         ..Features::of_recipe(&RECIPE)
     },
 };
+
+/// Parses Python that is in no file, such as a line of a rubric.
+fn parse_piece(text: &str) -> SourceFile {
+    Language::with_defaults(&DEFINITION).parse("piece.py".to_owned(), format!("{text}\n"))
+}

@@ -64,6 +64,7 @@ pub static RUST: ModuleGrammar = ModuleGrammar {
         called_path,
     },
     dependencies: super::modules::dependencies,
+    definitions: None,
     entry_rule: EntryRule::Function("main"),
     input_signs: &["stdin", "args(", "read_to_string", "File::open", "fs::read"],
     is_unit_test: |file| {

@@ -34,11 +34,11 @@ pub enum KindName {
     Draw,
     /// Each program's file and class are named exactly.
     Filenames,
-    /// Each file has a comment above its class, which says what is wanted.
+    /// Each file has a comment at its top, which says what is wanted.
     Header,
     /// Indentation follows nesting.
     Indentation,
-    /// Names follow Java's conventions.
+    /// Names follow the language's conventions.
     Identifiers,
     /// Each file has a comment beyond its header.
     Comments,

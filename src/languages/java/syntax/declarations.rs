@@ -80,7 +80,9 @@ fn required_changes(wanted: &Member, found: &Member) -> Vec<String> {
     }
     if !is_same_type(&wanted.type_name, &found.type_name) {
         changes.push(match wanted.kind {
-            MemberKind::Field => format!("have the type `{}`", wanted.type_name),
+            MemberKind::Field | MemberKind::Class => {
+                format!("have the type `{}`", wanted.type_name)
+            }
             MemberKind::Method => format!("return `{}`", wanted.type_name),
             MemberKind::Constructor => {
                 "have no return type, not even `void`, to be a constructor".to_owned()

@@ -459,13 +459,13 @@ fn each_language_accepts_only_the_kinds_that_it_has_the_features_for() {
         ("forbid", "constructs = 'for'", &with_grammar),
         ("require", "constructs = 'for'", &with_grammar),
         ("call", "call = 'A.f()'", &["java"]),
-        ("declare", "class = 'A'", &["java"]),
+        ("declare", "class = 'A'", &["java", "python"]),
         ("formula", formula, &["java"]),
         ("draw", "", &["java"]),
-        ("header", "", &["java"]),
+        ("header", "", &["java", "python"]),
         ("indentation", "", &["java"]),
-        ("identifiers", "", &["java"]),
-        ("comments", "", &["java"]),
+        ("identifiers", "", &["java", "python"]),
+        ("comments", "", &["java", "python"]),
     ];
     for (kind, keys, accepting) in cases {
         for language in &all {
