@@ -8,6 +8,7 @@ pub mod advice;
 mod command;
 mod definition;
 pub mod features;
+mod frames;
 pub mod toolchain;
 mod working_folder;
 

@@ -1,14 +1,13 @@
 //! Reads what a JVM sends to the grader.
 
 use super::tags::{no_window, record, value};
-use super::{MARKER_LENGTH, Marker};
+use crate::languages::frames::{FrameReader, Marker, Piece};
 use crate::languages::java::simple_name;
 use crate::model::build::{Build, CompileError};
 use crate::model::observation::{Ending, Frame, Missing, NoWindow, Thrown};
 use crate::model::picture::{Picture, Size};
 use crate::model::value::{Field, Instance, Value};
 
-const MAX_RECORD_BYTES: usize = 64 << 20;
 const MAX_LIST_DEPTH: usize = 32;
 
 #[derive(Debug, PartialEq)]
@@ -36,71 +35,35 @@ pub enum Record {
 }
 
 /// Splits a JVM's stdout into records, however it is cut into pieces.
-pub struct RecordReader {
-    marker: Marker,
-    buffer: Vec<u8>,
-    /// How many bytes of the buffer have been read.
-    position: usize,
-}
+pub struct RecordReader(FrameReader);
 
 impl RecordReader {
     pub fn new(marker: Marker) -> Self {
-        Self {
-            marker,
-            buffer: Vec::new(),
-            position: 0,
-        }
+        Self(FrameReader::new(marker))
     }
 
     pub fn feed(&mut self, bytes: &[u8]) {
-        self.buffer.drain(..self.position);
-        self.position = 0;
-        self.buffer.extend(bytes);
+        self.0.feed(bytes);
     }
 
-    /// At the end of the stream, returns the output that was held back because it might have begun
-    /// a marker.
+    /// At the end of the stream, returns the output that was held back.
     pub fn rest(&mut self) -> Vec<u8> {
-        let rest = self.buffer.split_off(self.position);
-        if rest.len() < MARKER_LENGTH {
-            rest
-        } else {
-            Vec::new()
-        }
+        self.0.rest()
     }
 
     /// Returns `None` until enough bytes have been fed for a whole record.
     pub fn next_record(&mut self) -> Option<Record> {
-        let unread = &self.buffer[self.position..];
-        let output_length = self.length_before_marker(unread);
-        if output_length > 0 {
-            self.position += output_length;
-            return Some(Record::Output(unread[..output_length].to_vec()));
-        }
-        let mut frame = FieldReader(unread.get(MARKER_LENGTH..)?);
-        let tag = frame.tag()?;
-        let length = match usize::try_from(frame.number()?) {
-            Ok(length) if length <= MAX_RECORD_BYTES => length,
-            _ => return Some(Record::Garbled),
-        };
-        let mut body = FieldReader(frame.take(length)?);
-        self.position = self.buffer.len() - frame.0.len();
-        match body.record(tag) {
-            Some(record) if body.0.is_empty() => Some(record),
-            _ => Some(Record::Garbled),
-        }
-    }
-
-    /// Returns how many bytes come before a marker, or before the start of one that is cut off.
-    fn length_before_marker(&self, bytes: &[u8]) -> usize {
-        let could_be_marker = |start: &usize| {
-            let mut pairs = bytes[*start..].iter().zip(self.marker.bytes());
-            pairs.all(|(found, wanted)| found == wanted)
-        };
-        (0..bytes.len())
-            .filter(|start| bytes[*start] == Marker::FIRST_BYTE)
-            .find(could_be_marker)
-            .unwrap_or(bytes.len())
+        Some(match self.0.next_piece()? {
+            Piece::Output(bytes) => Record::Output(bytes),
+            Piece::Garbled => Record::Garbled,
+            Piece::Frame { tag, body } => {
+                let mut fields = FieldReader(body);
+                let record = fields.record(tag);
+                record
+                    .filter(|_| fields.0.is_empty())
+                    .unwrap_or(Record::Garbled)
+            }
+        })
     }
 }
 

@@ -7,7 +7,7 @@ use super::*;
 use crate::model::observation::{Ending, Missing, NoWindow};
 use crate::model::value::Value;
 
-const MARKER: Marker = Marker(*b"\xfeabcdefghijklmno");
+const MARKER: Marker = Marker::SAMPLE;
 
 fn framed(tag: u8, body: &[u8]) -> Vec<u8> {
     let length = (body.len() as i64).to_be_bytes();
