@@ -28,7 +28,7 @@ use crate::support::limits::Limits;
 use crate::syntax::SourceFile;
 pub use behaviour::{
     Answer, Behaviour, CallRules, Case, ExitRule, Generator, InstructorProgram, Invocation,
-    RunRules, WrittenBehaviour, WrittenCase,
+    RunRules, WantedException, WrittenBehaviour, WrittenCase,
 };
 pub use drawing::{Drawing, WrittenDrawing};
 pub use expectations::Expectations;

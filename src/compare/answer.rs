@@ -22,6 +22,8 @@ pub struct Comparison {
     pub contains: bool,
     /// This narrows `contains`: other output may come only after.
     pub anchored: bool,
+    /// Whether true equals 1 and false equals 0, as they do in some languages.
+    pub truths_are_numbers: bool,
     /// If there are any patterns, only what they match is compared.
     patterns: Vec<Pattern>,
     /// The patterns select even from a line that has other words. This serves to find close calls.
@@ -84,6 +86,7 @@ impl Comparison {
             ignore_blank_lines: ignore.contains(&Ignore::BlankLines),
             contains,
             anchored: false,
+            truths_are_numbers: false,
             patterns: Vec::new(),
             selects_from_any_line: false,
         }

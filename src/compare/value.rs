@@ -50,7 +50,7 @@ impl Comparison {
             set_depth: 0,
             assumed: BTreeSet::new(),
         };
-        match (expected, actual) {
+        match (expected.untyped(), actual.untyped()) {
             // A method that need return nothing may return what it likes.
             (Value::Void, _) => Ok(()),
             (Value::List(a), Value::List(b) | Value::Set(b)) if self.mode == Mode::AnyOrder => {
@@ -184,6 +184,40 @@ impl<'a> Walk<'a> {
             (Value::CutOff, _) => return Err(Mismatch::TooLarge),
             // Nothing can be said of such a field, so it does not count.
             (Value::Opaque(_), _) => true,
+            (Value::Typed { type_name: a, .. }, Value::Typed { type_name: b, .. }) if a == b => {
+                pending.push(PartPair {
+                    expected: pair.expected.untyped(),
+                    actual: pair.actual.untyped(),
+                    ..*pair
+                });
+                true
+            }
+            (Value::Typed { .. }, _) => false,
+            // A rubric cannot write a container's type, so any will do for an answer that it gives.
+            (expected, Value::Typed { content, .. }) => {
+                if let (Value::List(a), Value::Set(b)) = (expected, &**content) {
+                    return self.in_any_order(singles(a), singles(b));
+                }
+                pending.push(PartPair {
+                    actual: content,
+                    ..*pair
+                });
+                true
+            }
+            (Value::Bool(truth), number) | (number, Value::Bool(truth))
+                if comparison.truths_are_numbers && !matches!(number, Value::Bool(_)) =>
+            {
+                [
+                    Value::Int((*truth).into()),
+                    Value::Float(u8::from(*truth).into()),
+                ]
+                .contains(number)
+            }
+            (Value::BigInt(a), Value::BigInt(b)) if comparison.mode == Mode::Numeric => {
+                tolerance.allows_written(a, b)
+            }
+            (Value::BigInt(a), Value::Float(b)) => tolerance.allows_written(a, &format!("{b:e}")),
+            (Value::Float(a), Value::BigInt(b)) => b.parse().is_ok_and(|b| tolerance.allows(*a, b)),
             (Value::Int(a), Value::Int(b)) if comparison.mode != Mode::Numeric => a == b,
             (Value::Int(a), Value::Int(b)) => {
                 tolerance.allows_written(&a.to_string(), &b.to_string())
@@ -374,7 +408,8 @@ fn sort_key(element: &Element<'_>, instances: &[Instance]) -> Vec<(i64, String)>
     let key_of = |part: &Value| match part {
         Value::Int(number) => Some((ordered_bits(*number as f64), String::new())),
         Value::Float(number) => Some((ordered_bits(*number), String::new())),
-        Value::Bool(truth) => Some((i64::from(*truth), String::new())),
+        Value::Bool(truth) => Some((ordered_bits(u8::from(*truth).into()), String::new())),
+        Value::BigInt(digits) => Some((0, digits.clone())),
         Value::Text(text) | Value::Object(text) => Some((0, text.to_lowercase())),
         Value::Char(letter) => Some((0, letter.to_lowercase().to_string())),
         _ => None,

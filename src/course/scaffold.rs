@@ -3,7 +3,7 @@
 use crate::languages::Language;
 use crate::support::text;
 use crate::syntax::SourceFile;
-use crate::syntax::outline::{Class, Visibility};
+use crate::syntax::outline::{Member, MemberKind, Visibility};
 
 /// Returns guesses at what a program reads, shortest first. Each guess is the inputs of its cases.
 pub fn guessed_inputs() -> Vec<Vec<String>> {
@@ -113,7 +113,21 @@ fn compiles_criterion(files: &[SourceFile]) -> String {
 
 /// Returns an empty text if no class has a member to ask for.
 fn declarations_criterion(files: &[SourceFile]) -> String {
-    let checks: String = top_level_classes(files).filter_map(declare_check).collect();
+    let mut checks = String::new();
+    for outline in files.iter().map(|file| &file.outline) {
+        let members = outline.definitions.members.iter();
+        checks.extend(declare_check(
+            None,
+            members.filter(|member| member.kind == MemberKind::Method),
+        ));
+        for class in outline.all_classes().filter(|class| class.is_top_level()) {
+            let is_asked_for = |member: &&Member| outline.module.is_none() || !member.is_field();
+            checks.extend(declare_check(
+                Some(&class.name),
+                class.members.iter().filter(is_asked_for),
+            ));
+        }
+    }
     if checks.is_empty() {
         return checks;
     }
@@ -126,10 +140,11 @@ fn declarations_criterion(files: &[SourceFile]) -> String {
     )
 }
 
-fn declare_check(class: &Class) -> Option<String> {
-    let signatures: Vec<String> = class
-        .members
-        .iter()
+fn declare_check<'a>(
+    class: Option<&str>,
+    members: impl Iterator<Item = &'a Member>,
+) -> Option<String> {
+    let signatures: Vec<String> = members
         .filter(|member| member.visibility != Visibility::Private && member.name != "main")
         .map(|member| member.signature.clone())
         .collect();
@@ -139,10 +154,12 @@ fn declare_check(class: &Class) -> Option<String> {
     Some(format!(
         "\n[[criterion.check]]\n\
          kind = \"declare\"\n\
-         class = {}\n\
+         {}\
          partial = true\n\
          members = {}\n",
-        quoted(&class.name),
+        class
+            .map(|name| format!("class = {}\n", quoted(name)))
+            .unwrap_or_default(),
         list_of(&signatures)
     ))
 }
@@ -153,7 +170,9 @@ fn behaviour_criterion(
     inputs: Option<&[String]>,
 ) -> String {
     let example = match language.features().calls {
-        Some(calls) if !has_entry_point(files) => top_level_classes(files).find_map(calls.example),
+        Some(calls) if !has_entry_point(files) => {
+            files.iter().find_map(|file| (calls.example)(&file.outline))
+        }
         _ => None,
     };
     let check = match example {
@@ -180,12 +199,6 @@ fn run_check(files: &[SourceFile], inputs: &[String]) -> String {
         }
     }
     check + &format!("cases = {}\n", list_of(inputs))
-}
-
-fn top_level_classes(files: &[SourceFile]) -> impl Iterator<Item = &Class> {
-    files
-        .iter()
-        .flat_map(|file| file.outline.top_level_classes())
 }
 
 /// Writes a TOML list with one text on each line.

@@ -79,6 +79,9 @@ impl<'a> Builder<'a> {
                     start: CaseStart::Entry(entry),
                 }))
             }
+            Invocation::Call(_) if self.project.builds_from_entry_point() => {
+                self.for_calling_modules(runner, classes, program)
+            }
             Invocation::Call(_) => self.for_calling(runner, classes),
         }
     }
@@ -184,6 +187,27 @@ impl<'a> Builder<'a> {
                 code,
             }
         }))
+    }
+
+    /// Builds the modules that define `names`.
+    fn for_calling_modules(
+        &mut self,
+        runner: &mut SubmissionRunner<'_>,
+        names: &[&str],
+        program: Option<&str>,
+    ) -> Result<Target<CaseTarget>, Fault> {
+        let project = self.project;
+        let Some(chosen) = project.modules_defining(names, program) else {
+            return Ok(Target::absent(judge::nothing_handed_in(program)));
+        };
+        self.flag(chosen.doubt);
+        let files =
+            project.with_dependencies(chosen.by_name.values().copied().chain([chosen.main]));
+        let paths = (chosen.by_name.iter())
+            .map(|(name, index)| ((*name).to_owned(), project.tree_path(*index).to_owned()));
+        let start = CaseStart::Classes(paths.collect());
+        let built = self.build(runner, BuildPlan::starting_at(files, chosen.main))?;
+        Ok(built.map(|code| CaseTarget { code, start }))
     }
 
     /// A drawing needs no entry point, so each of its classes is offered as the one to show.

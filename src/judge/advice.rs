@@ -52,7 +52,7 @@ pub fn on_value(
     rules: &Behaviour,
     language: &dyn Advice,
 ) -> Option<String> {
-    match (expected, actual) {
+    match (expected.untyped(), actual.untyped()) {
         (
             Value::List(expected) | Value::Set(expected),
             Value::List(actual) | Value::Set(actual),

@@ -2,7 +2,7 @@
 
 use crate::model::observation::{CollectedFile, Ending, Observation};
 use crate::model::results::LabelledText;
-use crate::rubric::{Answer, Behaviour, Case, Echo, Invocation};
+use crate::rubric::{Answer, Behaviour, Case, Echo, Invocation, WantedException};
 use crate::support::{binary, text};
 
 const MAX_GIVEN_LINES: usize = 20;
@@ -77,7 +77,7 @@ impl CaseRun<'_> {
             (Invocation::Call(call), Ending::Threw(thrown))
                 if self.is_past_setup() && (call.syntax.is_deliberate)(thrown) =>
             {
-                Some(Answer::Throws(thrown.name.clone()))
+                Some(Answer::Throws(WantedException::named(&thrown.name)))
             }
             _ => None,
         }

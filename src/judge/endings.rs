@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{CaseRun, TestedCode, no_such_class, quote_line};
 use crate::languages::advice::Symptom;
 use crate::model::observation::{Ending, Missing, Thrown};
-use crate::model::results::{Finding, SourceLocation};
+use crate::model::results::{Finding, LabelledText, SourceLocation};
 use crate::rubric::{Answer, ExitRule, Invocation};
 use crate::submission::project::Project;
 use crate::support::limits::{DISK_BYTES, DISK_ENTRIES, Limit, Limits, MEGABYTE, TASKS};
@@ -33,6 +33,12 @@ impl Sentence {
 
     fn about_case(run: CaseRun<'_>, answer: Option<&Answer>) -> Self {
         let script = &run.case.script;
+        if run.observation.statements_at.is_empty() && script.is_kept_as_text() {
+            return Self::about(&format!(
+                "Before {} could be tried, the code outside the functions",
+                script.call()
+            ));
+        }
         let latest_begun = run.observation.statements_at.len().saturating_sub(1);
         let Some(running) = script.statements.get(latest_begun) else {
             return Self::about("The program");
@@ -45,7 +51,7 @@ impl Sentence {
             ));
         }
         let instead = match answer {
-            Some(Answer::Throws(name)) => format!(", but should throw {name}"),
+            Some(Answer::Throws(name)) => format!(", but should {} {name}", run.rules.throw_word()),
             Some(Answer::Value(value)) => format!(
                 ", but should return {}",
                 text::clip(&run.rules.show_value(value), 200)
@@ -213,6 +219,7 @@ fn size(bytes: u64) -> String {
 fn explain_missing(missing: &Missing, subject: &str, project: &Project<'_>) -> Finding {
     let (class, name, what) = match missing {
         Missing::Class(class) => return no_such_class(class, project),
+        Missing::Name(name) => return explain_missing_name(name, subject, project),
         Missing::Constructor { class } => (class, class, "a constructor".to_owned()),
         Missing::Member { class, name } => (class, name, format!("a method `{name}`")),
     };
@@ -262,4 +269,57 @@ fn explain_missing(missing: &Missing, subject: &str, project: &Project<'_>) -> F
     finding
         .at(quote_line(owner.file, near.line, 0))
         .advising(advice)
+}
+
+/// Explains that no module has a function, a class or a variable of this `name` that fits.
+pub(super) fn explain_missing_name(name: &str, subject: &str, project: &Project<'_>) -> Finding {
+    let mut defined = Vec::new();
+    for file in project.own_files() {
+        defined.extend(
+            file.outline
+                .definitions
+                .members
+                .iter()
+                .map(|member| (file, member)),
+        );
+    }
+    // What the rubric also calls is no misspelling of this.
+    defined.retain(|(_, member)| {
+        member.name == name || !project.expectations.classes.contains(member.name.as_str())
+    });
+    let nearest = text::nearest(name, defined.iter().map(|(_, member)| member.name.as_str()));
+    let Some((file, near)) = defined
+        .iter()
+        .rfind(|(_, member)| Some(member.name.as_str()) == nearest)
+    else {
+        return Finding::new(format!(
+            "{subject} needs `{name}`, which is not defined at the top level of your code."
+        ));
+    };
+    let finding = if near.name == name {
+        Finding::new(format!(
+            "{subject} needs a `{name}` that fits, and cannot use `{near}`."
+        ))
+    } else {
+        Finding::new(format!("{subject} needs `{name}`, and there is none.")).advising(Some(
+            format!(
+                "`{}` is spelled almost right. Rename it `{name}`: capital letters must match too.",
+                near.name
+            ),
+        ))
+    };
+    finding.at(quote_line(file, near.line, 0))
+}
+
+/// Lists the statements that were skipped on loading, if they may be why the code ended so.
+pub(super) fn skipped_statements(skipped: &[Thrown]) -> Option<LabelledText> {
+    let describe = |thrown: &Thrown| match thrown.frames.last() {
+        Some(frame) => format!("{}:{}: {}", frame.file, frame.line, thrown.summary()),
+        None => thrown.summary(),
+    };
+    let lines: Vec<String> = skipped.iter().map(describe).collect();
+    (!lines.is_empty()).then(|| LabelledText {
+        label: "Skipped when the file was loaded".to_owned(),
+        text: text::excerpt(&lines.join("\n"), 4),
+    })
 }

@@ -112,6 +112,7 @@ fn threw(name: &str) -> Ending {
         name: name.to_owned(),
         type_names: vec![name.to_owned(), "Exception".to_owned()],
         message: String::new(),
+        is_explicit: false,
         frames: vec![Frame {
             file: "Box.java".to_owned(),
             line: 2,

@@ -3,6 +3,7 @@
 
 use super::Settings;
 use crate::model::observation::Thrown;
+use crate::model::value::Value;
 use crate::syntax::SourceFile;
 use crate::syntax::outline::Member;
 
@@ -77,6 +78,12 @@ pub enum Symptom<'a> {
     WrongText {
         expected: &'a str,
         actual: &'a str,
+    },
+    /// A call returned another value than expected, after printing `printed`.
+    WrongValue {
+        expected: &'a Value,
+        actual: &'a Value,
+        printed: &'a str,
     },
     /// Digits were printed where letters were expected.
     DigitsForLetters,

@@ -12,6 +12,7 @@ pub mod messages;
 mod placeholders;
 mod process;
 mod recipe;
+mod reporting;
 mod running;
 mod syntax;
 
@@ -30,6 +31,8 @@ use installed::InstalledTools;
 pub use placeholders::in_code_folder;
 use placeholders::is_unknown_placeholder;
 pub use recipe::{CrashReport, MemoryChecker, Recipe};
+pub use reporting::{Report, ReportingProcess};
+pub use running::{ProcessPlan, RunnableProgram};
 pub use syntax::{EntryRule, ModuleGrammar, ModuleSyntax, ScriptWork};
 
 /// The commands for one rubric: its `[toolchain]`, completed from its language's recipe.

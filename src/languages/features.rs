@@ -10,7 +10,7 @@ use crate::model::script::{Script, Statement};
 use crate::model::value::Value;
 use crate::syntax::SourceFile;
 use crate::syntax::formula::Trace;
-use crate::syntax::outline::{Class, Member};
+use crate::syntax::outline::{Member, Outline};
 use crate::syntax::presentation::{Comment, Identifier, Indentation};
 
 pub struct Features {
@@ -114,13 +114,19 @@ pub struct Calls {
     pub shift_indexes: fn(&Script, IndexShift) -> Script,
     /// The values that TOML cannot write. A rubric writes one as `{ LANGUAGE = "word" }`.
     pub special_values: &'static [(&'static str, Value)],
+    /// Whether a TOML table stands for a map with text for its keys.
+    pub has_map_literals: bool,
+    /// Whether true equals 1 and false equals 0.
+    pub truths_are_numbers: bool,
+    /// The language's word for throwing an exception.
+    pub throw_word: &'static str,
     pub show_value: fn(&Value) -> String,
     /// Shows the statements before the call under test, as a student would type them.
     pub show_setup: fn(&[Statement]) -> String,
     /// Returns whether the reference can have thrown this on purpose, so that it is an answer.
     pub is_deliberate: fn(&Thrown) -> bool,
-    /// Returns a call on this class for a first rubric to show, if the class has a suitable method.
-    pub example: fn(&Class) -> Option<CallExample>,
+    /// Returns a call for a first rubric to show, if the file has something suitable to call.
+    pub example: fn(&Outline) -> Option<CallExample>,
 }
 
 /// A `setup` and a `call`, with dots where the arguments go.

@@ -87,7 +87,8 @@ pub enum Action {
     /// Sets up objects and calls a method.
     Call {
         script: Script,
-        /// The full name of each class that the script names.
+        /// The full name of each class that the script names. In a language of modules, it is the
+        /// path of the file in which to look for each name.
         classes: BTreeMap<String, String>,
         /// The other accepted names for the methods that the script calls.
         spellings: BTreeMap<String, Vec<String>>,
@@ -122,6 +123,8 @@ pub struct Observation {
     /// The first leak or bad access, if the request asked for them. Its name says what the program
     /// did, and its message is advice.
     pub memory_error: Option<Thrown>,
+    /// What went wrong in the statements that were skipped when a script's modules were loaded.
+    pub skipped_on_loading: Vec<Thrown>,
     /// The pictures of a window that were taken before the program ended.
     pub pictures: Vec<Picture>,
 }
@@ -137,6 +140,7 @@ impl Observation {
             output_file: CollectedFile::Absent,
             other_files: Vec::new(),
             memory_error: None,
+            skipped_on_loading: Vec::new(),
             pictures: Vec::new(),
         }
     }
@@ -181,8 +185,15 @@ pub enum Ending {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Missing {
     Class(String),
-    Constructor { class: String },
-    Member { class: String, name: String },
+    /// A function, a class or a variable at the top level of a module.
+    Name(String),
+    Constructor {
+        class: String,
+    },
+    Member {
+        class: String,
+        name: String,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -206,7 +217,7 @@ pub enum CollectedFile {
 }
 
 /// An uncaught exception, or whatever else the language stops a program with.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Thrown {
     /// What feedback calls it.
     pub name: String,
@@ -215,6 +226,8 @@ pub struct Thrown {
     pub message: String,
     /// The frames in the submission's own code, innermost first.
     pub frames: Vec<Frame>,
+    /// Whether a statement of that code threw it in so many words. Not every language can tell.
+    pub is_explicit: bool,
 }
 
 impl Thrown {

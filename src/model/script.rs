@@ -1,5 +1,5 @@
 //! The statements with which a rubric sets up objects and calls a method: literals, arrays, `new`,
-//! calls and variables. A language parses them from its own syntax.
+//! calls and variables. A language parses them from its own syntax, or else keeps them as text.
 
 use std::collections::BTreeSet;
 
@@ -58,6 +58,13 @@ pub enum Expression {
         method: String,
         args: Vec<Expression>,
     },
+    /// A statement that the language runs from its text.
+    Source {
+        /// The names that it uses without having defined them.
+        names: Vec<String>,
+        /// The names of the fields and methods that it uses.
+        members: Vec<String>,
+    },
 }
 
 impl Script {
@@ -68,24 +75,33 @@ impl Script {
             .map_or("", |statement| &statement.text)
     }
 
+    pub fn is_kept_as_text(&self) -> bool {
+        self.expressions()
+            .any(|expression| matches!(expression, Expression::Source { .. }))
+    }
+
     /// Returns the statements before the call under test.
     pub fn setup(&self) -> &[Statement] {
         self.statements.split_last().map_or(&[], |(_, setup)| setup)
     }
 
-    /// Returns every class that it names, in order of first use.
+    /// Returns every class that it names, in order of first use. In a language of modules, these
+    /// are all the names that it takes from the program.
     pub fn classes(&self) -> Vec<&str> {
         let mut classes = Vec::new();
         for expression in self.expressions() {
-            let name = match expression {
+            let names = match expression {
                 Expression::Class(class)
                 | Expression::New { class, .. }
-                | Expression::Constant { class, .. } => class,
-                Expression::Array { type_name, .. } => type_name.trim_end_matches("[]"),
+                | Expression::Constant { class, .. } => vec![class.as_str()],
+                Expression::Array { type_name, .. } => vec![type_name.trim_end_matches("[]")],
+                Expression::Source { names, .. } => names.iter().map(String::as_str).collect(),
                 _ => continue,
             };
-            if !classes.contains(&name) {
-                classes.push(name);
+            for name in names {
+                if !classes.contains(&name) {
+                    classes.push(name);
+                }
             }
         }
         classes
@@ -128,8 +144,12 @@ impl Script {
     pub fn methods(&self) -> BTreeSet<&str> {
         let mut methods = BTreeSet::new();
         for expression in self.expressions() {
-            if let Expression::Call { method, .. } = expression {
-                methods.insert(method.as_str());
+            match expression {
+                Expression::Call { method, .. } => methods.extend([method.as_str()]),
+                Expression::Source { names, members } => {
+                    methods.extend(names.iter().chain(members).map(String::as_str));
+                }
+                _ => {}
             }
         }
         methods

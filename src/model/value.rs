@@ -8,6 +8,8 @@ pub enum Value {
     Null,
     Bool(bool),
     Int(i64),
+    /// The digits of a whole number that is too large for `Int`.
+    BigInt(String),
     Float(f64),
     Char(char),
     Text(String),
@@ -18,6 +20,11 @@ pub enum Value {
         entries: Vec<(Value, Value)>,
         /// The text that the map gives for itself, which a rubric may have written as the answer.
         text: String,
+    },
+    /// A container in a language where its type counts, so that a tuple differs from a list.
+    Typed {
+        type_name: String,
+        content: Box<Value>,
     },
     /// An object that is known only by the text that it gives for itself.
     Object(String),
@@ -72,6 +79,14 @@ impl Value {
         }
     }
 
+    /// Returns what a container holds, whatever its type. Any other value is returned as it is.
+    pub fn untyped(&self) -> &Self {
+        match self {
+            Self::Typed { content, .. } => content,
+            other => other,
+        }
+    }
+
     /// Returns the value with each object replaced by the text that it gives for itself.
     pub fn by_text(&self) -> Self {
         let (root, instances) = self.root_and_instances();
@@ -89,6 +104,10 @@ impl Value {
             Self::Instance(index) => Self::Object(instances[*index].text_or_address()),
             Self::List(items) => Self::List(each(items)),
             Self::Set(items) => Self::Set(each(items)),
+            Self::Typed { type_name, content } => Self::Typed {
+                type_name: type_name.clone(),
+                content: content.with_text_of(instances).into(),
+            },
             Self::Map { entries, text } => Self::Map {
                 entries: (entries.iter())
                     .map(|(key, value)| {
@@ -123,7 +142,9 @@ impl Value {
                 Self::Map { entries, .. } => {
                     pending.extend(entries.iter().flat_map(|(key, value)| [key, value]))
                 }
-                Self::WithInstances { root, .. } => pending.push(root),
+                Self::WithInstances { root: inner, .. } | Self::Typed { content: inner, .. } => {
+                    pending.push(inner)
+                }
                 _ => {}
             }
             Some(part)

@@ -1,5 +1,7 @@
 //! The checks that run a student's code on cases, which are `run` and `call`.
 
+use std::fmt;
+
 use super::{Echo, distinct};
 use crate::compare::answer::Comparison;
 use crate::languages::Language;
@@ -99,6 +101,14 @@ impl Behaviour {
         }
     }
 
+    /// Returns the language's word for throwing an exception.
+    pub fn throw_word(&self) -> &'static str {
+        match &self.invocation {
+            Invocation::Run(_) => "throw",
+            Invocation::Call(call) => call.syntax.throw_word,
+        }
+    }
+
     fn as_run(&self) -> Option<&RunRules> {
         match &self.invocation {
             Invocation::Run(run) => Some(run),
@@ -183,10 +193,36 @@ pub enum Answer {
     /// Output that is not text, and must be the same byte for byte.
     Bytes(Blob),
     Value(Value),
-    /// The call must throw an exception of this type.
-    Throws(String),
+    Throws(WantedException),
     /// There is no reference and no written answer, so the check's checker alone decides.
     LeftToChecker,
+}
+
+/// The exception that a call must throw.
+#[derive(Debug, Clone, PartialEq)]
+pub struct WantedException {
+    /// Its type, or a type that it extends.
+    pub name: String,
+    /// Without this, any message will do.
+    pub message: Option<String>,
+}
+
+impl WantedException {
+    pub fn named(name: impl Into<String>) -> Self {
+        Self {
+            name: name.into(),
+            message: None,
+        }
+    }
+}
+
+impl fmt::Display for WantedException {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.message {
+            Some(message) => write!(f, "{} ({message})", self.name),
+            None => f.write_str(&self.name),
+        }
+    }
 }
 
 impl Answer {

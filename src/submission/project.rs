@@ -4,6 +4,7 @@
 mod entry;
 mod file_set;
 mod layout;
+mod modules;
 mod own_data;
 mod programs;
 #[cfg(test)]

@@ -26,6 +26,7 @@ mod lms;
 mod luck;
 mod projects;
 mod pull_requests;
+mod python_calls;
 mod returned_values;
 mod rubrics;
 mod sample_assignments;

@@ -2,18 +2,22 @@
 //!
 //! Version 2 adds data files, and inputs and answers that are not text. Each is an entry of the zip
 //! that is named by its hash. It also adds a case's seed, and answers that are sets, maps or objects
-//! with fields. A pack with none of these is written as version 1.
+//! with fields.
+//!
+//! Version 3 adds calls in a language that runs them as text, with their values, and the message of
+//! an exception. A pack is written in the oldest version that can hold it.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 use crate::model::value::{Field, Instance, Value};
-use crate::rubric::{Answer, ExitRule};
+use crate::rubric::{Answer, ExitRule, WantedException};
 use crate::support::blob::Blob;
 
 pub const FIRST_VERSION: u32 = 1;
-pub const LATEST_VERSION: u32 = 2;
+pub const VERSION_WITH_DATA: u32 = 2;
+pub const LATEST_VERSION: u32 = 3;
 pub const INDEX_ENTRY: &str = "pack.json";
 pub const RUBRIC_ENTRY: &str = "rubric.toml";
 
@@ -106,6 +110,15 @@ pub enum PackedAnswer {
     /// The hash of an output that is not text.
     Bytes(String),
     Throws(String),
+    ThrowsWithMessage {
+        name: String,
+        message: String,
+    },
+    BigInt(String),
+    Typed {
+        type_name: String,
+        content: Box<PackedAnswer>,
+    },
     Void,
     Null,
     Bool(bool),
@@ -180,7 +193,13 @@ impl PackedAnswer {
         match answer {
             Answer::Text(text) => Some(Self::Output(text.clone())),
             Answer::Bytes(bytes) => Some(Self::Bytes(store(bytes))),
-            Answer::Throws(name) => Some(Self::Throws(name.clone())),
+            Answer::Throws(wanted) => Some(match wanted.message.clone() {
+                Some(message) => Self::ThrowsWithMessage {
+                    name: wanted.name.clone(),
+                    message,
+                },
+                None => Self::Throws(wanted.name.clone()),
+            }),
             Answer::Value(value) => Some(Self::of_value(value)),
             Answer::LeftToChecker => None,
         }
@@ -189,6 +208,11 @@ impl PackedAnswer {
     fn of_value(value: &Value) -> Self {
         match value {
             Value::Void => Self::Void,
+            Value::BigInt(digits) => Self::BigInt(digits.clone()),
+            Value::Typed { type_name, content } => Self::Typed {
+                type_name: type_name.clone(),
+                content: Self::of_value(content).into(),
+            },
             Value::Null => Self::Null,
             Value::Bool(truth) => Self::Bool(*truth),
             Value::Int(number) => Self::Int(*number),
@@ -215,16 +239,20 @@ impl PackedAnswer {
         }
     }
 
-    pub fn fits_first_version(&self) -> bool {
+    pub fn oldest_version(&self) -> u32 {
         match self {
-            Self::List(items) => items.iter().all(Self::fits_first_version),
+            Self::List(items) => items
+                .iter()
+                .map(Self::oldest_version)
+                .fold(FIRST_VERSION, u32::max),
             Self::Bytes(_)
             | Self::Set(_)
             | Self::Map { .. }
             | Self::Opaque(_)
             | Self::CutOff
-            | Self::WithInstances { .. } => false,
-            _ => true,
+            | Self::WithInstances { .. } => VERSION_WITH_DATA,
+            Self::ThrowsWithMessage { .. } | Self::BigInt(_) | Self::Typed { .. } => LATEST_VERSION,
+            _ => FIRST_VERSION,
         }
     }
 
@@ -233,7 +261,11 @@ impl PackedAnswer {
         match self {
             Self::Output(text) => Some(Answer::Text(text)),
             Self::Bytes(hash) => load(&hash).map(Answer::Bytes),
-            Self::Throws(name) => Some(Answer::Throws(name)),
+            Self::Throws(name) => Some(Answer::Throws(WantedException::named(name))),
+            Self::ThrowsWithMessage { name, message } => Some(Answer::Throws(WantedException {
+                name,
+                message: Some(message),
+            })),
             value => value
                 .into_value()
                 .filter(Value::is_well_formed)
@@ -243,7 +275,14 @@ impl PackedAnswer {
 
     fn into_value(self) -> Option<Value> {
         Some(match self {
-            Self::Output(_) | Self::Bytes(_) | Self::Throws(_) => return None,
+            Self::Output(_) | Self::Bytes(_) | Self::Throws(_) | Self::ThrowsWithMessage { .. } => {
+                return None;
+            }
+            Self::BigInt(digits) => Value::BigInt(digits),
+            Self::Typed { type_name, content } => Value::Typed {
+                type_name,
+                content: content.into_value()?.into(),
+            },
             Self::Void => Value::Void,
             Self::Null => Value::Null,
             Self::Bool(truth) => Value::Bool(truth),

@@ -76,7 +76,7 @@ fn read_index(path: &Path, entries: &ZipEntries) -> Result<PackIndex, Error> {
         .ok_or_else(|| damaged(path))?;
     let index: serde_json::Value = serde_json::from_slice(json).map_err(|_| damaged(path))?;
     let version = &index["version"];
-    if *version != format::FIRST_VERSION && *version != format::LATEST_VERSION {
+    if !(format::FIRST_VERSION..=format::LATEST_VERSION).any(|known| *version == known) {
         let problem = format!(
             "{} is in pack format {version}, and this grader reads up to {}",
             path.display(),

@@ -128,17 +128,18 @@ fn tables_in(value: &mut toml::Value) -> Vec<&mut toml::Table> {
 struct CheckPacker {
     /// The contents of the data, by their names in the zip.
     entries: BTreeMap<String, Vec<u8>>,
-    needs_latest_version: bool,
+    /// The oldest version that can hold what has been packed, or 0 if any can.
+    needed_version: u32,
 }
 
 impl CheckPacker {
     /// Returns the oldest version that can hold what has been packed.
     fn version(&self) -> u32 {
-        if self.entries.is_empty() && !self.needs_latest_version {
-            format::FIRST_VERSION
-        } else {
-            format::LATEST_VERSION
-        }
+        self.needed_version.max(format::FIRST_VERSION)
+    }
+
+    fn need_version(&mut self, version: u32) {
+        self.needed_version = self.needed_version.max(version);
     }
 
     fn check(&mut self, check: PreparedCheck<'_>) -> PackedCheck {
@@ -186,8 +187,15 @@ impl CheckPacker {
             seed: case.seed,
             ..self.case_with_input(&case.input)
         };
-        self.needs_latest_version |=
-            case.seed.is_some() || !packed.expect.iter().all(PackedAnswer::fits_first_version);
+        if case.seed.is_some() {
+            self.need_version(format::VERSION_WITH_DATA);
+        }
+        if case.script.is_kept_as_text() {
+            self.need_version(format::LATEST_VERSION);
+        }
+        if let Some(answer) = &packed.expect {
+            self.need_version(answer.oldest_version());
+        }
         for (path, content) in &case.files {
             match std::str::from_utf8(content) {
                 Ok(text) if !path.contains(['/', ':']) => {
@@ -203,7 +211,7 @@ impl CheckPacker {
         if rules.args.is_empty() && rules.input.is_empty() {
             return None;
         }
-        self.needs_latest_version = true;
+        self.need_version(format::VERSION_WITH_DATA);
         Some(PackedCase {
             args: Some(rules.args.clone()),
             ..self.case_with_input(&rules.input)
@@ -227,6 +235,7 @@ impl CheckPacker {
 
     /// Adds `content` to the pack, and returns its hash.
     fn store(&mut self, content: &Blob) -> String {
+        self.need_version(format::VERSION_WITH_DATA);
         let hash = content.digest().to_string();
         let entry = self.entries.entry(format::data_entry(&hash));
         entry.or_insert_with(|| content.to_vec());

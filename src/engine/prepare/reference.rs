@@ -322,7 +322,7 @@ fn answer_of(run: CaseRun<'_>, code: TestedCode<'_>) -> Result<Answer, Shortfall
         && value.parts().any(|part| matches!(part, Value::Opaque(_)))
     {
         let advice =
-            "End the case with a call that gives its content, such as `next()` or `toList()`.";
+            "End the case with a call that gives its content, such as one that makes a list of it.";
         let mut finding = Finding::new(format!(
             "It returns {}, whose content cannot be compared.",
             run.rules.show_value(value)

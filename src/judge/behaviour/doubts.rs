@@ -4,7 +4,7 @@ use super::flaw::find_flaw;
 use super::{Failure, IndexBaseAttempt};
 use crate::compare::value::Mismatch;
 use crate::judge::TestedCode;
-use crate::model::observation::Ending;
+use crate::model::observation::{Ending, Thrown};
 use crate::rubric::{Answer, Behaviour};
 use crate::support::limits::Limit;
 use crate::support::text;
@@ -78,6 +78,15 @@ pub fn why_not_comparable(failure: &Failure<'_>, code: TestedCode<'_>) -> Option
     )
 }
 
+pub fn doubt_about_crash(thrown: &Thrown, is_hidden: bool, code: TestedCode<'_>) -> Option<String> {
+    let mut shown = thrown.clone();
+    // The message could quote a hidden case.
+    if is_hidden {
+        "in a hidden case".clone_into(&mut shown.message);
+    }
+    code.project.language.advice().doubt_about_crash(&shown)
+}
+
 /// Returns the reasons to think that these failures are not all the student's own.
 fn close_calls(rules: &Behaviour, failures: &[Failure<'_>], code: TestedCode<'_>) -> Vec<String> {
     let mut flags = Vec::new();
@@ -102,19 +111,16 @@ fn close_calls(rules: &Behaviour, failures: &[Failure<'_>], code: TestedCode<'_>
     {
         flags.push("A case timed out twice, but the machine may have been too busy.");
     }
-    let doubt = failures
-        .iter()
-        .find_map(|failure| match &failure.run.observation.ending {
-            Ending::Threw(thrown) => {
-                let mut shown = thrown.clone();
-                // The message could quote a hidden case.
-                if failure.run.case.hidden {
-                    "in a hidden case".clone_into(&mut shown.message);
-                }
-                code.project.language.advice().doubt_about_crash(&shown)
-            }
-            _ => None,
-        });
+    let doubt = failures.iter().find_map(|failure| {
+        let observation = failure.run.observation;
+        let crash = match &observation.ending {
+            Ending::Threw(thrown) => Some(thrown),
+            Ending::Missing(_) => None,
+            _ => return None,
+        };
+        let mut all = crash.into_iter().chain(&observation.skipped_on_loading);
+        all.find_map(|thrown| doubt_about_crash(thrown, failure.run.case.hidden, code))
+    });
     let doubt = doubt.map(|doubt| text::one_line(&doubt));
     flags.into_iter().map(str::to_owned).chain(doubt).collect()
 }

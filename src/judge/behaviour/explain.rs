@@ -57,6 +57,14 @@ pub fn explain_failure(
         Flaw::WrongAnswer => wrong_answer(run, answer, language),
     };
     finding.given = run.given();
+    if matches!(
+        run.observation.ending,
+        Ending::Threw(_) | Ending::Missing(_)
+    ) {
+        finding.printed.extend(endings::skipped_statements(
+            &run.observation.skipped_on_loading,
+        ));
+    }
     if is_stdout_worth_showing(run, flaw) {
         finding.printed.extend(printed_block("It printed", &stdout));
     }
@@ -234,7 +242,10 @@ fn wrong_value(
             MAX_VALUE_CHARS,
         )
     };
-    let returned = format!("{call} returned {}", show(actual));
+    let throw = rules.throw_word();
+    let is_no_call = run.case.script.is_kept_as_text() && !call.ends_with(')');
+    let verb = if is_no_call { "is" } else { "returned" };
+    let returned = format!("{call} {verb} {}", show(actual));
     match (answer, actual) {
         (Answer::Value(Value::Text(expected)), Value::Text(actual))
             if expected.contains('\n') || expected.len() > MAX_INLINE_TEXT_BYTES =>
@@ -253,13 +264,21 @@ fn wrong_value(
             } else {
                 ""
             };
-            Finding::new(format!("{returned}, expected {}{order}", show(expected)))
-                .advising(advice::on_value(expected, actual, rules, language))
+            let printed = run.output().unwrap_or_default();
+            let symptom = Symptom::WrongValue {
+                expected,
+                actual,
+                printed: &printed,
+            };
+            let advice = language
+                .advise(&symptom)
+                .or_else(|| advice::on_value(expected, actual, rules, language));
+            Finding::new(format!("{returned}, expected {}{order}", show(expected))).advising(advice)
         }
         (Answer::Throws(name), Value::Void) => {
-            Finding::new(format!("{call} ended normally, but should throw {name}"))
+            Finding::new(format!("{call} ended normally, but should {throw} {name}"))
         }
-        (Answer::Throws(name), _) => Finding::new(format!("{returned}, but should throw {name}")),
+        (Answer::Throws(name), _) => Finding::new(format!("{returned}, but should {throw} {name}")),
         (Answer::Text(_) | Answer::Bytes(_) | Answer::LeftToChecker, _) => Finding::new(returned),
     }
 }

@@ -78,8 +78,12 @@ fn flaw_of_program(
 fn flaw_of_call(run: CaseRun<'_>, answer: &Answer, comparison: &Comparison) -> Option<Flaw> {
     let returned = match (&run.observation.ending, answer) {
         (Ending::Returned(value), _) => value,
-        (Ending::Threw(thrown), Answer::Throws(name)) if run.is_past_setup() && thrown.is(name) => {
-            return None;
+        (Ending::Threw(thrown), Answer::Throws(wanted))
+            if run.is_past_setup() && thrown.is(&wanted.name) =>
+        {
+            let mut messages = wanted.message.iter();
+            let says_it = messages.all(|message| comparison.matches(message, &thrown.message));
+            return (!says_it).then_some(Flaw::WrongEnding);
         }
         _ => return Some(Flaw::WrongEnding),
     };

@@ -27,6 +27,7 @@ pub fn read_crash(stderr: &str) -> Option<CrashReport> {
     let thrown = Thrown {
         name: text::clip(name, 80),
         type_names: Vec::new(),
+        is_explicit: false,
         message: found
             .name("message")
             .map_or("", |message| message.as_str())

@@ -63,6 +63,7 @@ fn read_report(xml: &str) -> Result<Option<Thrown>, Fault> {
     Ok(reports.find_map(|report| {
         let (name, advice) = describe(report)?;
         Some(Thrown {
+            is_explicit: false,
             name,
             type_names: Vec::new(),
             message: advice.to_owned(),

@@ -1,9 +1,10 @@
 //! How a built-in language is built and run by plain commands.
 
+use super::RunnableProgram;
 use super::build_tools::{BuildFailure, BuildTools};
 use crate::languages::features::Variation;
 use crate::languages::toolchain::BuildJob;
-use crate::model::observation::Thrown;
+use crate::model::observation::{Observation, Request, Thrown};
 use crate::support::blob::Files;
 use crate::support::error::Fault;
 use crate::support::limits::Limits;
@@ -51,6 +52,8 @@ pub struct Recipe {
     pub failure_signs: &'static [&'static str],
     /// Finds the report of a crash in a program's stderr.
     pub read_crash: fn(&str) -> Option<CrashReport>,
+    /// Runs the script of a `call` case.
+    pub run_call: Option<RunRequest>,
 }
 
 impl Recipe {
@@ -76,8 +79,11 @@ impl Recipe {
         error_patterns: &[],
         failure_signs: &[],
         read_crash: |_| None,
+        run_call: None,
     };
 }
+
+pub type RunRequest = fn(&RunnableProgram<'_>, &Request) -> Result<Observation, Fault>;
 
 pub struct CrashReport {
     /// The byte of stderr at which the report starts.

@@ -1,6 +1,8 @@
 //! Runs a built program, in a sandbox of its own for each request.
 
+use std::collections::BTreeMap;
 use std::io;
+use std::path::PathBuf;
 
 use super::build_tools::BuildTools;
 use super::building::{self, BuildRecord};
@@ -12,7 +14,8 @@ use crate::languages::toolchain::{Batch, BuildJob, Program, Worker};
 use crate::languages::working_folder;
 use crate::model::build::Build;
 use crate::model::observation::{Action, CollectedFile, Ending, Observation, Request, Thrown};
-use crate::sandbox::{CODE, Folder, Keyboard, Launch, Sandbox};
+use crate::sandbox::{CODE, Folder, Keyboard, Launch, Process, Sandbox};
+use crate::support::blob::Files;
 use crate::support::error::Fault;
 use crate::support::limits::{DISK_BYTES, Limits};
 use crate::support::{paths, text};
@@ -46,15 +49,79 @@ impl Worker for CommandWorker<'_> {
     }
 }
 
-struct RunnableProgram<'a> {
+pub struct RunnableProgram<'a> {
     sandbox: &'a Sandbox,
-    tools: &'a InstalledTools,
-    program: &'a Program,
+    pub(super) tools: &'a InstalledTools,
+    pub program: &'a Program,
     record: BuildRecord,
 }
 
+/// A process to start in place of the program itself. What is left out is as for the program.
+#[derive(Default)]
+pub struct ProcessPlan {
+    /// The path below the code folder of the file to start from.
+    pub main: Option<String>,
+    /// The path below the code folder of something that the build made, to run directly.
+    pub executable: Option<String>,
+    pub args: Vec<String>,
+    pub environment: Vec<(String, String)>,
+    /// More files for the code folder.
+    pub code: Files,
+    /// More folders that it may read.
+    pub readable: Vec<PathBuf>,
+}
+
 impl RunnableProgram<'_> {
+    /// Starts a process with the program's files, and those of `request`. Its stdin is left open.
+    pub fn start(&self, plan: &ProcessPlan, request: &Request) -> Result<Process, Fault> {
+        let mut command = match &plan.executable {
+            Some(path) => vec![in_code_folder(path)],
+            None => self.command_for(plan.main.as_ref().unwrap_or(&self.record.main)),
+        };
+        command.extend_from_slice(&plan.args);
+        let mut launch = self.tools.launch(command, &request.limits);
+        launch.env.push(seed_variable(request));
+        launch.env.extend_from_slice(&plan.environment);
+        launch.readable.extend_from_slice(&plan.readable);
+        self.sandbox.start(&launch, &|folder| {
+            for (path, content) in &plan.code {
+                folder.place_code(path, content)?;
+            }
+            self.fill(folder, request)
+        })
+    }
+
+    /// Returns the path below the code folder of the file that the build started from.
+    pub fn main_path(&self) -> &str {
+        &self.record.main
+    }
+
+    /// Returns the path below the code folder of each source file, with its path in the submission.
+    pub fn source_paths(&self) -> &BTreeMap<String, String> {
+        &self.record.tree_paths
+    }
+
     fn run(&self, request: &Request) -> Result<Observation, Fault> {
+        let recipe = self.program.language.features().recipe;
+        match (&request.action, recipe.and_then(|recipe| recipe.run_call)) {
+            (Action::Run { args, .. }, _) => self.run_whole(request, args),
+            (Action::Call { .. }, Some(run_call)) => run_call(self, request),
+            _ => Err(Fault("a command can only run a whole program".to_owned())),
+        }
+    }
+
+    fn command_for(&self, main: &str) -> Vec<String> {
+        let placeholders = Placeholders {
+            main,
+            compiled: &self.record.compiled,
+            out_folder: CODE,
+        };
+        let mut command = placeholders.expand(&self.tools.commands.run);
+        command[0] = self.tools.path_of(&command[0]);
+        command
+    }
+
+    fn run_whole(&self, request: &Request, args: &[String]) -> Result<Observation, Fault> {
         let memory_checker = if request.checks_memory {
             Some(self.tools.memory_checker()?)
         } else {
@@ -64,7 +131,7 @@ impl RunnableProgram<'_> {
             Some(checker) => (checker.raise_limits)(request.limits),
             None => request.limits,
         };
-        let launch = self.launch(request, memory_checker, &limits)?;
+        let launch = self.launch(request, args, memory_checker, &limits)?;
         if let Some(keyboard) = &launch.keyboard {
             limits.output_bytes += keyboard.marker_bytes_for(&request.stdin);
         }
@@ -102,29 +169,18 @@ impl RunnableProgram<'_> {
     fn launch(
         &self,
         request: &Request,
+        args: &[String],
         memory_checker: Option<&MemoryChecker>,
         limits: &Limits,
     ) -> Result<Launch, Fault> {
-        let Action::Run { args, .. } = &request.action else {
-            return Err(Fault("a command can only run a whole program".to_owned()));
-        };
-        let placeholders = Placeholders {
-            main: &self.record.main,
-            compiled: &self.record.compiled,
-            out_folder: CODE,
-        };
         let mut command = match memory_checker {
             Some(checker) => checker.command(),
             None => self.tools.line_buffering_command(request.keyboard),
         };
-        let mut own_command = placeholders.expand(&self.tools.commands.run);
-        own_command[0] = self.tools.path_of(&own_command[0]);
-        command.extend(own_command);
+        command.extend(self.command_for(&self.record.main));
         command.extend_from_slice(args);
         let mut launch = self.tools.launch(command, limits);
-        launch
-            .env
-            .push(("GRADER_SEED".to_owned(), request.seed.to_string()));
+        launch.env.push(seed_variable(request));
         if request.keyboard {
             launch.keyboard = Some(Keyboard::new(request.limits.wall / 2)?);
         }
@@ -196,7 +252,7 @@ impl RunnableProgram<'_> {
     }
 
     /// Keeps only the frames that are in the submission, and names their files as it does.
-    fn with_tree_paths(&self, mut thrown: Thrown) -> Thrown {
+    pub fn with_tree_paths(&self, mut thrown: Thrown) -> Thrown {
         const MAX_FRAMES: usize = 8;
         thrown.frames.retain_mut(|frame| {
             let path = self.record.tree_path_of(&frame.file);
@@ -206,4 +262,8 @@ impl RunnableProgram<'_> {
         thrown.frames.truncate(MAX_FRAMES);
         thrown
     }
+}
+
+fn seed_variable(request: &Request) -> (String, String) {
+    ("GRADER_SEED".to_owned(), request.seed.to_string())
 }

@@ -20,10 +20,13 @@ pub static CALLS: Calls = Calls {
     placeholder_setup: "new Object()",
     shift_indexes,
     special_values: &[("null", Value::Null), ("void", Value::Void)],
+    has_map_literals: false,
+    truths_are_numbers: false,
+    throw_word: "throw",
     show_value: show::show_value,
     show_setup,
     is_deliberate,
-    example,
+    example: |outline| outline.top_level_classes().find_map(example),
 };
 
 /// Java raises these by itself, so in the reference they are bugs and not answers.

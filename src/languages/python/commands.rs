@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::imports;
+use super::{imports, scripts};
 use crate::languages::command::{
     BuildFailure, BuildStep, BuildTools, CrashReport, Recipe, in_code_folder, messages,
 };
@@ -64,6 +64,7 @@ pub static RECIPE: Recipe = Recipe {
         seeds_from_the_clock: |source| source.contains("seed(") && source.contains("int(time"),
     },
     read_crash: read_traceback,
+    run_call: Some(scripts::running::run),
     ..Recipe::PLAIN
 };
 
@@ -197,6 +198,7 @@ fn read_traceback(stderr: &str) -> Option<CrashReport> {
         name,
         message: message.to_owned(),
         frames,
+        is_explicit: false,
     };
     Some(CrashReport { start, thrown })
 }

@@ -7,8 +7,10 @@ mod comments;
 mod declarations;
 mod definitions;
 mod grammar;
+mod host;
 mod identifiers;
 mod imports;
+mod scripts;
 
 use super::command::{self, CommandToolchain, ModuleSyntax};
 use super::features::{Features, SelfTestProgram};
@@ -29,6 +31,7 @@ pub static DEFINITION: Definition = Definition {
     new_toolchain: || CommandToolchain::boxed(vec![&RECIPE]),
     advice: &advice::PythonAdvice,
     features: Features {
+        calls: Some(&scripts::CALLS),
         declarations: Some(&declarations::DECLARATIONS),
         read_comments: Some(comments::read),
         read_identifiers: Some(identifiers::declared_in),

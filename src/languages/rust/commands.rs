@@ -290,6 +290,7 @@ fn read_crash(stderr: &str) -> Option<CrashReport> {
         type_names: Vec::new(),
         message: message.to_owned(),
         frames,
+        is_explicit: false,
     };
     Some(CrashReport {
         start: found.get_match().start(),

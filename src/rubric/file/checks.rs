@@ -18,7 +18,7 @@ use crate::rubric::units::Amount;
 pub enum KindName {
     /// Runs the program and compares its output.
     Run,
-    /// Calls a method and compares its result.
+    /// Calls a method or a function, and compares its result.
     Call,
     /// The code compiles.
     Compiles,
@@ -186,7 +186,7 @@ pub struct RunKeys {
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct CallKeys {
-    /// Java statements that come before the call, for cases that have none of their own.
+    /// The statements that come before the call, for cases that have none of their own.
     pub setup: Option<String>,
     /// The call under test, for cases that have none of their own.
     pub call: Option<String>,
@@ -300,7 +300,7 @@ pub struct CaseFile {
     pub files: BTreeMap<String, String>,
     /// Files and folders from the rubric's folder, to put in the working folder.
     pub data: Many<String>,
-    /// Java statements that come before the call.
+    /// The statements that come before the call.
     pub setup: Option<String>,
     /// The call under test.
     pub call: Option<String>,
@@ -309,6 +309,8 @@ pub struct CaseFile {
     pub expect: Option<toml::Value>,
     /// The exception that the call must throw.
     pub throws: Option<String>,
+    /// With `throws`: the message that the exception must have.
+    pub message: Option<String>,
     /// The exit status wanted, or "any".
     pub exit: Option<ExitFile>,
     /// The seed for the random numbers that a program does not seed itself.

@@ -144,9 +144,12 @@ impl Loader<'_> {
             Some(stdin) => stdin == Stdin::Keyboard,
             None => has_echo || self.language.features().types_input_by_default,
         };
+        let mut comparison = self.comparison(&keys, at);
+        comparison.truths_are_numbers =
+            matches!(&invocation, Invocation::Call(call) if call.syntax.truths_are_numbers);
         let rules = Behaviour {
             invocation,
-            comparison: self.comparison(&keys, at),
+            comparison,
             keyboard,
             seed: keys.seed.unwrap_or(self.default_seed),
             data: self.data_of_check(&keys.data.0, at),

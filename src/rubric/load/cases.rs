@@ -5,7 +5,7 @@ use crate::languages::features::Calls;
 use crate::model::script::Script;
 use crate::model::value::Value;
 use crate::rubric::file::{CaseFile, ExitFile};
-use crate::rubric::{Answer, CallRules, Case, ExitRule, Invocation, WrittenCase};
+use crate::rubric::{Answer, CallRules, Case, ExitRule, Invocation, WantedException, WrittenCase};
 use crate::support::text;
 
 impl Loader<'_> {
@@ -21,6 +21,13 @@ impl Loader<'_> {
         }
         if file.expect.is_some() && file.throws.is_some() {
             self.report_conflict("expect", "throws", at);
+        }
+        if file.message.is_some() && file.throws.is_none() {
+            self.problems.add(
+                at.key("message"),
+                "`message` is for an exception",
+                "add `throws`, or remove `message`",
+            );
         }
         for name in file.files.keys() {
             self.validate_working_file_name(name, at.key("files"));
@@ -39,6 +46,8 @@ impl Loader<'_> {
         let expected = file
             .expect
             .and_then(|written| self.expected_answer(written, invocation, at.key("expect")));
+        let message = file.message;
+        let exception = file.throws.map(|name| WantedException { name, message });
         WrittenCase {
             case: Case {
                 name: file.name,
@@ -50,7 +59,7 @@ impl Loader<'_> {
                 seed: file.seed,
                 hidden: file.hidden,
             },
-            answer: expected.or(file.throws.map(Answer::Throws)),
+            answer: expected.or(exception.map(Answer::Throws)),
         }
     }
 
@@ -203,6 +212,21 @@ fn value_from_toml(written: &toml::Value, language_name: &str, syntax: &Calls) -
                 .iter()
                 .map(|item| value_from_toml(item, language_name, syntax));
             values.collect::<Option<_>>().map(Value::List)
+        }
+        toml::Value::Table(table)
+            if syntax.has_map_literals && !table.contains_key(language_name) =>
+        {
+            let mut entries = Vec::new();
+            for (key, item) in table {
+                entries.push((
+                    Value::Text(key.clone()),
+                    value_from_toml(item, language_name, syntax)?,
+                ));
+            }
+            Some(Value::Map {
+                entries,
+                text: written.to_string(),
+            })
         }
         // A value that TOML lacks is written as `{ LANGUAGE = "word" }`.
         toml::Value::Table(table) if table.len() == 1 => {

@@ -32,7 +32,8 @@ impl ValueWriter<'_> {
             Value::Float(number) => format!("{number:?}"),
             Value::Char(letter) => format!("{letter:?}"),
             Value::Text(text) => format!("{text:?}"),
-            Value::Object(text) => text.clone(),
+            Value::Object(text) | Value::BigInt(text) => text.clone(),
+            Value::Typed { content, .. } => self.value(content),
             Value::Opaque(class) => format!("{class}@…"),
             Value::List(items) | Value::Set(items) => {
                 let items: Vec<String> = items.iter().map(|item| self.value(item)).collect();

@@ -458,7 +458,7 @@ fn each_language_accepts_only_the_kinds_that_it_has_the_features_for() {
         ("filenames", "", &all),
         ("forbid", "constructs = 'for'", &with_grammar),
         ("require", "constructs = 'for'", &with_grammar),
-        ("call", "call = 'A.f()'", &["java"]),
+        ("call", "call = 'A.f()'", &["java", "python"]),
         ("declare", "class = 'A'", &["java", "python"]),
         ("formula", formula, &["java"]),
         ("draw", "", &["java"]),

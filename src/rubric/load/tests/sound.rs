@@ -232,7 +232,10 @@ fn a_call_expects_a_value_or_an_exception() {
             "expect = [true, { java = 'null' }]",
             value(Value::List(vec![Value::Bool(true), Value::Null])),
         ),
-        ("throws = 'E'", Some(Answer::Throws("E".to_owned()))),
+        (
+            "throws = 'E'",
+            Some(Answer::Throws(crate::rubric::WantedException::named("E"))),
+        ),
     ];
     for (keys, answer) in cases {
         let keys = format!("kind = 'call'\ncall = 'A.f()'\ncases = [{{ {keys} }}]");

@@ -158,6 +158,7 @@ impl CommandWriter {
 
     fn expression(&mut self, written: &Expression, names: &RealNames<'_>) -> &mut Self {
         match written {
+            Expression::Source { .. } => unreachable!("Java's parser keeps no statement as text"),
             Expression::Null => self.tag(expression::NULL),
             Expression::Bool(value) => self.tag(expression::BOOLEAN).number((*value).into()),
             Expression::Int(value) => self.tag(expression::INT).number((*value).into()),

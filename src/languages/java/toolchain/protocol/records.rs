@@ -152,6 +152,7 @@ impl<'a> FieldReader<'a> {
             type_names: [full_names, simple_names].concat(),
             message: self.text()?,
             frames: self.list(Self::frame)?,
+            is_explicit: false,
         })
     }
 
