@@ -13,6 +13,7 @@ mod own_data;
 mod prepare;
 mod runner;
 pub mod self_test;
+mod suite;
 mod target;
 pub mod verify;
 
@@ -20,4 +21,4 @@ pub use cache::{observations_folder, root as cache_folder};
 pub use class::{GradingJob, grade_all, grade_one};
 pub use context::{EngineSettings, GradingContext};
 pub use grade::GradeOptions;
-pub use prepare::{PreparationFailure, prepare, reference_hash};
+pub use prepare::{PreparationFailure, prepare, read_reference, reference_hash};

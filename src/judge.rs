@@ -15,6 +15,7 @@ mod findings;
 mod formula;
 mod presentation;
 pub mod score;
+pub mod suite;
 #[cfg(test)]
 mod tests;
 pub mod transcript;

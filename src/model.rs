@@ -8,4 +8,5 @@ pub mod points;
 pub mod results;
 pub mod sandbox_level;
 pub mod script;
+pub mod suite;
 pub mod value;

@@ -12,6 +12,7 @@ mod file;
 mod load;
 mod prepared;
 mod source_check;
+mod suite;
 mod units;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -39,6 +40,7 @@ pub use prepared::{
     PreparedRubric,
 };
 pub use source_check::{Declaration, Formula, SourceCheck};
+pub use suite::{PreparedSuite, Suite, TestList, WantedMember, WrittenSuite};
 
 #[derive(Clone)]
 pub struct Rubric {
@@ -111,10 +113,18 @@ impl Rubric {
                     names.extend(class.as_deref());
                 }
                 CheckKind::Behaviour(behaviour) => names.extend(behaviour.classes()),
-                CheckKind::Draw(_) | CheckKind::Source(_) => {}
+                CheckKind::Draw(_) | CheckKind::Tests(_) | CheckKind::Source(_) => {}
             }
         }
         names
+    }
+
+    /// Returns the rules of the `tests` checks.
+    pub fn suites(&self) -> impl Iterator<Item = &Suite> {
+        self.checks().filter_map(|(_, check)| match &check.kind {
+            CheckKind::Tests(suite) => Some(&suite.rules),
+            _ => None,
+        })
     }
 
     /// Returns the separate programs that the criteria name.
@@ -212,6 +222,7 @@ pub enum CheckKind {
     /// A `run` or a `call` check.
     Behaviour(WrittenBehaviour),
     Draw(WrittenDrawing),
+    Tests(WrittenSuite),
     Compiles {
         class: Option<String>,
     },

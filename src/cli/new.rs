@@ -29,7 +29,9 @@ impl NewCommand {
     pub fn execute(self, terminal: &Terminal) -> Result<ExitStatus, Error> {
         let name = &self.name;
         let written = new_assignment::create(name, &self.from, self.running.settings(), terminal)?;
-        let next_step = if written.has_cases {
+        let next_step = if written.has_suites {
+            "Set the points of its criteria"
+        } else if written.has_cases {
             "Add your inputs to its `cases`"
         } else {
             "Fill in the check at its end"

@@ -37,6 +37,8 @@ pub struct Draft<'a> {
     pub files: Vec<SourceFile>,
     pub course_files: &'a CourseFiles,
     pub has_declarations: bool,
+    /// The files of each suite of tests.
+    pub suites: Vec<Vec<String>>,
     /// The inputs of its cases. With none, the criterion for behaviour is left as a comment.
     pub inputs: Option<Vec<String>>,
 }
@@ -50,6 +52,10 @@ impl Draft<'_> {
         let mut toml = self.top_level_keys() + &compiles_criterion(&self.files);
         if self.has_declarations {
             toml += &declarations_criterion(&self.files);
+        }
+        if !self.suites.is_empty() {
+            toml += "\n# Split a suite over several criteria with `only`, and hide one with `hidden = true`.";
+            return toml + &String::from_iter(self.suites.iter().enumerate().map(suite_criterion));
         }
         let behaviour = behaviour_criterion(&self.language, &self.files, self.inputs.as_deref());
         if self.inputs.is_some() {
@@ -108,6 +114,14 @@ fn compiles_criterion(files: &[SourceFile]) -> String {
          points = 1\n\
          check = [{{ kind = \"compiles\" }}]\n",
         quoted(&format!("{names} {verb}"))
+    )
+}
+
+fn suite_criterion((index, files): (usize, &Vec<String>)) -> String {
+    format!(
+        "\n[[criterion]]\nid = \"tests-{}\"\npoints = 10\n\n[[criterion.check]]\nkind = \"tests\"\npartial = true\nfiles = {}\n",
+        index + 1,
+        list_of(files)
     )
 }
 

@@ -17,7 +17,7 @@ use crate::support::text;
 
 pub struct Builder<'a> {
     pub project: &'a Project<'a>,
-    limits: Limits,
+    pub limits: Limits,
     /// The outcome of each build that has been asked for.
     built: BTreeMap<BuildPlan, Result<BuiltCode, FailedBuild>>,
     pub compile_errors: Vec<Finding>,
@@ -263,6 +263,27 @@ impl<'a> Builder<'a> {
             None => project.everything_for(program),
         };
         Ok(self.build(runner, BuildPlan::of(files))?.map(drop))
+    }
+
+    /// Builds the student's files that have these `paths`, and returns whether they compile.
+    pub fn compiles_alone<'p>(
+        &mut self,
+        runner: &mut SubmissionRunner<'_>,
+        paths: impl Iterator<Item = &'p str>,
+    ) -> Result<bool, Fault> {
+        let project = self.project;
+        let own = project.own_files();
+        let indexes =
+            Vec::from_iter(paths.filter_map(|path| own.iter().position(|file| file.path == path)));
+        let Some(&first) = indexes.first() else {
+            return Ok(true);
+        };
+        let mut plan = BuildPlan::of(project.with_dependencies(indexes));
+        // A rubric's own build command may need a file to start from.
+        if !project.language.has_grammar() {
+            plan.start = Some(first);
+        }
+        Ok(!matches!(self.build(runner, plan)?, Target::DoesNotCompile))
     }
 
     /// Returns all the files, unless some do not compile and the rubric reaches none of those.

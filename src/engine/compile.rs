@@ -126,7 +126,7 @@ impl<'a> Compiler<'a> {
         })
     }
 
-    fn job(&self, plan: &BuildPlan, package_lines: PackageLines) -> BuildJob<'a> {
+    pub fn job(&self, plan: &BuildPlan, package_lines: PackageLines) -> BuildJob<'a> {
         let project = self.project;
         let mut job = BuildJob {
             language: project.language,
@@ -136,6 +136,7 @@ impl<'a> Compiler<'a> {
             supplied: Vec::new(),
             entry: None,
             checks_memory: plan.checks_memory,
+            suite: None,
             limits: self.limits,
         };
         if project.builds_from_entry_point() {

@@ -10,6 +10,7 @@ use super::cache::{self, Cache};
 use crate::languages::toolchain::{Installation, Machine, Toolchain, Worker};
 use crate::languages::{self, Language};
 use crate::model::sandbox_level::SandboxLevel;
+use crate::model::suite::SuiteFile;
 use crate::sandbox::Sandbox;
 use crate::support::digest::Digest;
 use crate::support::error::Fault;
@@ -86,6 +87,14 @@ impl GradingContext {
             .entry(language.digest)
             .or_insert_with(find)
             .clone()
+    }
+
+    pub(super) fn find_test_runner(
+        &self,
+        language: &Language,
+        files: &[SuiteFile],
+    ) -> Result<String, Fault> {
+        self.toolchain(language).find_test_runner(language, files)
     }
 
     pub(super) fn new_worker(&self, language: &Language) -> Box<dyn Worker + '_> {

@@ -30,6 +30,8 @@ pub struct GradeOptions {
     pub only: Option<BTreeSet<String>>,
     /// Whether to report each case in full, hidden or not. Such a report is for the staff alone.
     pub report_every_case: bool,
+    /// Whether it matters only if a check fails, and not by how much.
+    pub stops_at_first_failure: bool,
 }
 
 impl GradeOptions {
@@ -80,7 +82,7 @@ impl Grading<'_> {
         let mut steps = Vec::new();
         for check in rubric.checks() {
             let step = if self.options.includes(check.criterion) {
-                begin_check(runner, &mut builder, written, check)
+                begin_check(runner, &mut builder, rubric, check, self.options)
             } else {
                 Ok(Step::Judged(Verdict::with_outcome(Outcome::Pending)))
             };

@@ -2,13 +2,13 @@
 
 use super::GradingContext;
 use super::builder::Builder;
-use super::grade::{Phase, Step, begin_check};
+use super::grade::{GradeOptions, Phase, Step, begin_check};
 use super::prepare::read_reference;
 use super::runner::SubmissionRunner;
 use crate::judge::Outcome;
 use crate::rubric::{Expectations, PreparedRubric, Rubric};
 use crate::submission::SubmittedFiles;
-use crate::submission::project::Project;
+use crate::submission::project::{Project, is_replaced_by};
 use crate::support::error::{Error, Fault};
 use crate::support::parallel;
 use crate::syntax::SourceFile;
@@ -32,7 +32,14 @@ pub enum MutantOutcome {
 
 impl Reference {
     pub fn read(rubric: &Rubric) -> Result<Self, Error> {
-        Ok(Self(read_reference(rubric)?.files))
+        let mut files = read_reference(rubric)?.files;
+        // A copy of the course's tests may lie beside the solution, and is no part of it.
+        files.sources.retain(|file| {
+            !rubric
+                .suites()
+                .any(|suite| is_replaced_by(suite, file, &rubric.language))
+        });
+        Ok(Self(files))
     }
 
     pub fn mutants(&self) -> Vec<ReferenceMutant<'_>> {
@@ -102,13 +109,17 @@ fn grade_mutant(
     let project = Project::new(files, &written.language, Expectations::of_prepared(rubric));
     let mut runner = SubmissionRunner::new(context);
     let mut builder = Builder::new(&project, written.build_limits);
+    let options = GradeOptions {
+        stops_at_first_failure: true,
+        ..GradeOptions::default()
+    };
     let mut running = Vec::new();
     for check in rubric.checks() {
         let in_scope = project.files_in_scope(check.criterion.program.as_deref());
         if !in_scope.iter().any(|file| file.path == changed_path) {
             continue;
         }
-        match begin_check(&mut runner, &mut builder, written, check)? {
+        match begin_check(&mut runner, &mut builder, rubric, check, &options)? {
             Step::Running(cases) => running.push(cases.all_or_nothing()),
             Step::Judged(verdict) if verdict.is_passed() => {}
             Step::Judged(verdict) if verdict.outcome == Outcome::DoesNotCompile => {

@@ -3,6 +3,7 @@
 
 mod draft;
 mod reference;
+mod test_lists;
 
 use super::runner::SubmissionRunner;
 use super::{GradingContext, grade};
@@ -53,6 +54,7 @@ pub fn prepare(
         Expectations::of_written(written),
     );
     let mut runner = SubmissionRunner::new(context);
+    test_lists::complete(&mut runner, written, &project, &mut draft)?;
     let doubt = ReferenceRun::new(&mut runner, written, &project).complete(&mut draft)?;
     let mut prepared = draft.finish()?;
     prepared.doubt_about_answers = doubt;
@@ -104,7 +106,7 @@ pub fn reference_hash(rubric: &Rubric) -> String {
     read_reference(rubric).map_or(String::new(), |reference| reference.digest.short())
 }
 
-pub(super) fn read_reference(rubric: &Rubric) -> Result<Submission, Error> {
+pub fn read_reference(rubric: &Rubric) -> Result<Submission, Error> {
     let folder = &rubric.reference;
     Submission::read(&Origin::Path(folder.clone()), rubric).map_err(|refusal| {
         Error::input(

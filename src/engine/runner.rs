@@ -236,6 +236,7 @@ impl<'a> SubmissionRunner<'a> {
             supplied,
             entry,
             checks_memory,
+            suite,
             limits,
         } = job;
         let tools = self.context.installation(language)?.identity;
@@ -250,6 +251,7 @@ impl<'a> SubmissionRunner<'a> {
             supplied,
             entry,
             checks_memory,
+            suite,
             limits,
         )))
     }

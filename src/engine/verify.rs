@@ -5,7 +5,9 @@ use super::{GradingContext, grade, instructor_program};
 use crate::compare::answer::Comparison;
 use crate::judge::behaviour::CheckerInput;
 use crate::model::points::Points;
-use crate::rubric::{Answer, BuiltProgram, Check, PreparedBehaviour, PreparedKind, PreparedRubric};
+use crate::rubric::{
+    Answer, BuiltProgram, Check, PreparedBehaviour, PreparedKind, PreparedRubric, PreparedSuite,
+};
 use crate::submission::intake::Submission;
 use crate::support::blob::Blob;
 use crate::support::digest::Digest;
@@ -26,11 +28,15 @@ pub fn nondeterministic_checks<'a>(
         .collect()
 }
 
-fn differ(first: &PreparedKind, second: &PreparedKind) -> bool {
+fn differ<'a>(first: &'a PreparedKind, second: &'a PreparedKind) -> bool {
     match (first, second) {
         // The cases are compared as text, since NaN is not equal to itself.
         (PreparedKind::Behaviour(first), PreparedKind::Behaviour(second)) => {
             format!("{:?}", first.cases) != format!("{:?}", second.cases)
+        }
+        (PreparedKind::Tests(first), PreparedKind::Tests(second)) => {
+            let ids = |suite: &'a PreparedSuite| suite.list.tests.iter().map(|(_, test)| &test.id);
+            !ids(first).eq(ids(second))
         }
         (PreparedKind::Draw(first), PreparedKind::Draw(second)) => {
             let mut pairs = first.pictures.iter().zip(&second.pictures);

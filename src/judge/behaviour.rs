@@ -13,8 +13,10 @@ use crate::model::observation::{Ending, Observation};
 use crate::model::results::{CaseCounts, Finding};
 use crate::rubric::{Answer, Behaviour, Case, Invocation, PreparedBehaviour, PreparedCase};
 use crate::support::blob::{self, Blob};
+pub(super) use doubts::doubt_about_crash;
 pub(super) use explain::explain_failure;
 pub use explain::explain_unanswered;
+pub(super) use explain::printed_block;
 use flaw::{Flaw, find_flaw};
 
 /// The results of a check's cases, under one way of counting indexes. A check that accepts indexes

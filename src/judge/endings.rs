@@ -160,7 +160,7 @@ fn wrong_exit_status(status: i32, rule: ExitRule) -> Finding {
     finding.advising(Some(advice.to_owned()))
 }
 
-fn innermost_own_line(thrown: &Thrown, code: TestedCode<'_>) -> Option<SourceLocation> {
+pub(super) fn innermost_own_line(thrown: &Thrown, code: TestedCode<'_>) -> Option<SourceLocation> {
     let project = code.project;
     thrown.frames.iter().find_map(|frame| {
         let index = project.file_built_as(code.files, &frame.file)?;
@@ -216,7 +216,7 @@ fn size(bytes: u64) -> String {
     }
 }
 
-fn explain_missing(missing: &Missing, subject: &str, project: &Project<'_>) -> Finding {
+pub(super) fn explain_missing(missing: &Missing, subject: &str, project: &Project<'_>) -> Finding {
     let (class, name, what) = match missing {
         Missing::Class(class) => return no_such_class(class, project),
         Missing::Name(name) => return explain_missing_name(name, subject, project),
@@ -272,7 +272,7 @@ fn explain_missing(missing: &Missing, subject: &str, project: &Project<'_>) -> F
 }
 
 /// Explains that no module has a function, a class or a variable of this `name` that fits.
-pub(super) fn explain_missing_name(name: &str, subject: &str, project: &Project<'_>) -> Finding {
+fn explain_missing_name(name: &str, subject: &str, project: &Project<'_>) -> Finding {
     let mut defined = Vec::new();
     for file in project.own_files() {
         defined.extend(

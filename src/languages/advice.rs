@@ -67,6 +67,8 @@ impl Advice for NoAdvice {}
 pub enum Symptom<'a> {
     CompileError(CompileErrorInProject<'a>),
     Crash(&'a Thrown),
+    /// A crash in a test's own code, outside the student's.
+    CrashInTest(&'a Thrown),
     /// A crash on a case, which the place of the case's input may explain.
     CrashOnInput {
         thrown: &'a Thrown,

@@ -8,11 +8,13 @@ mod dependencies;
 mod diagnostics;
 mod includes;
 mod memcheck;
+mod suites;
 mod void_main;
 
 pub use commands::{Compiler, Dialect, RECIPE, build};
 pub use constructs::{is_look_alike, macro_has_operator};
 pub use dependencies::dependencies;
+pub use suites::SUITES;
 use tree_sitter::Node;
 
 use crate::support::paths;

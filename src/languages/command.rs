@@ -15,6 +15,8 @@ mod recipe;
 mod reporting;
 mod running;
 mod syntax;
+pub mod test_programs;
+mod test_reports;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -23,8 +25,10 @@ use parking_lot::Mutex;
 
 use super::toolchain::{Installation, Machine, Toolchain, Worker};
 use super::{Language, Settings, SettingsProblem};
+use crate::model::suite::SuiteFile;
 use crate::support::digest::Digest;
 use crate::support::error::Fault;
+use crate::support::files;
 pub use build_tools::{BuildFailure, BuildStep, BuildTools, FinishedStep};
 pub use constructs::ConstructNodes;
 use installed::InstalledTools;
@@ -32,7 +36,7 @@ pub use placeholders::in_code_folder;
 use placeholders::is_unknown_placeholder;
 pub use recipe::{CrashReport, MemoryChecker, Recipe};
 pub use reporting::{Report, ReportingProcess};
-pub use running::{ProcessPlan, RunnableProgram};
+pub use running::{FinishedProcess, ProcessPlan, RunnableProgram};
 pub use syntax::{EntryRule, ModuleGrammar, ModuleSyntax, ScriptWork};
 
 /// The commands for one rubric: its `[toolchain]`, completed from its language's recipe.
@@ -124,6 +128,14 @@ impl CommandToolchain {
 impl Toolchain for CommandToolchain {
     fn find(&self, language: &Language) -> Result<Installation, Fault> {
         Ok(self.tools_for(language)?.installation())
+    }
+
+    fn find_test_runner(&self, language: &Language, _: &[SuiteFile]) -> Result<String, Fault> {
+        let tools = self.tools_for(language)?;
+        let library = tools
+            .test_library()
+            .map(|library| (&library.file, files::size_and_time(&library.file)));
+        Ok(format!("{library:?}"))
     }
 
     fn new_worker<'a>(&'a self, machine: &'a Machine) -> Box<dyn Worker + 'a> {

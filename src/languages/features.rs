@@ -3,10 +3,13 @@
 
 use std::time::Duration;
 
+use super::Language;
 use super::command::Recipe;
+use crate::model::build::CompileError;
 use crate::model::index_shift::IndexShift;
 use crate::model::observation::Thrown;
 use crate::model::script::{Script, Statement};
+use crate::model::suite::{FileRole, Misfit};
 use crate::model::value::Value;
 use crate::syntax::SourceFile;
 use crate::syntax::formula::Trace;
@@ -20,6 +23,8 @@ pub struct Features {
     pub declarations: Option<&'static Declarations>,
     /// This is for `draw` checks. The language's toolchain must be able to take pictures too.
     pub windows: Option<&'static Windows>,
+    /// This is for `tests` checks.
+    pub suites: &'static Suites,
     /// This is for `formula` checks.
     pub trace_formula: Option<TraceFormula>,
     /// This is for `header` and `comments` checks.
@@ -45,6 +50,7 @@ impl Features {
         calls: None,
         declarations: None,
         windows: None,
+        suites: &Suites::PLAIN,
         trace_formula: None,
         read_comments: None,
         read_indentation: None,
@@ -147,6 +153,47 @@ pub struct Declarations {
     pub is_same_parent: fn(wanted: &str, found: &str) -> bool,
     /// Returns the parents of a type of the language's library, or `None` if they are not known.
     pub library_parents: fn(&str) -> Option<&'static [&'static str]>,
+}
+
+/// How a language's test files are read.
+pub struct Suites {
+    /// Returns the part that each of a check's files plays. They are parsed whatever they are.
+    pub roles: fn(&[SourceFile], &Language) -> Vec<FileRole>,
+    /// Tells a rubric's author what a test file is.
+    pub help: &'static str,
+    /// Returns whether a student's file of this path would set up or replace the test framework.
+    pub is_reserved: fn(&str) -> bool,
+    /// Whether a test file stays apart from a student's source file of the same name.
+    pub keeps_tests_apart: bool,
+    /// Returns the longest time limit that a file gives a test of its own.
+    pub longest_timeout: fn(&str) -> Option<Duration>,
+    pub set_aside: Option<SetAside>,
+    /// A regular expression for source that may be reaching for the test framework's insides.
+    pub tampering_pattern: &'static str,
+}
+
+/// Returns a test file's text without the parts that have these errors, and adds to the misfits. The
+/// tests that reach such a part fail with its index. Every line keeps its number.
+pub type SetAside = fn(&SourceFile, &[&CompileError], &mut Vec<Misfit>) -> String;
+
+impl Suites {
+    /// This suits a test program that writes its own report.
+    pub const PLAIN: Self = Self {
+        roles: |files, language| {
+            let role = |file: &SourceFile| match language.is_source(&file.path) {
+                true if file.outline.entry_points.is_empty() => FileRole::Support,
+                true => FileRole::Tests,
+                false => FileRole::Data,
+            };
+            files.iter().map(role).collect()
+        },
+        help: "name a test program that writes TAP or JUnit XML",
+        is_reserved: |_| false,
+        keeps_tests_apart: false,
+        longest_timeout: |_| None,
+        set_aside: None,
+        tampering_pattern: r#"["']ok (\d|%|\{|["'])|<testcase"#,
+    };
 }
 
 /// How a language's programs open windows.

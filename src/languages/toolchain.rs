@@ -1,12 +1,14 @@
 //! The half of a language that has effects: it finds the tools, builds, and runs. It reports what
 //! happened, and knows nothing of answers or marks.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::Language;
 use crate::model::build::{Artifacts, Build, Sources};
 use crate::model::observation::{Observation, Request};
+use crate::model::suite::SuiteFile;
 use crate::sandbox::Sandbox;
 use crate::support::blob::Files;
 use crate::support::digest::Digest;
@@ -18,6 +20,10 @@ use crate::support::limits::Limits;
 pub trait Toolchain: Send + Sync {
     /// Finds the tools that `language` needs on this machine. The fault says how to install them.
     fn find(&self, language: &Language) -> Result<Installation, Fault>;
+
+    /// Finds the framework that these test files need, and returns a text that differs between any
+    /// two installations of it. The fault says how to install it.
+    fn find_test_runner(&self, language: &Language, files: &[SuiteFile]) -> Result<String, Fault>;
 
     /// Returns a worker for one submission.
     fn new_worker<'a>(&'a self, machine: &'a Machine) -> Box<dyn Worker + 'a>;
@@ -74,7 +80,26 @@ pub struct BuildJob<'a> {
     pub entry: Option<String>,
     /// Whether the program will be checked for leaks and bad accesses.
     pub checks_memory: bool,
+    /// The course's tests, if the program is built to run them.
+    pub suite: Option<&'a SuiteJob>,
     pub limits: Limits,
+}
+
+#[derive(serde::Serialize)]
+pub struct SuiteJob {
+    pub files: Vec<SuiteFile>,
+    /// The names among the job's sources of the files that have joined the project, by their paths
+    /// in `files`.
+    pub source_names: BTreeMap<String, String>,
+    /// What [`Toolchain::find_test_runner`] returned.
+    pub runner: String,
+}
+
+impl SuiteJob {
+    /// Returns whether the job's source of this name is one of the suite's.
+    pub fn has_source(&self, name: &str) -> bool {
+        self.source_names.values().any(|own| own == name)
+    }
 }
 
 /// Code that compiled.

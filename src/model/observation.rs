@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::picture::{Picture, Size};
 use crate::model::script::Script;
+use crate::model::suite::{TestName, TestResult};
 use crate::model::value::Value;
 use crate::support::blob::{Blob, Files};
 use crate::support::limits::{Limit, Limits};
@@ -93,6 +94,12 @@ pub enum Action {
         /// The other accepted names for the methods that the script calls.
         spellings: BTreeMap<String, Vec<String>>,
     },
+    /// Runs the course's tests that the program was built with.
+    Tests {
+        /// The tests to run. With `None`, all are run.
+        wanted: Option<Vec<TestName>>,
+        args: Vec<String>,
+    },
     /// Takes a picture of the program's window as it opens, and after resizing it to each size.
     Draw {
         /// The entry point to run, if the program has one.
@@ -125,6 +132,8 @@ pub struct Observation {
     pub memory_error: Option<Thrown>,
     /// What went wrong in the statements that were skipped when a script's modules were loaded.
     pub skipped_on_loading: Vec<Thrown>,
+    /// The results of the tests that ran, and of the groups of tests that failed as a whole.
+    pub tests: Vec<TestResult>,
     /// The pictures of a window that were taken before the program ended.
     pub pictures: Vec<Picture>,
 }
@@ -140,6 +149,7 @@ impl Observation {
             output_file: CollectedFile::Absent,
             other_files: Vec::new(),
             memory_error: None,
+            tests: Vec::new(),
             skipped_on_loading: Vec::new(),
             pictures: Vec::new(),
         }

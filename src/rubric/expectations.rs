@@ -6,8 +6,9 @@ use std::collections::BTreeSet;
 use super::{Answer, Behaviour, Case, CheckKind, Invocation, PreparedRubric, Rubric};
 use crate::support::blob::Files;
 use crate::syntax::SourceFile;
+use crate::syntax::constructs::words_in;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Expectations<'a> {
     /// The course's own sources, which join every submission.
     pub supplied: &'a [SourceFile],
@@ -15,6 +16,8 @@ pub struct Expectations<'a> {
     pub supplied_resources: Option<&'a Files>,
     /// The classes and modules that the checks name.
     pub classes: BTreeSet<&'a str>,
+    /// The words in the course's public test files, which may name classes and modules too.
+    pub words_in_tests: BTreeSet<&'a str>,
     /// Whether some check starts a whole program.
     pub runs_a_program: bool,
     /// Whether such a check gives the program input or arguments in a public case.
@@ -65,6 +68,11 @@ impl<'a> Expectations<'a> {
             supplied_resources: Some(&rubric.supplied_resources),
             classes: rubric.names_looked_for(),
             programs: rubric.programs(),
+            words_in_tests: (rubric.suites())
+                .filter(|suite| !suite.hidden)
+                .flat_map(|suite| &suite.sources)
+                .flat_map(|file| words_in(&file.text))
+                .collect(),
             ..Self::default()
         }
     }

@@ -22,6 +22,7 @@ mod named_files;
 mod problems;
 mod reading;
 mod source_checks;
+mod suites;
 mod titles;
 
 use std::collections::BTreeMap;
@@ -147,6 +148,7 @@ impl<'a> Loader<'a> {
         for index in 0..file.penalty.len() {
             self.add_penalty(root.key("penalty").item(index), &mut criteria);
         }
+        self.report_exposed_tests(&criteria, &supplied);
         let caps = self.caps(file.cap, root.key("cap"), &criteria);
         let deadline = file
             .late

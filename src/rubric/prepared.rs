@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::behaviour::classes_named_in;
 use super::{
-    Answer, Behaviour, Case, Check, Criterion, Drawing, InstructorProgram, Invocation, Rubric,
-    SourceCheck,
+    Answer, Behaviour, Case, Check, Criterion, Drawing, InstructorProgram, Invocation,
+    PreparedSuite, Rubric, SourceCheck,
 };
 use crate::compare::picture::ReferencePicture;
 use crate::languages::toolchain::Program;
@@ -46,12 +46,22 @@ impl PreparedRubric {
     /// Returns whether some check gives programs a file of this name, or asks them for one.
     pub fn gives_file(&self, name: &str) -> bool {
         let has_it = |files: &Files| files.keys().any(|path| paths::last_part(path) == name);
-        self.behaviours()
-            .any(|PreparedBehaviour { rules, cases, .. }| {
-                [rules.input_file(), rules.output_file()].contains(&Some(name))
-                    || has_it(&rules.data)
-                    || cases.iter().any(|prepared| has_it(&prepared.case.files))
-            })
+        let is_in_suite = |suite: &PreparedSuite| {
+            has_it(&suite.rules.data)
+                || suite
+                    .rules
+                    .files
+                    .iter()
+                    .any(|file| paths::last_part(&file.path) == name)
+        };
+        self.suites().any(is_in_suite)
+            || self
+                .behaviours()
+                .any(|PreparedBehaviour { rules, cases, .. }| {
+                    [rules.input_file(), rules.output_file()].contains(&Some(name))
+                        || has_it(&rules.data)
+                        || cases.iter().any(|prepared| has_it(&prepared.case.files))
+                })
     }
 
     pub fn checks(&self) -> impl Iterator<Item = PreparedCheck<'_>> {
@@ -60,6 +70,13 @@ impl PreparedRubric {
             criterion,
             written,
             kind,
+        })
+    }
+
+    pub fn suites(&self) -> impl Iterator<Item = &PreparedSuite> {
+        self.kinds.iter().filter_map(|kind| match kind {
+            PreparedKind::Tests(suite) => Some(suite),
+            _ => None,
         })
     }
 
@@ -82,6 +99,7 @@ pub struct PreparedCheck<'a> {
 pub enum PreparedKind {
     Behaviour(PreparedBehaviour),
     Draw(PreparedDrawing),
+    Tests(PreparedSuite),
     Compiles { class: Option<String> },
     Source(SourceCheck),
 }

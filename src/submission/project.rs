@@ -7,10 +7,11 @@ mod layout;
 mod modules;
 mod own_data;
 mod programs;
+mod suites;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::languages::{BuildStyle, Language};
 use crate::rubric::Expectations;
@@ -21,6 +22,7 @@ use crate::syntax::SourceFile;
 use crate::syntax::outline::Class;
 pub use entry::ChosenEntry;
 pub use file_set::{FileSet, PackageLines};
+pub use suites::{SuiteProject, is_replaced_by};
 
 pub struct Project<'a> {
     pub language: &'a Language,
@@ -34,6 +36,7 @@ pub struct Project<'a> {
     /// For each file, its path in a build that keeps the submission's folders.
     tree_paths: Vec<String>,
     own_resources: Files,
+    folders_of_supplied: BTreeMap<String, String>,
     /// The course's files that are not source, by their places among the student's.
     supplied_resources: Files,
 }
@@ -52,12 +55,22 @@ impl<'a> Project<'a> {
         language: &'a Language,
         expectations: Expectations<'a>,
     ) -> Self {
+        let supplied = expectations.supplied;
+        Self::with_supplied(own, supplied, language, expectations)
+    }
+
+    fn with_supplied(
+        own: SubmittedFiles,
+        supplied: &[SourceFile],
+        language: &'a Language,
+        expectations: Expectations<'a>,
+    ) -> Self {
         let (supplied, supplied_resources) = match language.features().packages {
             Some(packages) => (
-                (packages.join_supplied)(&own.sources, expectations.supplied),
+                (packages.join_supplied)(&own.sources, supplied),
                 Files::new(),
             ),
-            None => layout::place_supplied(&own, &expectations),
+            None => layout::place_supplied(&own, supplied, &expectations),
         };
         let own_count = own.sources.len();
         let files = [own.sources, supplied].concat();
@@ -73,6 +86,7 @@ impl<'a> Project<'a> {
             dependencies,
             tree_paths: Vec::new(),
             own_resources: own.resources,
+            folders_of_supplied: own.folders_of_supplied,
             supplied_resources,
         };
         if project.builds_from_entry_point() {

@@ -159,6 +159,12 @@ impl fmt::Display for Construct {
     }
 }
 
+/// Returns all that could be a name in `text`, even within comments and strings.
+pub fn words_in(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|character| !is_name_character(character))
+        .filter(|word| !word.is_empty())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

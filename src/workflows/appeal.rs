@@ -29,6 +29,7 @@ pub fn rerun(request: &AppealRequest<'_>, listener: &dyn Listener) -> Result<Res
     let options = GradeOptions {
         only: Some(written.criteria_needed_for(&[request.criterion.to_owned()])?),
         report_every_case: true,
+        ..GradeOptions::default()
     };
     let class = ClassSubmissions::read(&pairing.submissions, Path::new(""), None)?;
     let people: Vec<Person> = class.students.iter().map(Student::person).collect();

@@ -2,6 +2,7 @@
 //! earn full marks by the new rubric.
 
 mod model_answer;
+mod suites;
 
 use std::path::{Path, PathBuf};
 
@@ -22,6 +23,8 @@ pub struct NewAssignment {
     pub reference: PathBuf,
     /// Whether the rubric has working cases. If not, its last check is a comment to fill in.
     pub has_cases: bool,
+    /// Whether it runs the tests that came with the model answer, in place of cases.
+    pub has_suites: bool,
     /// What the instructor should know of how the model answer was read.
     pub remarks: Vec<String>,
 }
@@ -59,7 +62,10 @@ pub fn create(
     };
     let mut draft = drafter.first_draft()?;
     let mut remarks = model.remarks.clone();
-    if let Some(details) = drafter.add_checks(&mut draft) {
+    remarks.extend(drafter.add_suites(&mut draft)?);
+    if draft.suites.is_empty()
+        && let Some(details) = drafter.add_checks(&mut draft)
+    {
         remarks.push(format!(
             "The input files did not become cases, because of this:\n\n{details}"
         ));
@@ -74,6 +80,7 @@ pub fn create(
         rubric,
         reference,
         has_cases: draft.inputs.is_some(),
+        has_suites: !draft.suites.is_empty(),
         remarks,
     })
 }
@@ -162,8 +169,30 @@ impl<'a> RubricDrafter<'a> {
             language,
             course_files: &self.model.course_files,
             has_declarations: false,
+            suites: Vec::new(),
             inputs: None,
         }
+    }
+
+    /// Adds each suite that the model answer passes, and returns what is wrong with the others.
+    fn add_suites(&self, draft: &mut scaffold::Draft<'_>) -> Result<Vec<String>, Error> {
+        let mut remarks = Vec::new();
+        for files in &self.model.suites {
+            draft.suites.push(files.clone());
+            match self.try_out(draft) {
+                Ok(()) => {}
+                Err(PreparationFailure::Error(Error::Fault(fault))) => return Err(fault.into()),
+                Err(failure) => {
+                    draft.suites.pop();
+                    remarks.push(format!(
+                        "{} did not become a check, because of this:\n\n{}",
+                        files[0],
+                        details_of(&failure)
+                    ));
+                }
+            }
+        }
+        Ok(remarks)
     }
 
     /// Adds each further check that the model answer passes. Returns what is wrong with its input

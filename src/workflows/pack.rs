@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use super::sandboxing::Trust;
 use super::{Listener, RunSettings, grading};
 use crate::course::{self, pack};
+use crate::engine;
+use crate::model::suite::FileRole;
 use crate::rubric::Rubric;
 use crate::support::error::Error;
 use crate::support::files;
@@ -40,10 +42,17 @@ pub fn write(
     }
     let context = settings.open_context(Trust::OwnCode, Vec::new(), listener)?;
     let rubric = grading::prepare(&context, &written)?;
+    ensure_tests_hold_no_solution(&written)?;
     files::write(&path, &pack::write(&rubric)?)?;
 
-    let all_cases: usize = rubric.behaviours().map(|check| check.cases.len()).sum();
-    let hidden_cases = rubric.behaviours().map(|check| check.hidden_count()).sum();
+    let mut all_cases: usize = rubric.behaviours().map(|check| check.cases.len()).sum();
+    let mut hidden_cases = rubric.behaviours().map(|check| check.hidden_count()).sum();
+    for suite in rubric.suites() {
+        all_cases += suite.list.tests.len();
+        if suite.rules.hidden {
+            hidden_cases += suite.list.tests.len();
+        }
+    }
     let has_checker = rubric.behaviours().any(|check| check.checker.is_some());
     Ok(WrittenPack {
         path,
@@ -51,4 +60,25 @@ pub fn write(
         hidden_cases,
         has_checker,
     })
+}
+
+/// Tests that are written among the code are easily named in the solution's own file.
+fn ensure_tests_hold_no_solution(rubric: &Rubric) -> Result<(), Error> {
+    let public = rubric.suites().filter(|suite| !suite.hidden);
+    for (_, file) in public.flat_map(|suite| suite.sources_where(|role| role == FileRole::Embedded))
+    {
+        let reference = engine::read_reference(rubric)?.files.sources;
+        if file.functions().next().is_some()
+            && reference.iter().any(|solution| solution.text == file.text)
+        {
+            return Err(Error::input(
+                format!(
+                    "the pack would hold {}, which is the reference solution",
+                    file.path
+                ),
+                "name the starter file in `files`, with the same tests but without the solution",
+            ));
+        }
+    }
+    Ok(())
 }

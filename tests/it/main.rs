@@ -33,3 +33,4 @@ mod sample_assignments;
 mod sandbox;
 mod saving;
 mod students;
+mod suites;

@@ -4,8 +4,8 @@
 //! that is named by its hash. It also adds a case's seed, and answers that are sets, maps or objects
 //! with fields.
 //!
-//! Version 3 adds calls in a language that runs them as text, with their values, and the message of
-//! an exception. A pack is written in the oldest version that can hold it.
+//! Version 3 adds a course's own tests, calls in a language that runs them as text, and the message
+//! of an exception. A pack is written in the oldest version that can hold it.
 
 use std::collections::BTreeMap;
 
@@ -55,6 +55,9 @@ pub struct PackedCheck {
     /// How many hidden cases were left out.
     pub withheld: usize,
     pub pictures: Vec<String>,
+    /// This is there for a `tests` check that is not hidden.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub suite: Option<PackedSuite>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub data: PackedData,
 }
@@ -78,6 +81,25 @@ pub struct PackedCase {
     pub exit: Option<PackedExit>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seed: Option<i64>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct PackedSuite {
+    pub files: PackedData,
+    pub args: Vec<String>,
+    pub tests: Vec<PackedTest>,
+    /// The class and the declaration of each of the reference's members that the tests name.
+    pub members: Vec<(String, String)>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct PackedTest {
+    /// Its place in the order in which the whole suite runs.
+    pub position: usize,
+    pub id: Vec<String>,
+    pub name: String,
+    pub title: String,
+    pub groups: Vec<String>,
 }
 
 /// An exit status, or -1 for any ending.

@@ -4,11 +4,15 @@ use std::io::{Cursor, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::format::{self, PackIndex, PackedCase, PackedCheck, PackedData};
+use super::format::{self, PackIndex, PackedCase, PackedCheck, PackedData, PackedTest};
 use crate::compare::picture::ReferencePicture;
+use crate::languages::Language;
 use crate::model::picture::Picture;
 use crate::model::script::Script;
-use crate::rubric::{Case, Check, CheckKind, Invocation, Rubric, WrittenCase};
+use crate::model::suite::TestName;
+use crate::rubric::{
+    Case, Check, CheckKind, Invocation, Rubric, TestList, WantedMember, WrittenCase,
+};
 use crate::support::blob::{Blob, Files};
 use crate::support::digest::Digest;
 use crate::support::error::Error;
@@ -35,7 +39,7 @@ pub fn read(path: &Path, bytes: &[u8]) -> Result<Rubric, Error> {
         .iter_mut()
         .flat_map(|criterion| &mut criterion.checks);
     for (check, packed) in checks.zip(index.checks) {
-        restore_check(check, packed, &entries).ok_or_else(|| damaged(path))?;
+        restore_check(check, packed, &entries, &rubric.language).ok_or_else(|| damaged(path))?;
     }
     // A rubric without a title took the pack file's name, which the student may have changed.
     if rubric.title == rubric.name {
@@ -88,7 +92,12 @@ fn read_index(path: &Path, entries: &ZipEntries) -> Result<PackIndex, Error> {
 }
 
 /// Puts back what the pack keeps apart from the rubric. Returns `None` if that is damaged.
-fn restore_check(check: &mut Check, packed: PackedCheck, entries: &ZipEntries) -> Option<()> {
+fn restore_check(
+    check: &mut Check,
+    packed: PackedCheck,
+    entries: &ZipEntries,
+    language: &Language,
+) -> Option<()> {
     check.title = packed.title;
     match &mut check.kind {
         CheckKind::Behaviour(behaviour) => {
@@ -121,6 +130,41 @@ fn restore_check(check: &mut Check, packed: PackedCheck, entries: &ZipEntries) -
                 drawing.rules.input = unpack_input(&case, entries)?;
                 drawing.rules.args = case.args.unwrap_or_default();
             }
+        }
+        CheckKind::Tests(suite) => {
+            let mut list = TestList::default();
+            if let Some(public) = packed.suite {
+                suite
+                    .rules
+                    .set_files(&unpack_data(public.files, entries)?, language);
+                suite.rules.args = public.args;
+                suite.rules.data.extend(unpack_data(packed.data, entries)?);
+                let test = |PackedTest {
+                                position,
+                                id,
+                                name,
+                                title,
+                                groups,
+                            }| {
+                    (
+                        position,
+                        TestName {
+                            id,
+                            name,
+                            title,
+                            groups,
+                        },
+                    )
+                };
+                list.tests = public.tests.into_iter().map(test).collect();
+                list.members
+                    .extend(public.members.into_iter().filter_map(|(class, signature)| {
+                        let member =
+                            (language.features().declarations?.parse_signature)(&signature)?;
+                        Some(WantedMember { class, member })
+                    }));
+            }
+            suite.list = Some(list);
         }
         CheckKind::Compiles { .. } | CheckKind::Source(_) => {}
     }

@@ -2,9 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::format::{self, PackIndex, PackedAnswer, PackedCase, PackedCheck, PackedData};
+use super::format::{
+    self, PackIndex, PackedAnswer, PackedCase, PackedCheck, PackedData, PackedSuite, PackedTest,
+};
+use crate::model::suite::TestName;
 use crate::rubric::{
-    self, Behaviour, Drawing, Invocation, PreparedCase, PreparedCheck, PreparedKind, PreparedRubric,
+    self, Behaviour, Drawing, Invocation, PreparedCase, PreparedCheck, PreparedKind,
+    PreparedRubric, PreparedSuite,
 };
 use crate::support::blob::{Blob, Files};
 use crate::support::error::{Error, OrFault};
@@ -23,6 +27,8 @@ const CASE_KEYS: &[&str] = &[
     "data",
     "input",
     "input_from",
+    "files",
+    "only",
 ];
 
 /// Returns the bytes of the pack.
@@ -167,6 +173,15 @@ impl CheckPacker {
                     packed.data = self.data(&behaviour.rules.data);
                 }
             }
+            PreparedKind::Tests(suite) => {
+                self.need_version(format::LATEST_VERSION);
+                if suite.rules.hidden {
+                    packed.withheld = suite.list.tests.len();
+                } else {
+                    packed.suite = Some(self.suite(suite));
+                    packed.data = self.data(&suite.rules.data);
+                }
+            }
             PreparedKind::Compiles { .. } | PreparedKind::Source(_) => {}
         }
         packed
@@ -205,6 +220,35 @@ impl CheckPacker {
             };
         }
         packed
+    }
+
+    fn suite(&mut self, suite: &PreparedSuite) -> PackedSuite {
+        let test = |(
+            position,
+            TestName {
+                id,
+                name,
+                title,
+                groups,
+            },
+        )| PackedTest {
+            position,
+            id,
+            name,
+            title,
+            groups,
+        };
+        let (files, members) = (suite.rules.files.iter(), suite.list.members.iter());
+        PackedSuite {
+            files: files
+                .map(|file| (file.path.clone(), self.store(&file.content)))
+                .collect(),
+            args: suite.rules.args.clone(),
+            tests: suite.list.tests.iter().cloned().map(test).collect(),
+            members: members
+                .map(|wanted| (wanted.class.clone(), wanted.member.signature.clone()))
+                .collect(),
+        }
     }
 
     fn case_for_drawing(&mut self, rules: &Drawing) -> Option<PackedCase> {

@@ -5,7 +5,8 @@ use crate::engine::instructor_program::{self, ProgramFailure};
 use crate::engine::runner::SubmissionRunner;
 use crate::rubric::{
     Answer, BuiltProgram, CheckKind, Generator, Invocation, PreparedBehaviour, PreparedCase,
-    PreparedDrawing, PreparedKind, PreparedRubric, Rubric, WrittenCase, parse_generated,
+    PreparedDrawing, PreparedKind, PreparedRubric, PreparedSuite, Rubric, WrittenCase,
+    parse_generated,
 };
 use crate::support::error::Error;
 
@@ -98,6 +99,16 @@ impl<'a> DraftRubric<'a> {
         let mut kinds = Vec::new();
         for check in self.checks {
             let line = check.line;
+            if matches!(&check.kind, CheckKind::Tests(suite) if suite.list.is_none()) {
+                let (location, folder) = (written.location_of(line), written.reference.display());
+                let problem = format!(
+                    "{location}: the list of tests comes from the reference, but there is no folder {folder}"
+                );
+                return Err(Error::input(
+                    problem,
+                    "put a solution that passes the tests there",
+                ));
+            }
             kinds.push(
                 check
                     .finish()
@@ -113,6 +124,10 @@ impl DraftCheck<'_> {
         Some(match self.kind {
             CheckKind::Source(check) => PreparedKind::Source(check),
             CheckKind::Compiles { class } => PreparedKind::Compiles { class },
+            CheckKind::Tests(suite) => PreparedKind::Tests(PreparedSuite {
+                rules: suite.rules,
+                list: suite.list?,
+            }),
             CheckKind::Draw(drawing) => PreparedKind::Draw(PreparedDrawing {
                 rules: drawing.rules,
                 pictures: drawing.pictures?,

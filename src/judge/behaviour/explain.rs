@@ -120,7 +120,7 @@ fn is_stdout_worth_showing(run: CaseRun<'_>, flaw: Flaw) -> bool {
     }
 }
 
-fn printed_block(label: &str, printed: &str) -> Option<LabelledText> {
+pub fn printed_block(label: &str, printed: &str) -> Option<LabelledText> {
     if printed.is_empty() {
         return None;
     }

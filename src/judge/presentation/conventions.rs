@@ -96,7 +96,9 @@ pub fn identifiers(
 
 /// A function of a module must have the name by which the rubric calls it, however that is spelled.
 fn is_called_by_rubric(name: &str, file: &SourceFile, project: &Project<'_>) -> bool {
-    file.outline.definitions.has(name) && project.expectations.classes.contains(name)
+    let expectations = &project.expectations;
+    file.outline.definitions.has(name)
+        && (expectations.classes.contains(name) || expectations.words_in_tests.contains(name))
 }
 
 /// Returns the name of the file's public class, or failing that, of its first.

@@ -21,6 +21,7 @@ pub static DEFINITION: Definition = Definition {
     new_toolchain: || CommandToolchain::boxed(vec![&RECIPE]),
     advice: &NoAdvice,
     features: Features {
+        suites: &c_family::SUITES,
         self_test: Some(SelfTestProgram {
             file_name: "self_test.c",
             source: include_str!("self_test.c"),

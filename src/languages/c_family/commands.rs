@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::includes::{self, IncludableFiles};
-use super::{crashes, memcheck, void_main};
+use super::{crashes, memcheck, suites, void_main};
 use crate::languages::command::{
     BuildFailure, BuildStep, BuildTools, FinishedStep, Recipe, in_code_folder, messages,
 };
@@ -40,6 +40,8 @@ pub const RECIPE: Recipe = Recipe {
         ..Variation::UNKNOWN
     },
     read_crash: crashes::read_crash,
+    files_for_running: suites::files_for_running,
+    run_tests: suites::run,
     ..Recipe::PLAIN
 };
 
@@ -98,7 +100,19 @@ pub fn build(
     job: &BuildJob<'_>,
 ) -> Result<Files, BuildFailure> {
     let mut compilation = Compilation::new(dialect, tools, job);
-    let outcome = link_all_or_needed(&compilation);
+    let mut outcome = link_all_or_needed(&compilation);
+    // What the tests call may be in one file with the student's own `main`.
+    for program in suites::own_programs(job) {
+        outcome = match outcome {
+            Err(without) if messages::only_fails_to_link(&without) => {
+                let units = compilation.units(job.sources.keys().chain([program]));
+                compilation
+                    .compile(&units)
+                    .map_err(|with| messages::more_telling(without, with))
+            }
+            settled => settled,
+        };
+    }
     // An `#include` of a whole C file may be switched off, by a comment or by `#if`.
     let includes_a_unit = compilation
         .included
@@ -151,6 +165,10 @@ impl<'a> Compilation<'a> {
                 *content =
                     includes::with_real_paths(&text, path, &includable, &job.supplied).into();
             }
+        }
+        for (number, path) in suites::own_programs(job).into_iter().enumerate() {
+            let renamed = suites::without_main(&String::from_utf8_lossy(&code[path]), number);
+            code.insert(path.clone(), renamed.into());
         }
         let mut included = BTreeSet::new();
         for (path, text) in &job.sources {
@@ -283,6 +301,11 @@ impl<'a> Compilation<'a> {
             command.extend(compiled.map(|path| in_code_folder(path)));
         }
         command.extend_from_slice(flags);
+        command.extend(
+            suites::libraries(job)
+                .iter()
+                .map(|library| (*library).to_owned()),
+        );
         command.extend(["-lm", "-pthread"].map(str::to_owned));
         self.tools.run(BuildStep {
             command,

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use wait_timeout::ChildExt;
@@ -41,6 +42,7 @@ pub struct InstalledTools {
     /// The recipes whose tools the commands may be, so whose messages are understood.
     pub known_recipes: Vec<&'static Recipe>,
     pub probe_output: String,
+    test_library: OnceLock<Option<TestLibrary>>,
     /// The real programs, by their names in the commands.
     programs: BTreeMap<String, PathBuf>,
     /// What the programs may read in the sandbox.
@@ -49,6 +51,14 @@ pub struct InstalledTools {
     search_path: Option<String>,
     version: String,
     location: PathBuf,
+}
+
+/// A test framework that is installed apart from its language.
+pub struct TestLibrary {
+    /// One of its files, by which an upgrade is noticed.
+    pub file: PathBuf,
+    /// The folder that it is in, if programs do not look there by themselves.
+    pub extra_folder: Option<PathBuf>,
 }
 
 impl InstalledTools {
@@ -113,12 +123,32 @@ impl InstalledTools {
             own_recipe,
             known_recipes: known_recipes.to_vec(),
             probe_output: probe_output.unwrap_or_default(),
+            test_library: OnceLock::new(),
             location,
             programs,
             readable,
             search_path,
             version,
         })
+    }
+
+    /// Looks for the language's test framework, the first time that it is asked for.
+    pub fn test_library(&self) -> Option<&TestLibrary> {
+        let find = || {
+            let recipe = self
+                .own_recipe
+                .filter(|recipe| !recipe.test_library_args.is_empty())?;
+            let printed = output_of(
+                self.programs.get(recipe.tool_names[0])?,
+                recipe.test_library_args,
+            )?;
+            let mut paths = printed.lines().map(PathBuf::from);
+            Some(TestLibrary {
+                file: paths.next()?,
+                extra_folder: paths.next(),
+            })
+        };
+        self.test_library.get_or_init(find).as_ref()
     }
 
     /// Returns the path of the real program behind a name in a command.

@@ -1,7 +1,7 @@
 //! How a built-in language is built and run by plain commands.
 
-use super::RunnableProgram;
 use super::build_tools::{BuildFailure, BuildTools};
+use super::{RunnableProgram, test_programs};
 use crate::languages::features::Variation;
 use crate::languages::toolchain::BuildJob;
 use crate::model::observation::{Observation, Request, Thrown};
@@ -54,6 +54,11 @@ pub struct Recipe {
     pub read_crash: fn(&str) -> Option<CrashReport>,
     /// Runs the script of a `call` case.
     pub run_call: Option<RunRequest>,
+    /// Runs the course's tests that a program was built with.
+    pub run_tests: RunRequest,
+    /// The arguments that make the tool print a file of its test framework, and then any folder that
+    /// must be added for a program to find that.
+    pub test_library_args: &'static [&'static str],
 }
 
 impl Recipe {
@@ -80,6 +85,8 @@ impl Recipe {
         failure_signs: &[],
         read_crash: |_| None,
         run_call: None,
+        run_tests: |program, request| test_programs::run(program, request, None),
+        test_library_args: &[],
     };
 }
 

@@ -9,11 +9,12 @@ use super::building::{self, BuildRecord};
 use super::messages::without_code_folder;
 use super::placeholders::{Placeholders, in_code_folder};
 use super::process::{self, STDERR_BYTES_OF_RUN, place_code};
-use super::{CommandToolchain, InstalledTools, MemoryChecker};
+use super::{CommandToolchain, InstalledTools, MemoryChecker, Recipe};
 use crate::languages::toolchain::{Batch, BuildJob, Program, Worker};
 use crate::languages::working_folder;
 use crate::model::build::Build;
 use crate::model::observation::{Action, CollectedFile, Ending, Observation, Request, Thrown};
+use crate::model::suite::TESTS_FOLDER;
 use crate::sandbox::{CODE, Folder, Keyboard, Launch, Process, Sandbox};
 use crate::support::blob::Files;
 use crate::support::error::Fault;
@@ -51,7 +52,7 @@ impl Worker for CommandWorker<'_> {
 
 pub struct RunnableProgram<'a> {
     sandbox: &'a Sandbox,
-    pub(super) tools: &'a InstalledTools,
+    pub tools: &'a InstalledTools,
     pub program: &'a Program,
     record: BuildRecord,
 }
@@ -71,7 +72,42 @@ pub struct ProcessPlan {
     pub readable: Vec<PathBuf>,
 }
 
+pub struct FinishedProcess {
+    /// What it printed on stdout, and how it ended.
+    pub observation: Observation,
+    pub stderr: String,
+    /// Its folder lasts as long as this does.
+    pub process: Process,
+}
+
 impl RunnableProgram<'_> {
+    /// Runs a process to its end, with nothing on stdin.
+    pub fn run_plan(
+        &self,
+        plan: &ProcessPlan,
+        request: &Request,
+    ) -> Result<FinishedProcess, Fault> {
+        let mut process = self.start(plan, request)?;
+        process.close_input();
+        let (observation, stderr) =
+            process::run_to_end(&mut process, request.limits, STDERR_BYTES_OF_RUN)?;
+        if observation.ending != Ending::Exited(0) {
+            process.folder().ensure_disk_had_room()?;
+        }
+        Ok(FinishedProcess {
+            observation,
+            stderr: text::from_output(&stderr),
+            process,
+        })
+    }
+
+    /// Returns how a process ended, by the report of a crash if its stderr has one.
+    pub fn ending_of(&self, finished: &FinishedProcess) -> Ending {
+        let mut observation = Observation::new(finished.observation.ending.clone());
+        self.record_stderr(&mut observation, finished.stderr.as_bytes());
+        observation.ending
+    }
+
     /// Starts a process with the program's files, and those of `request`. Its stdin is left open.
     pub fn start(&self, plan: &ProcessPlan, request: &Request) -> Result<Process, Fault> {
         let mut command = match &plan.executable {
@@ -106,6 +142,9 @@ impl RunnableProgram<'_> {
         match (&request.action, recipe.and_then(|recipe| recipe.run_call)) {
             (Action::Run { args, .. }, _) => self.run_whole(request, args),
             (Action::Call { .. }, Some(run_call)) => run_call(self, request),
+            (Action::Tests { .. }, _) => {
+                (recipe.unwrap_or(&Recipe::PLAIN).run_tests)(self, request)
+            }
             _ => Err(Fault("a command can only run a whole program".to_owned())),
         }
     }
@@ -255,11 +294,24 @@ impl RunnableProgram<'_> {
     pub fn with_tree_paths(&self, mut thrown: Thrown) -> Thrown {
         const MAX_FRAMES: usize = 8;
         thrown.frames.retain_mut(|frame| {
+            if let Some(start) = frame.file.find(TESTS_FOLDER) {
+                frame.file.drain(..start);
+                return true;
+            }
             let path = self.record.tree_path_of(&frame.file);
             frame.file = path.cloned().unwrap_or_default();
             path.is_some()
         });
-        thrown.frames.truncate(MAX_FRAMES);
+        // However deep the stack is, feedback needs the line of the test that led into it.
+        let outermost = thrown
+            .frames
+            .last()
+            .filter(|frame| frame.file.starts_with(TESTS_FOLDER))
+            .cloned();
+        if thrown.frames.len() > MAX_FRAMES {
+            thrown.frames.truncate(MAX_FRAMES);
+            thrown.frames.extend(outermost);
+        }
         thrown
     }
 }

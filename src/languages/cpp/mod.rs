@@ -23,7 +23,10 @@ pub static DEFINITION: Definition = Definition {
     new_syntax: |endings, _| ModuleSyntax::shared(Some(&grammar::CPP), endings),
     new_toolchain: || CommandToolchain::boxed(vec![&RECIPE]),
     advice: &NoAdvice,
-    features: Features::of_recipe(&RECIPE),
+    features: Features {
+        suites: &c_family::SUITES,
+        ..Features::of_recipe(&RECIPE)
+    },
 };
 
 static RECIPE: Recipe = Recipe {

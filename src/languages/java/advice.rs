@@ -37,7 +37,7 @@ impl Advice for JavaAdvice {
                 "Text such as Name@… is how Java shows an array, or an object with no \
                  `public String toString()` of its own."
             }
-            Symptom::WrongValue { .. } => return None,
+            Symptom::WrongValue { .. } | Symptom::CrashInTest(_) => return None,
             Symptom::DigitsForLetters => {
                 "Those look like character codes. Arithmetic on a char gives an int: cast it back \
                  with (char)."

@@ -3,6 +3,7 @@
 mod advice;
 mod calls;
 mod packages;
+mod suites;
 mod syntax;
 mod toolchain;
 mod windows;
@@ -56,6 +57,7 @@ pub static DEFINITION: Definition = Definition {
         calls: Some(&calls::CALLS),
         declarations: Some(&declarations::DECLARATIONS),
         windows: Some(&windows::WINDOWS),
+        suites: &suites::SUITES,
         trace_formula: Some(formula::trace),
         read_comments: Some(comments::read),
         read_indentation: Some(indentation::read),

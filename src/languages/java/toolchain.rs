@@ -9,6 +9,7 @@ mod compiler;
 mod identity_hashes;
 mod jar;
 mod jdk;
+mod junit;
 mod jvm;
 mod libraries;
 mod observe;
@@ -26,6 +27,8 @@ use parking_lot::Mutex;
 
 use crate::languages::Language;
 use crate::languages::toolchain::{Installation, Machine, Toolchain, Worker};
+use crate::model::suite::SuiteFile;
+use crate::support::digest::Digest;
 use crate::support::error::Fault;
 use jdk::Jdk;
 use libraries::{Libraries, LibraryCache};
@@ -37,6 +40,7 @@ pub struct JavaToolchain {
     /// The tools for each release that has been asked for. Releases with one JDK share its tools.
     tools: Mutex<BTreeMap<u32, Arc<JdkTools>>>,
     libraries: Mutex<LibraryCache>,
+    junit: junit::JunitCache,
 }
 
 impl Toolchain for JavaToolchain {
@@ -47,6 +51,13 @@ impl Toolchain for JavaToolchain {
             location: jdk.home.clone(),
             identity: jdk.identity(),
         })
+    }
+
+    fn find_test_runner(&self, language: &Language, files: &[SuiteFile]) -> Result<String, Fault> {
+        let jars = self
+            .junit
+            .jars_for(&junit::Needs::of(files), &self.libraries_of(language)?)?;
+        Ok(Digest::of(&jars).to_string())
     }
 
     fn new_worker<'a>(&'a self, machine: &'a Machine) -> Box<dyn Worker + 'a> {

@@ -160,6 +160,13 @@ impl Advice for PythonAdvice {
                 rows.find(|(name, part, _)| thrown.name == *name && thrown.message.contains(part))?
                     .2
             }
+            Symptom::CrashInTest(thrown) if thrown.is("ModuleNotFoundError") => {
+                let module = thrown.message.split('\'').nth(1)?;
+                let path = module.replace('.', "/");
+                return Some(format!(
+                    "The tests import `{module}`. If that is your code, its file must be called {path}.py."
+                ));
+            }
             Symptom::CompileError(error) => {
                 SYNTAX_ADVICE
                     .iter()

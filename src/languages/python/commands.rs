@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{imports, scripts};
+use super::{imports, scripts, suites};
 use crate::languages::command::{
     BuildFailure, BuildStep, BuildTools, CrashReport, Recipe, in_code_folder, messages,
 };
@@ -65,6 +65,8 @@ pub static RECIPE: Recipe = Recipe {
     },
     read_crash: read_traceback,
     run_call: Some(scripts::running::run),
+    run_tests: suites::running::run,
+    test_library_args: &["-c", include_str!("support/find_pytest.py")],
     ..Recipe::PLAIN
 };
 
@@ -95,7 +97,9 @@ fn check_syntax(tools: &BuildTools<'_>, job: &BuildJob<'_>) -> Result<Files, Bui
 /// Returns the files that set Python up for this program. `support/sitecustomize.py` says how.
 fn files_for_running(job: &BuildJob<'_>) -> Files {
     let entry = job.entry.as_deref().unwrap_or_default();
-    let (module, package_folder) = start_as_module(job, entry).unwrap_or_default();
+    // A test framework imports its files in its own way.
+    let as_module = start_as_module(job, entry).filter(|_| job.suite.is_none());
+    let (module, package_folder) = as_module.unwrap_or_default();
     let mut settings = vec![module, package_folder.to_owned()];
     settings.extend(search_folders(job, entry).into_iter().map(str::to_owned));
     let mut files = Files::from([
@@ -108,6 +112,11 @@ fn files_for_running(job: &BuildJob<'_>) -> Files {
             settings.join("\n").into(),
         ),
     ]);
+    files.extend(
+        job.suite
+            .map(|suite| suites::layout::files_for_running(job, suite))
+            .unwrap_or_default(),
+    );
     let mut texts = job.sources.values();
     if texts.any(|text| MULTIPROCESSING_SIGNS.iter().any(|sign| text.contains(sign))) {
         let source = include_str!("support/grader_processes.py");

@@ -11,6 +11,7 @@ mod host;
 mod identifiers;
 mod imports;
 mod scripts;
+mod suites;
 
 use super::command::{self, CommandToolchain, ModuleSyntax};
 use super::features::{Features, SelfTestProgram};
@@ -32,6 +33,7 @@ pub static DEFINITION: Definition = Definition {
     advice: &advice::PythonAdvice,
     features: Features {
         calls: Some(&scripts::CALLS),
+        suites: &suites::SUITES,
         declarations: Some(&declarations::DECLARATIONS),
         read_comments: Some(comments::read),
         read_identifiers: Some(identifiers::declared_in),

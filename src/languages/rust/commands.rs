@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::manifest::Manifest;
-use super::{diagnostics, modules};
+use super::{diagnostics, modules, suites};
 use crate::languages::command::{
     BuildFailure, BuildStep, BuildTools, CrashReport, Recipe, in_code_folder, messages,
 };
@@ -19,7 +19,7 @@ use crate::support::{paths, text};
 
 const USUAL_EDITION: &str = "2021";
 const NEWEST_EDITION: &str = "2024";
-const LIBRARY_FILE: &str = "liblibrary.rlib";
+pub(super) const LIBRARY_FILE: &str = "liblibrary.rlib";
 
 pub static RECIPE: Recipe = Recipe {
     tool_names: &["rustc"],
@@ -48,13 +48,15 @@ pub static RECIPE: Recipe = Recipe {
         ..Variation::UNKNOWN
     },
     read_crash,
+    run_tests: suites::running::run,
     ..Recipe::PLAIN
 };
 
 /// Builds with the project's edition. Sources often come without their Cargo.toml, so another
 /// edition is tried where that could help.
 fn build(tools: &BuildTools<'_>, job: &BuildJob<'_>) -> Result<Files, BuildFailure> {
-    let any_source = job.entry.as_ref().or(job.sources.keys().next());
+    let is_own = |path: &&String| job.suite.is_none_or(|suite| !suite.has_source(path));
+    let any_source = job.entry.iter().chain(job.sources.keys()).find(is_own);
     let manifest = any_source.and_then(|path| Manifest::above(path, &job.tree));
     let package = Package {
         tools,
@@ -84,14 +86,17 @@ fn build(tools: &BuildTools<'_>, job: &BuildJob<'_>) -> Result<Files, BuildFailu
     Err(package.with_doubt(failure))
 }
 
-struct Package<'a> {
-    tools: &'a BuildTools<'a>,
-    job: &'a BuildJob<'a>,
-    manifest: Option<&'a Manifest>,
+pub(super) struct Package<'a> {
+    pub tools: &'a BuildTools<'a>,
+    pub job: &'a BuildJob<'a>,
+    pub manifest: Option<&'a Manifest>,
 }
 
 impl Package<'_> {
     fn build(&self, edition: &str) -> Result<Files, BuildFailure> {
+        if let Some(suite) = self.job.suite {
+            return suites::building::build(self, suite, edition);
+        }
         let library = self.library_path();
         let Some(entry) = &self.job.entry else {
             return self.check_without_main(library, edition);
@@ -155,7 +160,7 @@ impl Package<'_> {
         Ok(Files::new())
     }
 
-    fn library_path(&self) -> Option<String> {
+    pub fn library_path(&self) -> Option<String> {
         let by_manifest = self.manifest.map(Manifest::library_path);
         let by_name = self
             .job
@@ -184,7 +189,7 @@ impl Package<'_> {
             .collect()
     }
 
-    fn compile(
+    pub fn compile(
         &self,
         root: &str,
         edition: &str,

@@ -6,6 +6,7 @@ mod diagnostics;
 mod grammar;
 mod manifest;
 mod modules;
+mod suites;
 
 use super::advice::NoAdvice;
 use super::command::{self, CommandToolchain, ModuleSyntax};
@@ -26,6 +27,7 @@ pub static DEFINITION: Definition = Definition {
     new_toolchain: || CommandToolchain::boxed(vec![&RECIPE]),
     advice: &NoAdvice,
     features: Features {
+        suites: &suites::SUITES,
         self_test: Some(SelfTestProgram {
             file_name: "self_test.rs",
             source: include_str!("support/self_test.rs"),

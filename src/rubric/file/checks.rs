@@ -20,6 +20,8 @@ pub enum KindName {
     Run,
     /// Calls a method or a function, and compares its result.
     Call,
+    /// Runs the course's own test files.
+    Tests,
     /// The code compiles.
     Compiles,
     /// A class or its members are declared.
@@ -65,6 +67,8 @@ pub struct CheckFile {
     run: RunKeys,
     #[serde(flatten)]
     call: CallKeys,
+    #[serde(flatten)]
+    tests: TestsKeys,
     #[serde(flatten)]
     class: ClassKey,
     #[serde(flatten)]
@@ -196,6 +200,24 @@ pub struct CallKeys {
     pub index_from: Vec<i32>,
     /// Which of the call's arguments are indexes, counting the first argument as 1.
     pub index_args: Vec<usize>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct TestsKeys {
+    /// The test files and all that they use, from the rubric's folder.
+    pub files: Many<String>,
+    /// The names of the tests that count, in which * stands for any text.
+    pub only: Many<String>,
+    /// Hide all its cases from students.
+    pub hidden: bool,
+    /// Command-line arguments for cases that have none of their own.
+    pub args: Vec<String>,
+    /// The seed for the random numbers that a program does not seed itself.
+    pub seed: Option<i64>,
+    /// Files and folders from the rubric's folder, to put in the working folder.
+    pub data: Many<String>,
+    pub limits: LimitsFile,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]

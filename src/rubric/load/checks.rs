@@ -140,6 +140,6 @@ impl<'a> Loader<'a> {
 fn can_earn_partial_credit(kind: &CheckKind) -> bool {
     matches!(
         kind,
-        CheckKind::Behaviour(_) | CheckKind::Source(SourceCheck::Declare(_))
+        CheckKind::Behaviour(_) | CheckKind::Tests(_) | CheckKind::Source(SourceCheck::Declare(_))
     )
 }

@@ -56,7 +56,7 @@ impl Loader<'_> {
         if data.len() >= MAX_DATA_FILES || blob::total_bytes(data) + size > MAX_DATA_BYTES {
             let megabytes = MAX_DATA_BYTES / MEGABYTE;
             let problem =
-                format!("this `data` is more than {MAX_DATA_FILES} files or {megabytes} MB");
+                format!("this list is more than {MAX_DATA_FILES} files or {megabytes} MB");
             self.problems
                 .add(at, problem, "give each case only the files that it reads");
             return None;

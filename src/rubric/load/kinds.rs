@@ -6,7 +6,7 @@ use super::reading::KeyGroups;
 use super::{Loader, TomlLocation};
 use crate::rubric::file::{
     BehaviourKeys, CallKeys, ClassKey, DeclareKeys, DrawKeys, ForbidKeys, FormulaKeys, HeaderKeys,
-    KindName, RequireKeys, RunKeys,
+    KindName, RequireKeys, RunKeys, TestsKeys,
 };
 use crate::rubric::{CheckKind, SourceCheck};
 
@@ -15,6 +15,7 @@ use crate::rubric::{CheckKind, SourceCheck};
 pub enum KindKeys {
     Run(BehaviourKeys, RunKeys),
     Call(BehaviourKeys, CallKeys),
+    Tests(TestsKeys),
     Compiles(ClassKey),
     Declare(ClassKey, DeclareKeys),
     Forbid(ForbidKeys),
@@ -35,6 +36,7 @@ impl Loader<'_> {
         let keys = match kind {
             KindName::Run => KindKeys::Run(groups.take(problems), groups.take(problems)),
             KindName::Call => KindKeys::Call(groups.take(problems), groups.take(problems)),
+            KindName::Tests => KindKeys::Tests(groups.take(problems)),
             KindName::Compiles => KindKeys::Compiles(groups.take(problems)),
             KindName::Declare => KindKeys::Declare(groups.take(problems), groups.take(problems)),
             KindName::Forbid => KindKeys::Forbid(groups.take(problems)),
@@ -60,6 +62,7 @@ impl Loader<'_> {
             KindKeys::Call(keys, call_keys) => {
                 Behaviour(self.call_check(features.calls?, keys, call_keys, at))
             }
+            KindKeys::Tests(keys) => CheckKind::Tests(self.tests_check(keys, at)),
             KindKeys::Compiles(ClassKey { class }) => Compiles { class },
             KindKeys::Declare(ClassKey { class }, keys) => {
                 Source(self.declare_check(features.declarations?, class, keys, at))

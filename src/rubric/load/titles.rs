@@ -1,6 +1,9 @@
 //! The titles of checks that the rubric gives no `title`.
 
-use crate::rubric::{CheckKind, Declaration, Invocation, SourceCheck, WrittenBehaviour};
+use crate::model::suite::FileRole;
+use crate::rubric::{
+    CheckKind, Declaration, Invocation, SourceCheck, WrittenBehaviour, WrittenSuite,
+};
 use crate::support::text;
 use crate::syntax::constructs::Construct;
 
@@ -13,8 +16,23 @@ pub fn default_title(kind: &CheckKind, language_title: &str) -> String {
             "The drawing is right".to_owned()
         }
         CheckKind::Draw(_) => "The drawing stays right when the window is resized".to_owned(),
+        CheckKind::Tests(suite) => suite_title(suite),
         CheckKind::Source(check) => source_check_title(check, language_title),
     }
+}
+
+fn suite_title(suite: &WrittenSuite) -> String {
+    if suite.rules.hidden {
+        return "The hidden tests pass".to_owned();
+    }
+    if !suite.only.is_empty() {
+        return format!("The tests {} pass", text::code_list(&suite.only, "and"));
+    }
+    let files = suite.rules.sources_where(FileRole::has_tests);
+    format!(
+        "The tests in {} pass",
+        text::list(files.map(|(_, source)| source.name()), "and")
+    )
 }
 
 fn behaviour_title(behaviour: &WrittenBehaviour) -> String {

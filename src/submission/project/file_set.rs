@@ -94,6 +94,13 @@ impl Project<'_> {
                 .iter()
                 .filter_map(|name| self.file_declaring(name)),
         );
+        roots.extend((0..self.own_count).filter(|index| {
+            let outline = &self.file(*index).outline;
+            !outline.is_unit_test
+                && outline
+                    .exported_names()
+                    .any(|name| expectations.words_in_tests.contains(name))
+        }));
         if expectations.programs.is_empty() {
             roots.extend(self.entry(None).map(|entry| entry.file_index));
         }
@@ -192,7 +199,7 @@ impl Project<'_> {
 
     /// Gives each file a name of its own. Where folders are not kept, a file whose name is taken
     /// goes into a subfolder.
-    fn build_names(&self, set: &FileSet) -> BTreeMap<String, usize> {
+    pub fn build_names(&self, set: &FileSet) -> BTreeMap<String, usize> {
         if self.builds_from_entry_point() {
             let named = set
                 .indexes()

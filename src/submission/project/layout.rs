@@ -17,6 +17,7 @@ const MAX_NAME_BYTES: usize = 200;
 /// student's sources. Returns the course's sources, and its other files.
 pub fn place_supplied(
     own: &SubmittedFiles,
+    supplied: &[SourceFile],
     expectations: &Expectations<'_>,
 ) -> (Vec<SourceFile>, Files) {
     let source_folder = main_source_folder(&own.sources);
@@ -31,7 +32,7 @@ pub fn place_supplied(
             format!("{source_folder}{path}")
         }
     };
-    let mut sources = expectations.supplied.to_vec();
+    let mut sources = supplied.to_vec();
     for file in &mut sources {
         file.path = match own.folders_of_supplied.get(&file.path) {
             Some(folder) => format!("{folder}{}", file.name()),

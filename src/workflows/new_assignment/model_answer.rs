@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use std::io::Cursor;
 use std::path::Path;
 
+use super::suites;
 use crate::course::scaffold::CourseFiles;
-use crate::languages::{self, Definition};
+use crate::languages::{self, Definition, Language};
 use crate::rubric::Rubric;
 use crate::submission::intake::{Gathered, Origin, Refusal, Submission};
 use crate::support::blob::Files;
@@ -26,6 +27,8 @@ pub struct ModelAnswer {
     /// The choices made in reading it that the instructor should look at.
     pub remarks: Vec<String>,
     pub course_files: CourseFiles,
+    /// The files of each suite of tests that came with it, starting with the one that has the tests.
+    pub suites: Vec<Vec<String>>,
     /// What goes in the rubric's folder, and what in the reference's.
     pub rubric_folder: Files,
     pub reference_folder: Files,
@@ -58,9 +61,18 @@ impl ModelAnswer {
             inputs: Vec::new(),
             remarks: submission.flags,
             course_files: CourseFiles::default(),
+            suites: Vec::new(),
             rubric_folder: Files::new(),
             reference_folder: Files::new(),
         };
+        let mut resources = submission.files.resources;
+        let found = suites::take_from(
+            &mut model.sources,
+            &mut resources,
+            &Language::with_defaults(definition),
+        );
+        model.suites = found.suites;
+        model.rubric_folder = found.files;
         if !model.sources.iter().all(|file| file.outline.is_unit_test) {
             model.sources.retain(|file| !file.outline.is_unit_test);
         }
@@ -84,7 +96,7 @@ impl ModelAnswer {
                 .unwrap_or_else(|| file.text.as_str().into());
             model.reference_folder.insert(file.path.clone(), content);
         }
-        model.sort_resources(submission.files.resources);
+        model.sort_resources(resources);
         let is_usable = |path: &String| {
             definition
                 .library_extensions

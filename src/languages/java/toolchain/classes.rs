@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::classfile::ClassFile;
 use super::identity_hashes;
 use super::jar::JarClass;
+use super::junit;
 use super::libraries::Libraries;
 use super::protocol;
 use super::resettable::is_resettable;
@@ -34,7 +35,11 @@ impl CompiledClasses {
         called: &BTreeSet<String>,
     ) -> Result<Self, Fault> {
         let mut own = BTreeMap::new();
-        for (path, bytes) in program.artifacts.iter() {
+        for (path, bytes) in program
+            .artifacts
+            .iter()
+            .filter(|(path, _)| !path.starts_with(junit::OWN_FOLDER))
+        {
             let class = ClassFile::parse(bytes)
                 .ok_or_else(|| Fault(format!("could not read the compiled {path}")))?;
             own.insert(path.trim_end_matches(".class").to_owned(), class);

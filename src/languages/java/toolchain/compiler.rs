@@ -6,12 +6,13 @@ use parking_lot::{Condvar, Mutex};
 
 use super::Runtime;
 use super::jvm::{Jvm, JvmEnd, JvmEvent};
-use super::libraries::Libraries;
+
 use super::protocol::{self, Record};
 use super::runtime::Role;
 use crate::languages::java::release;
 use crate::languages::toolchain::{BuildJob, Machine};
 use crate::model::build::Build;
+use crate::support::blob::Blob;
 use crate::support::error::{Fault, OrFault};
 use crate::support::limits::Limit;
 use crate::support::parallel;
@@ -42,7 +43,7 @@ impl CompilerPool {
         &self,
         machine: &Machine,
         runtime: &Runtime,
-        libraries: &Libraries,
+        jars: &[Blob],
         job: &BuildJob<'_>,
     ) -> Result<Build, Fault> {
         let mut lease = self.lease(machine.jobs);
@@ -56,7 +57,7 @@ impl CompilerPool {
         };
         jvm.wait_until_ready()?;
         let settings = &job.language.settings;
-        let class_path = place_jars(&jvm, libraries)?;
+        let class_path = place_jars(&jvm, jars)?;
         jvm.process.watch(job.limits);
         jvm.process.send(protocol::compile(
             release(settings),
@@ -98,14 +99,14 @@ impl CompilerPool {
 }
 
 /// Puts the jars in the compiler's folder, named after their content, and returns those names.
-fn place_jars(jvm: &Jvm, libraries: &Libraries) -> Result<Vec<String>, Fault> {
+fn place_jars(jvm: &Jvm, jars: &[Blob]) -> Result<Vec<String>, Fault> {
     let folder = jvm.process.folder();
     let mut names = Vec::new();
-    for (_, jar) in &libraries.jars {
-        let name = format!("{}.jar", jar.content.digest().short());
+    for jar in jars {
+        let name = format!("{}.jar", jar.digest().short());
         if !folder.names().contains(&name) {
             folder
-                .place(&name, &jar.content)
+                .place(&name, jar)
                 .or_fault("give the compiler a library")?;
         }
         names.push(name);

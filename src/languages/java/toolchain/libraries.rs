@@ -67,6 +67,13 @@ impl Libraries {
         Ok(())
     }
 
+    pub fn contents(&self) -> Vec<Blob> {
+        self.jars
+            .iter()
+            .map(|(_, jar)| jar.content.clone())
+            .collect()
+    }
+
     /// Returns the class that the class path gives for an internal name, such as `list/Node`.
     pub fn class(&self, name: &str) -> Option<&JarClass> {
         self.jars.iter().find_map(|(_, jar)| jar.class(name))

@@ -12,5 +12,5 @@ mod tags;
 mod tests;
 
 pub use crate::languages::frames::Marker;
-pub use commands::{compile, load, shared_case, single_case};
+pub use commands::{compile, load, run_tests, shared_case, single_case};
 pub use records::{Record, RecordReader};

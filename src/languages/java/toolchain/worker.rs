@@ -3,10 +3,12 @@
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::io;
 use std::path::PathBuf;
 
 use super::JavaToolchain;
 use super::classes::{self, CompiledClasses};
+use super::junit::{self, SuiteRecord};
 use super::jvm::Jvm;
 use super::observe::{JvmUse, observe};
 use super::protocol::{self, Marker};
@@ -14,12 +16,12 @@ use super::rewrites::Destination;
 use super::runtime::Role;
 use super::tools::JdkTools;
 use crate::languages::java::windows::WINDOWS;
-use crate::languages::toolchain::{Batch, BuildJob, Machine, Secrecy, Worker};
+use crate::languages::toolchain::{Batch, BuildJob, Machine, Program, Secrecy, Worker};
 use crate::languages::working_folder;
 use crate::model::build::Build;
 use crate::model::observation::{Action, Ending, Observation, Request};
 use crate::sandbox::{CODE, Folder};
-use crate::support::blob;
+use crate::support::blob::{self, Blob};
 use crate::support::digest::Digest;
 use crate::support::error::{Fault, OrFault};
 use crate::support::limits::{DISK_BYTES, DISK_ENTRIES, Limits};
@@ -27,6 +29,9 @@ use crate::support::limits::{DISK_BYTES, DISK_ENTRIES, Limits};
 /// The folders that end the class path of a JVM that runs one case, so that `getResource` finds the
 /// data files in the working folder.
 const RESOURCE_FOLDERS: [&str; 3] = [".", "resources", "res"];
+
+/// Maven and Gradle put this folder on the class path of tests.
+const TEST_RESOURCE_FOLDER: &str = "src/test/resources";
 
 pub struct JavaWorker<'a> {
     toolchain: &'a JavaToolchain,
@@ -65,7 +70,13 @@ impl Worker for JavaWorker<'_> {
         let libraries = self.toolchain.libraries_of(job.language)?;
         libraries.ensure_usable_with(&tools.jdk)?;
         let runtime = tools.runtime(machine)?;
-        tools.compilers.compile(machine, runtime, &libraries, job)
+        let compile = |jars: &[Blob], job: &BuildJob<'_>| {
+            tools.compilers.compile(machine, runtime, jars, job)
+        };
+        match job.suite {
+            Some(suite) => self.toolchain.junit.build(job, suite, &libraries, &compile),
+            None => compile(&libraries.contents(), job),
+        }
     }
 
     fn run(&mut self, batch: &Batch<'_>, observations: &mut Vec<Observation>) -> Result<(), Fault> {
@@ -81,6 +92,13 @@ impl Worker for JavaWorker<'_> {
                     slot.insert(CompiledClasses::new(program, &libraries, &called)?)
                 }
             };
+            if matches!(request.action, Action::Tests { .. }) {
+                let record = SuiteRecord::read(program)?;
+                let jars = self.toolchain.junit.jars_for(&record.needs, &libraries)?;
+                return self
+                    .runner
+                    .run_tests(&tools, classes, request, (program, &record, &jars));
+            }
             self.runner.run(&tools, classes, request, batch.secrecy)
         })
     }
@@ -221,6 +239,68 @@ impl CaseRunner<'_> {
         Ok(Some(finished.observation))
     }
 
+    /// Runs a course's tests in a fresh process.
+    fn run_tests(
+        &self,
+        tools: &JdkTools,
+        classes: &CompiledClasses,
+        request: &Request,
+        (program, record, jars): (&Program, &SuiteRecord, &[Blob]),
+    ) -> Result<Observation, Fault> {
+        let runtime = tools.runtime(self.machine)?;
+        // Maven and Gradle switch assertions on for tests.
+        let start = [
+            "-ea".to_owned(),
+            format!("-javaagent:{}", runtime.jar()),
+            "grader.SingleCase".to_owned(),
+        ];
+        let jar_names = Vec::from_iter(
+            (0..jars.len()).map(|index| format!("{}{index}.jar", junit::OWN_FOLDER)),
+        );
+        let mut class_path = class_path_of(classes, &jar_names);
+        class_path.insert(0, format!("{CODE}/{}", junit::OWN_FOLDER));
+        class_path.push(TEST_RESOURCE_FOLDER.to_owned());
+        let has_desktop = classes.reaches_a_window;
+        let destination = if has_desktop {
+            Destination::OwnJvmWithDesktop
+        } else {
+            Destination::OwnJvm
+        };
+        let fill_folder = |folder: &Folder| {
+            for (path, code) in program
+                .artifacts
+                .iter()
+                .filter(|(path, _)| path.starts_with(junit::OWN_FOLDER))
+            {
+                folder.place_code(path, code)?;
+            }
+            for (name, jar) in jar_names.iter().zip(jars) {
+                folder.place_code(name, jar)?;
+            }
+            place_classes(folder, classes, destination)?;
+            working_folder::place_inputs(folder, request)
+        };
+        let launch = runtime.launch(
+            Role::SingleCase,
+            request.limits.memory_bytes,
+            &class_path,
+            &start,
+        );
+        let marker = Marker::random()?;
+        let mut jvm = Jvm::start(&self.machine.sandbox, &launch, marker, &fill_folder)?;
+        jvm.process.send(protocol::run_tests(
+            marker,
+            &classes.names(),
+            has_desktop,
+            &record.frameworks(),
+            &record.test_classes,
+            request,
+        ));
+        jvm.process.close_input();
+        jvm.wait_until_ready()?;
+        junit::observe(&mut jvm, request)
+    }
+
     /// Runs the case in a fresh process. This path defines what the shared JVM must agree with.
     fn run_in_own_jvm(
         &self,
@@ -241,7 +321,9 @@ impl CaseRunner<'_> {
                 start.push(entry.clone());
                 start.extend_from_slice(args);
             }
-            Action::Call { .. } | Action::Draw { .. } => start.push("grader.SingleCase".to_owned()),
+            Action::Call { .. } | Action::Draw { .. } | Action::Tests { .. } => {
+                start.push("grader.SingleCase".to_owned())
+            }
         }
         let has_desktop = destination == Destination::OwnJvmWithDesktop;
         let role = if has_desktop {
@@ -249,13 +331,7 @@ impl CaseRunner<'_> {
         } else {
             Role::SingleCase
         };
-        let mut class_path = vec![format!("{CODE}/classes")];
-        let mut jars = Vec::new();
-        for (name, jar) in &classes.libraries.jars {
-            class_path.push(format!("{CODE}/{name}"));
-            jars.push((name, jar.rewritten(destination)?));
-        }
-        class_path.extend(RESOURCE_FOLDERS.map(str::to_owned));
+        let class_path = class_path_of(classes, &[]);
         let launch = runtime.launch(role, request.limits.memory_bytes, &class_path, &start);
 
         let marker = Marker::random()?;
@@ -264,12 +340,7 @@ impl CaseRunner<'_> {
                 "request",
                 &protocol::single_case(marker, &classes.names(), has_desktop, request),
             )?;
-            for (path, code) in classes.files(destination) {
-                folder.place_code(&format!("classes/{path}"), &code)?;
-            }
-            for (name, jar) in &jars {
-                folder.place_code(name, jar)?;
-            }
+            place_classes(folder, classes, destination)?;
             working_folder::place_inputs(folder, request)
         };
         let mut jvm = Jvm::start(&self.machine.sandbox, &launch, marker, &fill_folder)?;
@@ -282,6 +353,37 @@ impl CaseRunner<'_> {
             None => Err(jvm.failure("the JVM's report could not be read", None)),
         }
     }
+}
+
+/// Returns the class path of a JVM of one's own. `more_jars` are paths below the code folder.
+fn class_path_of(classes: &CompiledClasses, more_jars: &[String]) -> Vec<String> {
+    let jars = classes
+        .libraries
+        .jars
+        .iter()
+        .map(|(name, _)| name)
+        .chain(more_jars);
+    let mut class_path = vec![format!("{CODE}/classes")];
+    class_path.extend(jars.map(|name| format!("{CODE}/{name}")));
+    class_path.extend(RESOURCE_FOLDERS.map(str::to_owned));
+    class_path
+}
+
+fn place_classes(
+    folder: &Folder,
+    classes: &CompiledClasses,
+    destination: Destination,
+) -> io::Result<()> {
+    for (path, code) in classes.files(destination) {
+        folder.place_code(&format!("classes/{path}"), &code)?;
+    }
+    for (name, jar) in &classes.libraries.jars {
+        let content = jar
+            .rewritten(destination)
+            .map_err(|fault| io::Error::other(fault.0))?;
+        folder.place_code(name, content)?;
+    }
+    Ok(())
 }
 
 /// In a shared JVM, a case's files use up some of the disk space that the program is allowed.

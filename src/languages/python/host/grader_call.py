@@ -116,7 +116,7 @@ def run_case(channel: Channel) -> object:
     except SyntaxError as error:
         return {"fault": f"a case of the rubric is not valid Python: {error.msg}"}
 
-    loading = Loading(orders["cpu_seconds"], lambda path: own_path(path) is not None)
+    loading = Loading(orders["cpu_seconds"])
     homes: dict[str, ModuleType] = {}
     try:
         with loading.active():

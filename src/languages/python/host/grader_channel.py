@@ -15,6 +15,10 @@ WORKING_FOLDER = os.getcwd()
 MARKER_LENGTH = 16
 MAX_FRAMES = 40
 MAX_TEXT_CHARS = 20_000
+TESTS_FOLDER = ".grader/tests/"
+
+# This has the path below the code folder of each file that was copied, by the copy's full path.
+ORIGINALS: dict[str, str] = {}
 
 
 class Channel:
@@ -47,11 +51,16 @@ def levels_of(error: BaseException) -> Iterator[TracebackType]:
 def own_path(file_name: str) -> str | None:
     """Returns the path of a student's or a course's file, and None for any other."""
     file_name = os.path.normpath(file_name)
-    for folder in (HOST_FOLDER, CODE_FOLDER, WORKING_FOLDER):
-        if file_name.startswith(folder + os.sep):
-            relative = os.path.relpath(file_name, folder).replace(os.sep, "/")
-            return None if folder == HOST_FOLDER else relative
+    if file_name in ORIGINALS:
+        return ORIGINALS[file_name]
+    if file_name.startswith(CODE_FOLDER + os.sep) and os.path.dirname(file_name) != HOST_FOLDER:
+        return os.path.relpath(file_name, CODE_FOLDER).replace(os.sep, "/")
     return None
+
+
+def is_students(file_name: str) -> bool:
+    path = own_path(file_name)
+    return path is not None and not path.startswith(TESTS_FOLDER)
 
 
 def text_of(value: object, convert: Any = str) -> str:

@@ -16,9 +16,9 @@ import time
 from contextlib import contextmanager
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import CodeType, ModuleType
-from typing import Any, Callable, Iterator, NoReturn
+from typing import Any, Iterator, NoReturn
 
-from grader_channel import describe
+from grader_channel import describe, is_students
 
 MAX_DISCARDED_CHARS = 1_000_000
 MAX_SKIPS_REPORTED = 8
@@ -34,11 +34,10 @@ class GiveUp(BaseException):
 class Loading:
     """The time during which modules are loaded in this way."""
 
-    def __init__(self, cpu_seconds: float, is_students: Callable[[str], bool]) -> None:
+    def __init__(self, cpu_seconds: float) -> None:
         self.skipped: list[dict[str, Any]] = []
         self.is_active = False
         self._cpu_seconds = cpu_seconds
-        self._is_students = is_students
         self._is_timing = False
 
     @contextmanager
@@ -70,7 +69,7 @@ class Loading:
 
     def find_spec(self, name: str, path: Any, target: object = None) -> ModuleSpec | None:
         spec = PathFinder.find_spec(name, path)
-        if spec and spec.origin and self._is_students(spec.origin):
+        if spec and spec.origin and is_students(spec.origin):
             spec.loader = ForgivingLoader(name, spec.origin, self)
             return spec
         return None

@@ -61,6 +61,8 @@ public final class Compiler {
 
     private static Message compile(JavaFileManager files, int release, List<String> flags, List<Source> sources) {
         List<String> options = new ArrayList<>(List.of("-proc:none", "-g", "-XDstringConcat=inline"));
+        // Every error in a test file must be known, so that all that has one can be set aside.
+        options.addAll(List.of("-Xmaxerrs", "5000"));
         options.addAll(flags.isEmpty() ? List.of("-nowarn", "-Xlint:none") : flags);
         // A warning about the options is no student's doing.
         options.add("-Xlint:-options,-path");

@@ -3,6 +3,7 @@ package grader;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 
 /** One record for the grader. Its kind is one of {@link Tag.Record}, and {@code records.rs} reads it. */
 final class Message {
@@ -38,6 +39,14 @@ final class Message {
 
     Message text(String text) {
         return bytes(text.getBytes(StandardCharsets.UTF_8));
+    }
+
+    Message texts(List<String> texts) {
+        number(texts.size());
+        for (String text : texts) {
+            text(text);
+        }
+        return this;
     }
 
     int size() {

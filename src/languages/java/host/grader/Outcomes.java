@@ -19,16 +19,16 @@ final class Outcomes {
 
     /** {@code own} names the submission's classes, so that no other frame is reported. */
     static Message threw(Throwable thrown, Set<String> own) {
+        return withThrown(new Message(Tag.Record.THREW), thrown, own);
+    }
+
+    static Message withThrown(Message message, Throwable thrown, Set<String> own) {
         Throwable cause = thrown instanceof ExceptionInInitializerError && thrown.getCause() != null ? thrown.getCause() : thrown;
         List<String> classes = new ArrayList<>();
         for (Class<?> type = cause.getClass(); type != Object.class; type = type.getSuperclass()) {
             classes.add(type.getName());
         }
-        Message message = new Message(Tag.Record.THREW).number(classes.size());
-        for (String name : classes) {
-            message.text(name);
-        }
-        message.text(messageOf(cause));
+        message.texts(classes).text(messageOf(cause));
         List<StackTraceElement> frames = new ArrayList<>();
         for (StackTraceElement frame : cause.getStackTrace()) {
             if (own.contains(frame.getClassName())) {
@@ -52,7 +52,7 @@ final class Outcomes {
         return packagePrefix.replace('.', '/') + frame.getFileName();
     }
 
-    private static String messageOf(Throwable thrown) {
+    static String messageOf(Throwable thrown) {
         try {
             String text = thrown.getMessage();
             return text == null ? "" : text.substring(0, Math.min(text.length(), 2000));

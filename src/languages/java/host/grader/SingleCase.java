@@ -1,6 +1,7 @@
 package grader;
 
 import grader.desktop.Animation;
+import java.io.ByteArrayInputStream;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -22,7 +23,10 @@ public final class SingleCase implements Thread.UncaughtExceptionHandler {
 
     public static void premain(String requestFile) throws IOException {
         boolean hasDesktop;
-        try (InputStream request = new FileInputStream(requestFile)) {
+        // Tests get their request on stdin, so that the submission cannot read the marker later.
+        try (InputStream request = requestFile == null
+                ? new ByteArrayInputStream(System.in.readAllBytes())
+                : new FileInputStream(requestFile)) {
             Input input = new Input(request);
             channel = new Channel(input.marker(), false);
             own = new HashSet<>(input.texts());
@@ -64,6 +68,11 @@ public final class SingleCase implements Thread.UncaughtExceptionHandler {
 
     private static void perform() {
         end(task.outcome(ClassLoader.getSystemClassLoader(), channel, own));
+    }
+
+    /** Returns the names of the classes that were compiled with the submission. */
+    static Set<String> ownClasses() {
+        return own;
     }
 
     @Override

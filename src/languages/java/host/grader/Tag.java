@@ -18,6 +18,7 @@ final class Tag {
         static final char RUN = 'R';
         static final char SCRIPT = 'S';
         static final char DRAW = 'D';
+        static final char TESTS = 'T';
 
         private TaskKind() {}
     }
@@ -60,6 +61,8 @@ final class Tag {
         static final char BUILT = 'B';
         static final char BUILD_FAILED = 'F';
         static final char FAULT = '!';
+        static final char TEST_BEGAN = '(';
+        static final char TEST_ENDED = ')';
 
         private Record() {}
     }
@@ -83,6 +86,18 @@ final class Tag {
         static final char LIST_END = ']';
 
         private Value() {}
+    }
+
+    /** How a test ended. */
+    static final class TestEnd {
+        static final char PASSED = 'p';
+        static final char SKIPPED = 's';
+        static final char FAILED = 'f';
+        static final char THREW = 't';
+        static final char TIMED_OUT = 'o';
+        static final char MISFIT = 'm';
+
+        private TestEnd() {}
     }
 
     /** Why there is no window to take a picture of. */

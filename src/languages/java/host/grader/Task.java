@@ -12,6 +12,7 @@ abstract class Task {
             case Tag.TaskKind.RUN -> new Main(input);
             case Tag.TaskKind.SCRIPT -> new Script(input);
             case Tag.TaskKind.DRAW -> new Drawing(input);
+            case Tag.TaskKind.TESTS -> new Tests(input);
             default -> throw new IOException("unknown task " + tag);
         };
     }

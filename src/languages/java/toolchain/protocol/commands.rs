@@ -62,6 +62,27 @@ pub fn single_case(
     out.0
 }
 
+/// Returns what a JVM that runs tests reads on stdin. It runs the `test_classes` with each of the
+/// `frameworks`.
+pub fn run_tests(
+    marker: Marker,
+    own_classes: &[String],
+    has_desktop: bool,
+    frameworks: &[String],
+    test_classes: &[String],
+    request: &Request,
+) -> Vec<u8> {
+    let mut out = CommandWriter(marker.bytes().to_vec());
+    out.texts(own_classes)
+        .number(has_desktop.into())
+        .streams(request);
+    out.tag(task::TESTS)
+        .texts(frameworks)
+        .texts(test_classes)
+        .action(request);
+    out.0
+}
+
 /// The names that the JVM must use in place of those that a script was written with.
 struct RealNames<'a> {
     classes: &'a BTreeMap<String, String>,
@@ -134,6 +155,14 @@ impl CommandWriter {
                 classes,
                 spellings,
             } => self.script(script, &RealNames { classes, spellings }),
+            Action::Tests { wanted, .. } => {
+                self.number(wanted.is_some().into())
+                    .count(wanted.as_ref().map_or(0, Vec::len));
+                for test in wanted.iter().flatten() {
+                    self.texts(&test.id);
+                }
+                self
+            }
             Action::Draw {
                 candidates, sizes, ..
             } => {

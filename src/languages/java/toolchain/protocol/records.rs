@@ -1,11 +1,14 @@
 //! Reads what a JVM sends to the grader.
 
-use super::tags::{no_window, record, value};
+use super::tags::{no_window, record, test_end, value};
 use crate::languages::frames::{FrameReader, Marker, Piece};
 use crate::languages::java::simple_name;
+use crate::languages::java::suites::assertions;
+use crate::languages::test_log::TestEvent;
 use crate::model::build::{Build, CompileError};
 use crate::model::observation::{Ending, Frame, Missing, NoWindow, Thrown};
 use crate::model::picture::{Picture, Size};
+use crate::model::suite::{TestName, TestOutcome};
 use crate::model::value::{Field, Instance, Value};
 
 const MAX_LIST_DEPTH: usize = 32;
@@ -28,6 +31,7 @@ pub enum Record {
         reusable: bool,
     },
     Compiled(Build),
+    Test(TestEvent),
     /// The host itself failed.
     Fault(String),
     /// What followed a marker was no record. Nothing after it can be read.
@@ -90,7 +94,32 @@ impl<'a> FieldReader<'a> {
             record::BUILD_FAILED => {
                 Record::Compiled(Build::Failed(self.list(Self::compile_error)?))
             }
+            record::TEST_BEGAN => Record::Test(TestEvent::Begin {
+                test: TestName {
+                    id: self.list(Self::text)?,
+                    name: self.text()?,
+                    title: self.text()?,
+                    groups: self.list(Self::text)?,
+                },
+                is_group: self.number()? != 0,
+            }),
+            record::TEST_ENDED => Record::Test(TestEvent::End {
+                id: self.list(Self::text)?,
+                outcome: self.test_outcome()?,
+            }),
             record::FAULT => Record::Fault(self.text()?),
+            _ => return None,
+        })
+    }
+
+    fn test_outcome(&mut self) -> Option<TestOutcome> {
+        Some(match self.tag()? {
+            test_end::PASSED => TestOutcome::Passed,
+            test_end::SKIPPED => TestOutcome::Skipped,
+            test_end::FAILED => assertions::failure(self.thrown()?, self.list(Self::text)?),
+            test_end::THREW => TestOutcome::Threw(self.thrown()?),
+            test_end::TIMED_OUT => TestOutcome::TimedOut,
+            test_end::MISFIT => TestOutcome::Misfit(self.count()?),
             _ => return None,
         })
     }

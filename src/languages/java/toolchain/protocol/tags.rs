@@ -12,6 +12,7 @@ pub mod task {
     pub const RUN: u8 = b'R';
     pub const SCRIPT: u8 = b'S';
     pub const DRAW: u8 = b'D';
+    pub const TESTS: u8 = b'T';
 }
 
 /// The kinds of expression in a script.
@@ -50,6 +51,8 @@ pub mod record {
     pub const BUILT: u8 = b'B';
     pub const BUILD_FAILED: u8 = b'F';
     pub const FAULT: u8 = b'!';
+    pub const TEST_BEGAN: u8 = b'(';
+    pub const TEST_ENDED: u8 = b')';
 }
 
 /// The kinds of value that a call returns.
@@ -69,6 +72,16 @@ pub mod value {
     pub const OPAQUE: u8 = b'?';
     pub const CUT_OFF: u8 = b'.';
     pub const LIST_END: u8 = b']';
+}
+
+/// How a test ended.
+pub mod test_end {
+    pub const PASSED: u8 = b'p';
+    pub const SKIPPED: u8 = b's';
+    pub const FAILED: u8 = b'f';
+    pub const THREW: u8 = b't';
+    pub const TIMED_OUT: u8 = b'o';
+    pub const MISFIT: u8 = b'm';
 }
 
 /// Why there is no window to take a picture of.

@@ -1,0 +1,210 @@
+//! Judges what a course's own tests came to.
+
+mod explain;
+mod misfits;
+mod results;
+
+use regex::Regex;
+
+use super::behaviour::doubt_about_crash;
+use super::{Outcome, TestedCode, Verdict};
+use crate::model::observation::Ending;
+use crate::model::results::{CaseCounts, Finding};
+use crate::model::suite::{Misfit, TestName, TestOutcome};
+use crate::rubric::{Suite, TestList};
+use crate::submission::project::SuiteProject;
+use crate::support::limits::Limit;
+use crate::support::text;
+pub use results::SuiteResults;
+
+/// This many causes are explained in full. The tests that fail for others are only named.
+const MAX_CAUSES_EXPLAINED: usize = 4;
+const MAX_TESTS_NAMED: usize = 8;
+
+/// One suite, built with one submission and run.
+#[derive(Clone, Copy)]
+pub struct SuiteRun<'a> {
+    pub rules: &'a Suite,
+    pub joined: &'a SuiteProject<'a>,
+    /// Why the tests could not be built at all, if they could not.
+    pub build_errors: &'a [Finding],
+    pub misfits: &'a [Misfit],
+    pub results: &'a SuiteResults,
+}
+
+/// With `report_every_test`, there is a finding for each test, hidden or not.
+pub fn judge(list: &TestList, run: SuiteRun<'_>, report_every_test: bool) -> Verdict {
+    let tests = Vec::from_iter(list.tests.iter().map(|(_, test)| test));
+    let failed: Vec<&TestName> = tests
+        .iter()
+        .copied()
+        .filter(|test| run.outcome_of(test) != Some(&TestOutcome::Passed))
+        .collect();
+    let counts = CaseCounts {
+        total: tests.len(),
+        passed: tests.len() - failed.len(),
+        skipped: failed.iter().filter(|test| run.was_not_tried(test)).count(),
+        hidden: if run.rules.hidden { tests.len() } else { 0 },
+    };
+    let mut verdict = Verdict {
+        outcome: Outcome::Judged {
+            right: counts.passed,
+            of: counts.total,
+        },
+        cases: Some(counts),
+        cause_is_known: failed.iter().all(|test| {
+            matches!(
+                run.outcome_of(test),
+                None | Some(TestOutcome::Misfit(_) | TestOutcome::Missing(_))
+            )
+        }),
+        findings: run.explain_all(&failed, list),
+        flags: run.flags(&failed, counts),
+        ..Verdict::default()
+    };
+    if run.rules.hidden && !failed.is_empty() {
+        verdict.hidden = verdict.findings.first().cloned();
+        verdict.findings = vec![Finding::only_hidden_case_fails()];
+        // A hint is all the help that the student can be given here.
+        verdict.cause_is_known = false;
+    }
+    if report_every_test {
+        verdict.findings = run.build_errors.to_vec();
+        verdict
+            .findings
+            .extend(tests.iter().map(|test| run.account_of(test, list)));
+    }
+    verdict
+}
+
+impl<'a> SuiteRun<'a> {
+    /// Returns all that keeps a run of the reference from showing every test.
+    pub fn obstacles_to_listing(&self) -> Vec<Finding> {
+        let mut findings = self.build_errors.to_vec();
+        findings.extend(self.misfits.iter().map(misfits::as_compile_error));
+        for result in self.results.obstacles() {
+            findings.push(self.explain(
+                &explain::subject_of(&[&result.test]),
+                &result.test,
+                &TestList::default(),
+            ));
+        }
+        findings.dedup();
+        findings.truncate(MAX_CAUSES_EXPLAINED);
+        findings
+    }
+
+    fn code(&self) -> TestedCode<'a> {
+        TestedCode {
+            project: &self.joined.project,
+            files: &self.joined.files,
+        }
+    }
+
+    fn outcome_of(&self, test: &TestName) -> Option<&'a TestOutcome> {
+        self.results.of(test).map(|result| &result.outcome)
+    }
+
+    fn was_not_tried(&self, test: &TestName) -> bool {
+        self.results.not_tried.contains(&test.id)
+            || self.outcome_of(test) == Some(&TestOutcome::NotReached)
+    }
+
+    /// Tests that fail in the very same way are told of together.
+    fn explain_all(&self, failed: &[&TestName], list: &TestList) -> Vec<Finding> {
+        if !self.build_errors.is_empty() {
+            return self.build_errors.to_vec();
+        }
+        let mut causes: Vec<(Finding, Vec<&TestName>)> = Vec::new();
+        let mut others = Vec::new();
+        for test in failed {
+            let mut cause = self.explain("", test, list);
+            // One fault in the student's code is one cause, whichever line of a test led there.
+            if !matches!(self.outcome_of(test), Some(TestOutcome::Failed { .. })) {
+                cause.given.clear();
+                cause.printed.clear();
+            }
+            if let Some((_, tests)) = causes.iter_mut().find(|(known, _)| *known == cause) {
+                tests.push(test);
+            } else if causes.len() < MAX_CAUSES_EXPLAINED {
+                causes.push((cause, vec![test]));
+            } else {
+                others.push(*test);
+            }
+        }
+        let mut findings: Vec<Finding> = (causes.iter())
+            .map(|(_, tests)| self.explain(&explain::subject_of(tests), tests[0], list))
+            .collect();
+        if !others.is_empty() {
+            findings.push(Finding::new(format!(
+                "{} failed too.",
+                explain::subject_of(&others)
+            )));
+        }
+        findings
+    }
+
+    fn account_of(&self, test: &TestName, list: &TestList) -> Finding {
+        let secrecy = if self.rules.hidden { " (hidden)" } else { "" };
+        let heading = format!("Test {}{secrecy}", test.shown());
+        if self.outcome_of(test) == Some(&TestOutcome::Passed) {
+            return Finding::new(format!("{heading}: right"));
+        }
+        self.explain(&format!("{heading}: WRONG. It"), test, list)
+    }
+
+    fn flags(&self, failed: &[&TestName], counts: CaseCounts) -> Vec<String> {
+        let mut flags = Vec::from_iter(self.sign_of_tampering().filter(|_| counts.passed > 0));
+        if !self.build_errors.is_empty() {
+            flags.push("The code compiles, but not with the tests, so none of them ran. Some of it may be right.".to_owned());
+        }
+        if counts.skipped > 0 {
+            let tests = text::count(counts.skipped, "test");
+            flags.push(format!(
+                "{tests} could not be tried after others crashed or hung, and earned nothing."
+            ));
+        }
+        for test in failed.iter().filter(|test| !self.was_not_tried(test)) {
+            let flag = match self.outcome_of(test) {
+                None if self.build_errors.is_empty() && self.misfits.is_empty() => Some("A test that the reference has did not run, and earned nothing.".to_owned()),
+                Some(TestOutcome::Interrupted(Ending::Stopped(Limit::Crowded))) => Some("A test timed out twice, but the machine may have been too busy.".to_owned()),
+                Some(TestOutcome::Interrupted(_)) if self.results.of(test).is_some_and(|result| result.test.id.is_empty()) => {
+                    Some("The tests ended before any was reported, so all of them failed. Some of the code may be right.".to_owned())
+                }
+Some(TestOutcome::Threw(thrown)) => doubt_about_crash(thrown, self.rules.hidden, self.code()),
+                _ => None,
+            };
+            flags.extend(flag.filter(|flag| !flags.contains(flag)));
+        }
+        if !failed.is_empty() {
+            let mut skipped = self.results.skipped_on_loading.iter();
+            flags.extend(
+                skipped
+                    .find_map(|thrown| doubt_about_crash(thrown, self.rules.hidden, self.code())),
+            );
+        }
+        flags
+    }
+
+    /// Assertions run beside the student's code, so that code could forge a pass.
+    fn sign_of_tampering(&self) -> Option<String> {
+        let project = &self.joined.project;
+        let pattern = Regex::new(project.language.features().suites.tampering_pattern)
+            .expect("the pattern is fixed");
+        let mut own = self
+            .joined
+            .files
+            .indexes()
+            .filter(|index| !project.is_supplied(*index));
+        own.find_map(|index| {
+            let file = project.file(index);
+            let found = pattern.find(&file.text)?;
+            let line = 1 + file.text[..found.start()].matches('\n').count();
+            Some(format!(
+                "{}:{line} has `{}`, with which code could make a test seem to pass.",
+                file.path,
+                text::clip(found.as_str(), 60)
+            ))
+        })
+    }
+}
