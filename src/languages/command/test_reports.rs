@@ -33,7 +33,9 @@ pub fn read_tap(output: &str) -> Vec<TestResult> {
         .any(|found| found.name("number").is_some());
     let mut results: Vec<TestResult> = Vec::new();
     let (mut series, mut latest_number) = (0, 0);
+    let mut follows_plan = false;
     for (line, found) in lines {
+        follows_plan |= line.starts_with("1..");
         let number = found.as_ref().and_then(|found| match found.name("number") {
             Some(digits) => digits.as_str().parse().ok(),
             None => (!is_numbered).then_some(latest_number + 1),
@@ -45,9 +47,14 @@ pub fn read_tap(output: &str) -> Vec<TestResult> {
             add_diagnostic(results.last_mut(), line);
             continue;
         };
-        // A program that runs several groups may count each from 1.
-        series += usize::from(number == 1 && latest_number > 1);
-        latest_number = number;
+        // A program that runs several groups may count each from 1, with a plan between them.
+        let starts_series = follows_plan && number == 1 && latest_number > 0;
+        series += usize::from(starts_series);
+        // A stray line in the student's output must not put the count out.
+        if starts_series || number == latest_number + 1 {
+            latest_number = number;
+            follows_plan = false;
+        }
         let (name, directive) = found["rest"]
             .split_once('#')
             .unwrap_or((&found["rest"], ""));

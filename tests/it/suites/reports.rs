@@ -53,7 +53,8 @@ int main(void) {
             ],
         )
         .assert_flagged("crashes", "could not be tried")
-        .assert_flagged("forges", "could make a test seem to pass");
+        .assert_marks("forges", "1")
+.assert_flagged("forges", "could make a test seem to pass");
 }
 
 #[test]
@@ -120,6 +121,6 @@ fn the_usual_frameworks_of_cpp_run_each_test_alone() {
             );
         course
             .grade()
-            .assert_told("s", "0.5", &["exit status 0", "twice(3)"]);
+            .assert_told("s", "0.5", &["twice(3)"]);
     }
 }

@@ -1,4 +1,4 @@
-"""Runs examples with doctest. Those in a module's docstrings are run on the student's own module."""
+"""Runs examples with doctest. Those in docstrings are run on the student's own module."""
 
 from __future__ import annotations
 

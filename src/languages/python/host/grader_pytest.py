@@ -21,8 +21,6 @@ ARGUMENTS = (
 ).split()
 
 Wrapper = Generator[None, Any, None]
-hook_wrapper: Any = pytest.hookimpl(hookwrapper=True)
-first_hook: Any = pytest.hookimpl(tryfirst=True)
 
 
 def run(plan: dict[str, Any], reporter: Reporter) -> None:
@@ -58,7 +56,7 @@ class Plugin:
         self._outcome: object = "Passed"
         self._sides: Any = None
 
-    @first_hook
+    @pytest.hookimpl(tryfirst=True)
     def pytest_load_initial_conftests(self) -> None:
         self._reporter.begin_group([])
         self._importing.enter_context(self._reporter.importing())
@@ -70,16 +68,16 @@ class Plugin:
         self.is_importing = False
         self._reporter.end([], outcome)
 
-    @first_hook
+    @pytest.hookimpl(tryfirst=True)
     def pytest_configure(self) -> None:
         """pytest prints its own report to whatever stdout is at this moment."""
         self._stdout, sys.stdout = sys.stdout, open(os.devnull, "w", encoding="utf-8")
 
-    @first_hook
+    @pytest.hookimpl(tryfirst=True)
     def pytest_sessionstart(self) -> None:
         sys.stdout = self._stdout
 
-    @hook_wrapper
+    @pytest.hookimpl(hookwrapper=True)
     def pytest_make_collect_report(self, collector: Any) -> Wrapper:
         if not isinstance(collector, (pytest.Module, pytest.Class)):
             yield
@@ -101,7 +99,7 @@ class Plugin:
     def pytest_collection_finish(self) -> None:
         self.finish_importing("Passed")
 
-    @hook_wrapper
+    @pytest.hookimpl(hookwrapper=True)
     def pytest_runtest_protocol(self, item: Any) -> Wrapper:
         self._outcome, self._sides = "Passed", None
         self._reporter.begin_test(id_of(item), item.name.partition("[")[0], item.name)
@@ -113,7 +111,7 @@ class Plugin:
     def pytest_assertrepr_compare(self, op: str, left: object, right: object) -> None:
         self._sides = (left, right) if op in ("==", "is") else None
 
-    @hook_wrapper
+    @pytest.hookimpl(hookwrapper=True)
     def pytest_runtest_makereport(self, call: Any) -> Wrapper:
         report = (yield).get_result()
         if report.failed and self._outcome in ("Passed", "Skipped"):

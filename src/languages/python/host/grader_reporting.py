@@ -38,7 +38,7 @@ class Reporter:
 
     @contextmanager
     def importing(self) -> Iterator[None]:
-        """Test files are imported within this. A test that imports a script itself gets all of it."""
+        """Test files are imported within this. A script that a test imports is run whole."""
         while self._open_path:
             self._open_path.pop()()
         try:

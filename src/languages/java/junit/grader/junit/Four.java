@@ -5,6 +5,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -61,8 +62,10 @@ public final class Four implements TestFramework {
     private static final class ClassRun extends RunListener {
         private final Listener listener;
         private final List<String> classId;
-        /** Sets of parameters that are named alike give equal descriptions, so each may have several ids. */
-        private final Map<Description, List<List<String>>> ids = new HashMap<>();
+        /** Sets of parameters that are named alike give equal descriptions, which only identity tells apart. */
+        private final Map<Description, List<String>> idsByIdentity = new IdentityHashMap<>();
+        /** Some runners make a new description each time that they are asked for one. */
+        private final Map<Description, List<String>> ids = new HashMap<>();
         private List<String> running;
         private Throwable failure;
         private boolean isSkipped;
@@ -88,7 +91,8 @@ public final class Four implements TestFramework {
 
         /** The name of a set of parameters may come from the student's `toString`, so its number is used. */
         private void addIds(Description description, List<String> id) {
-            ids.computeIfAbsent(description, unused -> new ArrayList<>()).add(id);
+            idsByIdentity.put(description, id);
+            ids.putIfAbsent(description, id);
             int number = 0;
             for (Description child : description.getChildren()) {
                 List<String> childId = new ArrayList<>(id);
@@ -99,6 +103,10 @@ public final class Four implements TestFramework {
                 }
                 addIds(child, childId);
             }
+        }
+
+        private List<String> idOf(Description description, List<String> ifUnknown) {
+            return idsByIdentity.getOrDefault(description, ids.getOrDefault(description, ifUnknown));
         }
 
         private static String titleOf(Description test) {
@@ -119,8 +127,7 @@ public final class Four implements TestFramework {
             if (standsForClass(test)) {
                 return;
             }
-            List<List<String>> candidates = ids.getOrDefault(test, List.of(List.of(classId.get(0), titleOf(test))));
-            running = candidates.size() > 1 ? candidates.remove(0) : candidates.get(0);
+            running = idOf(test, List.of(classId.get(0), titleOf(test)));
             failure = null;
             isSkipped = false;
             List<String> groups = List.of(withoutPackage(test.getClassName()).split("\\$"));
@@ -139,7 +146,7 @@ public final class Four implements TestFramework {
         }
 
         private List<String> groupOf(Description failed) {
-            List<String> id = ids.getOrDefault(failed, List.of(classId)).get(0);
+            List<String> id = idOf(failed, classId);
             return standsForClass(failed) && id.size() > 1 ? id.subList(0, id.size() - 1) : id;
         }
 
@@ -170,8 +177,7 @@ public final class Four implements TestFramework {
                 if (description.isSuite()) {
                     return description.getChildren().stream().anyMatch(this::shouldRun);
                 }
-                return standsForClass(description)
-                        || ids.getOrDefault(description, List.of()).stream().anyMatch(wanted::contains);
+                return standsForClass(description) || wanted.contains(idOf(description, List.of()));
             }
 
             @Override
