@@ -198,7 +198,8 @@ pub fn judge(
     let hidden = explain_smallest(true);
     let findings = match explain_smallest(false) {
         Some(public) => vec![public],
-        None if hidden.is_some() => vec![Finding::only_hidden_case_fails()],
+        None if hidden.is_some() && check.hidden_count() == check.cases.len() => vec![Finding::hidden_check_fails()],
+None if hidden.is_some() => vec![Finding::only_hidden_case_fails()],
         None => Vec::new(),
     };
     let counts = CaseCounts {
@@ -233,7 +234,7 @@ fn is_unrelated_to_logic(failure: &Failure<'_>) -> bool {
         return true;
     }
     if matches!(run.rules.invocation, Invocation::Call(_)) {
-        return !run.is_past_setup();
+        return !run.began_work();
     }
     let output = run.output().unwrap_or_default();
     let essence = |text: &str| text.split_whitespace().collect::<String>().to_lowercase();

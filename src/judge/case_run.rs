@@ -61,6 +61,11 @@ impl CaseRun<'_> {
         self.observation.statements_at.len() >= self.case.script.statements.len()
     }
 
+    /// Returns whether the case got as far as the code that it is there to test.
+    pub fn began_work(&self) -> bool {
+        self.is_past_setup() || self.observation.statements_at.len() > self.case.script.index_of_work()
+    }
+
     /// Returns the answer that this run of the reference gives, if it can be an answer at all.
     pub fn as_answer(&self) -> Option<Answer> {
         match (&self.rules.invocation, &self.observation.ending) {

@@ -44,13 +44,13 @@ impl Sentence {
             return Self::about("The program");
         };
         let running = text::clip(&running.text, 60);
-        if !run.is_past_setup() {
+        if !run.began_work() {
             return Self::about(&format!(
                 "Before {} could be tried, {running}",
                 script.call()
             ));
         }
-        let instead = match answer {
+        let instead = match answer.filter(|_| run.is_past_setup()) {
             Some(Answer::Throws(name)) => format!(", but should {} {name}", run.rules.throw_word()),
             Some(Answer::Value(value)) => format!(
                 ", but should return {}",

@@ -64,7 +64,7 @@ pub fn judge(list: &TestList, run: SuiteRun<'_>, report_every_test: bool) -> Ver
     };
     if run.rules.hidden && !failed.is_empty() {
         verdict.hidden = verdict.findings.first().cloned();
-        verdict.findings = vec![Finding::only_hidden_case_fails()];
+        verdict.findings = vec![Finding::hidden_check_fails()];
         // A hint is all the help that the student can be given here.
         verdict.cause_is_known = false;
     }

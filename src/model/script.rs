@@ -75,6 +75,17 @@ impl Script {
             .map_or("", |statement| &statement.text)
     }
 
+    /// Returns the index of the statement that does the work under test. That is the last, unless
+    /// the last only looks at what an earlier one did, as in `double(numbers); numbers`.
+    pub fn index_of_work(&self) -> usize {
+        let last = self.statements.len().saturating_sub(1);
+        if !self.is_kept_as_text() {
+            return last;
+        }
+        let has_call = |statement: &Statement| statement.text.contains('(');
+        self.statements.iter().rposition(has_call).unwrap_or(last)
+    }
+
     pub fn is_kept_as_text(&self) -> bool {
         self.expressions()
             .any(|expression| matches!(expression, Expression::Source { .. }))

@@ -164,6 +164,14 @@ fn a_pack_of_format_version_2_still_opens() {
 }
 
 #[test]
+fn a_pack_of_format_version_3_still_opens() {
+    let course = Course::empty();
+    course.copy("tests/formats/3", ".");
+    let result = course.run("check work --rubric twice.pack --format json");
+    assert_eq!(result.assert_status(1).marks("work"), "5");
+}
+
+#[test]
 fn the_assignment_is_found_from_the_folder_or_its_files() {
     let course = Course::with_sample_rubrics();
     course

@@ -1,6 +1,7 @@
 //! `tests` checks, which run a course's own test files. Those that need more than Rust and a JDK are
 //! ignored by default.
 
+mod examples;
 mod junit;
 mod python;
 mod reports;

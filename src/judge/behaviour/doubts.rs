@@ -100,7 +100,7 @@ fn close_calls(rules: &Behaviour, failures: &[Failure<'_>], code: TestedCode<'_>
             flags.push("The wanted text is there, but on lines that hold other words too.");
         }
     }
-    if failures.iter().any(|failure| !failure.run.is_past_setup()) {
+    if failures.iter().any(|failure| !failure.run.began_work()) {
         flags.push(
             "The object could not be set up, so the method itself was not tested on every case.",
         );

@@ -77,7 +77,8 @@ impl SuiteRun<'_> {
             )),
             TestOutcome::Interrupted(Ending::Exited(status)) => said(&format!(
                 "was cut short, because the whole program ended with exit status {status}"
-            )),
+            ))
+            .advising(code.project.language.advice().advise(&Symptom::ExitInCall)),
             TestOutcome::Interrupted(ending) => {
                 endings::explain(&sentence, ending, &self.rules.limits, code)
             }

@@ -50,6 +50,14 @@ impl Finding {
         }
     }
 
+    /// Returns all that a student is told of a check that has no public case.
+    pub fn hidden_check_fails() -> Self {
+        Self {
+            message: "A hidden case fails.".to_owned(),
+            ..Self::only_hidden_case_fails()
+        }
+    }
+
     pub fn stands_in_for_hidden_case(&self) -> bool {
         self.kind == FindingKind::OnlyHiddenCaseFails
     }
