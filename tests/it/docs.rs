@@ -43,7 +43,7 @@ fn code_blocks(page: &str) -> Vec<CodeBlock> {
 fn every_example_rubric_is_earned_in_full_by_the_example_reference() {
     let for_other_languages = example_rubrics()
         .into_iter()
-        .filter(|example| !is_for_c(example));
+        .filter(|example| !is_for_c(example) && !is_for_python(example));
     assert!(check_examples(for_other_languages) > 10);
 }
 
@@ -54,6 +54,17 @@ fn every_example_rubric_for_c_is_earned_in_full() {
         .into_iter()
         .filter(|example| is_for_c(example));
     assert!(check_examples(for_c) > 1);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn every_example_rubric_for_python_is_earned_in_full() {
+    let for_python = example_rubrics().into_iter().filter(|example| is_for_python(example));
+    assert!(check_examples(for_python) > 0);
+}
+
+fn is_for_python(example: &str) -> bool {
+    example.contains("language = \"python\"")
 }
 
 fn example_rubrics() -> Vec<String> {
@@ -77,7 +88,7 @@ fn check_examples(examples: impl Iterator<Item = String>) -> usize {
         count += 1;
         let name = if is_for_c(&example) {
             "c"
-        } else if example.contains("[toolchain]") {
+        } else if is_for_python(&example) { "python" } else if example.contains("[toolchain]") {
             "script"
         } else {
             "example"
@@ -201,6 +212,12 @@ fn the_python_tutorial() {
     let tutorial = read_page("docs/tutorial.md");
     let (_, python_part) = tutorial.split_once("## A Python").unwrap();
     follow_tutorial(python_part);
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn the_steps_for_existing_tests() {
+    follow_tutorial(&read_page("docs/existing-tests.md"));
 }
 
 /// Returns the anchors that GitHub gives to the headings of a page.
