@@ -198,8 +198,10 @@ pub fn judge(
     let hidden = explain_smallest(true);
     let findings = match explain_smallest(false) {
         Some(public) => vec![public],
-        None if hidden.is_some() && check.hidden_count() == check.cases.len() => vec![Finding::hidden_check_fails()],
-None if hidden.is_some() => vec![Finding::only_hidden_case_fails()],
+        None if hidden.is_some() && check.hidden_count() == check.cases.len() => {
+            vec![Finding::hidden_check_fails()]
+        }
+        None if hidden.is_some() => vec![Finding::only_hidden_case_fails()],
         None => Vec::new(),
     };
     let counts = CaseCounts {

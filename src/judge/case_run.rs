@@ -63,7 +63,8 @@ impl CaseRun<'_> {
 
     /// Returns whether the case got as far as the code that it is there to test.
     pub fn began_work(&self) -> bool {
-        self.is_past_setup() || self.observation.statements_at.len() > self.case.script.index_of_work()
+        self.is_past_setup()
+            || self.observation.statements_at.len() > self.case.script.index_of_work()
     }
 
     /// Returns the answer that this run of the reference gives, if it can be an answer at all.

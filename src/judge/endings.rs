@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{CaseRun, TestedCode, no_such_class, quote_line};
-use crate::languages::advice::Symptom;
+use crate::languages::advice::{Advice, Symptom};
 use crate::model::observation::{Ending, Missing, Thrown};
 use crate::model::results::{Finding, LabelledText, SourceLocation};
 use crate::rubric::{Answer, ExitRule, Invocation};
@@ -312,7 +312,10 @@ fn explain_missing_name(name: &str, subject: &str, project: &Project<'_>) -> Fin
 }
 
 /// Lists the statements that were skipped on loading, if they may be why the code ended so.
-pub(super) fn skipped_statements(skipped: &[Thrown]) -> Option<LabelledText> {
+pub(super) fn skipped_statements(
+    skipped: &[Thrown],
+    language: &dyn Advice,
+) -> Option<LabelledText> {
     let describe = |thrown: &Thrown| match thrown.frames.last() {
         Some(frame) => format!("{}:{}: {}", frame.file, frame.line, thrown.summary()),
         None => thrown.summary(),
@@ -320,6 +323,6 @@ pub(super) fn skipped_statements(skipped: &[Thrown]) -> Option<LabelledText> {
     let lines: Vec<String> = skipped.iter().map(describe).collect();
     (!lines.is_empty()).then(|| LabelledText {
         label: "Skipped when the file was loaded".to_owned(),
-        text: text::excerpt(&lines.join("\n"), 4),
+        text: text::excerpt(&language.mask_addresses(&lines.join("\n")), 4),
     })
 }

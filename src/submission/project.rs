@@ -133,7 +133,10 @@ impl<'a> Project<'a> {
     /// Otherwise it is a library.
     pub fn is_a_program(&self, program: Option<&str>) -> bool {
         let entry = self.entry(program);
-        self.expectations.runs_a_program || entry.is_some_and(|entry| entry.point.does_something)
+        self.expectations.runs_a_program
+            || entry.is_some_and(|entry| {
+                entry.point.does_something && !self.file(entry.file_index).outline.is_unit_test
+            })
     }
 
     pub fn classes(&self) -> impl Iterator<Item = DeclaredClass<'_>> {

@@ -59,7 +59,9 @@ fn every_example_rubric_for_c_is_earned_in_full() {
 #[test]
 #[ignore = "needs Python"]
 fn every_example_rubric_for_python_is_earned_in_full() {
-    let for_python = example_rubrics().into_iter().filter(|example| is_for_python(example));
+    let for_python = example_rubrics()
+        .into_iter()
+        .filter(|example| is_for_python(example));
     assert!(check_examples(for_python) > 0);
 }
 
@@ -88,7 +90,9 @@ fn check_examples(examples: impl Iterator<Item = String>) -> usize {
         count += 1;
         let name = if is_for_c(&example) {
             "c"
-        } else if is_for_python(&example) { "python" } else if example.contains("[toolchain]") {
+        } else if is_for_python(&example) {
+            "python"
+        } else if example.contains("[toolchain]") {
             "script"
         } else {
             "example"

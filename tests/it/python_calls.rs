@@ -257,8 +257,15 @@ def item(items, index): return items[index]
             "1 0 1 1 1",
             &["double(xs)", "[0, 1, 2], expected [0, 2, 4]"],
         )
-        .assert_told("uses-the-case", "1 0 1 1 1", &["`double` gives the right results", "double(xs) stopped with NameError"])
-.assert_unflagged("uses-the-case")
+        .assert_told(
+            "uses-the-case",
+            "1 0 1 1 1",
+            &[
+                "`double` gives the right results",
+                "double(xs) stopped with NameError",
+            ],
+        )
+        .assert_unflagged("uses-the-case")
         .assert_flagged("twice", "second.py has one too");
 }
 

@@ -63,6 +63,7 @@ pub fn explain_failure(
     ) {
         finding.printed.extend(endings::skipped_statements(
             &run.observation.skipped_on_loading,
+            language,
         ));
     }
     if is_stdout_worth_showing(run, flaw) {

@@ -101,6 +101,7 @@ impl SuiteRun<'_> {
         ) {
             finding.printed.extend(endings::skipped_statements(
                 &self.results.skipped_on_loading,
+                code.project.language.advice(),
             ));
         }
         finding

@@ -133,9 +133,16 @@ fn a_docstring_is_a_comment_but_disabled_code_is_not() {
 }
 
 #[test]
+fn a_sentence_just_above_a_function_is_no_part_of_the_header() {
+    let source = "# Name: Sam Sample\n# Returns the middle value of a list\ndef f(x): pass\n";
+    assert!(judged("kind = 'comments'", source).starts_with("passed"));
+}
+
+#[test]
 fn a_header_may_be_comments_or_a_docstring() {
     let check = "kind = 'header'\nitems = [{ what = 'your name', labels = ['name', 'author'] }]";
     assert_rows([
+        (judged(check, "__author__ = 'Sam Sample'\nx = 1"), "passed"),
         (
             judged(check, "#!/bin/python\n# Name: Sam Sample\nx = 1"),
             "passed",

@@ -17,7 +17,8 @@ pub static SUITES: Suites = Suites {
     ..Suites::PLAIN
 };
 
-/// The artifact that holds the header by which the program's framework is known.
+/// The artifact that holds the header by which the program's framework is known. Its later lines are
+/// the quoted texts in the test files that have a `/`, since some may be the names of tests.
 const FRAMEWORK_FILE: &str = ".grader/framework";
 
 struct KnownFramework {
@@ -139,7 +140,22 @@ pub fn libraries(job: &BuildJob<'_>) -> &'static [&'static str] {
 
 pub fn files_for_running(job: &BuildJob<'_>) -> Files {
     let framework = job.suite.and_then(framework_of);
-    Files::from_iter(framework.map(|known| (FRAMEWORK_FILE.to_owned(), known.header.into())))
+    let Some((known, suite)) = framework.zip(job.suite) else {
+        return Files::new();
+    };
+    let mut lines = vec![known.header.to_owned()];
+    for file in suite.files.iter().filter(|file| file.role.has_tests()) {
+        let file = job
+            .language
+            .parse(file.path.clone(), file.text().into_owned());
+        lines.extend(
+            file.syntax()
+                .string_literals(&file)
+                .into_iter()
+                .filter(|text| text.contains('/')),
+        );
+    }
+    Files::from([(FRAMEWORK_FILE.to_owned(), lines.join("\n").into())])
 }
 
 /// Returns the paths of the student's files that have a `main` of their own.
@@ -165,13 +181,15 @@ pub fn without_main(text: &str, number: usize) -> String {
 }
 
 pub fn run(program: &RunnableProgram<'_>, request: &Request) -> Result<Observation, Fault> {
-    let header = program.program.artifacts.get(FRAMEWORK_FILE);
-    let known = FRAMEWORKS
-        .iter()
-        .find(|known| header.is_some_and(|header| **header == known.header.as_bytes()));
+    let saved = program.program.artifacts.get(FRAMEWORK_FILE);
+    let saved = String::from_utf8_lossy(saved.map_or(&[][..], |bytes| bytes));
+    let mut lines = saved.lines();
+    let header = lines.next();
+    let known = FRAMEWORKS.iter().find(|known| header == Some(known.header));
     test_programs::run(
         program,
         request,
         known.and_then(|known| known.runner.as_ref()),
+        &Vec::from_iter(lines),
     )
 }

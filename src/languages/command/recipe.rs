@@ -85,7 +85,7 @@ impl Recipe {
         failure_signs: &[],
         read_crash: |_| None,
         run_call: None,
-        run_tests: |program, request| test_programs::run(program, request, None),
+        run_tests: |program, request| test_programs::run(program, request, None, &[]),
         test_library_args: &[],
     };
 }

@@ -30,6 +30,7 @@ pub fn run(
     program: &RunnableProgram<'_>,
     request: &Request,
     framework: Option<&Framework>,
+    names_with_slash: &[&str],
 ) -> Result<Observation, Fault> {
     let Action::Tests { wanted, args } = &request.action else {
         return Err(Fault("the request has no tests".to_owned()));
@@ -58,9 +59,8 @@ pub fn run(
                 *thrown = program.with_tree_paths(std::mem::take(thrown));
             }
             if framework.is_some_and(|framework| framework.reports_parts) {
-                if let Some(end) = result.test.name.find('/') {
-                    result.test.name.truncate(end);
-                }
+                result.test.name =
+                    name_of_whole_test(&result.test.name, names_with_slash).to_owned();
                 result.test.id = vec![result.test.name.clone()];
                 result.test.groups.clear();
             }
@@ -90,6 +90,21 @@ pub fn run(
         }
     }
     Ok(observation)
+}
+
+/// `reported` may be the name of a part of a test, which follows the test's own name after a `/`.
+fn name_of_whole_test<'a>(reported: &'a str, names_with_slash: &[&'a str]) -> &'a str {
+    let is_whole_of = |name: &&str| {
+        reported
+            .strip_prefix(name)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    };
+    let longest = names_with_slash
+        .iter()
+        .copied()
+        .filter(is_whole_of)
+        .max_by_key(|name| name.len());
+    longest.or(reported.split('/').next()).unwrap_or(reported)
 }
 
 /// A report that the program wrote in its working folder is preferred to its output.

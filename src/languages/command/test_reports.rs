@@ -11,7 +11,7 @@ use crate::model::suite::{Compared, TestName, TestOutcome, TestResult};
 static TAP_RESULT: LazyLock<Regex> = LazyLock::new(|| {
     // A student's output may lack its last line end, so a numbered result may start anywhere.
     Regex::new(
-        r"^(?:(?:\S.*?)??(?<not>not )?ok (?<number>\d+)\b|(?<bare_not>not )?ok\b)[ -]*(?<rest>.*)$",
+        r"^(?:(?<before>.*?)(?<not>not )?ok (?<number>\d+)\b|(?<bare_not>not )?ok\b)[ -]*(?<rest>.*)$",
     )
     .expect("the pattern is fixed")
 });
@@ -23,7 +23,7 @@ pub fn read_tap(output: &str) -> Vec<TestResult> {
         .map(|line| {
             (
                 line,
-                TAP_RESULT.captures(line).filter(|_| !line.starts_with('#')),
+                TAP_RESULT.captures(line).filter(|found| !is_nested(found)),
             )
         })
         .collect();
@@ -84,6 +84,13 @@ pub fn read_tap(output: &str) -> Vec<TestResult> {
         }
     }
     results
+}
+
+/// Returns whether a result is that of a subtest, or is only mentioned in a comment.
+fn is_nested(found: &regex::Captures<'_>) -> bool {
+    let before = found.name("before").map_or("", |before| before.as_str());
+    let is_indented = before.len() >= 2 && before.trim().is_empty();
+    is_indented || before.trim() == "#"
 }
 
 fn add_diagnostic(latest: Option<&mut TestResult>, line: &str) {
@@ -228,6 +235,14 @@ mod tests {
         assert_eq!(summary(&read_tap(output)), expected);
         assert_eq!(
             summary(&read_tap("ok - a\nokay\nnot ok - b\n")),
+            ["0.1 a: Passed", "0.2 b: failed"]
+        );
+    }
+
+    #[test]
+    fn tap_may_follow_a_padded_number_or_a_hash() {
+        assert_eq!(
+            summary(&read_tap("  7ok 1 - a\n# of items: 2not ok 2 - b\n")),
             ["0.1 a: Passed", "0.2 b: failed"]
         );
     }

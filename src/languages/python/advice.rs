@@ -203,7 +203,12 @@ impl Advice for PythonAdvice {
     fn mask_addresses(&self, output: &str) -> String {
         static ADDRESS: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(" at 0x[0-9a-fA-F]{6,16}>").expect("the pattern is fixed"));
-        ADDRESS.replace_all(output, " at 0x…>").into_owned()
+        // A failed import names the library's file, which is a path of the grading machine.
+        static LIBRARY_PATH: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"(from '[\w.]+') \((?:/|\w:\\)[^)]*\)").expect("the pattern is fixed")
+        });
+        let output = LIBRARY_PATH.replace_all(output, "$1");
+        ADDRESS.replace_all(&output, " at 0x…>").into_owned()
     }
 }
 

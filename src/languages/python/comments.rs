@@ -33,6 +33,7 @@ const DIRECTIVES: &[&str] = &[
 
 /// Only this many lines of a file are parsed to see whether they are disabled code.
 const MAX_LINES_PARSED: usize = 2000;
+const MIN_WORDS_ABOUT_FUNCTION: usize = 5;
 
 pub fn read(file: &SourceFile) -> Vec<Comment> {
     let code_start = start_of_code(file);
@@ -40,10 +41,24 @@ pub fn read(file: &SourceFile) -> Vec<Comment> {
     // A `#` comment on this line would continue the latest comment.
     let mut continuing_line = None;
     let mut lines_left = MAX_LINES_PARSED;
-    for node in file
-        .nodes()
-        .filter(|node| node.kind() == "comment" || is_docstring(*node))
-    {
+    for node in file.nodes().filter(|node| {
+        node.kind() == "comment" || is_docstring(*node) || is_about_module(*node, file)
+    }) {
+        if is_about_module(node, file) {
+            let text = file
+                .text_of(node)
+                .replacen('=', ":", 1)
+                .replace(['_', '"', '\''], "")
+                .replace(" :", ":");
+            comments.push(Comment {
+                own_text: text.clone(),
+                text,
+                is_above_class: true,
+                is_placed_like_banner: false,
+                is_prose: false,
+            });
+            continue;
+        }
         let is_line_comment = node.kind() == "comment";
         let text = without_delimiters(node, file);
         if is_line_comment
@@ -63,9 +78,18 @@ pub fn read(file: &SourceFile) -> Vec<Comment> {
         });
         let (own_text, line) = (own_lines.join("\n"), tree::line_of(node));
         let is_above_class = node.start_byte() < code_start;
+        // A sentence just above the first function is about that function, even if it touches the header.
+        let describes_function = is_line_comment
+            && is_above_class
+            && !text.contains(':')
+            && text.split_whitespace().count() >= MIN_WORDS_ABOUT_FUNCTION
+            && file
+                .line(line + 1)
+                .is_some_and(|next| next.starts_with("def "));
         match comments.last_mut() {
             Some(latest)
                 if is_line_comment
+                    && !describes_function
                     && continuing_line == Some(line)
                     && latest.is_above_class == is_above_class =>
             {
@@ -93,8 +117,24 @@ fn start_of_code(file: &SourceFile) -> usize {
         .map(tree::children)
         .unwrap_or_default()
         .into_iter();
-    let first = statements.find(|node| !node.kind().contains("import") && !is_docstring(*node));
+    let first = statements.find(|node| {
+        !node.kind().contains("import") && !is_docstring(*node) && !is_about_module(*node, file)
+    });
     first.map_or(file.text.len(), |node| node.start_byte())
+}
+
+/// Returns whether `node` is a statement such as `__author__ = "…"`.
+fn is_about_module(node: Node<'_>, file: &SourceFile) -> bool {
+    let start = file
+        .text_of(node)
+        .split('=')
+        .next()
+        .unwrap_or_default()
+        .trim();
+    node.kind() == "expression_statement"
+        && node.start_position().column == 0
+        && start.starts_with("__")
+        && start.ends_with("__")
 }
 
 /// Any string that stands by itself counts, since beginners use those as block comments.

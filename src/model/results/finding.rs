@@ -40,6 +40,8 @@ pub enum FindingKind {
 const FORMAT_1_ONLY_HIDDEN_CASE_FAILS: &str =
     "A hidden case fails, though every case that you can see passes.";
 
+const HIDDEN_CHECK_FAILS: &str = "A hidden case fails.";
+
 impl Finding {
     /// Returns all that a student is told when no public case fails.
     pub fn only_hidden_case_fails() -> Self {
@@ -53,7 +55,7 @@ impl Finding {
     /// Returns all that a student is told of a check that has no public case.
     pub fn hidden_check_fails() -> Self {
         Self {
-            message: "A hidden case fails.".to_owned(),
+            message: HIDDEN_CHECK_FAILS.to_owned(),
             ..Self::only_hidden_case_fails()
         }
     }
@@ -131,7 +133,8 @@ pub(super) fn read_with_kinds<'de, D: Deserializer<'de>>(
 ) -> Result<Vec<Finding>, D::Error> {
     let mut findings = Vec::<Finding>::deserialize(stored)?;
     for finding in &mut findings {
-        if finding.message == FORMAT_1_ONLY_HIDDEN_CASE_FAILS {
+        if [FORMAT_1_ONLY_HIDDEN_CASE_FAILS, HIDDEN_CHECK_FAILS].contains(&finding.message.as_str())
+        {
             finding.kind = FindingKind::OnlyHiddenCaseFails;
         }
     }

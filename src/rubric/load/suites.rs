@@ -9,6 +9,8 @@ use crate::rubric::file::TestsKeys;
 use crate::rubric::{CheckKind, Criterion, Suite, WrittenSuite};
 use crate::support::blob::Files;
 use crate::support::{paths, text};
+use crate::syntax::SourceFile;
+use crate::syntax::constructs::words_in;
 
 impl Loader<'_> {
     pub(super) fn tests_check(&mut self, keys: TestsKeys, at: TomlLocation<'_>) -> WrittenSuite {
@@ -108,16 +110,24 @@ impl Loader<'_> {
                 .sum();
             let at = TomlLocation::without_value(line_start);
             // A class that holds what the tests share may well be in both.
-            if !files.is_empty()
-                && files
+            let is_used_by_another = |shared: &SourceFile| {
+                let mut others = files
                     .iter()
-                    .all(|file| public_tests.contains(file.text.as_str()))
-            {
+                    .filter(|other| !public_tests.contains(other.text.as_str()));
+                others.any(|other| {
+                    let mut names = shared.outline.exported_names();
+                    names.any(|name| words_in(&other.text).any(|word| word == name))
+                })
+            };
+            let exposed = files.iter().find(|file| {
+                public_tests.contains(file.text.as_str()) && !is_used_by_another(file)
+            });
+            if let Some(file) = exposed {
                 self.problems.add(
                     at,
                     format!(
                         "`{}` cannot be hidden, since a public check has it too",
-                        files[0].path
+                        file.path
                     ),
                     "put the hidden tests in a file of their own",
                 );

@@ -53,10 +53,15 @@ fn behaviour_title(behaviour: &WrittenBehaviour) -> String {
         }
         Invocation::Call(rules) => {
             let first_call = behaviour.cases.first().and_then(|written| {
-    let script = &written.case.script;
-    Some(script.statements.get(script.index_of_work())?.text.as_str())
-});
-let call = rules.call.as_deref().filter(|call| call.contains('(')).or(first_call).or(rules.call.as_deref());
+                let script = &written.case.script;
+                Some(script.statements.get(script.index_of_work())?.text.as_str())
+            });
+            let call = rules
+                .call
+                .as_deref()
+                .filter(|call| call.contains('('))
+                .or(first_call)
+                .or(rules.call.as_deref());
             match call.and_then(|call| call.split('(').next()) {
                 Some(method) => format!("`{method}` gives the right results"),
                 None => "The method gives the right results".to_owned(),

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::languages::Language;
 use crate::model::suite::FileRole;
 use crate::support::blob::Files;
-use crate::support::paths;
+use crate::support::{paths, text};
 use crate::syntax::constructs::words_in;
 use crate::syntax::{SourceFile, mentions, path_words};
 
@@ -69,6 +69,16 @@ pub fn take_from(
             .suites
             .push(files.iter().map(|(path, _)| path.clone()).collect());
         found.files.extend(files);
+    }
+    for (path, content) in resources
+        .iter()
+        .filter(|(path, _)| paths::ending(path) == "txt")
+    {
+        let file = language.parse(path.clone(), text::decode(content).0);
+        if (syntax.roles)(&[file], language) == [FileRole::Embedded] {
+            found.suites.push(vec![path.clone()]);
+            found.files.insert(path.clone(), content.clone());
+        }
     }
     sources.retain(|file| !found.files.contains_key(&file.path));
     resources.retain(|path, _| !found.files.contains_key(path));

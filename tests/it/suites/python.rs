@@ -260,3 +260,42 @@ fn without_pytest_nobody_is_graded() {
     assert_eq!(result.marks("s"), "null null");
     assert_says(&result.stderr, &["-m pip install pytest"]);
 }
+
+#[test]
+#[ignore = "needs pytest"]
+fn a_missing_name_fails_just_the_tests_that_use_it() {
+    let tests = "\
+import pytest
+from shop import Item, take
+@pytest.mark.parametrize('item', [Item(1)])
+def test_price(item): assert item.price == 1
+def test_refuses():
+    with pytest.raises(Exception): take(9)
+def test_late_import():
+    from till import total
+    assert total([1, 2]) == 3
+";
+    let shop = "class Item:\n    def __init__(self, price): self.price = price\ndef take(count): raise ValueError\n";
+    let till = "def total(prices): return sum(prices)\n";
+    let checks = ["test_price", "test_refuses", "test_late*"]
+        .map(|only| format!("files = 'test_shop.py'\nonly = '{only}'"));
+    let course = course_with(
+        "language = 'python'",
+        &checks.each_ref().map(String::as_str),
+    );
+    course
+        .write("rubrics/a/test_shop.py", tests)
+        .write("reference/a/shop.py", shop)
+        .write("reference/a/till.py", till)
+        .hand_in_changed(
+            "shop.py",
+            shop,
+            &[("no-item", "Item", "Thing"), ("no-take", "take", "give")],
+        )
+        .write("a/no-item/till.py", format!("{till}input()"))
+        .write("a/no-take/till.py", till);
+    course
+        .grade()
+        .assert_told("no-item", "0 1 1", &["needs `Item`"])
+        .assert_told("no-take", "1 0 1", &["needs `take`"]);
+}

@@ -54,7 +54,7 @@ int main(void) {
         )
         .assert_flagged("crashes", "could not be tried")
         .assert_marks("forges", "1")
-.assert_flagged("forges", "could make a test seem to pass");
+        .assert_flagged("forges", "could make a test seem to pass");
 }
 
 #[test]
@@ -89,11 +89,11 @@ fn the_usual_frameworks_of_cpp_run_each_test_alone() {
         ),
         (
             "#define CATCH_CONFIG_MAIN\n#include <catch2/catch.hpp>",
-            "TEST_CASE(\"of #, [doubled]\") { SECTION(\"part\") { REQUIRE(twice(#) == 2 * #); } }",
+            "TEST_CASE(\"w/ #, [doubled]\") { SECTION(\"part\") { REQUIRE(twice(#) == 2 * #); } }",
         ),
         (
             "#define DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN\n#include <doctest/doctest.h>",
-            "TEST_CASE(\"of #, doubled\") { CHECK(twice(#) == 2 * #); }",
+            "TEST_CASE(\"w/ #, doubled\") { CHECK(twice(#) == 2 * #); }",
         ),
     ];
     for (head, test) in frameworks {
@@ -119,8 +119,6 @@ fn the_usual_frameworks_of_cpp_run_each_test_alone() {
                     "if (n == 1) __builtin_exit(0); if (n == 3) return 0; return",
                 )],
             );
-        course
-            .grade()
-            .assert_told("s", "0.5", &["twice(3)"]);
+        course.grade().assert_told("s", "0.5", &["twice(3)"]);
     }
 }

@@ -19,6 +19,30 @@ use shapes::*;
 ";
 
 #[test]
+fn the_runner_gets_the_arguments() {
+    let course = course_with(
+        "language = 'rust'",
+        &["files = 'shapes.rs'\nargs = ['--include-ignored']"],
+    );
+    course
+        .write(
+            "rubrics/a/shapes.rs",
+            TESTS.replace("panic!();", "assert_eq!(area(9), 81);"),
+        )
+        .write("reference/a/lib.rs", SHAPES)
+        .hand_in_changed(
+            "lib.rs",
+            SHAPES,
+            &[(
+                "s",
+                "side * side",
+                "if side == 9 { 0 } else { side * side }",
+            )],
+        );
+    course.grade().assert_marks("s", "0.8");
+}
+
+#[test]
 fn each_test_runs_alone() {
     let starter = "fn half(n: u32) -> u32 { todo!() }\n#[cfg(test)]\nmod tests {\n    use super::*;\n    #[test] fn halves() { assert_eq!(half(4), 2); }\n}\n";
     let course = course_with(

@@ -93,6 +93,11 @@ fn a_hidden_file_may_not_be_public_too() {
     for (old, new, phrase) in [
         ("'open.rs'", "'secret.rs'", "a public check has it too"),
         (
+            "'secret.rs'\nhidden = true",
+            "['other.rs', 'secret.rs']\nhidden = true\n[[criterion.check]]\nkind = 'tests'\nfiles = 'secret.rs'",
+            "a public check has it too",
+        ),
+        (
             "limits.cpu",
             "data = 'secret.rs'\nlimits.cpu",
             "every student is given it",
@@ -106,6 +111,7 @@ fn a_hidden_file_may_not_be_public_too() {
         let course = course();
         course
             .edit("rubrics/a.toml", old, new)
+            .write("rubrics/a/other.rs", "#[test] fn other() {}")
             .write("a/s/lib.rs", SHAPES);
         assert_says(
             &course.run("run a").assert_status(2).stderr,

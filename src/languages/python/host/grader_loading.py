@@ -10,6 +10,7 @@ import __future__
 
 import ast
 import builtins
+import importlib
 import signal
 import sys
 import time
@@ -193,3 +194,20 @@ class DiscardingOutput(StandIn):
             self._discarded = 0
             raise GiveUp("prints without end")
         return len(text)
+
+
+def import_definitions_early(test_path: str) -> None:
+    """Loads the modules from which a test takes functions or classes in the middle of its body.
+
+    Any other import within a test is left to run its module whole, as a test of a script needs.
+    """
+    with open(test_path, "rb") as file:
+        tree = ast.parse(file.read())
+    for node in ast.walk(tree):
+        if not isinstance(node, ast.ImportFrom) or node.level or not node.module:
+            continue
+        spec = None if node.module in sys.modules else PathFinder.find_spec(node.module)
+        if spec and spec.origin and is_students(spec.origin):
+            module = importlib.import_module(node.module)
+            if not all(callable(getattr(module, each.name, None)) for each in node.names):
+                del sys.modules[node.module]

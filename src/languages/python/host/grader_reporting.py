@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, Callable, Iterator
 
 from grader_channel import Channel
-from grader_loading import Loading
+from grader_loading import Loading, import_definitions_early
 from grader_missing import MissingNames
 
 # A student's code could make every test pass by replacing one of these.
@@ -28,6 +28,8 @@ class Reporter:
         self._wanted = None if wanted is None else {tuple(test_id) for test_id in wanted}
         self._loading = Loading(channel.orders["cpu_seconds"])
         self._watched = watched_functions()
+        self._missing = MissingNames()
+        self._files_to_scan: set[str] = set()
 
     def is_wanted(self, test_id: list[str]) -> bool:
         return self._wanted is None or tuple(test_id) in self._wanted
@@ -42,12 +44,17 @@ class Reporter:
         while self._open_path:
             self._open_path.pop()()
         try:
-            with self._loading.active(), MissingNames().allowed():
+            with self._loading.active(), self._missing.allowed():
                 yield
+                while self._files_to_scan:
+                    # The test that has the import will meet the error again, and report it.
+                    with suppress(Exception):
+                        import_definitions_early(self._files_to_scan.pop())
         finally:
             self._channel.send({"loaded": self._loading.skipped})
 
     def begin_group(self, group_id: list[str]) -> None:
+        self._files_to_scan.update(path for path in group_id[:1] if path.endswith(".py"))
         test = {"id": group_id, "name": "".join(group_id[-1:]), "title": "", "groups": []}
         self._channel.send({"begin": {"test": test, "is_group": True}})
 
@@ -58,6 +65,9 @@ class Reporter:
         self._channel.send({"begin": {"test": test, "is_group": False}})
 
     def end(self, test_id: list[str], outcome: object = "Passed", is_test: bool = False) -> None:
+        if is_test and outcome == "Passed":
+            needed = self._missing.needed_by(test_id[-1].partition("[")[0])
+            outcome = {"Missing": {"Name": needed}} if needed else outcome
         for owner, name, function in self._watched if is_test and outcome == "Passed" else []:
             if vars(owner).get(name) is not function:
                 outcome = failure(f"The code has replaced `{name}`, which the tests rely on.")

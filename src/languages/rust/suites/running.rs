@@ -42,6 +42,9 @@ pub fn run(program: &RunnableProgram<'_>, request: &Request) -> Result<Observati
                 "--nocapture",
             ],
         );
+        if let Action::Tests { args, .. } = &request.action {
+            plan.args.extend_from_slice(args);
+        }
         plan.environment
             .push(("GRADER_TOKEN".to_owned(), token.clone()));
         let finished = program.run_plan(&plan, request)?;
