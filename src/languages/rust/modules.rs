@@ -101,7 +101,13 @@ pub fn crates_named(file: &SourceFile) -> BTreeSet<&str> {
             || ancestors
                 .take(3)
                 .any(|ancestor| ancestor.kind() == "use_list");
-        let starts_a_path = after.starts_with("::") && !after.starts_with("::<");
+        let starts_a_path = after.starts_with("::") && !after.starts_with("::<")
+    || file.word_before(node) == "use";
+// In `use series::series;`, a crate has an item of its own name.
+let statement = before.rsplit(';').next().unwrap_or_default();
+if is_imported && statement.contains(&format!("use {name}::")) {
+    continue;
+}
         if is_imported || before.ends_with(" as ") || tree::parent_kind(node) == "mod_item" {
             other_names.insert(name);
         } else if starts_a_path || tree::parent_kind(node) == "extern_crate_declaration" {
@@ -115,4 +121,25 @@ pub fn crates_named(file: &SourceFile) -> BTreeSet<&str> {
             && !is_number_type(name)
     });
     first_names
+}
+
+#[cfg(test)]
+mod tests {
+    use super::crates_named;
+    use crate::languages::test_file;
+
+    #[test]
+    fn a_crate_is_found_however_it_is_imported() {
+        for source in [
+            "use series::*;",
+            "use series as s; fn f() { s::go(); }",
+            "use series;",
+            "use series::series;",
+            "use series::{other, series};",
+            "use std::io; use io::Write; fn f() { series::go(); }",
+        ] {
+            let file = test_file("a.rs", source);
+            assert_eq!(Vec::from_iter(crates_named(&file)), ["series"], "{source}");
+        }
+    }
 }
