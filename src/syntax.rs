@@ -15,6 +15,7 @@ pub mod outline;
 pub mod path_words;
 pub mod presentation;
 mod source_file;
+pub mod tokens;
 pub mod tree;
 
 use std::collections::BTreeSet;

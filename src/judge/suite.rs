@@ -84,11 +84,12 @@ impl<'a> SuiteRun<'a> {
         findings.extend(self.misfits.iter().map(misfits::as_compile_error));
         for result in self.results.obstacles() {
             let subject = explain::subject_of(&[&result.test]);
-let mut finding = self.explain(&subject, &result.test, &TestList::default());
-if let TestOutcome::Interrupted(Ending::Stopped(_)) = result.outcome {
-    finding.advice = Some("If it needs that much, raise the check's `limits`.".to_owned());
-}
-findings.push(finding);
+            let mut finding = self.explain(&subject, &result.test, &TestList::default());
+            if let TestOutcome::Interrupted(Ending::Stopped(_)) = result.outcome {
+                finding.advice =
+                    Some("If it needs that much, raise the check's `limits`.".to_owned());
+            }
+            findings.push(finding);
         }
         findings.dedup();
         findings.truncate(MAX_CAUSES_EXPLAINED);

@@ -101,13 +101,13 @@ pub fn crates_named(file: &SourceFile) -> BTreeSet<&str> {
             || ancestors
                 .take(3)
                 .any(|ancestor| ancestor.kind() == "use_list");
-        let starts_a_path = after.starts_with("::") && !after.starts_with("::<")
-    || file.word_before(node) == "use";
-// In `use series::series;`, a crate has an item of its own name.
-let statement = before.rsplit(';').next().unwrap_or_default();
-if is_imported && statement.contains(&format!("use {name}::")) {
-    continue;
-}
+        let starts_a_path =
+            after.starts_with("::") && !after.starts_with("::<") || file.word_before(node) == "use";
+        // In `use series::series;`, a crate has an item of its own name.
+        let statement = before.rsplit(';').next().unwrap_or_default();
+        if is_imported && statement.contains(&format!("use {name}::")) {
+            continue;
+        }
         if is_imported || before.ends_with(" as ") || tree::parent_kind(node) == "mod_item" {
             other_names.insert(name);
         } else if starts_a_path || tree::parent_kind(node) == "extern_crate_declaration" {

@@ -260,7 +260,11 @@ fn a_rubric_that_the_reference_does_not_bear_out_is_refused() {
         .edit("rubrics/a.toml", "'later'", "'push*'")
         .edit("reference/a/Pile.java", "2 * n", "n");
     assert_says(&refusal(), &["does not earn full marks", "twice[1]"]);
-    course.edit("reference/a/Pile.java", "twice(int n) {", "twice(int n) { while (n == n) {}");
+    course.edit(
+        "reference/a/Pile.java",
+        "twice(int n) {",
+        "twice(int n) { while (n == n) {}",
+    );
     assert_says(&refusal(), &["of computing", "raise the check's `limits`"]);
     course.edit("reference/a/Pile.java", "twice", "thrice");
     assert_says(
