@@ -11,6 +11,7 @@ mod instructor_program;
 pub mod mutants;
 mod own_data;
 mod prepare;
+mod repair;
 mod runner;
 pub mod self_test;
 mod suite;

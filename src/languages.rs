@@ -9,6 +9,7 @@ mod command;
 mod definition;
 pub mod features;
 mod frames;
+pub mod mending;
 mod test_log;
 pub mod toolchain;
 mod working_folder;

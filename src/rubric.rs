@@ -21,7 +21,7 @@ use std::path::PathBuf;
 use crate::languages::Language;
 use crate::model::picture::Size;
 use crate::model::points::Points;
-use crate::model::results::{Cap, Deadline};
+use crate::model::results::{Cap, CapCondition, Deadline};
 use crate::support::blob::Files;
 use crate::support::digest::Digest;
 use crate::support::error::Error;
@@ -56,6 +56,10 @@ pub struct Rubric {
     pub criteria: Vec<Criterion>,
     pub caps: Vec<Cap>,
     pub deadline: Option<Deadline>,
+    /// What it costs to be marked on mended code. Without a cost, such code earns nothing.
+    pub repair_cost: Option<Points>,
+    /// The same, for the sound methods of a file that cannot be mended.
+    pub salvage_cost: Option<Points>,
     pub spellings: Spellings,
     /// The course's own sources, which join every submission.
     pub supplied: Vec<SourceFile>,
@@ -117,6 +121,26 @@ impl Rubric {
             }
         }
         names
+    }
+
+    /// Returns a copy in which not compiling costs only the `compiles` checks: nothing needs
+    /// those, and no cap follows.
+    pub fn without_need_to_compile(&self) -> Self {
+        let is_about_compiling = |check: &Check| matches!(check.kind, CheckKind::Compiles { .. });
+        let mut copy = self.clone();
+        copy.caps
+            .retain(|cap| cap.condition != CapCondition::DoesNotCompile);
+        for (criterion, original) in copy.criteria.iter_mut().zip(&self.criteria) {
+            criterion
+                .needs
+                .retain(|index| !self.criteria[*index].checks.iter().any(is_about_compiling));
+            for check in &mut criterion.checks {
+                check
+                    .needs
+                    .retain(|index| !is_about_compiling(&original.checks[*index]));
+            }
+        }
+        copy
     }
 
     /// Returns the rules of the `tests` checks.

@@ -75,7 +75,7 @@ impl CheckCommand {
         self.output.print(&results, &|_| work.folder(), || {
             let provenance = report::provenance(&results, &rubric.name);
             let pictures = check::save_wrong_pictures(sheet);
-            feedback::with_next_step(sheet, &rubric.title, &provenance, pictures.as_deref())
+            feedback::render(sheet, &rubric.title, &provenance, pictures.as_deref())
         })?;
         let is_short = match self.output.min_score {
             Some(_) => self.output.is_below_min_score(&results),

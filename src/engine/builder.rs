@@ -21,6 +21,8 @@ pub struct Builder<'a> {
     /// The outcome of each build that has been asked for.
     built: BTreeMap<BuildPlan, Result<BuiltCode, FailedBuild>>,
     pub compile_errors: Vec<Finding>,
+    /// The builds that some check needs and that failed.
+    pub failed_plans: Vec<BuildPlan>,
     /// What was chosen or forgiven, for the student and the instructor.
     pub notes: Vec<String>,
     /// The choices that the instructor should look at.
@@ -36,6 +38,7 @@ impl<'a> Builder<'a> {
             limits,
             built: BTreeMap::new(),
             compile_errors: Vec::new(),
+            failed_plans: Vec::new(),
             notes: Vec::new(),
             flags: Vec::new(),
             excuses: Vec::new(),
@@ -364,7 +367,10 @@ impl<'a> Builder<'a> {
                 self.flag(rival_definition(self.project, &plan.files));
                 Ok(Target::Ready(code))
             }
-            Err(FailedBuild { findings, doubt }) => {
+            Err(FailedBuild {
+                findings, doubt, ..
+            }) => {
+                add_once(&mut self.failed_plans, plan);
                 self.flag(doubt);
                 for finding in findings {
                     add_once(&mut self.compile_errors, finding);

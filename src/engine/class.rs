@@ -4,7 +4,8 @@ use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::GradingContext;
-use super::grade::{self, GradeOptions, Grading};
+use super::grade::{self, GradeOptions, Graded, Grading, Variant};
+use super::repair::{self, Trials};
 use super::runner::SubmissionRunner;
 use crate::model::results::{GradedSubmission, Ungraded};
 use crate::rubric::{PreparedRubric, Rubric};
@@ -68,7 +69,30 @@ fn read_and_grade(
         Err(fault) => return ungraded_for_fault(job.rubric, &fault.0),
     };
     match Submission::read(&job.student.origin, job.rubric) {
-        Ok(submission) => grading.grade(&mut SubmissionRunner::new(context), prepared, &submission),
+        Ok(submission) => {
+            let mut runner = SubmissionRunner::new(context);
+            let Graded {
+                mut graded,
+                failed_plans,
+            } = grading.grade(&mut runner, prepared, &submission, Variant::AsHandedIn);
+            if failed_plans.is_empty() || graded.sheet.score.is_none() {
+                return graded;
+            }
+            let mut trials = Trials {
+                runner: &mut runner,
+                grading,
+                rubric: prepared,
+                submission: &submission,
+            };
+            let outcome = catch_unwind(AssertUnwindSafe(|| {
+                trials.add_to(&mut graded, &failed_plans)
+            }));
+            if let Err(fault) = outcome.unwrap_or_else(|panic| Err(Fault(describe_panic(&*panic))))
+            {
+                repair::record_fault(&mut graded, job.rubric, &fault);
+            }
+            graded
+        }
         Err(refusal) => grade::ungraded(
             job.rubric,
             Ungraded {

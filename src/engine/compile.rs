@@ -5,12 +5,14 @@ use super::target::BuiltCode;
 use crate::judge::compiling;
 use crate::languages::BuildStyle;
 use crate::languages::toolchain::BuildJob;
-use crate::model::build::{Artifacts, Build};
+use crate::model::build::{Artifacts, Build, CompileError};
 use crate::model::results::Finding;
 use crate::submission::project::{FileSet, PackageLines, Project};
 use crate::support::blob::Files;
 use crate::support::error::Fault;
 use crate::support::limits::Limits;
+
+const MAX_ERRORS_KEPT: usize = 200;
 
 /// What to build.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,6 +43,10 @@ impl BuildPlan {
 #[derive(Clone)]
 pub struct FailedBuild {
     pub findings: Vec<Finding>,
+    /// The errors that are in one of the project's files, each with the index of that file.
+    pub errors: Vec<(usize, CompileError)>,
+    /// Whether the compiler ran into a limit.
+    pub was_stopped: bool,
     /// Why a person should look, if the student may not be to blame.
     pub doubt: Option<String>,
 }
@@ -67,6 +73,14 @@ impl<'a> Compiler<'a> {
             package_lines = PackageLines::Removed;
             job = self.job(plan, package_lines);
             build = runner.build(&job)?;
+        }
+        let was_stopped = matches!(build, Build::Stopped(_));
+        let mut errors = Vec::new();
+        if let Build::Failed(all) | Build::Doubtful { errors: all, .. } = &build {
+            let located = |error: &CompileError| {
+                Some((project.file_built_as(files, &error.file)?, error.clone()))
+            };
+            errors.extend(all.iter().take(MAX_ERRORS_KEPT).filter_map(located));
         }
         let (findings, doubt) = match build {
             Build::Built(artifacts) => {
@@ -100,7 +114,12 @@ impl<'a> Compiler<'a> {
                 )
             }
         };
-        Ok(Err(FailedBuild { findings, doubt }))
+        Ok(Err(FailedBuild {
+            findings,
+            errors,
+            was_stopped,
+            doubt,
+        }))
     }
 
     /// Most submissions compile as a whole, and where the language allows it, that one build serves

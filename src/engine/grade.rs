@@ -12,10 +12,12 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::builder::Builder;
+use super::compile::BuildPlan;
 use super::runner::{HiddenRequests, SubmissionRunner};
-use crate::judge::{Outcome, Verdict, score};
+use crate::judge::{Outcome, Verdict, causes, places, score};
 use crate::model::results::{Flag, GradedSubmission, Ungraded};
-use crate::rubric::{self, Criterion, Expectations, PreparedRubric, Rubric};
+use crate::rubric::{self, Criterion, Expectations, PreparedKind, PreparedRubric, Rubric};
+use crate::submission::SubmittedFiles;
 use crate::submission::intake::Submission;
 use crate::submission::project::Project;
 use crate::support::error::Fault;
@@ -59,7 +61,27 @@ pub(super) fn grade_whole(
         options: &GradeOptions::default(),
         has_spare_core: false,
     };
-    grading.grade(runner, rubric, submission)
+    grading
+        .grade(runner, rubric, submission, Variant::AsHandedIn)
+        .graded
+}
+
+/// Which code is graded.
+#[derive(Clone, Copy)]
+pub(super) enum Variant<'a> {
+    AsHandedIn,
+    Mended(&'a SubmittedFiles),
+    /// The cases run on `gutted`, in which methods are set aside. The checks of the source and of
+    /// compiling see the `whole` of it.
+    Salvaged {
+        whole: &'a SubmittedFiles,
+        gutted: &'a SubmittedFiles,
+    },
+}
+
+pub(super) struct Graded {
+    pub graded: GradedSubmission,
+    pub failed_plans: Vec<BuildPlan>,
 }
 
 impl Grading<'_> {
@@ -68,21 +90,38 @@ impl Grading<'_> {
         runner: &mut SubmissionRunner<'_>,
         rubric: &PreparedRubric,
         submission: &Submission,
-    ) -> GradedSubmission {
+        variant: Variant<'_>,
+    ) -> Graded {
         let written = &rubric.written;
-        let project = Project::new(
-            submission.files.clone(),
-            &written.language,
-            Expectations::of_prepared(rubric),
-        );
+        let project_of = |files: &SubmittedFiles| {
+            Project::new(
+                files.clone(),
+                &written.language,
+                Expectations::of_prepared(rubric),
+            )
+        };
+        let (project, whole) = match variant {
+            Variant::AsHandedIn => (project_of(&submission.files), None),
+            Variant::Mended(files) => (project_of(files), None),
+            Variant::Salvaged { whole, gutted } => (project_of(gutted), Some(project_of(whole))),
+        };
         let mut builder = Builder::new(&project, written.build_limits);
+        let mut builder_of_whole = whole
+            .as_ref()
+            .map(|whole| Builder::new(whole, written.build_limits));
         runner.first_case_limits = rubric.behaviours().next().map(|check| check.rules.limits);
 
         let mut faults = Vec::new();
         let mut steps = Vec::new();
         for check in rubric.checks() {
             let step = if self.options.includes(check.criterion) {
-                begin_check(runner, &mut builder, rubric, check, self.options)
+                let builder = match (check.kind, &mut builder_of_whole) {
+                    (PreparedKind::Source(_) | PreparedKind::Compiles { .. }, Some(of_whole)) => {
+                        of_whole
+                    }
+                    _ => &mut builder,
+                };
+                begin_check(runner, builder, rubric, check, self.options)
             } else {
                 Ok(Step::Judged(Verdict::with_outcome(Outcome::Pending)))
             };
@@ -101,7 +140,11 @@ impl Grading<'_> {
             }
         }
 
-        let mut graded = self.score(written, steps, &project);
+        let mut graded = match &whole {
+            Some(whole) => self.score(&written.without_need_to_compile(), steps, &project, whole),
+            None => self.score(written, steps, &project, &project),
+        };
+        let failed_plans = std::mem::take(&mut builder.failed_plans);
         if graded
             .sheet
             .score
@@ -119,7 +162,10 @@ impl Grading<'_> {
                 refused: false,
             });
         }
-        graded
+        Graded {
+            graded,
+            failed_plans,
+        }
     }
 
     fn requests_to_run_ahead(
@@ -139,16 +185,25 @@ impl Grading<'_> {
         hidden
     }
 
+    /// `project` is the code that was run, and `quoted` is the one whose lines the findings show.
     fn score(
         self,
         rubric: &Rubric,
         steps: Vec<Step<'_>>,
         project: &Project<'_>,
+        quoted: &Project<'_>,
     ) -> GradedSubmission {
-        let mut verdicts = steps.into_iter().map(|step| match step {
+        let mut verdicts = Vec::from_iter(steps.into_iter().map(|step| match step {
             Step::Judged(verdict) => verdict,
             Step::Running(cases) => cases.verdict(project, self.options.report_every_case),
-        });
+        }));
+        for ((criterion, check), verdict) in rubric.checks().zip(&mut verdicts) {
+            if !self.options.report_every_case {
+                places::fill_in(verdict, criterion, check, quoted);
+            }
+        }
+        let causes = causes::find(&verdicts, project);
+        let mut verdicts = verdicts.into_iter();
         let by_criterion = rubric
             .criteria
             .iter()
@@ -157,6 +212,7 @@ impl Grading<'_> {
         let mut graded = score::score(rubric, by_criterion);
         let sheet = &mut graded.sheet;
         sheet.assignment.clone_from(&rubric.name);
+        causes.add_to(sheet);
         if let Some(ids) = &self.options.only {
             sheet
                 .criteria

@@ -3,6 +3,7 @@
 mod doubts;
 mod explain;
 mod flaw;
+mod suspects;
 
 use std::cmp::Reverse;
 use std::sync::Arc;
@@ -182,21 +183,41 @@ pub fn judge(
         let finding = Finding::new(format!("{reason} A person will look at it."));
         return Verdict::pending(finding).flagged(reason);
     }
-    let explain_smallest = |hidden: bool| {
+    let smallest = |hidden: bool| {
         let candidates = failures
             .iter()
             .filter(|failure| failure.run.case.hidden == hidden);
-        let smallest = candidates.min_by_key(|failure| size_of_input(failure.run.case))?;
+        candidates.min_by_key(|failure| size_of_input(failure.run.case))
+    };
+    let explain = |failure: &Failure<'_>| {
         explain_failure(
             &check.rules,
-            smallest.prepared,
+            failure.prepared,
             attempt.index_shift,
-            smallest.result,
+            failure.result,
             code,
         )
     };
-    let hidden = explain_smallest(true);
-    let findings = match explain_smallest(false) {
+    let hidden = smallest(true).and_then(explain);
+    let mut public = smallest(false).and_then(explain);
+    let cause_is_known = failures.iter().all(is_unrelated_to_logic);
+    let mut suspects = match (smallest(false), &mut public) {
+        (Some(failure), Some(finding)) => {
+            suspects::of_failure(&check.rules, failure.run.case, finding, code)
+        }
+        // What a hidden case calls is hidden too, so it is taken to be like a public one.
+        _ => {
+            let mut cases = check.cases.iter().map(|prepared| &prepared.case);
+            let example = cases.find(|case| !case.hidden).filter(|_| hidden.is_some());
+            example
+                .map(|case| suspects::of_script(&case.script, code))
+                .unwrap_or_default()
+        }
+    };
+    if smallest(false).is_some_and(is_unrelated_to_logic) {
+        suspects.called.clear();
+    }
+    let findings = match public {
         Some(public) => vec![public],
         None if hidden.is_some() && check.hidden_count() == check.cases.len() => {
             vec![Finding::hidden_check_fails()]
@@ -220,7 +241,8 @@ pub fn judge(
             of: counts.total,
         },
         cases: Some(counts),
-        cause_is_known: failures.iter().all(is_unrelated_to_logic),
+        cause_is_known,
+        suspects,
         findings,
         hidden,
         flags: doubts::flags(&check.rules, attempt, &failures, code),

@@ -239,6 +239,12 @@ impl WantedMember<'_> {
             let mut asked_for = self.check.members.iter();
             !asked_for.any(|other| other.name == found.member.name)
         });
+        // Nor is one of another type, or with another number of parameters.
+        candidates.retain(|found| {
+            let types = [&found.member.type_name, &wanted.type_name];
+            let is_of_its_type = types[0] == types[1] || types.iter().any(|name| name.is_empty());
+            is_of_its_type && found.member.parameters.len() == wanted.parameters.len()
+        });
         let names = candidates.iter().map(|found| found.member.name.as_str());
         let nearest_name = text::nearest(&wanted.name, names);
         candidates.into_iter().find(|found| match nearest_name {

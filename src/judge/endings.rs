@@ -287,6 +287,8 @@ fn explain_missing_name(name: &str, subject: &str, project: &Project<'_>) -> Fin
     defined.retain(|(_, member)| {
         member.name == name || !project.expectations.classes.contains(member.name.as_str())
     });
+    let is_called = subject.contains(&format!("{name}("));
+    defined.retain(|(_, member)| member.name == name || !(is_called && member.is_field()));
     let nearest = text::nearest(name, defined.iter().map(|(_, member)| member.name.as_str()));
     let Some((file, near)) = defined
         .iter()

@@ -79,7 +79,12 @@ pub fn update_total(sheet: &mut ScoreSheet, caps: &[Cap]) {
         sheet.cap = None;
         return;
     }
-    let uncapped: Points = criteria.filter_map(|criterion| criterion.score).sum();
+    let earned: Points = criteria.filter_map(|criterion| criterion.score).sum();
+    let uncapped = earned
+        - sheet
+            .credit
+            .as_ref()
+            .map_or(Points::ZERO, |credit| credit.cost);
     let lowest_cap = caps
         .iter()
         .filter(|cap| cap.max < uncapped && cap_applies(cap, sheet))

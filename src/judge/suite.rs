@@ -7,6 +7,7 @@ mod results;
 use regex::Regex;
 
 use super::behaviour::doubt_about_crash;
+use super::verdict::Suspects;
 use super::{Outcome, TestedCode, Verdict};
 use crate::model::observation::Ending;
 use crate::model::results::{CaseCounts, Finding};
@@ -62,6 +63,9 @@ pub fn judge(list: &TestList, run: SuiteRun<'_>, report_every_test: bool) -> Ver
         flags: run.flags(&failed, counts),
         ..Verdict::default()
     };
+    if !run.rules.hidden && !verdict.cause_is_known {
+        verdict.suspects = run.suspects(&verdict.findings);
+    }
     if run.rules.hidden && !failed.is_empty() {
         verdict.hidden = verdict.findings.first().cloned();
         verdict.findings = vec![Finding::hidden_check_fails()];
@@ -101,6 +105,17 @@ impl<'a> SuiteRun<'a> {
             project: &self.joined.project,
             files: &self.joined.files,
         }
+    }
+
+    /// Tests are about one function if all their failures point into it.
+    fn suspects(&self, findings: &[Finding]) -> Suspects {
+        let places = findings.iter().filter_map(|finding| finding.place.as_ref());
+        let mut called = Vec::from_iter(places.filter_map(|place| self.code().function_at(place)));
+        called.sort();
+        called.dedup();
+
+        let under_test = called.first().filter(|_| called.len() == 1).cloned();
+        Suspects { under_test, called }
     }
 
     fn outcome_of(&self, test: &TestName) -> Option<&'a TestOutcome> {

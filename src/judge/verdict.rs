@@ -13,6 +13,8 @@ pub struct Verdict {
     /// Whether the findings name a cause that has nothing to do with the problem's logic. The
     /// rubric's hint would then mislead.
     pub cause_is_known: bool,
+    /// What the failure that the student is shown says of their functions.
+    pub suspects: Suspects,
     /// The smallest hidden case that fails, which only the staff may see.
     pub hidden: Option<Finding>,
     /// What the instructor should look at.
@@ -35,6 +37,24 @@ pub enum Outcome {
     /// The grader or the machine failed.
     #[default]
     Ungraded,
+}
+
+/// The functions that a check's failure may lie in.
+#[derive(Debug, Clone, Default)]
+pub struct Suspects {
+    /// The one function that the check is about, if it is about one.
+    pub under_test: Option<FunctionName>,
+    /// The functions that were called, as far as that bears on what went wrong.
+    pub called: Vec<FunctionName>,
+}
+
+/// A function of the student's. Those of one name in one file count as one.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct FunctionName {
+    /// The path of its file.
+    pub file: String,
+    /// This is empty for the statements outside all functions.
+    pub name: String,
 }
 
 impl Verdict {
@@ -83,5 +103,14 @@ impl Verdict {
 
     pub fn is_passed(&self) -> bool {
         matches!(self.outcome, Outcome::Judged { right, of } if right == of)
+    }
+}
+
+impl FunctionName {
+    pub fn new(file: &str, name: &str) -> Self {
+        Self {
+            file: file.to_owned(),
+            name: name.to_owned(),
+        }
     }
 }

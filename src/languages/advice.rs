@@ -89,7 +89,8 @@ pub enum Symptom<'a> {
     },
     /// Digits were printed where letters were expected.
     DigitsForLetters,
-    EmptyOutputFile,
+    /// The output file is empty. These are the files of the program.
+    EmptyOutputFile(&'a [&'a SourceFile]),
     /// A number is right, except that its fraction is missing.
     DroppedFraction,
     /// A method returned nothing where a value was expected.
@@ -105,15 +106,10 @@ pub enum Symptom<'a> {
 }
 
 pub struct CompileErrorInProject<'a> {
-    /// The message, after [`Advice::tidy_compile_error`].
+    /// The compiler's whole message, with single spaces.
     pub message: &'a str,
-    /// The file that the error is in, if the compiler named one.
-    pub file: Option<&'a SourceFile>,
-    pub line: usize,
-    /// Whether that file is the course's.
-    pub is_in_supplied_file: bool,
-    /// All of the student's files.
-    pub own_files: &'a [SourceFile],
+    /// The name of the file that the error is in, if that is the course's.
+    pub course_file: Option<&'a str>,
 }
 
 pub struct NoEntryPoint<'a> {

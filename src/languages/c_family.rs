@@ -8,6 +8,7 @@ mod dependencies;
 mod diagnostics;
 mod includes;
 mod memcheck;
+pub mod mending;
 mod suites;
 mod void_main;
 

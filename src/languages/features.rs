@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::Language;
 use super::command::Recipe;
+use super::mending::Mending;
 use crate::model::build::CompileError;
 use crate::model::index_shift::IndexShift;
 use crate::model::observation::Thrown;
@@ -33,6 +34,8 @@ pub struct Features {
     pub read_indentation: Option<ReadIndentation>,
     /// This is for `identifiers` checks.
     pub read_identifiers: Option<ReadIdentifiers>,
+    /// This is for mending code that does not compile.
+    pub mending: Option<&'static Mending>,
     /// Whether input is typed a line at a time even where the rubric does not ask for that.
     pub types_input_by_default: bool,
     /// The releases after the default one that `grader new` tries, oldest first.
@@ -55,6 +58,7 @@ impl Features {
         read_comments: None,
         read_indentation: None,
         read_identifiers: None,
+        mending: None,
         types_input_by_default: false,
         newer_releases: &[],
         variation: Variation::UNKNOWN,

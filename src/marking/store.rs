@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use crate::model::results::{Results, VERSION, VERSION_WITH_STALE};
+use crate::model::results::{LATEST_VERSION, Results, VERSION};
 use crate::support::error::{Error, Fault, OrFault};
 use crate::support::text;
 pub use contents::file_names;
@@ -130,11 +130,11 @@ pub fn read(path: &Path) -> Result<Results, Error> {
     };
     // The version is read first and by itself, since another format may have other fields.
     let Versioned { version } = serde_json::from_str(&json).map_err(to_error)?;
-    if !(VERSION..=VERSION_WITH_STALE).contains(&version) {
+    if !(VERSION..=LATEST_VERSION).contains(&version) {
         return Err(Error::input(
             format!(
                 "{} is in results format {version}, and this grader reads up to \
-                 {VERSION_WITH_STALE}",
+                 {LATEST_VERSION}",
                 path.display()
             ),
             "upgrade the grader, or choose another folder with --out",

@@ -1,9 +1,11 @@
 //! Marks and feedback as data, format version 1. These types are the JSON report: a field may be
 //! added, but none renamed or removed.
 
+mod cause;
 mod finding;
 mod ledger;
 mod staff;
+mod trial;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -12,14 +14,18 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::points::Points;
 use crate::model::sandbox_level::SandboxLevel;
+pub use cause::Cause;
 pub use finding::{DiffLine, DiffPart, DiffSide, Finding, LabelledText, SourceLocation};
 pub use ledger::{Delivery, Ledger};
 pub use staff::{Cap, CapCondition, Deadline, HandIn, LatePenalty, Lms, ManualMark, Shard};
+pub use trial::{Credit, SourceEdit, Trial, TrialKind};
 
 pub const VERSION: u32 = 1;
 /// The version of a saved file that holds a stale result, which an earlier release would take for
 /// a current one.
 pub const VERSION_WITH_STALE: u32 = 2;
+/// The version of a saved file that holds a trial or a cause, which an earlier release would drop.
+pub const LATEST_VERSION: u32 = 3;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Results {
@@ -60,12 +66,13 @@ impl Results {
 
     /// Sets the version to the earliest that can hold these results.
     pub fn update_version(&mut self) {
-        let mut submissions = self.submissions.iter();
-        self.version = if submissions.any(|graded| graded.sheet.stale.is_some()) {
-            VERSION_WITH_STALE
-        } else {
-            VERSION
-        };
+        let sheets = self
+            .submissions
+            .iter()
+            .flat_map(|graded| std::iter::once(&graded.sheet).chain(graded.earlier.as_deref()));
+        self.version = sheets
+            .map(ScoreSheet::oldest_version)
+            .fold(VERSION, u32::max);
     }
 }
 
@@ -214,6 +221,17 @@ pub struct ScoreSheet {
     pub does_not_compile: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub compile_errors: Vec<Finding>,
+    /// The few small edits that make it compile, if some were found.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repair: Option<Box<Trial>>,
+    /// How its sound methods do, if small edits did not serve.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub salvage: Option<Box<Trial>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub credit: Option<Credit>,
+    /// The failing functions that other failing checks use, with the most at stake first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub causes: Vec<Cause>,
     /// What intake forgave or chose.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
@@ -239,6 +257,52 @@ impl ScoreSheet {
         } else {
             None
         }
+    }
+
+    fn oldest_version(&self) -> u32 {
+        let has_misfit = self
+            .compile_errors
+            .iter()
+            .any(|error| error.course_file.is_some());
+        if has_misfit || self.trials().next().is_some() || !self.causes.is_empty() {
+            LATEST_VERSION
+        } else if self.stale.is_some() {
+            VERSION_WITH_STALE
+        } else {
+            VERSION
+        }
+    }
+
+    pub fn trials(&self) -> impl Iterator<Item = &Trial> {
+        self.repair.iter().chain(&self.salvage).map(Box::as_ref)
+    }
+
+    /// Returns the trial that got furthest, unless the sheet's own criteria already are its.
+    pub fn uncredited_trial(&self) -> Option<&Trial> {
+        match self.credit.as_ref().map(|credit| credit.kind) {
+            None => self.trials().last(),
+            Some(TrialKind::Repair) => self.salvage.as_deref(),
+            Some(TrialKind::Salvage) => None,
+        }
+    }
+
+    /// Returns its own checks, and then those of its trials.
+    pub fn all_checks(&self) -> impl Iterator<Item = &CheckResult> {
+        let tried = self.trials().flat_map(|trial| &trial.criteria);
+        self.criteria
+            .iter()
+            .chain(tried)
+            .flat_map(|criterion| &criterion.checks)
+    }
+
+    /// Returns the course's file that the code does not fit, if it has no errors of its own.
+    pub fn unfitted_course_file(&self) -> Option<&str> {
+        let files: Option<Vec<&str>> = self
+            .compile_errors
+            .iter()
+            .map(|error| error.course_file.as_deref())
+            .collect();
+        files?.first().copied()
     }
 
     pub fn max_with_extra_credit(&self) -> Points {
@@ -350,9 +414,19 @@ pub struct CheckResult {
     pub findings: Vec<Finding>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
+    /// The function of one of the sheet's causes, if this check fails and runs that function.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub uses: Option<String>,
     /// What a drawing check saw, right or wrong.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub pictures: Vec<PicturePair>,
+}
+
+impl CheckResult {
+    /// Returns whether it could not be run, because the code does not compile.
+    pub fn is_untested(&self) -> bool {
+        self.does_not_compile && self.status == Status::Blocked
+    }
 }
 
 /// A drawing beside the reference's. Each is a PNG file named after its content.

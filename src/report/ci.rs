@@ -27,6 +27,17 @@ fn criterion_feedback(sheet: &ScoreSheet, criterion: &CriterionResult) -> String
     for error in blocking_compile_errors(sheet, criterion) {
         styled += &feedback::finding(error, 2);
     }
+    if let Some(step) = feedback::NextStep::of(sheet).filter(|step| !step.edits.is_empty())
+        && !styled.is_empty()
+    {
+        styled = feedback::edits(step.edits)
+            + &feedback::paragraph(&step.outlook.unwrap_or_default(), 2);
+        styled.extend(
+            feedback::errors_left(sheet)
+                .iter()
+                .map(|error| feedback::finding(error, 2)),
+        );
+    }
     styled += &feedback::criterion_details(criterion, &mut Vec::new(), None);
     without_margin(&without_styles(&styled))
 }

@@ -2,83 +2,78 @@
 
 mod criteria;
 mod findings;
+mod next_step;
+mod trials;
 
 use std::path::Path;
 
 use unicode_width::UnicodeWidthStr;
 
 use super::{BAD, BOLD, DIM, GOOD, NOTICE, format_total};
-use crate::model::results::{Finding, ScoreSheet, Status};
+use crate::model::results::{
+    CheckResult, CriterionResult, Finding, LabelledText, ScoreSheet, SourceEdit, Status,
+};
 use crate::support::text;
+pub(super) use criteria::{
+    HINT_LABEL, check_points, criterion_details, criterion_heading, criterion_points,
+};
 use criteria::{check_line, criterion_line};
-pub(super) use criteria::{check_points, criterion_details, criterion_heading, criterion_points};
 pub use findings::finding;
+pub(super) use next_step::NextStep;
+pub(super) use trials::{TrialFeedback, compile_summary, errors_left};
 
 const MAX_LINE_WIDTH: usize = 100;
 
-/// Returns the whole feedback. `picture_folder` is where the reader will find the sheet's PNG
-/// files, if they are saved.
+/// Returns the whole feedback, led by the one thing to fix next. `picture_folder` is where the
+/// reader will find the sheet's PNG files, if they are saved.
 pub fn render(
     sheet: &ScoreSheet,
     title: &str,
     provenance: &str,
     picture_folder: Option<&Path>,
 ) -> String {
-    let header = header(sheet, title);
-    let body = body(sheet, picture_folder);
-    format!("{header}{body}\n{DIM}{provenance}{DIM:#}\n")
-}
-
-/// Returns the same feedback as [`render`], led by the one thing to fix next.
-pub fn with_next_step(
-    sheet: &ScoreSheet,
-    title: &str,
-    provenance: &str,
-    picture_folder: Option<&Path>,
-) -> String {
-    let next_step = NextStep::choose(sheet);
+    let step = NextStep::of(sheet);
     let mut out = header(sheet, title);
-    if sheet.score.is_some() {
-        out += &match &next_step {
-            Some(step) => step.render(),
-            None => format!("\n{GOOD}Everything that can be checked here passes.{GOOD:#}\n"),
-        };
+    if let Some(step) = &step {
+        out += &next_step("Fix next:", step);
+    } else if sheet.score.is_some() && !sheet.criteria.iter().any(CriterionResult::has_lost) {
+        out += &format!("\n{GOOD}Everything that can be checked here passes.{GOOD:#}\n");
     }
-    let already_shown = next_step.iter().map(|step| step.finding).collect();
-    out += &body_without_repeats(sheet, picture_folder, already_shown);
+    out += &body_after(sheet, step.as_ref(), picture_folder);
     format!("{out}\n{DIM}{provenance}{DIM:#}\n")
 }
 
-/// The finding that a student should deal with first.
-struct NextStep<'a> {
-    heading: String,
-    finding: &'a Finding,
+fn next_step(label: &str, step: &NextStep<'_>) -> String {
+    let mut out = format!(
+        "\n{BAD}{BOLD}{label}{BOLD:#} {BOLD}{}{BOLD:#}\n",
+        step.heading
+    );
+    out += &edits(step.edits);
+    if let Some(found) = step.finding {
+        let mut found = found.clone();
+        if let Some(cause) = step.cause {
+            found.place.take_if(|place| *place == cause.place);
+            found.printed.push(LabelledText {
+                label: "Your code".to_owned(),
+                text: cause.listing.clone(),
+            });
+        }
+        out += &finding(&found, 2);
+    }
+    out.extend(step.outlook.iter().map(|outlook| paragraph(outlook, 2)));
+    out
 }
 
-impl<'a> NextStep<'a> {
-    /// Prefers a compiler error, then a required criterion, then extra credit.
-    fn choose(sheet: &'a ScoreSheet) -> Option<Self> {
-        if let Some(finding) = sheet.compile_errors.first() {
-            let heading = "the code does not compile".to_owned();
-            return Some(Self { heading, finding });
-        }
-        let (criterion, finding) = sheet
-            .criteria
-            .iter()
-            .filter(|criterion| criterion.has_lost())
-            .filter_map(|criterion| Some((criterion, criterion.failed_findings().next()?)))
-            .min_by_key(|(criterion, _)| criterion.extra)?;
-        let heading = criterion_heading(criterion);
-        Some(Self { heading, finding })
-    }
-
-    fn render(&self) -> String {
+/// Writes each edit, and below it the line as it would be.
+pub(super) fn edits(edits: &[SourceEdit]) -> String {
+    let write = |edit: &SourceEdit| {
+        let instruction = paragraph(&edit.instruction(), 2);
         format!(
-            "\n{BAD}{BOLD}Fix next:{BOLD:#} {BOLD}{}{BOLD:#}\n{}",
-            self.heading,
-            finding(self.finding, 2)
+            "{instruction}    {DIM}{}:{}:{DIM:#} {}\n",
+            edit.file, edit.line, edit.source
         )
-    }
+    };
+    edits.iter().map(write).collect()
 }
 
 /// Lists every check with all its findings, whether it passed or not.
@@ -90,7 +85,17 @@ pub fn in_full(sheet: &ScoreSheet) -> String {
     for error in &sheet.compile_errors {
         out += &finding(error, 2);
     }
-    for criterion in &sheet.criteria {
+    out += &every_check(&sheet.criteria);
+    if let Some(trial) = sheet.uncredited_trial() {
+        out += &format!("\n{BOLD}After these edits{BOLD:#}\n{}", edits(&trial.edits));
+        out += &every_check(&trial.criteria);
+    }
+    out + "\n"
+}
+
+fn every_check(criteria: &[CriterionResult]) -> String {
+    let mut out = String::new();
+    for criterion in criteria {
         out += &format!("\n{}", criterion_line(criterion));
         for check in &criterion.checks {
             out += &format!("\n{}", check_line(check));
@@ -99,7 +104,7 @@ pub fn in_full(sheet: &ScoreSheet) -> String {
             }
         }
     }
-    out + "\n"
+    out
 }
 
 fn header(sheet: &ScoreSheet, title: &str) -> String {
@@ -113,14 +118,18 @@ fn header(sheet: &ScoreSheet, title: &str) -> String {
 
 /// Returns all of the feedback that follows the score.
 pub fn body(sheet: &ScoreSheet, picture_folder: Option<&Path>) -> String {
-    body_without_repeats(sheet, picture_folder, Vec::new())
+    let step = NextStep::of(sheet).filter(|step| !step.edits.is_empty());
+    let lead = step.as_ref().map(|step| next_step("Fix next:", step));
+    lead.unwrap_or_default() + &body_after(sheet, step.as_ref(), picture_folder)
 }
 
-fn body_without_repeats<'a>(
+/// `step` is what has been shown already.
+fn body_after<'a>(
     sheet: &'a ScoreSheet,
+    step: Option<&NextStep<'a>>,
     picture_folder: Option<&Path>,
-    mut already_shown: Vec<&'a Finding>,
 ) -> String {
+    let mut already_shown = Vec::from_iter(step.and_then(|step| step.finding));
     if let Some(ungraded) = sheet.why_ungraded() {
         let summary = if ungraded.refused {
             "The submission could not be read"
@@ -130,14 +139,29 @@ fn body_without_repeats<'a>(
         return paragraph(&format!("{summary}: {}.", ungraded.cause), 0);
     }
     let mut out = String::new();
-    for sentence in adjustments(sheet) {
-        out += &paragraph(&sentence, 0);
+    out += &compile_errors(sheet, &already_shown, step.is_some());
+    let sentences = adjustments(sheet)
+        .into_iter()
+        .chain(note_on_untested(sheet));
+    let sentences: String = sentences.map(|sentence| paragraph(&sentence, 0)).collect();
+    if !sentences.is_empty() {
+        out += &format!("\n{sentences}");
     }
-    out += &compile_errors(sheet, &already_shown);
     out.push('\n');
-    for criterion in &sheet.criteria {
-        out += &criterion_line(criterion);
-        out += &criterion_details(criterion, &mut already_shown, picture_folder);
+    out += &criteria(&sheet.criteria, &mut already_shown, picture_folder);
+    if let Some(trial) = TrialFeedback::of(sheet) {
+        out = format!(
+            "{}\n\n{BOLD}{}{BOLD:#}\n",
+            out.trim_end_matches('\n'),
+            trial.heading
+        );
+        out += &paragraph(&trial.summary, 0);
+        if let Some(step) = &trial.first {
+            out += &next_step("Then fix:", step);
+            already_shown.extend(step.finding);
+        }
+        out.push('\n');
+        out += &criteria(trial.criteria, &mut already_shown, picture_folder);
     }
     if !sheet.notes.is_empty() {
         if !out.ends_with("\n\n") {
@@ -151,13 +175,48 @@ fn body_without_repeats<'a>(
     out.trim_end().to_owned() + "\n"
 }
 
+fn criteria<'a>(
+    criteria: impl IntoIterator<Item = &'a CriterionResult>,
+    already_shown: &mut Vec<&'a Finding>,
+    picture_folder: Option<&Path>,
+) -> String {
+    let mut out = String::new();
+    for criterion in criteria {
+        out += &criterion_line(criterion);
+        if !criterion.checks.iter().all(CheckResult::is_untested)
+            || criterion.checks.is_empty()
+            || criterion.comment.is_some()
+        {
+            out += &criterion_details(criterion, already_shown, picture_folder);
+        }
+    }
+    out
+}
+
+/// Says once why some checks have no feedback.
+pub(super) fn note_on_untested(sheet: &ScoreSheet) -> Option<String> {
+    let mut checks = sheet
+        .criteria
+        .iter()
+        .flat_map(|criterion| &criterion.checks);
+    let note = "Not tested, because the code does not compile: all that has a dash below.";
+    checks
+        .any(CheckResult::is_untested)
+        .then(|| note.to_owned())
+}
+
 /// Returns a sentence for each reason why the total is not the sum of the criteria, and then a
 /// person's comment on the whole submission.
 pub(super) fn adjustments(sheet: &ScoreSheet) -> Vec<String> {
-    let mut sentences = Vec::new();
+    let mut sentences = Vec::from_iter(trials::describe_credit(sheet));
     if let Some(cap) = &sheet.cap {
         sentences.push(format!(
-            "The criteria add up to {}, but the total is capped at {}: {}.",
+            "{} {}, but the total is capped at {}: {}.",
+            if sheet.credit.is_some() {
+                "That leaves"
+            } else {
+                "The criteria add up to"
+            },
             cap.before,
             cap.max,
             cap.reason.trim_end_matches('.')
@@ -178,9 +237,12 @@ pub(super) fn adjustments(sheet: &ScoreSheet) -> Vec<String> {
     sentences
 }
 
-fn compile_errors(sheet: &ScoreSheet, already_shown: &[&Finding]) -> String {
-    let errors: String = sheet
-        .compile_errors
+fn compile_errors(
+    sheet: &ScoreSheet,
+    already_shown: &[&Finding],
+    follows_next_step: bool,
+) -> String {
+    let errors: String = errors_left(sheet)
         .iter()
         .filter(|error| !already_shown.contains(error))
         .map(|error| format!("\n{}", finding(error, 2)))
@@ -188,10 +250,10 @@ fn compile_errors(sheet: &ScoreSheet, already_shown: &[&Finding]) -> String {
     if errors.is_empty() {
         return String::new();
     }
-    let summary = if already_shown.is_empty() {
-        "The code does not compile."
-    } else {
+    let summary = if follows_next_step {
         "The compiler reports more."
+    } else {
+        "The code does not compile."
     };
     let advice = "Fix the first error first: it often causes the others.";
     format!("\n{BAD}{BOLD}{summary}{BOLD:#} {advice}\n{errors}")

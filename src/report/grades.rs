@@ -1,5 +1,6 @@
 //! Writes the scores as CSV, for a spreadsheet.
 
+use super::feedback;
 use crate::model::points::Points;
 use crate::model::results::{CriterionResult, GradedSubmission, Results, ScoreSheet};
 use crate::support::text;
@@ -89,6 +90,9 @@ fn remarks(graded: &GradedSubmission) -> String {
     let mut remarks = Vec::new();
     if let Some(ungraded) = &sheet.ungraded {
         remarks.push(ungraded.cause.clone());
+    }
+    if sheet.trials().next().is_some() {
+        remarks.extend(feedback::compile_summary(sheet).map(|summary| format!("It {summary}.")));
     }
     if let Some(cap) = &sheet.cap {
         remarks.push(format!("Capped at {}.", cap.max));

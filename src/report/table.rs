@@ -4,7 +4,9 @@ use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
 use super::attention::{Concern, ConcernKind, concerns};
-use super::{BAD, BOLD, DIM, GOOD, NOTICE, mean_score, provenance, total_with_base_score};
+use super::{
+    BAD, BOLD, DIM, GOOD, NOTICE, feedback, mean_score, provenance, total_with_base_score,
+};
 use crate::model::results::{Assignment, GradedSubmission, Results, ScoreSheet};
 use crate::support::text;
 
@@ -106,10 +108,7 @@ pub fn lost_points_summary(sheet: &ScoreSheet) -> String {
     if sheet.score.is_none() {
         return String::new();
     }
-    let mut causes = Vec::new();
-    if !sheet.compile_errors.is_empty() {
-        causes.push("does not compile".to_owned());
-    }
+    let mut causes = Vec::from_iter(feedback::compile_summary(sheet));
     if let Some(cap) = &sheet.cap {
         causes.push(format!("capped at {}", cap.max));
     }

@@ -59,6 +59,8 @@ pub struct RubricFile {
     pub cap: Vec<CapFile>,
     /// The due time, and what late work costs.
     pub late: Option<LateFile>,
+    /// Credit for work that does not compile.
+    pub repair: RepairFile,
     /// Mutants that `grader verify --mutants` should not report.
     pub dismiss: Vec<DismissFile>,
 }
@@ -158,4 +160,14 @@ pub struct LateFile {
     pub per_day: Option<Amount>,
     /// The most that lateness costs.
     pub max: Option<Amount>,
+}
+
+/// Each cost is points, or a share of the maximum such as "10%". Caps still apply.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct RepairFile {
+    /// Code that a few small edits make compile is marked as mended, less this.
+    pub costs: Option<Amount>,
+    /// Java that cannot be mended is marked on its methods without errors, less this.
+    pub salvage_costs: Option<Amount>,
 }

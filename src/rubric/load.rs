@@ -21,6 +21,7 @@ mod location;
 mod named_files;
 mod problems;
 mod reading;
+mod repair;
 mod source_checks;
 mod suites;
 mod titles;
@@ -153,6 +154,7 @@ impl<'a> Loader<'a> {
         let deadline = file
             .late
             .and_then(|late| self.deadline(late, max_of(&criteria), root.key("late")));
+        let [repair_cost, salvage_cost] = self.repair_costs(&file.repair, max_of(&criteria));
         let dismissals = self.dismissals(file.dismiss, root.key("dismiss"));
 
         let stem = path.file_stem().unwrap_or_default();
@@ -168,6 +170,8 @@ impl<'a> Loader<'a> {
             criteria,
             caps,
             deadline,
+            repair_cost,
+            salvage_cost,
             spellings: spellings.map(|(name, others)| (name, others.0)).collect(),
             supplied: supplied.sources,
             supplied_resources: supplied.resources,

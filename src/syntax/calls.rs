@@ -8,7 +8,7 @@ mod overloads;
 mod reading;
 mod resolving;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 pub use overloads::{Overloading, Parameters};
@@ -78,11 +78,14 @@ pub struct CallGraph<'a> {
     /// one name, so that a call which could mean any of them is still only one edge.
     calls: Vec<Vec<Edge>>,
     called_names: BTreeSet<&'a str>,
+    /// The names that are called outside all functions.
+    outer_calls: BTreeSet<&'a str>,
 }
 
 struct Function<'a> {
     name: &'a str,
     lines: RangeInclusive<usize>,
+    called_names: BTreeSet<&'a str>,
 }
 
 #[derive(Clone, Copy)]
@@ -145,6 +148,23 @@ impl<'a> CallGraph<'a> {
             pending.extend(self.edges(index, at_least).map(|edge| edge.callee));
         }
         false
+    }
+
+    /// Returns each function's name with the names that it calls: those of this file that it surely
+    /// does, and all that the file does not define. The empty name stands for the code outside all
+    /// functions.
+    pub fn calls_by_name(&self) -> BTreeMap<&'a str, BTreeSet<&'a str>> {
+        let own_names = BTreeSet::from_iter(self.functions.iter().map(|function| function.name));
+        let mut calls = BTreeMap::from([("", self.outer_calls.clone())]);
+        for (index, function) in self.functions.iter().enumerate() {
+            let callees = self
+                .edges(index, Certainty::Later)
+                .filter_map(|edge| self.functions.get(edge.callee));
+            let called = calls.entry(function.name).or_default();
+            called.extend(callees.map(|callee| callee.name));
+            called.extend(function.called_names.difference(&own_names));
+        }
+        calls
     }
 
     pub fn defines_any(&self, names: &BTreeSet<&str>) -> bool {

@@ -1,5 +1,6 @@
 //! One source file, with its tree and its outline.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use tree_sitter::{Node, Tree};
@@ -103,6 +104,17 @@ impl SourceFile {
     pub fn line(&self, number: usize) -> Option<&str> {
         let start = *self.line_starts.get(number.checked_sub(1)?)?;
         self.text.get(start..)?.lines().next()
+    }
+
+    /// Returns the bytes of line `number`, without its line end.
+    pub fn line_span(&self, number: usize) -> Option<Range<usize>> {
+        let start = *self.line_starts.get(number.checked_sub(1)?)?;
+        Some(start..start + self.line(number).map_or(0, str::len))
+    }
+
+    /// Returns the number of the line that holds the byte at `offset`.
+    pub fn line_at(&self, offset: usize) -> usize {
+        self.line_starts.partition_point(|start| *start <= offset)
     }
 
     pub fn root(&self) -> Option<Node<'_>> {

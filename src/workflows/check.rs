@@ -126,11 +126,8 @@ fn note_on_withheld_cases(rubric: &Rubric, sheet: &ScoreSheet) -> Option<String>
 /// their folder, or `None` if they could not be written.
 pub fn save_wrong_pictures(sheet: &ScoreSheet) -> Option<PathBuf> {
     let folder = engine::cache_folder()?.join("pictures");
-    let checks = sheet
-        .criteria
-        .iter()
-        .flat_map(|criterion| &criterion.checks);
-    for pair in checks
+    for pair in sheet
+        .all_checks()
         .flat_map(|check| &check.pictures)
         .filter(|pair| !pair.right)
     {

@@ -127,7 +127,13 @@ fn unpainted_sides(matched: &MatchedPictures<'_>) -> Option<String> {
         1 => "is",
         _ => "are",
     };
-    Some(format!("{} {verb} unpainted", text::list(&sides, "and")))
+    // White may be a window's own colour, or paint.
+    let state = if unpainted.colour == Colour::White {
+        "white"
+    } else {
+        "unpainted"
+    };
+    Some(format!("{} {verb} {state}", text::list(&sides, "and")))
 }
 
 /// Describes a field that is missing, or whose place has mostly one other colour.

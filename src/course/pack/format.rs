@@ -4,8 +4,8 @@
 //! that is named by its hash. It also adds a case's seed, and answers that are sets, maps or objects
 //! with fields.
 //!
-//! Version 3 adds a course's own tests, calls in a language that runs them as text, and the message
-//! of an exception. A pack is written in the oldest version that can hold it.
+//! Version 3 adds a course's own tests, calls in a language that runs them as text, the message of
+//! an exception, and `[repair]`. A pack is written in the oldest version that can hold it.
 
 use std::collections::BTreeMap;
 

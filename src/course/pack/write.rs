@@ -55,6 +55,9 @@ pub fn write(rubric: &PreparedRubric) -> Result<Vec<u8>, Error> {
         }
     }
     let mut packer = CheckPacker::default();
+    if document.contains_key("repair") {
+        packer.need_version(format::LATEST_VERSION);
+    }
     let checks = rubric.checks().map(|check| packer.check(check)).collect();
     let index = PackIndex {
         version: packer.version(),

@@ -54,6 +54,11 @@ pub fn explain_failure(
             Finding::new("The answer is right, but the program also printed something.")
                 .advising(Some(advice.to_owned()))
         }
+        Flaw::WrongAnswer if rules.output_file().is_some() && run.output_bytes() == Some(&[]) => {
+            let files = code.project.files_of(code.files);
+            wrong_answer(run, answer, language)
+                .advising(language.advise(&Symptom::EmptyOutputFile(&files)))
+        }
         Flaw::WrongAnswer => wrong_answer(run, answer, language),
     };
     finding.given = run.given();
@@ -211,11 +216,7 @@ fn wrong_text(
 ) -> Finding {
     let actual = language.mask_addresses(actual);
     let mut finding = if actual.is_empty() {
-        let advice = match rules.output_file() {
-            Some(_) => language.advise(&Symptom::EmptyOutputFile),
-            None => None,
-        };
-        Finding::new(format!("{subject} is empty.")).advising(advice)
+        Finding::new(format!("{subject} is empty."))
     } else {
         let advice = advice::on_text(expected, &actual, &rules.comparison, language);
         Finding::new(format!("{subject} is not what was expected.")).advising(advice)

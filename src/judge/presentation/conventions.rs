@@ -70,7 +70,9 @@ pub fn identifiers(
         } else {
             None
         };
-        for identifier in read_identifiers(file) {
+        let identifiers = read_identifiers(file);
+        let taken = BTreeSet::from_iter(identifiers.iter().map(|identifier| identifier.name));
+        for identifier in identifiers {
             if Some(identifier.name) == exempt_name
                 || is_called_by_rubric(identifier.name, file, project)
             {
@@ -79,12 +81,17 @@ pub fn identifiers(
             // One habit is one lapse, however many files it is in.
             let is_new = counted.insert((identifier.name, identifier.conventional_name.is_some()));
             if is_new && let Some(better) = &identifier.conventional_name {
-                let finding = Finding::new(format!(
-                    "By {}'s conventions, the {} `{}` would be called `{better}`.",
-                    project.language.title(),
-                    identifier.role,
-                    identifier.name
-                ));
+                let (language, role, name) =
+                    (project.language.title(), identifier.role, identifier.name);
+                let finding = Finding::new(if taken.contains(better.as_str()) {
+                    format!(
+                        "The {role} `{name}` breaks {language}'s conventions. `{better}` is taken, so think of another name."
+                    )
+                } else {
+                    format!(
+                        "By {language}'s conventions, the {role} `{name}` would be called `{better}`."
+                    )
+                });
                 lapses.add(finding, file, identifier.line);
             }
         }

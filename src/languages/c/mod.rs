@@ -1,6 +1,7 @@
 //! C.
 
 mod grammar;
+mod mending;
 
 use super::advice::NoAdvice;
 use super::c_family::{self, Compiler, Dialect};
@@ -22,6 +23,7 @@ pub static DEFINITION: Definition = Definition {
     advice: &NoAdvice,
     features: Features {
         suites: &c_family::SUITES,
+        mending: Some(&mending::MENDING),
         self_test: Some(SelfTestProgram {
             file_name: "self_test.c",
             source: include_str!("self_test.c"),

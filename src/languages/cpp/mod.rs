@@ -2,6 +2,7 @@
 
 mod calls;
 mod grammar;
+mod mending;
 
 use super::advice::NoAdvice;
 use super::c_family::{self, Dialect};
@@ -25,6 +26,7 @@ pub static DEFINITION: Definition = Definition {
     advice: &NoAdvice,
     features: Features {
         suites: &c_family::SUITES,
+        mending: Some(&mending::MENDING),
         ..Features::of_recipe(&RECIPE)
     },
 };

@@ -12,6 +12,7 @@ use crate::languages::Settings;
 use crate::languages::advice::{Advice, NearMiss, NoEntryPoint, Symptom};
 use crate::model::observation::Thrown;
 use crate::syntax::SourceFile;
+use crate::syntax::constructs::last_word;
 
 /// What takes the place of the number in `Name@1b6d3586`, which differs from run to run.
 const MASKED_ADDRESS: &str = "@…";
@@ -42,12 +43,15 @@ impl Advice for JavaAdvice {
                 "Those look like character codes. Arithmetic on a char gives an int: cast it back \
                  with (char)."
             }
-            Symptom::EmptyOutputFile => {
-                "The writer was probably never closed. Call close() on it when you are done, or \
+            Symptom::EmptyOutputFile(files) => {
+                if files.iter().any(|file| may_close_a_writer(&file.text)) {
+                    return None;
+                }
+                "Nothing closes the writer. Call close() on it when you are done, or \
                  what you wrote is lost."
             }
             Symptom::DroppedFraction => {
-                "Dividing one int by another drops the fraction. Make one of them a double."
+                "The fraction is lost. Dividing one int by another drops it, and so does a cast to int."
             }
             Symptom::ReturnedNothing => {
                 "The method is `void`. It must return its result, not print it."
@@ -135,6 +139,22 @@ impl Advice for JavaAdvice {
         let file = location.split(':').next().unwrap_or_default();
         method.starts_with("grader.") || method.starts_with("java") || !is_submitted(file)
     }
+}
+
+fn may_close_a_writer(source: &str) -> bool {
+    let closers = [".close(", ".flush("]
+        .into_iter()
+        .flat_map(|call| source.match_indices(call));
+    let is_reader = |name: &str| {
+        ["Scanner", "Reader"]
+            .iter()
+            .any(|class| source.contains(&format!("{class} {name}")))
+    };
+    let mut closed = closers.map(|(at, _)| last_word(&source[..at]));
+    closed.any(|name| name.is_empty() || !is_reader(name))
+        || ["try (", "try(", "Files.write"]
+            .iter()
+            .any(|sign| source.contains(sign))
 }
 
 fn misdeclared_main(file: &SourceFile, release: u32) -> Option<NearMiss<'_>> {

@@ -2,6 +2,7 @@
 
 mod advice;
 mod calls;
+mod mending;
 mod packages;
 mod suites;
 mod syntax;
@@ -62,6 +63,7 @@ pub static DEFINITION: Definition = Definition {
         read_comments: Some(comments::read),
         read_indentation: Some(indentation::read),
         read_identifiers: Some(identifiers::declared_in),
+        mending: Some(&mending::MENDING),
         types_input_by_default: true,
         newer_releases: &[21, 25],
         variation: Variation {

@@ -173,6 +173,9 @@ impl Advice for PythonAdvice {
                     .find(|(part, _)| error.message.contains(part))?
                     .1
             }
+            Symptom::DigitsForLetters => {
+                "Those look like character codes. `chr()` turns a code back into its character."
+            }
             Symptom::WrongValue {
                 expected,
                 actual,

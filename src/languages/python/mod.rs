@@ -10,6 +10,7 @@ mod grammar;
 mod host;
 mod identifiers;
 mod imports;
+mod mending;
 mod scripts;
 mod suites;
 
@@ -35,6 +36,7 @@ pub static DEFINITION: Definition = Definition {
         calls: Some(&scripts::CALLS),
         suites: &suites::SUITES,
         declarations: Some(&declarations::DECLARATIONS),
+        mending: Some(&mending::MENDING),
         read_comments: Some(comments::read),
         read_identifiers: Some(identifiers::declared_in),
         self_test: Some(SelfTestProgram {

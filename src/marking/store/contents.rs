@@ -177,9 +177,7 @@ pub fn read_attachments(folder: &Path, results: &mut Results) {
 /// Returns the names of the sheet's pictures, without any that could lead out of their folder.
 fn picture_names(sheet: &ScoreSheet) -> Vec<String> {
     sheet
-        .criteria
-        .iter()
-        .flat_map(|criterion| &criterion.checks)
+        .all_checks()
         .flat_map(|check| &check.pictures)
         .flat_map(|pair| [&pair.expected, &pair.actual])
         .filter(|name| !name.contains(['/', '\\']))

@@ -24,6 +24,9 @@ pub struct Finding {
     /// The likely cause, in a plain sentence.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub advice: Option<String>,
+    /// For a compiler's error, the name of the course's own file that it is in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub course_file: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

@@ -8,6 +8,9 @@ use crate::model::results::{CheckResult, CriterionResult, Finding, Status};
 use crate::report::{BOLD, DIM};
 use crate::support::text;
 
+/// A hint is written before any work is seen, so it must not read as a diagnosis.
+pub const HINT_LABEL: &str = "Your instructor's general hint";
+
 /// Returns the line that gives a criterion's status, heading and points.
 pub fn criterion_line(criterion: &CriterionResult) -> String {
     format!(
@@ -85,7 +88,7 @@ pub fn criterion_details<'a>(
         }
     }
     if let Some(hint) = &criterion.hint {
-        out += &paragraph(&format!("Hint: {hint}"), 4);
+        out += &paragraph(&format!("{HINT_LABEL}: {hint}"), 4);
     }
     out + "\n"
 }
@@ -104,7 +107,7 @@ fn only_shared_finding<'a>(checks: &[&'a CheckResult]) -> Option<&'a Finding> {
             && check.pictures.is_empty()
             && check.hint.is_none()
             && check.findings.len() == 1
-            && check.findings[0].place.is_none()
+            && check.findings[0].place == first.place
             && check.findings[0].message == first.message
     });
     is_shared.then_some(first)
@@ -145,6 +148,15 @@ fn check_details<'a>(
     picture_folder: Option<&Path>,
 ) -> String {
     let mut out = String::new();
+    if check.is_untested() {
+        return out;
+    }
+    if let Some(function) = &check.uses {
+        out += &paragraph(
+            &format!("This uses `{function}`, which fails. Fix that first."),
+            6,
+        );
+    }
     for found in &check.findings {
         if !found.given.is_empty() && already_shown.contains(&found) {
             out += &paragraph(&format!("As above: {}", found.message), 6);
@@ -164,7 +176,7 @@ fn check_details<'a>(
         }
     }
     if let Some(hint) = &check.hint {
-        out += &paragraph(&format!("Hint: {hint}"), 6);
+        out += &paragraph(&format!("{HINT_LABEL}: {hint}"), 6);
     }
     out
 }

@@ -105,9 +105,7 @@ fn remarks(graded: &GradedSubmission) -> String {
     if sheet.stale.is_some() {
         remarks.push(format!("stale, out of {}", sheet.max));
     }
-    if sheet.does_not_compile {
-        remarks.push("does not compile".to_owned());
-    }
+    remarks.extend(feedback::compile_summary(sheet));
     if let Some(cap) = &sheet.cap {
         remarks.push(format!("capped at {}", cap.max));
     }

@@ -8,7 +8,9 @@ use minijinja::{Value, context};
 use serde::Serialize;
 
 use super::render_template;
-use crate::model::results::{CriterionResult, Finding, GradedSubmission, Results, ScoreSheet};
+use crate::model::results::{
+    CriterionResult, Finding, GradedSubmission, Results, ScoreSheet, SourceEdit,
+};
 use crate::report::{feedback, format_total, sheet_provenance, title};
 use crate::support::text;
 
@@ -46,19 +48,41 @@ fn page(
     picture_urls: &BTreeMap<&str, String>,
     staff_values: Option<Value>,
 ) -> String {
-    let points: Vec<PointsLabels> = sheet.criteria.iter().map(PointsLabels::new).collect();
+    let step = feedback::NextStep::of(sheet);
+    let trial = feedback::TrialFeedback::of(sheet);
+    let tried = trial
+        .iter()
+        .flat_map(|trial| trial.criteria.iter().copied());
+    let is_shown_first = |error: &&Finding| {
+        step.as_ref()
+            .is_some_and(|step| step.finding == Some(*error))
+    };
+    let errors = feedback::errors_left(sheet)
+        .iter()
+        .filter(|error| !is_shown_first(error));
+    let instructions = step
+        .iter()
+        .flat_map(|step| step.edits)
+        .map(SourceEdit::instruction);
     let values = context!(
-        sheet => Serde(sheet),
-        student => text::one_line(&sheet.student),
-        title => title(results, &sheet.assignment),
-        total => format_total(sheet),
-        adjustments => feedback::adjustments(sheet),
-        points_by_criterion => Serde(points),
-        files => Serde(source_listings(sheet)),
-        picture_urls => Serde(picture_urls),
-        provenance => sheet_provenance(results, sheet),
-        staff => staff_values,
-    );
+            sheet => Serde(sheet),
+            student => text::one_line(&sheet.student),
+            title => title(results, &sheet.assignment),
+            total => format_total(sheet),
+            adjustments => feedback::adjustments(sheet),
+            step => Serde(&step),
+    instructions => Serde(Vec::from_iter(instructions)),
+    errors => Serde(Vec::from_iter(errors)),
+    note_on_untested => feedback::note_on_untested(sheet),
+    hint_label => feedback::HINT_LABEL,
+    points_by_criterion => Serde(Vec::from_iter(sheet.criteria.iter().map(PointsLabels::new))),
+    trial => Serde(&trial),
+    points_in_trial => Serde(Vec::from_iter(tried.map(PointsLabels::new))),
+            files => Serde(source_listings(sheet)),
+            picture_urls => Serde(picture_urls),
+            provenance => sheet_provenance(results, sheet),
+            staff => staff_values,
+        );
     render_template("student.html", values)
 }
 
@@ -94,12 +118,33 @@ struct ListingSegment<'a> {
     messages: Vec<&'a str>,
 }
 
+/// A sentence about one line of a file.
+struct Annotation<'a> {
+    file: &'a str,
+    line: usize,
+    message: &'a str,
+}
+
 fn source_listings(sheet: &ScoreSheet) -> Vec<SourceListing<'_>> {
-    let mut findings: Vec<&Finding> = sheet.compile_errors.iter().collect();
-    for criterion in &sheet.criteria {
-        findings.extend(criterion.checks.iter().flat_map(|check| &check.findings));
+    let edits = sheet.repair.iter().flat_map(|repair| &repair.edits);
+    let mut findings = Vec::from_iter(edits.map(|edit| Annotation {
+        file: &edit.file,
+        line: edit.line,
+        message: &edit.description,
+    }));
+    let of_checks = sheet
+        .all_checks()
+        .filter(|check| !check.does_not_compile)
+        .flat_map(|check| &check.findings);
+    for finding in feedback::errors_left(sheet).iter().chain(of_checks) {
+        if let Some(place) = &finding.place {
+            findings.push(Annotation {
+                file: &place.file,
+                line: place.line,
+                message: &finding.message,
+            });
+        }
     }
-    findings.retain(|finding| finding.place.is_some());
     sheet
         .sources
         .iter()
@@ -107,7 +152,11 @@ fn source_listings(sheet: &ScoreSheet) -> Vec<SourceListing<'_>> {
         .collect()
 }
 
-fn source_listing<'a>(path: &'a str, source: &str, findings: &[&'a Finding]) -> SourceListing<'a> {
+fn source_listing<'a>(
+    path: &'a str,
+    source: &str,
+    findings: &[Annotation<'a>],
+) -> SourceListing<'a> {
     let mut segments: Vec<ListingSegment<'a>> = Vec::new();
     for (line, number) in source.lines().zip(1..) {
         let messages = messages_about_line(findings, path, number);
@@ -125,16 +174,12 @@ fn source_listing<'a>(path: &'a str, source: &str, findings: &[&'a Finding]) -> 
     }
 }
 
-fn messages_about_line<'a>(findings: &[&'a Finding], path: &str, line: usize) -> Vec<&'a str> {
+fn messages_about_line<'a>(findings: &[Annotation<'a>], path: &str, line: usize) -> Vec<&'a str> {
     let mut messages = Vec::new();
-    for finding in findings {
-        if let Some(place) = &finding.place
-            && place.file == path
-            && place.line == line
-        {
-            messages.push(finding.message.as_str());
+    for found in findings {
+        if found.file == path && found.line == line && !messages.contains(&found.message) {
+            messages.push(found.message);
         }
     }
-    messages.dedup();
     messages
 }

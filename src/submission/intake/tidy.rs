@@ -14,6 +14,10 @@ use crate::support::{paths, text};
 use crate::syntax::SourceFile;
 
 const MAX_PATHS_LISTED: usize = 6;
+/// The endings of the files that a written answer may be in.
+const DOCUMENT_ENDINGS: &[&str] = &[
+    "doc", "docx", "jpeg", "jpg", "md", "odt", "pages", "pdf", "png", "rtf", "txt",
+];
 
 pub struct Submission {
     pub files: SubmittedFiles,
@@ -34,7 +38,7 @@ impl Submission {
         submission.add_sources(&gathered, rubric);
         submission.report_unopened_archives(&gathered)?;
         let resources = Resources::read(origin, &gathered, &submission.files.sources)?;
-        submission.note_passed_over(&resources, &gathered);
+        submission.note_passed_over(&resources, &gathered, rubric);
         submission.files.resources.extend(resources.kept);
         let others = gathered.others.into_keys();
         submission.libraries = others.filter(|path| languages::is_library(path)).collect();
@@ -171,16 +175,24 @@ impl Submission {
         Ok(())
     }
 
-    fn note_passed_over(&mut self, resources: &Resources, gathered: &Gathered) {
+    fn note_passed_over(&mut self, resources: &Resources, gathered: &Gathered, rubric: &Rubric) {
+        let has_marker = rubric.criteria.iter().any(|criterion| criterion.manual);
+        let is_for_marker =
+            |path: &String| has_marker && DOCUMENT_ENDINGS.contains(&paths::ending(path).as_str());
+        let (documents, ignored): (Vec<String>, Vec<String>) =
+            resources.ignored.iter().cloned().partition(is_for_marker);
+        if !documents.is_empty() {
+            self.notes.push(format!(
+                "Left {} for the person who marks.",
+                short_list(&documents)
+            ));
+        }
         let links = &gathered.links[..];
         let megabytes = MAX_RESOURCE_BYTES / MEGABYTE;
         let data_limit =
             format!("data files may come to {MAX_RESOURCE_FILES} files and {megabytes} MB");
         let reasons = [
-            (
-                &resources.ignored[..],
-                "only source and data files are used",
-            ),
+            (&ignored[..], "only source and data files are used"),
             (&resources.past_limit, &data_limit),
             (links, "links and special files are not followed"),
         ];

@@ -17,6 +17,8 @@ const MAX_INDEX_TOKENS: usize = 16;
 pub struct Contents<'a> {
     pub functions: Vec<Definition<'a>>,
     pub calls: Vec<Call<'a>>,
+    /// The names that are called outside all functions.
+    pub outer_calls: BTreeSet<&'a str>,
     /// Each class, with the types that it extends.
     pub classes: BTreeMap<&'a str, Vec<&'a str>>,
     pub namespaces: BTreeSet<&'a str>,
@@ -138,6 +140,8 @@ pub fn read<'a>(file: &'a SourceFile, grammar: &Grammar) -> Contents<'a> {
                 receiver: receiver_of(name, &tokens, file, nodes),
                 may_run_later: scope.may_run_later || (nodes.may_run_later)(node, parent, file),
             });
+        } else if let Some(name) = (nodes.called_name)(node, parent, file) {
+            contents.outer_calls.insert(file.short_text_of(name));
         } else if (nodes.may_run_later)(node, parent, file) {
             scopes.push(Scope {
                 end_byte: node.end_byte(),

@@ -39,10 +39,14 @@ pub fn graph<'a>(
     nodes: &CallNodes,
 ) -> CallGraph<'a> {
     let resolver = Resolver::new(contents, file, nodes);
-    let mut graph = CallGraph::default();
+    let mut graph = CallGraph {
+        outer_calls: contents.outer_calls.clone(),
+        ..CallGraph::default()
+    };
     for (index, definition) in contents.functions.iter().enumerate() {
         graph.functions.push(Function {
             name: definition.name,
+            called_names: BTreeSet::new(),
             lines: tree::line_of(definition.node)..=definition.node.end_position().row + 1,
         });
         graph.calls.push(Vec::new());
@@ -55,6 +59,7 @@ pub fn graph<'a>(
     let mut vertices = BTreeMap::new();
     for call in &contents.calls {
         graph.called_names.insert(call.name);
+        graph.functions[call.caller].called_names.insert(call.name);
         let (candidates, certainty) = match resolver.meaning(call) {
             Meaning::OneOf(few) if few.len() <= MAX_CANDIDATES => {
                 graph.calls[call.caller].extend(resolver.edges_to_best(call, few));

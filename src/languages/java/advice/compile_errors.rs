@@ -1,185 +1,188 @@
-//! What javac's common errors usually mean.
+//! Says javac's common errors in plain words. Each sentence follows from the error alone. Advice that
+//! would be a guess, such as which mark is missing, is left to the edits that are tried on the compiler.
 
 use crate::languages::advice::CompileErrorInProject;
-use crate::languages::java::syntax::mentions;
-use crate::support::text;
+use crate::languages::java::mending::{detail, is_syntax_error};
 
-/// The classes that beginners forget to import, by package.
-const IMPORTS: &[(&str, &[&str])] = &[
-    (
-        "java.util",
-        &[
-            "ArrayList",
-            "Arrays",
-            "Collections",
-            "HashMap",
-            "HashSet",
-            "LinkedList",
-            "List",
-            "Map",
-            "Random",
-            "Scanner",
-            "Set",
-        ],
-    ),
-    (
-        "java.io",
-        &[
-            "BufferedReader",
-            "BufferedWriter",
-            "File",
-            "FileNotFoundException",
-            "FileReader",
-            "FileWriter",
-            "IOException",
-            "InputStreamReader",
-            "PrintStream",
-            "PrintWriter",
-        ],
-    ),
-    (
-        "java.awt",
-        &[
-            "Canvas",
-            "Color",
-            "Dimension",
-            "Graphics",
-            "Graphics2D",
-            "Polygon",
-        ],
-    ),
-    ("javax.swing", &["JComponent", "JFrame", "JPanel"]),
-];
-
-/// The names from the JDK that beginners misspell.
-const COMMON_NAMES: &[&str] = &["String", "System", "Math", "Scanner", "println"];
-
-/// Shorter names are too much alike for a suggestion to be trusted.
-const MIN_MISSPELT_LENGTH: usize = 4;
-
-/// The start of each message, and what it usually means.
+/// Each row has a part of a message, and what it means. The first that fits is given.
 const MEANINGS: &[(&str, &str)] = &[
     (
-        "';' expected",
-        "A semicolon is missing here, or at the end of the line before.",
+        "reached end of file",
+        "The file ends while a block, a bracket or a statement is still open.",
     ),
     (
-        "reached end of file while parsing",
-        "A closing brace } is missing. Indenting each block shows which one.",
+        "class, interface",
+        "This is outside every class. Only imports and classes may stand there.",
     ),
     (
-        "class, interface, enum, or record expected",
-        "This is outside the class, so there is probably one closing brace } too many above it.",
+        "' without 'if'",
+        "No `if` ends just before this `else`. An `if` covers one statement, or one block in braces.",
     ),
+    (
+        "not a statement",
+        "This is only a value. A statement must do something, such as assign or call.",
+    ),
+    (
+        "invalid method declaration",
+        "A method needs a return type such as `void`; a constructor needs exactly its class's name.",
+    ),
+    (
+        "unclosed string literal",
+        "This line has a quote \" without a partner. A text must end on the line where it starts.",
+    ),
+    (
+        "character literal",
+        "Single quotes hold exactly one character. A text takes double quotes.",
+    ),
+    ("illegal character", "This character is not part of Java."),
     (
         "missing return statement",
         "Every way through the method must end in a `return`.",
     ),
     (
-        "invalid method declaration; return type required",
-        "A method needs a return type such as `void`; a constructor needs exactly its class's \
-         name.",
+        "unreachable statement",
+        "Nothing can ever get to this statement. Look at the `return`, `break` or endless loop before it.",
     ),
     (
         "unreported exception",
         "Add `throws` with that exception to the method's heading, or catch it.",
     ),
     (
-        "unclosed string literal",
-        "A closing quote \" is missing on this line.",
-    ),
-    (
-        "illegal character",
-        "This character is not part of Java. Curly quotes and odd spaces come with pasted text: \
-         retype it.",
-    ),
-    (
         "non-static",
-        "A static method such as `main` has no object. Make one with `new`, or declare what it \
-         uses `static`.",
+        "This needs an object, and there is none here. Use it on one that `new` has made.",
     ),
     (
-        "incompatible types: possible lossy conversion",
+        "might not have been initialized",
+        "There is a way to get here on which the variable has been given no value.",
+    ),
+    (
+        "is already defined",
+        "This name is declared twice. To change a variable, assign to it without its type.",
+    ),
+    (
+        "possible lossy conversion",
         "The value may not fit its type. Change the type, or cast it, as in `(int) x`.",
+    ),
+    (
+        "unexpected return value",
+        "What is declared `void` cannot return a value.",
+    ),
+    (
+        "missing return value",
+        "This method must give a value after `return`.",
+    ),
+    (
+        "String cannot be converted to int",
+        "This is text, where a number is needed. `Integer.parseInt` reads a number from text.",
+    ),
+    (
+        "cannot be converted to boolean",
+        "A condition is needed here: something that is true or false.",
+    ),
+    (
+        "cannot be converted to",
+        "The value is of the first type, where the second is needed.",
+    ),
+    (
+        "cannot be dereferenced",
+        "A value of this type has no methods or fields, so no dot can follow it.",
+    ),
+    (
+        "array required, but String",
+        "Square brackets are for arrays. A String has `charAt`.",
+    ),
+    (
+        "array required",
+        "Square brackets are for arrays, and this is not one.",
+    ),
+    (
+        "cannot be applied to given types",
+        "The arguments of this call do not match the parameters that are declared.",
+    ),
+    (
+        "no suitable",
+        "The arguments of this call do not match the parameters of any version of it.",
+    ),
+    (
+        "has private access",
+        "What is `private` can be used only inside its own class.",
+    ),
+    (
+        "does not exist",
+        "Java knows no package, class or variable of that name here. Capital letters matter.",
     ),
 ];
 
 /// Drops the packages that javac's own output leaves out, and puts an unknown symbol on the first
 /// line.
-pub fn tidy(mut message: String) -> String {
-    for package in ["java.lang.", "java.util.", "java.io."] {
-        message = message.replace(package, "");
-    }
-    let mut lines = message.lines();
-    match (
-        lines.next(),
-        lines.next().and_then(|line| line.strip_prefix("symbol: ")),
-    ) {
+pub fn tidy(message: String) -> String {
+    let message = without_packages(&message);
+    match (message.lines().next(), detail(&message, "symbol:")) {
         (Some(first), Some(symbol)) => format!("{first}: {symbol}"),
         _ => message,
     }
 }
 
-pub fn advise(error: &CompileErrorInProject<'_>) -> Option<String> {
-    let message = error.message;
-    // The message goes on with the kind of symbol and the symbol, as in `method add(int)`.
-    if let Some(unknown) = message.strip_prefix("cannot find symbol: ")
-        && let Some((_kind, symbol)) = unknown.split_once(' ')
-    {
-        return Some(advise_on_unknown_symbol(symbol, error));
-    }
-    if message.starts_with("illegal start of expression") {
-        let line = error.file?.line(error.line)?.trim_start();
-        let starts_member = ["public ", "private ", "protected "]
-            .iter()
-            .any(|word| line.starts_with(word));
-        let advice =
-            "The method above has not ended: a closing brace } is missing before this line.";
-        return starts_member.then(|| advice.to_owned());
-    }
-    let (_, meaning) = MEANINGS
+fn without_packages(message: &str) -> String {
+    let packages = ["java.lang.", "java.util.", "java.io."];
+    packages
         .iter()
-        .find(|(start, _)| message.starts_with(start))?;
-    Some((*meaning).to_owned())
+        .fold(message.to_owned(), |message, package| {
+            message.replace(package, "")
+        })
 }
 
-fn advise_on_unknown_symbol(symbol: &str, error: &CompileErrorInProject<'_>) -> String {
-    let name = symbol.split('(').next().unwrap_or_default();
-    if let Some((package, _)) = IMPORTS.iter().find(|(_, classes)| classes.contains(&name)) {
-        format!("Add `import {package}.{name};` at the top of the file.")
-    } else if let Some(near) = similar_name(name, error) {
-        format!(
-            "`{name}` is spelled almost like `{near}`. Make the two match, capital letters too."
-        )
-    } else if error.is_in_supplied_file {
-        format!("Add `{symbol}` to your code.")
-    } else {
-        format!(
-            "`{name}` is not declared here. Check its spelling, and that it is not declared inside \
-             another block."
-        )
+pub fn advise(error: &CompileErrorInProject<'_>) -> Option<String> {
+    let message = &without_packages(error.message);
+    if let Some(symbol) = detail(message, "symbol:") {
+        return on_unknown_symbol(symbol, detail(message, "location:"), error.course_file);
     }
-}
-
-fn similar_name<'a>(name: &str, error: &CompileErrorInProject<'a>) -> Option<&'a str> {
-    if name.len() < MIN_MISSPELT_LENGTH {
+    // The other sentences speak of a line, which the student cannot see in the course's file.
+    if error.course_file.is_some() {
         return None;
     }
-    let classes = error
-        .own_files
-        .iter()
-        .flat_map(|file| &file.outline.classes);
-    let members = classes.clone().flat_map(|class| &class.members);
-    let declared = members
-        .map(|member| member.name.as_str())
-        .chain(classes.map(|class| class.name.as_str()))
-        .chain(COMMON_NAMES.iter().copied());
-    // A name that the course's file also uses is no misspelling of this one.
-    let is_used_by_course = |other: &str| {
-        error.is_in_supplied_file && error.file.is_some_and(|file| mentions(file, other))
+    let first_line = message.lines().next()?;
+    let meaning = match MEANINGS.iter().find(|(part, _)| first_line.contains(part)) {
+        Some((_, meaning)) => meaning,
+        None if first_line.starts_with("bad operand") => on_operands(message),
+        None if is_syntax_error(message) => {
+            "Java cannot make sense of the code at the mark. The slip is there, or before it."
+        }
+        None => return None,
     };
-    text::nearest(
-        name,
-        declared.filter(|other| *other != name && !is_used_by_course(other)),
-    )
+    Some(meaning.to_owned())
+}
+
+/// The `symbol` is as in `method add(int)`, and the `location` as in `variable b of type Box`.
+fn on_unknown_symbol(
+    symbol: &str,
+    location: Option<&str>,
+    course_file: Option<&str>,
+) -> Option<String> {
+    let (kind, name) = symbol.split_once(' ')?;
+    let object_type = location.and_then(|location| Some(location.split_once(" of type ")?.1));
+    let owner = object_type.or(location.and_then(|location| location.strip_prefix("class ")));
+    Some(match (course_file, kind, owner) {
+        (Some(file), ..) => {
+            format!("The course's {file} needs the {kind} `{name}`, which your code does not have.")
+        }
+        (None, "method", Some(owner)) => format!("`{owner}` has no method `{name}`."),
+        (None, "variable", Some(owner)) if object_type.is_some() => {
+            format!("`{owner}` has no field `{name}`.")
+        }
+        (None, "class", _) => format!("No class `{name}` is declared or imported here."),
+        _ => format!("No `{name}` is declared where this line can see it."),
+    })
+}
+
+fn on_operands(message: &str) -> &'static str {
+    let operator = message.split('\'').nth(1).unwrap_or_default();
+    match (operator, detail(message, "first type:")) {
+        ("&&" | "||", _) => "Each side must be a whole condition, as in `x == 1 || x == 2`.",
+        ("<" | "<=" | ">" | ">=", Some("boolean")) => {
+            "The left side is already true or false. Join two comparisons with `&&`."
+        }
+        ("<" | "<=" | ">" | ">=", Some("String")) => "Texts are put in order with `compareTo`.",
+        _ => "The operator cannot be used on values of these types.",
+    }
 }

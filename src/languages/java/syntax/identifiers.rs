@@ -104,6 +104,11 @@ fn to_camel_case(name: &str, kind: NameKind) -> String {
         } else {
             word.to_lowercase()
         };
+        let word = if result.is_empty() && kind != NameKind::Class {
+            with_small_acronym(&word)
+        } else {
+            word
+        };
         let mut letters = word.chars();
         let Some(first) = letters.next() else {
             continue;
@@ -118,19 +123,29 @@ fn to_camel_case(name: &str, kind: NameKind) -> String {
     result
 }
 
+/// Turns `GPAScale` into `gpaScale`.
+fn with_small_acronym(word: &str) -> String {
+    let capitals = word.bytes().take_while(u8::is_ascii_uppercase).count();
+    let (acronym, rest) = word.split_at(capitals.saturating_sub(1));
+    acronym.to_lowercase() + rest
+}
+
 #[cfg(test)]
 mod tests {
     #[test]
     fn each_unconventional_name_gets_a_better_one() {
         let file = crate::languages::java::test_file(
             "class my_shape { static final int MAX_SIDES = 9; final int least = 3; int COUNT;
-                void Draw(int Top_left, int x0) {
+                void Draw(int Top_left, int x0, int GPAScale) {
                     final double EPSILON = 1; for (int Each : all) {} } }",
         );
         let better: Vec<String> = super::declared_in(&file)
             .into_iter()
             .filter_map(|found| found.conventional_name)
             .collect();
-        assert_eq!(better, ["MyShape", "count", "draw", "topLeft", "each"]);
+        assert_eq!(
+            better,
+            ["MyShape", "count", "draw", "topLeft", "gpaScale", "each"]
+        );
     }
 }
