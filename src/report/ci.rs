@@ -30,8 +30,7 @@ fn criterion_feedback(sheet: &ScoreSheet, criterion: &CriterionResult) -> String
     if let Some(step) = feedback::NextStep::of(sheet).filter(|step| !step.edits.is_empty())
         && !styled.is_empty()
     {
-        styled = feedback::edits(step.edits)
-            + &feedback::paragraph(&step.outlook.unwrap_or_default(), 2);
+        styled = feedback::step_details(&step);
         styled.extend(
             feedback::errors_left(sheet)
                 .iter()

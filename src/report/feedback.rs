@@ -44,10 +44,16 @@ pub fn render(
 }
 
 fn next_step(label: &str, step: &NextStep<'_>) -> String {
-    let mut out = format!(
-        "\n{BAD}{BOLD}{label}{BOLD:#} {BOLD}{}{BOLD:#}\n",
-        step.heading
-    );
+    format!(
+        "\n{BAD}{BOLD}{label}{BOLD:#} {BOLD}{}{BOLD:#}\n{}",
+        step.heading,
+        step_details(step)
+    )
+}
+
+pub(super) fn step_details(step: &NextStep<'_>) -> String {
+    let mut out = String::new();
+    out.extend(step.lead.iter().map(|lead| paragraph(lead, 2)));
     out += &edits(step.edits);
     if let Some(found) = step.finding {
         let mut found = found.clone();
@@ -65,7 +71,7 @@ fn next_step(label: &str, step: &NextStep<'_>) -> String {
 }
 
 /// Writes each edit, and below it the line as it would be.
-pub(super) fn edits(edits: &[SourceEdit]) -> String {
+fn edits(edits: &[SourceEdit]) -> String {
     let write = |edit: &SourceEdit| {
         let instruction = paragraph(&edit.instruction(), 2);
         format!(

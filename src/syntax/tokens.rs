@@ -10,6 +10,8 @@ pub struct Lexicon {
     /// Whether it has comments between `/*` and `*/`.
     pub has_block_comments: bool,
     pub long_quotes: &'static [&'static str],
+    /// Whether single quotes may hold more than one character.
+    pub single_quotes_hold_text: bool,
 }
 
 #[derive(Debug, Clone, Copy)]

@@ -22,7 +22,7 @@ const COST_OF_ALTERNATIVES: Cost = 9;
 /// An edit that costs more than this is taken only if it brings no new error.
 const MAX_COST_OF_GUESS: Cost = 18;
 /// An edit that costs no more than this is given as advice, if it removes its error.
-const MAX_COST_OF_ADVICE: Cost = 5;
+const MAX_COST_OF_ADVICE: Cost = 2;
 /// After an edit that brings a new error, so many others are tried before that is followed up.
 const DOUBT_OF_NEW_ERROR: usize = 2;
 

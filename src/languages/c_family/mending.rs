@@ -3,13 +3,14 @@
 use crate::languages::command::messages;
 use crate::languages::mending::names::{self, Dictionary};
 use crate::languages::mending::{Edit, Slip, braces, characters, punctuation, quotes, statements};
-use crate::syntax::tokens::Lexicon;
+use crate::syntax::tokens::{Lexicon, TokenKind};
 
 use super::includes;
 
 pub static LEXICON: Lexicon = Lexicon {
     line_comment: "//",
     has_block_comments: true,
+    single_quotes_hold_text: false,
     long_quotes: &[],
 };
 
@@ -68,7 +69,10 @@ pub fn propose(slip: &Slip<'_>, dictionary: &Dictionary, headers: Headers) -> Ve
     let is_syntax_error = slip.says(SYNTAX_ERRORS);
     if is_syntax_error || !slip.code.file.is_well_formed() {
         edits.extend(braces::propose(slip));
-        edits.extend(punctuation::near_error(slip, ";"));
+        let mut marks = punctuation::near_error(slip, ";");
+        // Adding to a literal compiles here, but does not join texts.
+        marks.retain(|edit| edit.changes[0].1 != " +");
+        edits.extend(marks);
         edits.extend(statements::near_error(slip, TYPES));
         edits.extend(statements::semicolons_before_bodies(slip));
         edits.extend(dictionary.near_error(slip));
@@ -167,6 +171,13 @@ fn for_meaning(slip: &Slip<'_>) -> Vec<Edit> {
     }
     if slip.says(&["keyword to refer", "must use 'struct'"]) && code.is_word(slip.at) {
         edits.push(code.insert_before(slip.at, "struct ", 1));
+    }
+
+    if slip.says(&["invalid operands"]) {
+        let formats = slip
+            .tokens_on_line()
+            .filter(|index| code.is(*index, TokenKind::Text) && code.text(index + 1) == "&");
+        edits.extend(formats.map(|index| code.insert_after(index, ",", 1)));
     }
     let is_about_pointer = slip.says(&["->", "pointer"]);
     for index in slip.tokens_on_line() {

@@ -60,6 +60,11 @@ fn propose(slip: &Slip<'_>) -> Vec<Edit> {
     edits.extend(punctuation::near_error(slip, ";"));
     edits.extend(statements::near_error(slip, PRIMITIVE_TYPES));
     edits.extend(DICTIONARY.near_error(slip));
+    for index in slip.tokens_on_line() {
+        if slip.code.text_before(index) == "=" && PRIMITIVE_TYPES.contains(&slip.code.text(index)) {
+            edits.push(slip.code.insert_before(index, "new ", 3));
+        }
+    }
     if slip.says(&["character literal"]) {
         edits.extend(statements::other_quotes(slip));
     }
@@ -91,11 +96,19 @@ fn for_meaning(slip: &Slip<'_>) -> Vec<Edit> {
         "bad operand",
         "unexpected type",
     ]) {
-        [
-            statements::comparisons_for_assignments(slip),
-            statements::other_quotes(slip),
-        ]
-        .concat()
+        let mut edits = statements::comparisons_for_assignments(slip);
+        edits.extend(statements::other_quotes(slip));
+        for index in slip
+            .tokens_on_line()
+            .filter(|index| ["Double", "Long", "Float"].contains(&slip.code.text(*index)))
+        {
+            edits.push(slip.code.replace(
+                index..index + 1,
+                &slip.code.text(index).to_lowercase(),
+                4,
+            ));
+        }
+        edits
     } else {
         Vec::new()
     }
@@ -138,15 +151,16 @@ fn for_unknown_symbol(slip: &Slip<'_>) -> Vec<Edit> {
                 usize::from(!meant.starts_with(name)),
             )
         }));
+    } else if code.is_word(index + 1) {
+        edits.push(code.insert_after(index, " =", 9));
     } else if !is_called {
         edits.push(code.insert_after(index, "()", 5));
         edits.extend(statements::for_undeclared_variable(code, index));
     } else if name.starts_with(char::is_uppercase) && !is_member {
         edits.push(code.insert_before(index, "new ", 2));
-    } else if let Some(closer) = code
-        .partner_of(index + 1)
-        .filter(|closer| *closer > index + 2)
-    {
+    } else if length == 3 {
+        edits.push(code.remove(index + 1..index + 3, 6));
+    } else if let Some(closer) = code.partner_of(index + 1) {
         let edit = code.replace(index + 1..index + 2, "[", 7).and(code.replace(
             closer..closer + 1,
             "]",

@@ -105,7 +105,7 @@ fn for_unclosed_block(slip: &Slip<'_>) -> Vec<Edit> {
         if code.text_before(index) == "{" {
             edits.push(code.remove(
                 index..index + 1,
-                if code.starts_line(index) { 12 } else { 2 },
+                if code.starts_line(index) { 12 } else { 0 },
             ));
         } else if code.text_before(index) == ";" {
             edits.push(code.remove(index..index + 1, 8));
@@ -121,7 +121,27 @@ fn close_before(code: &Code<'_>, index: usize, opener: Option<usize>, cost: Cost
         return code.insert_before(index, "} ", cost);
     }
     let margin = opener.map_or("", |opener| code.margin_of(code.line_of(opener)));
-    let edit = code.insert_line(code.line_of(index - 1) + 1, &format!("{margin}}}"), cost);
+    let first = code.line_of(index - 1) + 1;
+    let line = if index == code.tokens.len() {
+        first.max(code.file.text.lines().count())
+    } else {
+        // A line that has only the block's margin looks as if the brace had been there.
+        let has_only_margin =
+            |line: &usize| !margin.is_empty() && code.file.line(*line) == Some(margin);
+        (first..code.line_of(index))
+            .rfind(has_only_margin)
+            .unwrap_or(first)
+    };
+    let line = if code
+        .file
+        .line(line)
+        .is_none_or(|text| text.trim().is_empty())
+    {
+        line
+    } else {
+        first
+    };
+    let edit = code.insert_line(line, &format!("{margin}}}"), cost);
     let Some(opener) = opener else {
         return edit;
     };
@@ -158,13 +178,13 @@ fn for_unopened_block(slip: &Slip<'_>) -> Vec<Edit> {
                 .iter()
                 .find(|end| (level..place.token).contains(end))
         {
-            edits.push(code.insert_after(*heading, " {", cost));
+            edits.push(open_after(code, *heading, cost));
         }
         edits.push(code.remove(place.token..place.token + 1, cost + 4));
     }
     let earlier_headings = headings.iter().rev().filter(|index| **index <= slip.at + 1);
     for (rank, index) in earlier_headings.take(MAX_BLIND_PLACES).enumerate() {
-        edits.push(code.insert_after(*index, " {", 5 + 2 * rank));
+        edits.push(open_after(code, *index, 5 + 2 * rank));
     }
     let closers = code.indexes_of("}");
     for index in &closers {
@@ -177,6 +197,23 @@ fn for_unopened_block(slip: &Slip<'_>) -> Vec<Edit> {
         edits.push(code.remove(*index..index + 1, 8 + 2 * rank));
     }
     edits
+}
+
+/// Opens a block after this token, on an empty line if one follows and other braces stand alone.
+fn open_after(code: &Code<'_>, index: usize, cost: Cost) -> Edit {
+    let line = code.line_of(index);
+    let is_room_left = code
+        .file
+        .line(line + 1)
+        .is_some_and(|next| next.trim().is_empty());
+    let mut others = code.all().filter(|other| code.text(*other) == "{");
+    if is_room_left
+        && (others.clone().next().is_none() || others.any(|other| code.starts_line(other)))
+    {
+        code.insert_line(line + 1, &format!("{}{{", code.margin_of(line)), cost)
+    } else {
+        code.insert_after(index, " {", cost)
+    }
 }
 
 /// Returns whether the token ends a line that could open a block, and does not.

@@ -1,7 +1,9 @@
 //! Mends words: misspelt, wrongly cased, run together, or taken from another language.
 
 use super::punctuation::unclosed;
-use super::{Cost, Edit, Slip};
+use super::{Code, Cost, Edit, Slip};
+use crate::syntax::constructs::words_in;
+use crate::syntax::tokens::TokenKind;
 
 /// The words of a language. In each list, white space is between them.
 pub struct Dictionary {
@@ -50,6 +52,7 @@ impl Dictionary {
                 }
                 here.extend(self.splits(slip, index));
             }
+            here.extend(splits_of_number(slip.code, index));
             here.iter_mut()
                 .for_each(|edit| edit.cost += slip.distance_to(index));
             edits.extend(here);
@@ -75,7 +78,7 @@ impl Dictionary {
         edits
     }
 
-    /// Proposes to part a word that occurs once, if it starts with a known one.
+    /// Proposes to part a word that occurs once, if it ends with a known one.
     fn splits(&self, slip: &Slip<'_>, index: usize) -> Vec<Edit> {
         let word = slip.code.text(index);
         if slip.count_of(word) > 1 || word.len() > MAX_WORD_BYTES {
@@ -86,17 +89,21 @@ impl Dictionary {
         let mut edits = Vec::new();
         for (offset, _) in word.char_indices().skip(1) {
             let (start, end) = word.split_at(offset);
-            if !is_known(start) || !(is_known(end) || end.parse::<u64>().is_ok()) {
+            if !is_known(end) && end.parse::<u64>().is_err() {
                 continue;
             }
-            let mut separators = vec![
-                (" ", if self.is_keyword(start) { 3 } else { 7 }),
-                (".", 6),
-                (", ", 12),
-            ];
+            let mut separators = Vec::new();
+            if is_known(start) {
+                separators.extend([
+                    (" ", if self.is_keyword(start) { 3 } else { 7 }),
+                    (".", 6),
+                    (" = ", 8),
+                    (", ", 12),
+                ]);
+            }
             for (opener, closer) in [("(", ")"), ("[", "]")] {
                 if unclosed(slip, opener, closer) < 0 {
-                    separators.push((opener, 2));
+                    separators.push((opener, if is_known(start) { 0 } else { 2 }));
                 }
             }
             for (separator, cost) in separators {
@@ -120,7 +127,16 @@ impl Dictionary {
         let mut uses = code.indexes_of(name);
         uses.retain(|at| *at == index || slip.lines_alike.contains(&code.line_of(*at)));
         let own_words = slip.word_counts.keys().copied();
-        for other in own_words.chain(self.words()).filter(|other| *other != name) {
+        // Some compilers name a word that may be meant.
+        let suggested = slip
+            .message
+            .split_once("did you mean")
+            .map_or("", |(_, rest)| rest);
+        for other in own_words
+            .chain(self.words())
+            .chain(words_in(suggested))
+            .filter(|other| *other != name)
+        {
             let Some(cost) = cost_of_respelling(name, other) else {
                 continue;
             };
@@ -131,7 +147,17 @@ impl Dictionary {
             if are_both_meant && !name.eq_ignore_ascii_case(other) {
                 continue;
             }
-            let is_other_rarer = is_own && other_count < count;
+            // The right spelling is the one that is used more, if only in comments and prompts.
+            let mentions_of = |word: &str| {
+                words_in(&code.file.text)
+                    .filter(|found| *found == word)
+                    .count()
+            };
+            let is_real_word = self.words().any(|known| known == name);
+            let is_other_rarer = is_own
+                && (other_count < count
+                    || other_count == count
+                        && (is_real_word || mentions_of(other) < mentions_of(name)));
             edits.extend(code.replace_each(
                 &uses,
                 1,
@@ -144,6 +170,26 @@ impl Dictionary {
         }
         edits
     }
+}
+
+/// Proposes to part a number from a name that follows it at once, as in `2x`.
+fn splits_of_number(code: &Code<'_>, index: usize) -> Vec<Edit> {
+    let text = code.text(index);
+    let Some(offset) = text
+        .find(char::is_alphabetic)
+        .filter(|_| code.is(index, TokenKind::Number))
+    else {
+        return Vec::new();
+    };
+    let (number, name) = text.split_at(offset);
+    let edit_for = |(separator, cost)| {
+        code.replace(
+            index..index + 1,
+            &format!("{number}{separator}{name}"),
+            cost,
+        )
+    };
+    [(" * ", 6), ("; ", 7), (", ", 9)].map(edit_for).into()
 }
 
 /// Proposes, for each of the student's files that has the word `old`, to write `new` throughout.

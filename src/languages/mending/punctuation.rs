@@ -36,6 +36,9 @@ pub fn near_error(slip: &Slip<'_>, terminator: &str) -> Vec<Edit> {
     for index in slip.nearby_tokens() {
         let mut here = insertions_after(code, index, terminator);
         here.extend(removal(code, index));
+        if code.has_phrase(index, "( )") {
+            here.push(code.remove(index..index + 2, 12));
+        }
         for (written, meant, cost) in MIX_UPS {
             if code.has_phrase(index, written) {
                 here.push(code.replace(index..index + written.split(' ').count(), meant, *cost));
@@ -55,15 +58,38 @@ fn ends_a_value(code: &Code<'_>, index: usize) -> bool {
     code.is_operand(index) || matches!(code.text(index), ")" | "]")
 }
 
+/// No statement starts with a number.
+fn is_stray_number(code: &Code<'_>, index: usize) -> bool {
+    let starts_statement = code.text_before(index) == ";"
+        || code.text_before(index) == "{" && code.starts_line(index) && code.is_word(index + 1);
+    code.is(index, TokenKind::Number)
+        && starts_statement
+        && (code.ends_line(index) || code.is_word(index + 1))
+}
+
+/// C allows a comma there, which throws away the part before it.
+fn is_directly_in_condition(code: &Code<'_>, index: usize) -> bool {
+    let line = code.tokens_on(code.line_of(index));
+    let keyword = (line.start..index).rfind(|at| ["if", "while"].contains(&code.text(*at)));
+    keyword.is_some_and(|keyword| code.surplus_of("(", ")", keyword..index + 1) == 1)
+}
+
 fn insertions_after(code: &Code<'_>, index: usize, terminator: &str) -> Vec<Edit> {
     let mut insertions: Vec<(&str, Cost)> = Vec::new();
     let next = index + 1;
+    if is_stray_number(code, index) {
+        return Vec::new();
+    }
     if ends_a_value(code, index) || matches!(code.text(index), "+" | "-" | "}") {
         insertions.push((terminator, if code.ends_line(index) { 0 } else { 10 }));
     }
-    if ends_a_value(code, index) && code.is_operand(next) {
+    let starts_a_value =
+        code.is_operand(next) || code.is(index, TokenKind::Text) && code.text(next) == "(";
+    if ends_a_value(code, index) && starts_a_value {
         let is_beside_text = code.is(index, TokenKind::Text) || code.is(next, TokenKind::Text);
-        insertions.push((",", 11));
+        if !is_directly_in_condition(code, index) {
+            insertions.push((",", 11));
+        }
         insertions.push((" +", if is_beside_text { 9 } else { 24 }));
         if code.is_word(next) {
             insertions.push((".", 14));
@@ -94,7 +120,7 @@ fn removal(code: &Code<'_>, index: usize) -> Option<Edit> {
         TokenKind::Symbol | TokenKind::Word if is_doubled => 5,
         TokenKind::Symbol if ";,.".contains(text) => 10,
         TokenKind::Symbol => 16,
-        TokenKind::Number if code.starts_line(index) || code.text_before(index) == ";" => 18,
+        TokenKind::Number if is_stray_number(code, index) => 6,
         _ => return None,
     };
     Some(code.remove(index..index + 1, cost))
@@ -123,7 +149,7 @@ fn bracket_edits(slip: &Slip<'_>, index: usize) -> Vec<Edit> {
         let base = if opener == "{" { 6 } else { 0 };
         if text == spare {
             let cost = if text == code.text_before(index) {
-                5
+                4
             } else {
                 9
             };
@@ -134,12 +160,12 @@ fn bracket_edits(slip: &Slip<'_>, index: usize) -> Vec<Edit> {
             edits.push(code.replace(index..index + 1, lacking, 7));
         }
         if surplus > 0
-            && (ends_a_value(code, index) || ["(", "[", "{", "}", "+", "-"].contains(&text))
+            && (ends_a_value(code, index) || ["(", "[", "{", "}", "+", "-", ":"].contains(&text))
         {
             edits.push(code.insert_after(index, closer, base + 3));
         }
         if surplus < 0 {
-            let follows_word = index > 0 && code.is_word(index - 1);
+            let follows_word = index > 0 && code.is_word(index - 1) && text != opener;
             edits.push(code.insert_before(index, opener, base + if follows_word { 3 } else { 7 }));
         }
     }

@@ -27,7 +27,12 @@ pub fn propose(slip: &Slip<'_>) -> Vec<Edit> {
     for (range, text, cost, description) in changes_to(line, &unclosed.text[..1]) {
         let mended = format!("{}{text}{}", &line[..range.start], &line[range.end..]);
         let tokens = tokens::code(&mended, code.lexicon);
-        if tokens.iter().any(is_unclosed) {
+        let is_too_long = |token: &Token<'_>| {
+            token.kind == TokenKind::Char && token.unquoted().chars().count() > 1
+        };
+        if tokens.iter().any(is_unclosed)
+            || !code.lexicon.single_quotes_hold_text && tokens.iter().any(is_too_long)
+        {
             continue;
         }
         let is_strange = |token: &&Token<'_>| {
@@ -115,8 +120,10 @@ fn cost_of_closing(before: &str, after: &str) -> Option<Cost> {
 /// A quote is never opened at the start of a statement, which it would turn into text.
 fn cost_of_opening(before: &str, after: &str) -> Option<Cost> {
     let operator = before.strip_suffix(' ').unwrap_or(before);
-    if before.ends_with(['(', '[']) {
-        Some(2)
+    let is_one_character =
+        after.chars().nth(1) == Some('\'') && before.ends_with(|c: char| !c.is_alphanumeric());
+    if before.ends_with(['(', '[']) || is_one_character && !before.trim().is_empty() {
+        Some(2 - usize::from(is_one_character))
     } else if operator.ends_with([',', '+', '=', '<', '{'])
         || before.ends_with("return ")
         || before.ends_with("case ")

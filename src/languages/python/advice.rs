@@ -74,6 +74,11 @@ const CRASH_ADVICE: &[(&str, &str, &str)] = &[
         "is not defined",
         "Check its spelling, and that it is defined or imported before this line runs.",
     ),
+    (
+        "AttributeError",
+        "partially initialized module",
+        "A file of yours is being imported while it still runs. If it has the name of one of Python's own modules, rename it.",
+    ),
     ("TypeError", "'NoneType'", NONE_ADVICE),
     ("AttributeError", "'NoneType'", NONE_ADVICE),
     (

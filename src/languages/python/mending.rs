@@ -10,6 +10,7 @@ pub static MENDING: Mending = Mending {
     lexicon: &Lexicon {
         line_comment: "#",
         has_block_comments: false,
+        single_quotes_hold_text: true,
         long_quotes: &["\"\"\"", "'''"],
     },
     attempts: 40,

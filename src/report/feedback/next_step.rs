@@ -10,6 +10,8 @@ use crate::support::text;
 pub struct NextStep<'a> {
     pub heading: String,
     pub finding: Option<&'a Finding>,
+    /// The compiler's first message, if edits take the place of its finding.
+    pub lead: Option<String>,
     /// The edits that make the code compile.
     pub edits: &'a [SourceEdit],
     /// The function that other failures may come from.
@@ -49,6 +51,12 @@ impl<'a> NextStep<'a> {
                     ""
                 };
                 step.edits = &repair.edits;
+                let message = error.message.lines().next().unwrap_or_default();
+                step.lead = Some(if error.course_file.is_some() {
+                    message.to_owned()
+                } else {
+                    format!("The compiler says: {message}")
+                });
                 step.outlook = Some(format!(
                     "With {subject}, {extent} would score {}{lateness}.",
                     repair.score

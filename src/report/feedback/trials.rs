@@ -38,10 +38,7 @@ impl<'a> TrialFeedback<'a> {
             );
             ("The methods without errors", summary)
         } else if criteria.is_empty() {
-            (
-                "The mended code",
-                "It passes all that could not be tested before.".to_owned(),
-            )
+            return None;
         } else {
             (
                 "The mended code",

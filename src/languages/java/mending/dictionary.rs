@@ -19,7 +19,7 @@ pub static DICTIONARY: Dictionary = Dictionary {
         containsKey drawLine drawOval drawRect drawString endsWith equals equalsIgnoreCase err exit \
         fill fillOval fillPolygon fillRect floor format get getHeight getMessage getWidth hasNext \
         hasNextDouble hasNextInt hasNextLine in indexOf isDigit isEmpty isLetter isLowerCase \
-        isUpperCase keySet lastIndexOf length max min next nextBoolean nextDouble nextFloat nextInt \
+        isUpperCase keySet lastIndexOf length main max min next nextBoolean nextDouble nextFloat nextInt \
         nextLine nextLong out parseDouble parseInt peek pop pow print printf println push put random \
         readLine remove replace replaceAll reverse round set setColor setSize setVisible size sort \
         split sqrt startsWith substring toCharArray toLowerCase toString toUpperCase trim valueOf write",

@@ -6,6 +6,7 @@ pub use crate::syntax::tokens::{Token, TokenKind};
 pub static LEXICON: Lexicon = Lexicon {
     line_comment: "//",
     has_block_comments: true,
+    single_quotes_hold_text: false,
     long_quotes: &["\"\"\""],
 };
 

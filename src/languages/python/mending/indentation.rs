@@ -37,8 +37,16 @@ pub fn propose(slip: &Slip<'_>, base: Cost) -> Vec<Edit> {
             }
         ));
     }
-    // The slip may be on the line above, which this one then fails to match.
-    for (moved, extra_cost) in [(Some(position), 0), (position.checked_sub(1), 2)] {
+    // The slip may be on the line above, or on an earlier one that left this line's block too soon.
+    let own_margin = code.margin_of(slip.line).len();
+    let further_out = starts[..position]
+        .iter()
+        .rposition(|index| margin_at(code, *index).len() < own_margin);
+    for (moved, extra_cost) in [
+        (Some(position), 0),
+        (position.checked_sub(1), 2),
+        (further_out, 4),
+    ] {
         let Some(rest) = moved
             .and_then(|moved| starts.get(moved..))
             .filter(|rest| !rest.is_empty())
