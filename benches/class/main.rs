@@ -7,7 +7,7 @@ mod rivals;
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use course::{Course, Marks};
@@ -99,17 +99,31 @@ fn time_check(course: &Course) {
     );
     let square = read("Square.java");
     let mut edit_count = 0;
-    let mut after_each_edit = |mut command: Command| {
+    let mut after_each_edit = |mut command: Command, has_slip: bool| {
         median_of_nine(|| {
             edit_count += 1;
-            let edited = square.replace("target", &format!("target{edit_count}"));
+            let mut edited = square.replace("target", &format!("target{edit_count}"));
+            if has_slip {
+                edited.remove(edited.rfind(';').expect("a statement"));
+            }
             course.write("work/Square.java", &edited);
             seconds_for(&mut command)
         })
     };
-    let by_rubric =
-        after_each_edit(course.grader("check work --rubric sample/rubrics/magic-square.toml"));
-    let by_pack = after_each_edit(course.grader("check work --rubric magic-square.pack"));
+    let check = "check work --rubric sample/rubrics/magic-square.toml";
+    let by_rubric = after_each_edit(course.grader(check), false);
+    let by_pack = after_each_edit(
+        course.grader("check work --rubric magic-square.pack"),
+        false,
+    );
+    let with_slip = after_each_edit(course.grader(&format!("{check} --min-score 0")), true);
+    let report = course
+        .grader(check)
+        .stdout(Stdio::piped())
+        .output()
+        .expect("the grader")
+        .stdout;
+    assert!(String::from_utf8_lossy(&report).contains("would score 100"));
     let mut compile = Command::new("javac");
     compile
         .args([
@@ -119,7 +133,11 @@ fn time_check(course: &Course) {
             "work/MagicSquareDriver.java",
         ])
         .current_dir(course.path(""));
-    let javac = after_each_edit(compile);
+    let javac = after_each_edit(compile, false);
+    println!(
+        "check with a missing semicolon: {with_slip:.2} s ({:.2}×)",
+        with_slip / javac
+    );
     println!(
         "edited Magic Square: javac {javac:.2} s, check {by_rubric:.2} s ({:.2}×), from a pack \
          {by_pack:.2} s ({:.2}×)",

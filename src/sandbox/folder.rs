@@ -6,7 +6,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use crate::model::observation::CollectedFile;
-use crate::support::error::{Fault, OrFault};
+use crate::support::error::Fault;
 use crate::support::files;
 use crate::support::limits::{DISK_BYTES, DISK_ENTRIES};
 use crate::support::paths;
@@ -247,9 +247,7 @@ impl Folder {
         if self.is_overfull() {
             return Ok(());
         }
-        tempfile::tempfile_in(files::parent(root))
-            .and_then(|mut probe| probe.write_all(&[0; 64 * 1024]))
-            .or_fault("write to the temporary folder; free some space, or point TMPDIR elsewhere")
+        files::ensure_room_in(files::parent(root))
     }
 }
 

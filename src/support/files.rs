@@ -189,3 +189,10 @@ pub fn is_same_file(first: &Path, second: &Path) -> bool {
 pub fn is_system_file(name: &str) -> bool {
     name.starts_with('.') || ["thumbs.db", "desktop.ini"].contains(&name.to_lowercase().as_str())
 }
+
+/// Fails if the disk of this temporary folder is full.
+pub fn ensure_room_in(folder: &Path) -> Result<(), Fault> {
+    tempfile::tempfile_in(folder)
+        .and_then(|mut probe| probe.write_all(&[0; 64 * 1024]))
+        .or_fault("write to the temporary folder; free some space, or point TMPDIR elsewhere")
+}

@@ -75,7 +75,7 @@ fn github() {
         [
             "group",
             "endgroup",
-            "error title=answers (0 / 10)",
+            "error file=my%2C work/Main.java,line=3,title=answers (0 / 10)",
             "error file=my%2C work/Main.java,line=5,title=no-if (0 / 1.5)"
         ]
     );

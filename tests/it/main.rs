@@ -4,6 +4,7 @@
 mod authors;
 mod c_family;
 mod cache;
+mod causes;
 mod ci;
 mod common;
 mod corpus;
@@ -27,6 +28,7 @@ mod luck;
 mod projects;
 mod pull_requests;
 mod python_calls;
+mod repair;
 mod returned_values;
 mod rubrics;
 mod sample_assignments;

@@ -22,14 +22,3 @@ fn course_with(top: &str, checks: &[&str]) -> Course {
         &Vec::from_iter(checks.iter().map(String::as_str)),
     )
 }
-
-impl Course {
-    /// Hands in, for each student, the `right` text with one part replaced.
-    fn hand_in_changed(&self, path: &str, right: &str, changes: &[(&str, &str, &str)]) -> &Self {
-        for (student, old, new) in changes {
-            assert!(right.contains(old), "{old}");
-            self.write(&format!("a/{student}/{path}"), right.replace(old, new));
-        }
-        self
-    }
-}

@@ -132,11 +132,14 @@ fn advice_in_javas_terms_is_only_for_java() {
          (char).",
         "Text such as Name@… is how Java shows an array, or an object with no
          `public String toString()` of its own.",
-        "The writer was probably never closed. Call close() on it when you are done, or what you
+        "Nothing closes the writer. Call close() on it when you are done, or what you
          wrote is lost.",
     ];
     assert_rows(advice_in("java").into_iter().zip(for_java));
-    assert_eq!(advice_in("python"), [NONE; 3]);
+    let for_python =
+        "Those look like character codes. `chr()` turns a code back into its character.";
+    assert_eq!(advice_in("python"), [for_python, NONE, NONE]);
+    assert_eq!(advice_in("c"), [NONE; 3]);
 }
 
 #[test]
@@ -164,7 +167,7 @@ fn nearly_right_values() {
         (
             "2.5",
             Value::Float(2.0),
-            "Dividing one int by another drops the fraction. Make one of them a double.",
+            "The fraction is lost. Dividing one int by another drops it, and so does a cast to int.",
         ),
         ("2.5", Value::Float(3.0), NONE),
         (

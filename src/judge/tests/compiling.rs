@@ -44,7 +44,7 @@ fn errors_are_placed_explained_and_not_repeated() {
         (
             on_lines(&[2, 3], "';' expected"),
             "work/Box.java:2: ';' expected
-             advice: A semicolon is missing here, or at the end of the line before.",
+             advice: Java cannot make sense of the code at the mark. The slip is there, or before it.",
         ),
         (
             on_lines(
@@ -52,7 +52,7 @@ fn errors_are_placed_explained_and_not_repeated() {
                 "cannot find symbol\n  symbol:   class Scanner\n  location: class Box",
             ),
             "work/Box.java:2: cannot find symbol: class Scanner
-             advice: Add `import java.util.Scanner;` at the top of the file.",
+             advice: No class `Scanner` is declared or imported here.",
         ),
         (
             on_lines(&[2, 2, 3], "odd"),
@@ -68,9 +68,9 @@ fn errors_are_placed_explained_and_not_repeated() {
                 1,
                 "cannot find symbol\nsymbol: method open(int)",
             )],
-            "Your code does not fit Driver.java, which the course supplies: cannot find symbol:
+            "work/Box.java:1: Your code does not fit Driver.java, which the course supplies: cannot find symbol:
              method open(int)
-             advice: Add `open(int)` to your code.",
+             advice: The course's Driver.java needs the method `open(int)`, which your code does not have.",
         ),
         (vec![error("", 0, "odd")], "odd"),
     ];

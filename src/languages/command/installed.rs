@@ -242,6 +242,8 @@ fn locate(
         .into_iter()
         .find_map(|candidate| follow_shim(candidate, name, locate_args));
     let Some(mut tool) = found else {
+        // A tool's answer is read from a temporary file, so a full disk looks like a missing tool.
+        files::ensure_room_in(&std::env::temp_dir())?;
         let help = match recipe {
             Some(recipe) => recipe.how_to_install,
             None => "Install it, or give its whole path in the rubric's [toolchain]",

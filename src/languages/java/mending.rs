@@ -181,7 +181,14 @@ fn imports_for(slip: &Slip<'_>, class: &str) -> Vec<Edit> {
     let line = match code.indexes_of("import").first() {
         Some(first) => code.line_of(*first),
         None if code.text(0) == "package" => code.line_of(0) + 1,
-        None => code.line_of(0),
+        None => {
+            let has_text = |line: &usize| {
+                code.file
+                    .line(*line)
+                    .is_some_and(|text| !text.trim().is_empty())
+            };
+            (1..code.line_of(0)).rfind(has_text).unwrap_or(0) + 1
+        }
     };
     let edit_for = |package| {
         let import = format!("import {package}.{class};");

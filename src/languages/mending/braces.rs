@@ -188,7 +188,8 @@ fn for_unopened_block(slip: &Slip<'_>) -> Vec<Edit> {
     }
     let closers = code.indexes_of("}");
     for index in &closers {
-        if code.text_before(*index) == "}" && !code.starts_line(*index) {
+        let line = code.tokens_on(code.line_of(*index));
+        if !code.starts_line(*index) && code.surplus_of("{", "}", line.start..index + 1) < 0 {
             edits.push(code.remove(*index..index + 1, 3));
         }
     }

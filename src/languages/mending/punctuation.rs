@@ -181,8 +181,8 @@ fn ends_of_lists(slip: &Slip<'_>) -> Vec<Edit> {
             continue;
         }
         let line_ends = (slip.at..code.tokens.len()).filter(|index| code.ends_line(*index));
-        for index in line_ends.take(MAX_LINES_OF_LIST) {
-            edits.push(code.insert_after(index, closer, 6));
+        for (rank, index) in line_ends.take(MAX_LINES_OF_LIST).enumerate() {
+            edits.push(code.insert_after(index, closer, if rank == 0 { 2 } else { 6 }));
         }
     }
     edits

@@ -110,7 +110,7 @@ fn only_shared_finding<'a>(checks: &[&'a CheckResult]) -> Option<&'a Finding> {
             && check.findings[0].place == first.place
             && check.findings[0].message == first.message
     });
-    is_shared.then_some(first)
+    (is_shared && (checks.len() > 1 || first.place.is_none())).then_some(first)
 }
 
 /// Returns the line that gives a check's status, title and points.

@@ -33,6 +33,20 @@ impl Course {
         self
     }
 
+    /// Hands in, for each student, the `right` text with one part replaced.
+    pub fn hand_in_changed(
+        &self,
+        path: &str,
+        right: &str,
+        changes: &[(&str, &str, &str)],
+    ) -> &Self {
+        for (student, old, new) in changes {
+            assert!(right.contains(old), "{old}");
+            self.write(&format!("a/{student}/{path}"), right.replace(old, new));
+        }
+        self
+    }
+
     /// Grades all that was handed in for the rubric `a`, and fails unless everyone is graded.
     #[track_caller]
     pub fn grade(&self) -> GradedClass<'_> {
