@@ -155,6 +155,7 @@ fn advice_on_what_cannot_be_mended_is_only_what_has_been_shown() {
                 "return n divided by 2;",
             ),
             ("other-variable", "return doubled;", "return m;"),
+            ("text-for-number", "return doubled;", "return \"n\";"),
             (
                 "no-such-method",
                 "return doubled;",

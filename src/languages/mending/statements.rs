@@ -106,13 +106,27 @@ pub fn comparisons_for_assignments(slip: &Slip<'_>) -> Vec<Edit> {
 /// Proposes the other kind of quotes for each literal on the error's line that could take them.
 pub fn other_quotes(slip: &Slip<'_>) -> Vec<Edit> {
     let code = slip.code;
+    let wants_character = slip.says(&[
+        "to char",
+        "to Character",
+        "type: char",
+        "type:  char",
+        "char and",
+        "and char",
+        "comparison between pointer",
+        "to ‘char’",
+        "to 'char'",
+    ]);
     let mut edits = Vec::new();
     for index in slip.tokens_on_line() {
         let token = code.tokens[index];
         let quote = match token.kind {
             TokenKind::Char if token.text.ends_with('\'') => '"',
+            // A character is a number too, so this would compile wherever a number is wanted.
             TokenKind::Text
-                if token.text.ends_with('"') && token.unquoted().chars().count() == 1 =>
+                if wants_character
+                    && token.text.ends_with('"')
+                    && token.unquoted().chars().count() == 1 =>
             {
                 '\''
             }

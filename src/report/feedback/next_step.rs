@@ -80,11 +80,13 @@ impl<'a> NextStep<'a> {
                     .filter(|check| check.uses.as_ref() == Some(&cause.function))
                     .count();
                 let (place, users) = (&cause.place, text::count(users, "other failing check"));
+                let lines = if place.line == cause.last_line {
+                    format!("line {}", place.line)
+                } else {
+                    format!("lines {} to {}", place.line, cause.last_line)
+                };
                 return Some(Self {
-                    heading: format!(
-                        "`{}`, in {}, lines {} to {}",
-                        cause.function, place.file, place.line, cause.last_line
-                    ),
+                    heading: format!("`{}`, in {}, {lines}", cause.function, place.file),
                     finding: check.findings.first(),
                     cause: Some(cause),
                     outlook: Some(format!(
