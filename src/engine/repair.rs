@@ -69,19 +69,19 @@ impl Trials<'_, '_> {
         let mut unmended = Vec::new();
         let mut rivals = Vec::new();
         let mut searches = 0;
+        let mut hopeless_errors = Vec::new();
         for plan in plans {
             let Err(failure) = mender.build(self.runner, &draft, plan)? else {
                 continue;
             };
-            let is_hopeless =
-                |(_, earlier): &(_, Option<_>)| *earlier == failure.errors.first().cloned();
-            searches += usize::from(!unmended.iter().any(is_hopeless));
-            if searches > MAX_SEARCHES || unmended.iter().any(is_hopeless) {
-                unmended.push((plan, None));
+            // Builds that share a file often fail on the same error.
+            let first_error = failure.errors.first().cloned();
+            if searches == MAX_SEARCHES || hopeless_errors.contains(&first_error) {
+                unmended.push(plan);
                 continue;
             }
-            let first_error = failure.errors.first().cloned();
-            match mender.search(self.runner, &draft, plan, failure)? {
+            searches += 1;
+            match mender.search(self.runner, &draft, plan, failure, 1)? {
                 Searched::Mended {
                     found,
                     alternatives,
@@ -91,7 +91,8 @@ impl Trials<'_, '_> {
                 }
                 Searched::NotMended { surest } => {
                     surest.advise(&mut graded.sheet.compile_errors);
-                    unmended.push((plan, first_error));
+                    unmended.push(plan);
+                    hopeless_errors.push(first_error);
                 }
             }
         }
@@ -103,12 +104,12 @@ impl Trials<'_, '_> {
             draft = tried.draft.clone();
             trials.push((TrialKind::Repair, tried));
         }
-        let unmended = Vec::from_iter(unmended.into_iter().map(|(plan, _)| plan));
+
         if let Some(gutted) =
             salvage::set_aside_broken_methods(&mender, self.runner, &draft, &unmended)?
         {
             let variant = Variant::Salvaged {
-                whole: &draft.files,
+                whole: &draft.with_lines_of(&gutted),
                 gutted: &gutted.files,
             };
             let mut tried = Tried {
@@ -190,8 +191,14 @@ impl Trials<'_, '_> {
                 causes: tried.sheet.causes.clone(),
                 compile_errors: tried.sheet.compile_errors.clone(),
             };
+            // A slip that can be mended must not cost more than an error that cannot.
+            let lesser_cost = written
+                .repair_cost
+                .into_iter()
+                .chain(written.salvage_cost)
+                .min();
             let (slot, cost) = match kind {
-                TrialKind::Repair => (&mut sheet.repair, written.repair_cost),
+                TrialKind::Repair => (&mut sheet.repair, lesser_cost),
                 TrialKind::Salvage => (&mut sheet.salvage, written.salvage_cost),
             };
             *slot = Some(trial.into());

@@ -9,6 +9,7 @@ use regex::Regex;
 use super::behaviour::doubt_about_crash;
 use super::verdict::Suspects;
 use super::{Outcome, TestedCode, Verdict};
+use crate::languages::mending::SET_ASIDE_MARK;
 use crate::model::observation::Ending;
 use crate::model::results::{CaseCounts, Finding};
 use crate::model::suite::{Misfit, TestName, TestOutcome};
@@ -39,7 +40,7 @@ pub fn judge(list: &TestList, run: SuiteRun<'_>, report_every_test: bool) -> Ver
     let failed: Vec<&TestName> = tests
         .iter()
         .copied()
-        .filter(|test| run.outcome_of(test) != Some(&TestOutcome::Passed))
+        .filter(|test| !run.has_passed(test))
         .collect();
     let counts = CaseCounts {
         total: tests.len(),
@@ -122,6 +123,14 @@ impl<'a> SuiteRun<'a> {
         self.results.of(test).map(|result| &result.outcome)
     }
 
+    /// A test may catch what a method that was set aside throws.
+    fn has_passed(&self, test: &TestName) -> bool {
+        let result = self.results.of(test);
+        result.is_some_and(|result| {
+            result.outcome == TestOutcome::Passed && !result.printed.contains(SET_ASIDE_MARK)
+        })
+    }
+
     fn was_not_tried(&self, test: &TestName) -> bool {
         self.results.not_tried.contains(&test.id)
             || self.outcome_of(test) == Some(&TestOutcome::NotReached)
@@ -164,7 +173,7 @@ impl<'a> SuiteRun<'a> {
     fn account_of(&self, test: &TestName, list: &TestList) -> Finding {
         let secrecy = if self.rules.hidden { " (hidden)" } else { "" };
         let heading = format!("Test {}{secrecy}", test.shown());
-        if self.outcome_of(test) == Some(&TestOutcome::Passed) {
+        if self.has_passed(test) {
             return Finding::new(format!("{heading}: right"));
         }
         self.explain(&format!("{heading}: WRONG. It"), test, list)

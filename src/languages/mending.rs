@@ -32,11 +32,11 @@ pub struct Mending {
     pub stage_of: fn(&str) -> usize,
     pub propose: fn(&Slip<'_>) -> Vec<Edit>,
     /// Returns an edit that replaces the body of the function around a line with one that throws.
-    /// What it throws has [`SET_ASIDE_MARK`] and the function's name for its message.
+    /// It first prints [`SET_ASIDE_MARK`] and the function's name on stderr, in case that is caught.
     pub set_aside: Option<fn(&Code<'_>, &CompileError) -> Option<Edit>>,
 }
 
-pub const SET_ASIDE_MARK: &str = "grader-set-aside-";
+pub const SET_ASIDE_MARK: &str = "[set aside for its errors] ";
 
 /// How unlikely an edit is to be what the student meant. The commonest slips cost 0 to 5, other
 /// usual ones up to 15, and mere possibilities more.
@@ -53,6 +53,8 @@ pub struct Edit {
     /// A sentence that tells the student what to do on that line.
     pub description: String,
     pub cost: Cost,
+    /// Whether the same error is expected to stay, until more edits of this kind are made.
+    pub is_one_of_several: bool,
 }
 
 impl Edit {

@@ -155,6 +155,7 @@ fn advice_on_what_cannot_be_mended_is_only_what_has_been_shown() {
                 "return n divided by 2;",
             ),
             ("other-variable", "return doubled;", "return m;"),
+            ("no-label", "return doubled;", "doubled; return doubled;"),
             ("text-for-number", "return doubled;", "return \"n\";"),
             (
                 "no-such-method",
@@ -232,4 +233,62 @@ fn each_program_of_an_assignment_is_mended_by_itself() {
         "0 0",
         &["more of it compiles, and it would score 1.", "One.java:1:"],
     );
+}
+
+#[test]
+fn salvage_mends_what_it_can_and_earns_nothing_from_what_it_sets_aside() {
+    let throws = "kind = 'call'\ncases = [{ call = 'Sums.half(1)', throws = 'Error' }]";
+    let hidden = "kind = 'call'\ncases = [{ call = 'Sums.twice(1)', expect = 2 }, { call = 'Sums.half(2)', expect = 1, hidden = true }]";
+    let course = Course::with_checks(
+        "language = 'java'\n[repair]\nsalvage_costs = 0",
+        &[TWICE, throws, hidden],
+    );
+    let source = SUMS.replace("2 * n;", "2 * n").replace("n / 2", "\"half\"");
+    course.write("a/s/Sums.java", source);
+    let phrases = [
+        "Line 3: add `;`",
+        "A hidden case fails, or needs a method that has an error.",
+    ];
+    course
+        .grade()
+        .assert_told("s", "1 0 0", &phrases)
+        .assert_unflagged("s");
+}
+
+#[test]
+fn several_missing_braces_are_put_back() {
+    let course = sums_course("");
+    course.hand_in_changed(
+        "Sums.java",
+        SUMS,
+        &[
+            ("last-two", "2;\n    }\n}\n", "2;\n"),
+            ("apart", "    }\n", ""),
+        ],
+    );
+    let class = course.grade();
+    for student in ["last-two", "apart"] {
+        class.assert_told(
+            student,
+            "0 0 0",
+            &["With those, it compiles and would score 3."],
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn an_empty_block_does_not_swallow_the_code_after_it() {
+    let course = Course::with_checks(
+        "language = 'python'",
+        &["kind = 'run'\ncases = [{ expect = '1', hidden = true }]"],
+    );
+    course
+        .write("a/s/main.py", "def later():\n    # to do\n\nprint(1)\n")
+        .write("a/last/main.py", "print(1)\ndef later():\n");
+    for student in ["s", "last"] {
+        course
+            .grade()
+            .assert_told(student, "0", &["put `pass` here", "would score 1."]);
+    }
 }

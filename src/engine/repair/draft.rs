@@ -74,6 +74,20 @@ impl Draft {
         added_lines.fold(line, |line, added| line - usize::from(line > added))
     }
 
+    /// Returns its files with an empty line wherever a `later` draft has added one, so that the
+    /// lines of the two have the same numbers.
+    pub fn with_lines_of(&self, later: &Self) -> SubmittedFiles {
+        let mut files = self.files.clone();
+        for step in &later.steps[self.steps.len()..] {
+            let file = &mut files.sources[step.file];
+            if let Some(line) = step.added_line.and_then(|line| file.line_span(line)) {
+                let (before, after) = file.text.split_at(line.start);
+                *file = file.with_text(format!("{before}\n{after}"));
+            }
+        }
+        files
+    }
+
     pub fn edits(&self) -> Vec<SourceEdit> {
         let mut edits = Vec::from_iter(self.steps.iter().map(|step| step.shown.clone()));
         edits.sort_by(|one, other| (&one.file, one.line).cmp(&(&other.file, other.line)));

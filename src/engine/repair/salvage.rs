@@ -1,7 +1,7 @@
 //! Sets aside the methods that have errors, so that the others can be tested.
 
 use super::draft::Draft;
-use super::search::Mender;
+use super::search::{Mender, Searched};
 use crate::engine::compile::BuildPlan;
 use crate::engine::runner::SubmissionRunner;
 use crate::languages::mending::{Code, SET_ASIDE_MARK};
@@ -9,8 +9,11 @@ use crate::model::results::{Finding, ScoreSheet};
 use crate::support::error::Fault;
 use crate::syntax::constructs::words_in;
 
-/// Each round sets one method aside, since a syntax error can bring false errors after it.
-const MAX_METHODS: usize = 12;
+/// A round mends some slips or sets one method aside, since a syntax error can bring false errors
+/// after it.
+const MAX_ROUNDS: usize = 12;
+/// The search of each round has one of so many shares of the usual budget.
+const SHARES_OF_SEARCH: usize = 8;
 
 /// Returns a draft in which more of the `plans` build, if there is one.
 pub fn set_aside_broken_methods(
@@ -23,7 +26,7 @@ pub fn set_aside_broken_methods(
         return Ok(None);
     };
     let mut kept = start.clone();
-    let mut rounds_left = MAX_METHODS;
+    let mut rounds_left = MAX_ROUNDS;
     for plan in plans {
         let mut draft = kept.clone();
         loop {
@@ -31,6 +34,21 @@ pub fn set_aside_broken_methods(
                 kept = draft;
                 break;
             };
+            if rounds_left == 0 {
+                break;
+            }
+            rounds_left -= 1;
+            // A method that has only a slip is mended, and not set aside.
+            match mender.search(runner, &draft, plan, failure.clone(), SHARES_OF_SEARCH)? {
+                Searched::Mended { found: further, .. }
+                | Searched::NotMended { surest: further }
+                    if further.edit_count() > draft.edit_count() =>
+                {
+                    draft = further;
+                    continue;
+                }
+                _ => {}
+            }
             let edit = failure.errors.first().and_then(|(index, error)| {
                 let code = Code::new(
                     *index,
@@ -39,10 +57,9 @@ pub fn set_aside_broken_methods(
                 );
                 set_aside(&code, error)
             });
-            let Some(edit) = edit.filter(|_| rounds_left > 0) else {
+            let Some(edit) = edit else {
                 break;
             };
-            rounds_left -= 1;
             let file = &draft.files.sources[edit.file];
             let edited = file.with_text(edit.applied_to(&file.text));
             draft = draft.with(&edit, edited, None);
@@ -60,12 +77,17 @@ pub fn reword_findings(sheet: &mut ScoreSheet, original: &ScoreSheet) -> bool {
         for (check, before) in criterion.checks.iter_mut().zip(&before.checks) {
             let mut is_tested = before.does_not_compile && !check.does_not_compile;
             for finding in &mut check.findings {
-                let Some(method) = method_reached(finding) else {
-                    continue;
+                let message = match method_reached(finding) {
+                    Some(method) => {
+                        format!("Not tested, because it needs `{method}`, which has an error.")
+                    }
+                    // Which of the two it is would tell of the hidden case.
+                    None if finding.stands_in_for_hidden_case() => {
+                        "A hidden case fails, or needs a method that has an error.".to_owned()
+                    }
+                    None => continue,
                 };
-                *finding = Finding::new(format!(
-                    "Not tested, because it needs `{method}`, which has an error."
-                ));
+                *finding = Finding::new(message);
                 is_tested = check.cases.is_some_and(|cases| cases.passed > 0);
                 (check.hint, criterion.hint) = (None, None);
             }

@@ -16,6 +16,8 @@ use crate::submission::project::Project;
 use crate::support::error::Fault;
 
 const MAX_EDITS: usize = 8;
+/// One search may parse edited files of about so many bytes in all.
+const PARSING_ALLOWANCE: usize = 3_000_000;
 /// So many other ways to make the last edit are kept, if they cost at most so much more.
 const MAX_ALTERNATIVES: usize = 4;
 const COST_OF_ALTERNATIVES: Cost = 9;
@@ -89,18 +91,21 @@ impl Mender<'_> {
         Ok(compiler.build(runner, &plan)?.map(drop))
     }
 
-    /// `failure` is what building `start` by `plan` gives.
+    /// `failure` is what building `start` by `plan` gives. The search gets one of so many `shares`
+    /// of the usual budget.
     pub fn search(
         &self,
         runner: &mut SubmissionRunner<'_>,
         start: &Draft,
         plan: &BuildPlan,
         failure: FailedBuild,
+        shares: usize,
     ) -> Result<Searched, Fault> {
+        let mut allowance = PARSING_ALLOWANCE / shares;
         let mut branches = vec![self.branch(start.clone(), failure, 0, true)];
         let mut surest = start.clone();
         let mut attempts = 0;
-        while attempts < self.mending.attempts {
+        while attempts < self.mending.attempts / shares {
             let by_promise = |index: &usize| {
                 (
                     branches[*index].doubt,
@@ -111,13 +116,14 @@ impl Mender<'_> {
                 break;
             };
             let branch = &mut branches[index];
-            let Some((edit, draft)) = branch.take_next() else {
+            let Some((edit, draft)) = branch.take_next(&mut allowance) else {
                 branches.remove(index);
                 continue;
             };
             attempts += 1;
             let Err(failure) = self.build(runner, &draft, plan)? else {
-                let others = std::iter::from_fn(|| branch.take_next()).take(MAX_ALTERNATIVES);
+                let others =
+                    std::iter::from_fn(|| branch.take_next(&mut allowance)).take(MAX_ALTERNATIVES);
                 let close =
                     others.filter(|(other, _)| other.cost <= edit.cost + COST_OF_ALTERNATIVES);
                 let alternatives = close.map(|(_, draft)| draft).collect();
@@ -134,9 +140,17 @@ impl Mender<'_> {
             let doubt = match self.progress(branch, &edit, &draft, &failure) {
                 Progress::FewerErrors => doubt,
                 Progress::NewError if edit.cost <= MAX_COST_OF_GUESS => doubt + DOUBT_OF_NEW_ERROR,
+                Progress::None if edit.is_one_of_several => doubt + 1,
                 _ => continue,
             };
-            let is_sure = branch.is_sure && edit.cost <= MAX_COST_OF_ADVICE;
+            let is_line_clear = !failure
+                .errors
+                .iter()
+                .any(|(file, error)| *file == edit.file && error.line == edit.line);
+            let is_sure = branch.is_sure
+                && edit.cost <= MAX_COST_OF_ADVICE
+                && is_line_clear
+                && !edit.is_one_of_several;
             if is_sure && draft.edit_count() > surest.edit_count() {
                 surest = draft.clone();
             }
@@ -204,9 +218,11 @@ impl Mender<'_> {
 }
 
 impl Branch {
-    fn take_next(&mut self) -> Option<(Edit, Draft)> {
+    fn take_next(&mut self, allowance: &mut usize) -> Option<(Edit, Draft)> {
         loop {
-            let (edit, edited) = self.candidates.take_next(&self.draft.files.sources)?;
+            let (edit, edited) = self
+                .candidates
+                .take_next(&self.draft.files.sources, allowance)?;
             // A file in an encoding of its own would have other text once it is edited.
             let original = &self.draft.files.sources[edit.file];
             let saved = original.saved_bytes.as_deref();

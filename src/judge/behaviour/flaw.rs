@@ -2,6 +2,7 @@
 
 use crate::compare::answer::Comparison;
 use crate::judge::CaseRun;
+use crate::languages::mending::SET_ASIDE_MARK;
 use crate::model::observation::Ending;
 use crate::rubric::{Answer, ExitRule, Invocation, RunRules};
 
@@ -76,6 +77,10 @@ fn flaw_of_program(
 }
 
 fn flaw_of_call(run: CaseRun<'_>, answer: &Answer, comparison: &Comparison) -> Option<Flaw> {
+    // A method that was set aside gives no answer, even where what it throws is caught or expected.
+    if String::from_utf8_lossy(&run.observation.stderr).contains(SET_ASIDE_MARK) {
+        return Some(Flaw::WrongEnding);
+    }
     let returned = match (&run.observation.ending, answer) {
         (Ending::Returned(value), _) => value,
         (Ending::Threw(thrown), Answer::Throws(wanted))

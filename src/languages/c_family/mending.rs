@@ -60,6 +60,10 @@ pub fn propose(slip: &Slip<'_>, dictionary: &Dictionary, headers: Headers) -> Ve
     edits.extend(quotes::propose(slip));
     edits.extend(for_directives(slip, headers));
     edits.extend(for_meaning(slip));
+    edits.extend(
+        punctuation::comment_sign(slip)
+            .filter(|_| slip.says(&["stray", "invalid preprocessing", "expected"])),
+    );
     for index in unknown_names(slip) {
         edits.extend(dictionary.for_unknown_name(slip, index));
         edits.extend(statements::for_undeclared_variable(slip.code, index));
@@ -162,6 +166,19 @@ fn for_meaning(slip: &Slip<'_>) -> Vec<Edit> {
     }
     if slip.says(&["redefinition of", "redeclaration of"]) {
         edits.extend(statements::assignment_for_declaration(slip));
+    }
+    if slip.says(&["must return"])
+        && let Some(index) = slip
+            .tokens_on_line()
+            .find(|index| code.has_phrase(*index, "void main"))
+    {
+        edits.push(code.replace(index..index + 1, "int", 0));
+    }
+    if slip.says(&["called object", "used as a function"]) {
+        let factors = slip
+            .tokens_on_line()
+            .filter(|index| code.is(*index, TokenKind::Number) && code.text(index + 1) == "(");
+        edits.extend(factors.map(|index| code.insert_after(index, " * ", 3)));
     }
     if slip.says(&["conflicting types for"]) {
         edits.extend(prototype_for(slip, code.text(slip.at)));

@@ -2,6 +2,7 @@
 
 mod dictionary;
 mod methods;
+mod types;
 
 use super::syntax::tokens::LEXICON;
 use crate::languages::mending::{
@@ -57,6 +58,7 @@ fn propose(slip: &Slip<'_>) -> Vec<Edit> {
     edits.extend(quotes::propose(slip));
     edits.extend(braces::propose(slip));
     edits.extend(braces::misplaced(slip));
+    edits.extend(punctuation::comment_sign(slip));
     edits.extend(punctuation::near_error(slip, ";"));
     edits.extend(statements::near_error(slip, PRIMITIVE_TYPES));
     edits.extend(DICTIONARY.near_error(slip));
@@ -98,17 +100,15 @@ fn for_meaning(slip: &Slip<'_>) -> Vec<Edit> {
     ]) {
         let mut edits = statements::comparisons_for_assignments(slip);
         edits.extend(statements::other_quotes(slip));
-        for index in slip
-            .tokens_on_line()
-            .filter(|index| ["Double", "Long", "Float"].contains(&slip.code.text(*index)))
-        {
-            edits.push(slip.code.replace(
-                index..index + 1,
-                &slip.code.text(index).to_lowercase(),
-                4,
-            ));
-        }
+        edits.extend(types::for_mismatch(slip));
         edits
+    } else if slip.says(&["integer number too large"]) {
+        vec![slip.code.insert_after(slip.at, "L", 1)]
+    } else if slip.says(&["no suitable method found for print"]) {
+        let commas = slip
+            .tokens_on_line()
+            .filter(|index| slip.code.text(*index) == ",");
+        Vec::from_iter(slip.code.replace_each(&Vec::from_iter(commas), 1, " +", 6))
     } else {
         Vec::new()
     }
@@ -156,6 +156,7 @@ fn for_unknown_symbol(slip: &Slip<'_>) -> Vec<Edit> {
     } else if !is_called {
         edits.push(code.insert_after(index, "()", 5));
         edits.extend(statements::for_undeclared_variable(code, index));
+        edits.extend(types::declaration_for(code, index));
     } else if name.starts_with(char::is_uppercase) && !is_member {
         edits.push(code.insert_before(index, "new ", 2));
     } else if length == 3 {
@@ -172,6 +173,15 @@ fn for_unknown_symbol(slip: &Slip<'_>) -> Vec<Edit> {
     }
     if !is_member {
         edits.extend(imports_for(slip, name));
+        let owners = [
+            ("System.out.", "print printf println"),
+            ("Math.", "abs ceil floor max min pow random round sqrt"),
+        ];
+        for (owner, methods) in owners {
+            if is_called && methods.split(' ').any(|method| method == name) {
+                edits.push(code.insert_before(index, owner, 5));
+            }
+        }
     }
     edits
 }
@@ -181,14 +191,7 @@ fn imports_for(slip: &Slip<'_>, class: &str) -> Vec<Edit> {
     let line = match code.indexes_of("import").first() {
         Some(first) => code.line_of(*first),
         None if code.text(0) == "package" => code.line_of(0) + 1,
-        None => {
-            let has_text = |line: &usize| {
-                code.file
-                    .line(*line)
-                    .is_some_and(|text| !text.trim().is_empty())
-            };
-            (1..code.line_of(0)).rfind(has_text).unwrap_or(0) + 1
-        }
+        None => 1,
     };
     let edit_for = |package| {
         let import = format!("import {package}.{class};");

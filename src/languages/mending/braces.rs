@@ -12,11 +12,18 @@ const MAX_BLIND_PLACES: usize = 12;
 
 pub fn propose(slip: &Slip<'_>) -> Vec<Edit> {
     let code = slip.code;
-    match code.surplus_of("{", "}", code.all()) {
+    let surplus = code.surplus_of("{", "}", code.all());
+    let mut edits = match surplus {
         0 => Vec::new(),
         1.. => for_unclosed_block(slip),
         _ => for_unopened_block(slip),
+    };
+    if surplus.abs() > 1
+        && let Some(likeliest) = edits.iter_mut().min_by_key(|edit| edit.cost)
+    {
+        likeliest.is_one_of_several = true;
     }
+    edits
 }
 
 /// Proposes the first half of moving a closing brace, in a file that has the right number.
@@ -96,7 +103,12 @@ fn for_unclosed_block(slip: &Slip<'_>) -> Vec<Edit> {
         let cost = COST_OF_LATER_PLACE * rank + 1;
         edits.push(close_before(code, place.token, place.opener, cost));
     }
-    edits.push(close_before(code, code.tokens.len(), None, 7));
+    edits.push(close_before(
+        code,
+        code.tokens.len(),
+        last_unclosed(code),
+        5,
+    ));
     let line_starts = (1..=slip.at).rev().filter(|index| code.starts_line(*index));
     for (rank, index) in line_starts.take(MAX_BLIND_PLACES).enumerate() {
         edits.push(close_before(code, index, None, 6 + 2 * rank));
@@ -112,6 +124,14 @@ fn for_unclosed_block(slip: &Slip<'_>) -> Vec<Edit> {
         }
     }
     edits
+}
+
+fn last_unclosed(code: &Code<'_>) -> Option<usize> {
+    let mut surplus = 0;
+    code.all().rfind(|index| {
+        surplus += code.surplus_of("{", "}", *index..index + 1);
+        surplus > 0
+    })
 }
 
 /// Closes a block before this token, which starts a line or is the one after the last.

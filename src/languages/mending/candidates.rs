@@ -13,6 +13,9 @@ const COST_OF_SOME_ERRORS: Cost = 10;
 const COST_OF_NO_FEWER_ERRORS: Cost = 25;
 /// No more edits than this are parsed for one error.
 const MAX_CANDIDATES: usize = 250;
+/// Recovering from an error takes the parser as long as so many sound bytes do.
+const WORK_OF_FLAW: usize = 500;
+const WORK_OF_FLAWED_BYTE: usize = 2;
 
 #[derive(Default)]
 pub struct Candidates {
@@ -20,6 +23,8 @@ pub struct Candidates {
     waiting: BTreeMap<(Cost, usize), Candidate>,
     /// The hashes of the texts that edits have made, since several edits may make the same.
     texts_made: BTreeSet<Digest>,
+    /// The flaws of each file before any of the edits, by its index.
+    flaws_before: BTreeMap<usize, (usize, usize)>,
 }
 
 struct Candidate {
@@ -38,17 +43,25 @@ impl Candidates {
             .map(|(order, edit)| ((edit.cost, order), Candidate { edit, edited: None }));
         Self {
             waiting: entries.collect(),
-            texts_made: BTreeSet::new(),
+            ..Self::default()
         }
     }
 
     /// Takes the likeliest edit that is left, with the file as it makes it. `files` are the
-    /// student's, as they were when the edits were proposed.
-    pub fn take_next(&mut self, files: &[SourceFile]) -> Option<(Edit, SourceFile)> {
+    /// student's, as they were when the edits were proposed. Parsing is paid for from `allowance`,
+    /// in bytes, and nothing more is parsed once that is spent.
+    pub fn take_next(
+        &mut self,
+        files: &[SourceFile],
+        allowance: &mut usize,
+    ) -> Option<(Edit, SourceFile)> {
         loop {
             let ((cost, order), Candidate { edit, edited }) = self.waiting.pop_first()?;
             if let Some(edited) = edited {
                 return Some((edit, edited));
+            }
+            if *allowance == 0 {
+                continue;
             }
             let file = &files[edit.file];
             let text = edit.applied_to(&file.text);
@@ -56,9 +69,18 @@ impl Candidates {
                 continue;
             }
             let edited = file.with_text(text);
+            let flaws = flaws_in(&edited);
+            let work = edited.text.len()
+                + WORK_OF_FLAWED_BYTE * flaws.1.min(edited.text.len())
+                + WORK_OF_FLAW * flaws.0;
+            *allowance = allowance.saturating_sub(work);
+            let flaws_before = *self
+                .flaws_before
+                .entry(edit.file)
+                .or_insert_with(|| flaws_in(file));
             let added_cost = if edited.is_well_formed() {
                 0
-            } else if flaws_in(&edited) < flaws_in(file) {
+            } else if flaws < flaws_before {
                 COST_OF_SOME_ERRORS
             } else {
                 COST_OF_NO_FEWER_ERRORS

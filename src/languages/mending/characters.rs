@@ -64,5 +64,6 @@ pub fn propose(slip: &Slip<'_>) -> Option<Edit> {
             name?
         ),
         cost: 0,
+        is_one_of_several: false,
     })
 }

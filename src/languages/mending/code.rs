@@ -160,6 +160,7 @@ impl<'a> Code<'a> {
             line: self.file.line_at(span.start),
             changes: vec![(span, text.to_owned())],
             description: String::new(),
+            is_one_of_several: false,
             cost,
         }
     }

@@ -153,7 +153,8 @@ impl Dictionary {
                     .filter(|found| *found == word)
                     .count()
             };
-            let is_real_word = self.words().any(|known| known == name);
+            let is_real_word = self.words().any(|known| known == name)
+                || slip.own.iter().any(|own| own.file.is_named(name));
             let is_other_rarer = is_own
                 && (other_count < count
                     || other_count == count

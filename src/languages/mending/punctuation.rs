@@ -24,6 +24,18 @@ const MIX_UPS: &[(&str, &str, Cost)] = &[
     (",", ".", 11),
     (".", ";", 9),
     ("= =", "=", 12),
+    ("+ ;", "++;", 8),
+    ("- ;", "--;", 8),
+];
+
+const TAKE_A_COLON: &[&str] = &[
+    "case",
+    "default",
+    "for",
+    "?",
+    "public",
+    "private",
+    "protected",
 ];
 
 /// A closing bracket may be missing from the end of any of this many lines after the error.
@@ -45,6 +57,11 @@ pub fn near_error(slip: &Slip<'_>, terminator: &str) -> Vec<Edit> {
             }
         }
         here.extend(bracket_edits(slip, index));
+        // Anywhere else, a colon would make a label of a statement.
+        let mut line = code.tokens_on(code.line_of(index));
+        if terminator != ":" && !line.any(|at| TAKE_A_COLON.contains(&code.text(at))) {
+            here.retain(|edit| edit.changes[0].1 != ":");
+        }
         for edit in &mut here {
             edit.cost += slip.distance_to(index);
         }
@@ -80,7 +97,11 @@ fn insertions_after(code: &Code<'_>, index: usize, terminator: &str) -> Vec<Edit
     if is_stray_number(code, index) {
         return Vec::new();
     }
-    if ends_a_value(code, index) || matches!(code.text(index), "+" | "-" | "}") {
+    // A name by itself is a statement in C, but one that does nothing.
+    let is_lone_name = code.is_word(index)
+        && [";", "{", "}"].contains(&code.text_before(index))
+        && !code.ends_line(index);
+    if ends_a_value(code, index) && !is_lone_name || matches!(code.text(index), "+" | "-" | "}") {
         insertions.push((terminator, if code.ends_line(index) { 0 } else { 10 }));
     }
     let starts_a_value =
@@ -101,7 +122,10 @@ fn insertions_after(code: &Code<'_>, index: usize, terminator: &str) -> Vec<Edit
     if code.is_word(index) && (code.is_operand(next) || matches!(code.text(next), "{" | "[")) {
         insertions.push((" =", 13));
     }
-    if code.is_word(index) && !code.is_operand(next) {
+    if code.is(index, TokenKind::Number) && code.text(next) == "(" {
+        insertions.push((" * ", 6));
+    }
+    if (code.is_word(index) || code.text(index) == ">") && !code.is_operand(next) {
         insertions.push(("()", 14));
     }
     if code.is_operand(index) {
@@ -117,6 +141,10 @@ fn removal(code: &Code<'_>, index: usize) -> Option<Edit> {
     let is_doubled = text == code.text_before(index);
     let cost = match code.tokens[index].kind {
         _ if "()[]{}".contains(text) => return None,
+        // Without an operator, the code would compute something else.
+        TokenKind::Symbol if "+-*/%<>=!&|^".contains(text) && code.text(index + 1) != ")" => {
+            return None;
+        }
         TokenKind::Symbol | TokenKind::Word if is_doubled => 5,
         TokenKind::Symbol if ";,.".contains(text) => 10,
         TokenKind::Symbol => 16,
@@ -170,6 +198,26 @@ fn bracket_edits(slip: &Slip<'_>, index: usize) -> Vec<Edit> {
         }
     }
     edits
+}
+
+/// Proposes this language's sign for a comment that starts with another's. The text after the sign
+/// must be plain words, so that no code is lost.
+pub fn comment_sign(slip: &Slip<'_>) -> Option<Edit> {
+    let code = slip.code;
+    let line = slip.tokens_on_line();
+    line.clone().find_map(|index| {
+        let sign = ["/ /", "\\ \\", "#", "/"]
+            .into_iter()
+            .find(|sign| code.has_phrase(index, sign))?;
+        let text = index + sign.split(' ').count()..line.end;
+        let is_prose = !text.is_empty()
+            && text
+                .clone()
+                .all(|at| code.is_operand(at) || ".,!?-".contains(code.text(at)));
+        let follows_code = !code.starts_line(index) && !";{}:".contains(code.text_before(index));
+        (is_prose && !follows_code)
+            .then(|| code.replace(index..text.start, code.lexicon.line_comment, 3))
+    })
 }
 
 /// A compiler may report a list that is never closed at its start.

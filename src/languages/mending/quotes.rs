@@ -83,7 +83,20 @@ fn changes_to<'q>(
             let description = format!("Add an opening `{quote}` before {}.", quoted(after));
             changes.push((offset..offset, quote, cost, description));
         }
-        if after.starts_with(quote) {
+        let is_apostrophe = before.ends_with(char::is_alphabetic)
+            && after.starts_with('\'')
+            && after[1..].starts_with(char::is_alphabetic);
+        if is_apostrophe {
+            changes.push((
+                offset..offset,
+                "\\",
+                0,
+                format!(
+                    "Put a backslash before the apostrophe of {}.",
+                    quoted(after)
+                ),
+            ));
+        } else if after.starts_with(quote) {
             let cost = if before.ends_with(quote) { 4 } else { 9 };
             changes.push((
                 offset..offset + 1,

@@ -176,7 +176,9 @@ pub fn for_undeclared_variable(code: &Code<'_>, index: usize) -> Vec<Edit> {
 pub fn assignment_for_declaration(slip: &Slip<'_>) -> Option<Edit> {
     let (code, name) = (slip.code, slip.at);
     let type_name = name.checked_sub(1).filter(|index| code.is_word(*index))?;
-    let edit = (code.text(name + 1) == "=").then(|| code.remove(type_name..name, 8))?;
+    // An inner loop needs a counter of its own.
+    let is_assignable = code.text(name + 1) == "=" && code.text_before(type_name) != "(";
+    let edit = is_assignable.then(|| code.remove(type_name..name, 8))?;
     let (type_name, name) = (quoted(code.text(type_name)), quoted(code.text(name)));
     Some(edit.described(format!(
         "Remove the {type_name} before {name}, which is declared already."

@@ -52,10 +52,8 @@ fn propose(slip: &Slip<'_>) -> Vec<Edit> {
     edits.extend(for_statement(slip));
     edits.extend(DICTIONARY.near_error(slip));
     edits.extend(punctuation::near_error(slip, ":"));
-    // A colon after a plain name makes an annotation of it, and a semicolon mends nothing.
-    edits.retain(|edit| {
-        !matches!(edit.changes[0].1.as_str(), ";") && !is_colon_outside_heading(slip, edit)
-    });
+    edits.extend(punctuation::comment_sign(slip));
+    edits.retain(|edit| !makes_nonsense(slip, edit));
     if ["else", "elif", "except", "finally"].contains(&slip.code.text(slip.tokens_on_line().start))
     {
         edits.extend(indentation::propose(slip, 5));
@@ -63,19 +61,43 @@ fn propose(slip: &Slip<'_>) -> Vec<Edit> {
     edits
 }
 
-fn is_colon_outside_heading(slip: &Slip<'_>, edit: &Edit) -> bool {
+/// Python accepts much that nobody means, such as `total, values` or `name: text` as a statement.
+fn makes_nonsense(slip: &Slip<'_>, edit: &Edit) -> bool {
     let code = slip.code;
     let (span, text) = &edit.changes[0];
-    let index = code
+    let next = code
         .tokens
         .partition_point(|token| token.start < span.start);
     let line = code.tokens_on(edit.line);
-    let is_bracketed =
-        code.surplus_of("{", "}", 0..index) > 0 || code.surplus_of("[", "]", 0..index) > 0;
-    text == ":"
-        && index < line.end
-        && !is_bracketed
-        && !DICTIONARY.is_keyword(code.text(line.start))
+    let is_within = |opener: &str, closer: &str| code.surplus_of(opener, closer, 0..next) > 0;
+    let first_word = code.text(line.start);
+    let is_assignment = line.clone().any(|index| code.text(index) == "=");
+    match text.as_str() {
+        ";" | "++;" | "--;" => true,
+        ":" => {
+            next < line.end
+                && !is_within("{", "}")
+                && !is_within("[", "]")
+                && !DICTIONARY.is_keyword(first_word)
+        }
+        "," => {
+            !is_within("(", ")")
+                && !is_within("[", "]")
+                && !is_within("{", "}")
+                && !["import", "from", "return"].contains(&first_word)
+        }
+        "()" => first_word != "def",
+        " =" => is_assignment || DICTIONARY.is_keyword(first_word),
+        "." => code.text(next + 1) == "=" || first_word == "for",
+        // The `f` before a literal is part of it.
+        " +" => {
+            code.tokens
+                .get(next)
+                .is_some_and(|token| token.start == span.start)
+                && code.is_word(next.wrapping_sub(1))
+        }
+        _ => false,
+    }
 }
 
 /// Proposes edits that depend on what kind of statement the error's line is.
@@ -93,6 +115,24 @@ fn for_statement(slip: &Slip<'_>) -> Vec<Edit> {
     if code.text(first + 1) == "(" && code.has_phrase(last - 1, ") :") {
         edits.push(code.insert_before(first, "def ", 6));
     }
+    if code.has_phrase(first, "elif :") {
+        edits.push(code.replace(first..first + 1, "else", 2));
+    }
+    let is_declaration = [
+        "int", "float", "double", "str", "String", "bool", "var", "let",
+    ]
+    .contains(&code.text(first));
+    if is_declaration && code.is_word(first + 1) && code.text(first + 2) == "=" {
+        edits.push(code.remove(first..first + 1, 2));
+    }
+    if code.has_phrase(first, "for each") {
+        edits.push(code.remove(first + 1..first + 2, 2));
+    } else if code.text(first) == "for"
+        && code.is_word(first + 2)
+        && !line.clone().any(|index| code.text(index) == "in")
+    {
+        edits.push(code.insert_after(first + 1, " in", 6));
+    }
     let is_condition = ["if", "elif", "while", "return", "assert"].contains(&code.text(first));
     for index in line {
         let is_lone =
@@ -100,6 +140,9 @@ fn for_statement(slip: &Slip<'_>) -> Vec<Edit> {
         match code.text(index) {
             "=" if is_lone && is_condition => {
                 edits.push(code.replace(index..index + 1, "==", 2 + slip.distance_to(index)))
+            }
+            "=" if is_lone && code.surplus_of("{", "}", 0..index) > 0 => {
+                edits.push(code.replace(index..index + 1, ":", 5))
             }
             "!" if is_lone => edits.push(code.replace(index..index + 1, "not ", 3)),
             "print" if index < last && slip.says(&["Missing parentheses"]) => {

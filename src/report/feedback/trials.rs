@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::NextStep;
-use crate::model::results::{CriterionResult, Finding, ScoreSheet, TrialKind};
+use crate::model::results::{CriterionResult, Finding, ScoreSheet, SourceEdit, TrialKind};
 use crate::support::text;
 
 /// The part of a student's feedback that is about the edited code.
@@ -42,7 +42,7 @@ impl<'a> TrialFeedback<'a> {
         } else {
             (
                 "The mended code",
-                "This is what would still be wrong. It is not your mark.".to_owned(),
+                "This is what would still be wrong. It is not your mark. An edit can compile without being what you meant, so check each.".to_owned(),
             )
         };
         let first =
@@ -56,7 +56,7 @@ impl<'a> TrialFeedback<'a> {
     }
 }
 
-/// Returns a sentence for each method that was set aside.
+/// Returns a sentence for each method that was set aside, and for each slip that was mended meanwhile.
 fn set_aside(sheet: &ScoreSheet) -> String {
     let mended = sheet
         .repair
@@ -65,7 +65,7 @@ fn set_aside(sheet: &ScoreSheet) -> String {
     let edits = sheet.salvage.iter().flat_map(|salvage| &salvage.edits);
     let sentences = edits
         .filter(|edit| !mended.contains(edit))
-        .map(|edit| edit.description.as_str());
+        .map(SourceEdit::instruction);
     Vec::from_iter(sentences).join(" ")
 }
 
@@ -84,7 +84,7 @@ pub fn describe_credit(sheet: &ScoreSheet) -> Option<String> {
         TrialKind::Salvage => format!("{} The marks are for the rest", set_aside(sheet)),
     };
     Some(format!(
-        "{basis}, which costs {}. As handed in, it earns {}.",
+        "{basis}, less a cost of {}. As handed in, it earns {}.",
         credit.cost, credit.as_handed_in
     ))
 }

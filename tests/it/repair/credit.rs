@@ -26,7 +26,7 @@ fn each_kind_of_credit_has_its_own_cost_and_stays_under_the_caps() {
         ("[repair]\ncosts = '10%'".to_owned(), [2.7, 0.0]),
         (
             "[repair]\ncosts = 0.5\nsalvage_costs = 0.25".to_owned(),
-            [2.5, 0.75],
+            [2.75, 0.75],
         ),
         (format!("[repair]\ncosts = 0.5\n{cap}"), [2.0, 0.0]),
     ];
@@ -55,7 +55,7 @@ fn staff_see_both_figures_and_the_cost_outlasts_a_persons_mark() {
     );
     assert_says(
         &course.read("results/feedback/a/slip.txt"),
-        &["mended code, which costs 0.5. As handed in, it earns 0."],
+        &["mended code, less a cost of 0.5. As handed in, it earns 0."],
     );
     course.run("mark slip c2 0").assert_status(0);
     assert_says(&course.read("results/grades.csv"), &["a,slip,1.5,3"]);

@@ -49,7 +49,7 @@ const MEANINGS: &[(&str, &str)] = &[
     ),
     (
         "non-static",
-        "This needs an object, and there is none here. Use it on one that `new` has made.",
+        "This needs an object, and there is none here. Use it on one that `new` has made or, if it belongs to no object, declare it `static`.",
     ),
     (
         "might not have been initialized",
@@ -61,7 +61,7 @@ const MEANINGS: &[(&str, &str)] = &[
     ),
     (
         "possible lossy conversion",
-        "The value may not fit its type. Change the type, or cast it, as in `(int) x`.",
+        "The value may not fit its type. Change the type, or cast the value to it.",
     ),
     (
         "unexpected return value",

@@ -2,6 +2,7 @@
 
 use crate::languages::mending::{Code, Edit, SET_ASIDE_MARK, Slip, names};
 use crate::model::build::CompileError;
+use crate::syntax::outline::Member;
 
 /// The indexes of a method's tokens.
 struct Method {
@@ -47,7 +48,10 @@ pub fn set_aside(code: &Code<'_>, error: &CompileError) -> Option<Edit> {
     let name = code.text(method.name);
     let body = code.source_of(method.opener..method.closer + 1);
     let line_ends = "\n".repeat(body.matches('\n').count());
-    let thrower = format!("{{ throw new LinkageError(\"{SET_ASIDE_MARK}{name}\");{line_ends}}}");
+    let mark = format!("\"{SET_ASIDE_MARK}{name}\"");
+    let thrower = format!(
+        "{{ java.lang.System.err.println({mark}); throw new LinkageError({mark});{line_ends}}}"
+    );
     let edit = Edit {
         line: code.line_of(method.name),
         ..code.replace(method.opener..method.closer + 1, &thrower, 0)
@@ -83,24 +87,25 @@ pub fn declare_exception(slip: &Slip<'_>) -> Option<Edit> {
 
 /// The message is as in `non-static method twice(int) cannot be referenced from a static context`.
 pub fn make_static(slip: &Slip<'_>) -> Vec<Edit> {
-    let code = slip.code;
-    // An object's fields are not to be shared, so only a method is proposed, and only a bare call's.
-    if !slip.says(&["non-static method"]) || !code.is_word(slip.at) {
-        return Vec::new();
-    }
-    let name = code.text(slip.at);
-    let members = code
-        .file
-        .outline
-        .classes
-        .iter()
-        .flat_map(|class| &class.members);
+    let index = slip.at + usize::from(slip.code.text(slip.at) == ".");
+    let name = slip.code.text(index);
     let mut edits = Vec::new();
-    for member in members.filter(|member| member.name == name && !member.is_static) {
-        let is_type =
-            |index: &usize| !["public", "protected", "private"].contains(&code.text(*index));
-        if let Some(index) = code.tokens_on(member.line).find(is_type) {
-            edits.push(code.insert_before(index, "static ", 3));
+    for code in slip.own {
+        let members = code
+            .file
+            .outline
+            .classes
+            .iter()
+            .flat_map(|class| &class.members);
+        // An object's fields are not to be shared, unless they are constants.
+        let may_be_static = |member: &&Member| {
+            member.name == name && !member.is_static && (!member.is_field() || member.is_final)
+        };
+        for member in members.filter(may_be_static) {
+            let is_type =
+                |index: &usize| !["public", "protected", "private"].contains(&code.text(*index));
+            let type_name = code.tokens_on(member.line).find(is_type);
+            edits.extend(type_name.map(|index| code.insert_before(index, "static ", 3)));
         }
     }
     edits

@@ -18,7 +18,29 @@ pub fn propose(slip: &Slip<'_>, base: Cost) -> Vec<Edit> {
             .filter_map(|width| spaces_for_tabs(slip, width)),
     );
     let starts = statement_starts(code);
-    let position = starts.partition_point(|index| code.line_of(*index) < slip.line);
+    let ends_with_heading =
+        code.text_before(code.tokens.len()) == ":" && slip.line >= code.line_of(code.tokens.len());
+    let position = if ends_with_heading {
+        starts.len()
+    } else {
+        starts.partition_point(|index| code.line_of(*index) < slip.line)
+    };
+    let mut base = base;
+    if slip.says(&["expected an indented block"])
+        && let Some(heading) = position.checked_sub(1).map(|above| starts[above])
+    {
+        let next = starts.get(position).copied();
+        let last_line = code.line_of(next.unwrap_or(code.tokens.len()) - 1);
+        // What stands apart from the heading, or starts something new, was not meant as its block.
+        let is_left_empty = next.is_none_or(|next| {
+            code.line_of(next) > last_line + 1
+                || ["def", "class", "elif", "else", "except"].contains(&code.text(next))
+        });
+        let filler = format!("{}{USUAL_STEP}pass", margin_at(code, heading));
+        let edit = code.insert_line(last_line + 1, &filler, if is_left_empty { 0 } else { 8 });
+        edits.push(edit.described("The block is empty. Until you write it, put `pass` here."));
+        base += if is_left_empty { 4 } else { 0 };
+    }
     let mut margins = BTreeSet::from_iter(
         starts[position.saturating_sub(MAX_LINES_RECALLED)..starts.len().min(position + 2)]
             .iter()
@@ -106,10 +128,10 @@ fn shift(code: &Code<'_>, starts: &[usize], margin: &str, cost: Cost) -> Option<
         let start = code.file.line_span(code.line_of(*index))?.start;
         Some(code.change(start..start + old_length, margin, cost))
     });
-    let lines = match starts.len() {
-        1 => "this line".to_owned(),
+    let others = match starts.len() {
+        1 => String::new(),
         count => format!(
-            "this line, and move the next {} with it,",
+            ", and move the next {} with it",
             text::count(count - 1, "statement")
         ),
     };
@@ -123,7 +145,7 @@ fn shift(code: &Code<'_>, starts: &[usize], margin: &str, cost: Cost) -> Option<
     );
     Some(
         each.reduce(Edit::and)?
-            .described(format!("Indent {lines} by {width} in all.")),
+            .described(format!("Start this line with {width}{others}.")),
     )
 }
 
