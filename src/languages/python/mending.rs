@@ -72,6 +72,11 @@ fn makes_nonsense(slip: &Slip<'_>, edit: &Edit) -> bool {
     let is_within = |opener: &str, closer: &str| code.surplus_of(opener, closer, 0..next) > 0;
     let first_word = code.text(line.start);
     let is_assignment = line.clone().any(|index| code.text(index) == "=");
+    // The `f` before a literal is part of it.
+    let is_before_literal = code.file.text[span.start..].starts_with(['"', '\'']);
+    if span.is_empty() && is_before_literal && ["f", "r", "b"].contains(&code.text_before(next)) {
+        return true;
+    }
     match text.as_str() {
         ";" | "++;" | "--;" => true,
         ":" => {
@@ -89,13 +94,6 @@ fn makes_nonsense(slip: &Slip<'_>, edit: &Edit) -> bool {
         "()" => first_word != "def",
         " =" => is_assignment || DICTIONARY.is_keyword(first_word),
         "." => code.text(next + 1) == "=" || first_word == "for",
-        // The `f` before a literal is part of it.
-        " +" => {
-            code.tokens
-                .get(next)
-                .is_some_and(|token| token.start == span.start)
-                && code.is_word(next.wrapping_sub(1))
-        }
         _ => false,
     }
 }
