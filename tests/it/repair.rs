@@ -292,3 +292,14 @@ fn an_empty_block_does_not_swallow_the_code_after_it() {
             .assert_told(student, "0", &["put `pass` here", "would score 1."]);
     }
 }
+
+#[test]
+fn edits_that_undo_each_other_are_not_shown() {
+    let course = Course::with_checks("language = 'c'", &[COMPILES]);
+    let source =
+        "void f(int n)\n\nint main()\n{\n    f(1);\n    return 0;\n}\n\nvoid f(int n)\n{\n}\n";
+    course.write("a/s/main.c", source);
+    let student = course.grade().result.student("s");
+    let edits = student["repair"]["edits"].as_array().unwrap();
+    assert_eq!(Vec::from_iter(edits.iter().map(|edit| &edit["line"])), [1]);
+}

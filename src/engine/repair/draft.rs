@@ -18,10 +18,21 @@ pub struct Draft {
 struct Step {
     file: usize,
     shown: SourceEdit,
+    /// The whole of the edited line, before and after.
+    old_line: String,
+    new_line: String,
     /// The number that a line which this step added has just after it.
     added_line: Option<usize>,
     /// The path and the original line of the error that it was made for.
     error_place: Option<(String, usize)>,
+}
+
+impl Step {
+    fn undoes(&self, earlier: &Self) -> bool {
+        (self.file, self.shown.line) == (earlier.file, earlier.shown.line)
+            && (self.added_line, earlier.added_line) == (None, None)
+            && (&self.old_line, &self.new_line) == (&earlier.new_line, &earlier.old_line)
+    }
 }
 
 impl Draft {
@@ -60,6 +71,11 @@ impl Draft {
                     .map(|place| place.source)
                     .unwrap_or_default(),
             },
+            old_line: self.files.sources[edit.file]
+                .line(edit.line)
+                .unwrap_or_default()
+                .to_owned(),
+            new_line: edited.line(edit.line).unwrap_or_default().to_owned(),
             added_line: has_added_line.then_some(edit.line),
             error_place,
         });
@@ -88,8 +104,16 @@ impl Draft {
         files
     }
 
+    /// Returns the edits in the order of their lines, without any two that undo each other.
     pub fn edits(&self) -> Vec<SourceEdit> {
-        let mut edits = Vec::from_iter(self.steps.iter().map(|step| step.shown.clone()));
+        let mut kept: Vec<&Step> = Vec::new();
+        for step in &self.steps {
+            match kept.iter().position(|earlier| step.undoes(earlier)) {
+                Some(index) => drop(kept.remove(index)),
+                None => kept.push(step),
+            }
+        }
+        let mut edits = Vec::from_iter(kept.iter().map(|step| step.shown.clone()));
         edits.sort_by(|one, other| (&one.file, one.line).cmp(&(&other.file, other.line)));
         edits
     }

@@ -113,7 +113,8 @@ fn insertions_after(code: &Code<'_>, index: usize, terminator: &str) -> Vec<Edit
         }
         insertions.push((" +", if is_beside_text { 9 } else { 24 }));
         if code.is_word(next) {
-            insertions.push((".", 14));
+            let goes_on = code.text(next + 1) == "." && !code.ends_line(index);
+            insertions.push((".", if goes_on { 4 } else { 14 }));
         }
     }
     if matches!(code.text(index), "}" | "]" | ")") && matches!(code.text(next), "{" | "[" | "(") {

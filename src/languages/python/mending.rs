@@ -90,10 +90,15 @@ fn makes_nonsense(slip: &Slip<'_>, edit: &Edit) -> bool {
                 && !is_within("[", "]")
                 && !is_within("{", "}")
                 && !["import", "from", "return"].contains(&first_word)
+                && code.text_before(next) != "]"
         }
         "()" => first_word != "def",
         " =" => is_assignment || DICTIONARY.is_keyword(first_word),
-        "." => code.text(next + 1) == "=" || first_word == "for",
+        "." => {
+            code.text(next + 1) == "="
+                || first_word == "for"
+                || code.text_before(next) == "]" && code.text(next + 1) == "["
+        }
         _ => false,
     }
 }

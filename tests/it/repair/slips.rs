@@ -99,6 +99,11 @@ fn slips_in_java() {
             ("String label", "string label", "Write `String`"),
             ("// of the loop", "# of the loop", "Write `//`"),
             ("String label", "label", "Declare `label`"),
+            (
+                "System.out.println(label)",
+                "System out.println(label)",
+                "Add `.`",
+            ),
             ("int[] values = new", "int values = new", "Add `[]`"),
             (
                 "System.out.println(label)",
