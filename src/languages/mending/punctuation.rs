@@ -108,7 +108,8 @@ fn insertions_after(code: &Code<'_>, index: usize, terminator: &str) -> Vec<Edit
         code.is_operand(next) || code.is(index, TokenKind::Text) && code.text(next) == "(";
     if ends_a_value(code, index) && starts_a_value {
         let is_beside_text = code.is(index, TokenKind::Text) || code.is(next, TokenKind::Text);
-        if !is_directly_in_condition(code, index) && !(is_lone_name && code.starts_line(index)) {
+        let starts_statement = is_lone_name && code.starts_line(index);
+        if !is_directly_in_condition(code, index) && !starts_statement {
             insertions.push((",", 11));
         }
         insertions.push((" +", if is_beside_text { 9 } else { 24 }));
