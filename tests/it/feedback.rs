@@ -103,3 +103,19 @@ fn feedback_points_at_the_students_own_line() {
     assert_eq!(broken.marks, "0 0");
     assert_eq!(broken.feedback.matches("';' expected").count(), 1);
 }
+
+#[test]
+fn written_work_is_left_for_the_marker_if_there_is_one() {
+    let manual = "[[criterion]]\nid = 'essay'\npoints = 1\nmanual = true";
+    for (top, note) in [
+        (manual, "Left essay.pdf for the person who marks."),
+        ("", "Ignored essay.pdf"),
+    ] {
+        let course =
+            Course::with_checks(&format!("language = 'java'\n{top}"), &["kind = 'compiles'"]);
+        course
+            .write("a/s/A.java", "class A {}")
+            .write("a/s/essay.pdf", "%PDF-1.4");
+        assert_says(&course.grade().feedback("s"), &[note]);
+    }
+}
