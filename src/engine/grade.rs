@@ -197,8 +197,8 @@ impl Grading<'_> {
             Step::Judged(verdict) => verdict,
             Step::Running(cases) => cases.verdict(project, self.options.report_every_case),
         }));
-        for ((criterion, check), verdict) in rubric.checks().zip(&mut verdicts) {
-            if !self.options.report_every_case {
+        if !self.options.report_every_case {
+            for ((criterion, check), verdict) in rubric.checks().zip(&mut verdicts) {
                 places::fill_in(verdict, criterion, check, quoted);
             }
         }
@@ -295,11 +295,7 @@ fn describe_work(graded: &mut GradedSubmission, submission: &Submission, mut bui
         ));
     }
     let flags = submission.flags.iter().chain(&builder.flags);
-    let flags = flags.map(|flag| Flag {
-        criterion: None,
-        text: text::one_line(flag),
-        about_marks: false,
-    });
+    let flags = flags.map(|flag| Flag::new(flag));
     graded.flags.splice(..0, flags);
 
     let sheet = &mut graded.sheet;

@@ -162,7 +162,7 @@ impl Trials<'_, '_> {
             }
         }
         if is_in_doubt {
-            best.graded.flags.push(flag(
+            best.graded.flags.push(Flag::new(
                 "It can be mended in several ways, which earn different marks.",
             ));
         }
@@ -232,9 +232,7 @@ fn public_failures(sheet: &ScoreSheet) -> usize {
         .criteria
         .iter()
         .flat_map(|criterion| &criterion.checks);
-    let lost = checks.filter(|check| {
-        check.does_not_compile || matches!(check.status, Status::Failed | Status::Partial)
-    });
+    let lost = checks.filter(|check| check.does_not_compile || check.has_failed());
     lost.filter(|check| {
         check
             .findings
@@ -244,18 +242,10 @@ fn public_failures(sheet: &ScoreSheet) -> usize {
     .count()
 }
 
-fn flag(text: &str) -> Flag {
-    Flag {
-        criterion: None,
-        text: text::one_line(text),
-        about_marks: false,
-    }
-}
-
 /// A fault in the trials costs only feedback, unless the mark may rest on them.
 pub fn record_fault(graded: &mut GradedSubmission, rubric: &Rubric, Fault(cause): &Fault) {
     if rubric.repair_cost.is_none() && rubric.salvage_cost.is_none() {
-        graded.flags.push(flag(&format!(
+        graded.flags.push(Flag::new(&format!(
             "No repair could be tried, which changes no mark: {cause}."
         )));
         return;

@@ -199,9 +199,10 @@ pub fn judge(
         )
     };
     let hidden = smallest(true).and_then(explain);
-    let mut public = smallest(false).and_then(explain);
+    let shown = smallest(false);
+    let mut public = shown.and_then(explain);
     let cause_is_known = failures.iter().all(is_unrelated_to_logic);
-    let mut suspects = match (smallest(false), &mut public) {
+    let mut suspects = match (shown, &mut public) {
         (Some(failure), Some(finding)) => {
             suspects::of_failure(&check.rules, failure.run.case, finding, code)
         }
@@ -214,7 +215,7 @@ pub fn judge(
                 .unwrap_or_default()
         }
     };
-    if smallest(false).is_some_and(is_unrelated_to_logic) {
+    if shown.is_some_and(is_unrelated_to_logic) {
         suspects.called.clear();
     }
     let findings = match public {

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::verdict::FunctionName;
 use super::{Verdict, places};
 use crate::model::points::Points;
-use crate::model::results::{Cause, CheckResult, ScoreSheet, Status};
+use crate::model::results::{Cause, ScoreSheet};
 use crate::submission::project::Project;
 use crate::support::text;
 use crate::syntax::calls::CallGraph;
@@ -125,7 +125,7 @@ impl Links {
             let still_open = |indexes: &[usize]| -> Vec<(usize, usize)> {
                 let is_open = |(criterion, check): &(usize, usize)| {
                     let result = &sheet.criteria[*criterion].checks[*check];
-                    has_failed(result) && result.uses.is_none()
+                    result.has_failed() && result.uses.is_none()
                 };
                 indexes
                     .iter()
@@ -151,7 +151,7 @@ impl Links {
                 if criterion
                     .checks
                     .iter()
-                    .all(|check| !has_failed(check) || check.uses.is_some())
+                    .all(|check| !check.has_failed() || check.uses.is_some())
                 {
                     criterion.hint = None;
                 }
@@ -160,10 +160,6 @@ impl Links {
         }
         sheet.causes.sort_by_key(|cause| Reverse(cause.at_stake));
     }
-}
-
-fn has_failed(check: &CheckResult) -> bool {
-    matches!(check.status, Status::Failed | Status::Partial)
 }
 
 /// What each function of a project calls.

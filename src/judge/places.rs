@@ -110,7 +110,7 @@ fn quote_heading(file: &SourceFile, function: Node<'_>) -> Option<SourceLocation
 }
 
 impl<'a> TestedCode<'a> {
-    fn own_files(self) -> impl Iterator<Item = &'a SourceFile> {
+    pub(super) fn own_files(self) -> impl Iterator<Item = &'a SourceFile> {
         let own = self
             .files
             .indexes()

@@ -217,13 +217,7 @@ Some(TestOutcome::Threw(thrown)) => doubt_about_crash(thrown, self.rules.hidden,
         let project = &self.joined.project;
         let pattern = Regex::new(project.language.features().suites.tampering_pattern)
             .expect("the pattern is fixed");
-        let mut own = self
-            .joined
-            .files
-            .indexes()
-            .filter(|index| !project.is_supplied(*index));
-        own.find_map(|index| {
-            let file = project.file(index);
+        self.code().own_files().find_map(|file| {
             let found = pattern.find(&file.text)?;
             let line = 1 + file.text[..found.start()].matches('\n').count();
             Some(format!(

@@ -142,9 +142,9 @@ impl Mending {
         &self,
         files: &[&SourceFile],
         own_count: usize,
-        errors: &[(usize, &CompileError)],
+        errors: &[(usize, CompileError)],
     ) -> Candidates {
-        let Some(&(index, error)) = errors.first() else {
+        let Some(&(index, ref error)) = errors.first() else {
             return Candidates::default();
         };
         let all: Vec<Code<'_>> = (files.iter().enumerate())

@@ -339,7 +339,7 @@ impl CriterionResult {
     pub fn failed_findings(&self) -> impl Iterator<Item = &Finding> {
         self.checks
             .iter()
-            .filter(|check| matches!(check.status, Status::Partial | Status::Failed))
+            .filter(|check| check.has_failed())
             .flat_map(|check| &check.findings)
     }
 }
@@ -423,6 +423,11 @@ pub struct CheckResult {
 }
 
 impl CheckResult {
+    /// Returns whether it was judged, and fell short in whole or in part.
+    pub fn has_failed(&self) -> bool {
+        matches!(self.status, Status::Partial | Status::Failed)
+    }
+
     /// Returns whether it could not be run, because the code does not compile.
     pub fn is_untested(&self) -> bool {
         self.does_not_compile && self.status == Status::Blocked
@@ -457,6 +462,17 @@ pub struct Flag {
     /// Whether it is about a person's mark or about lateness, and so goes when those change.
     #[serde(default, skip_serializing_if = "is_default")]
     pub about_marks: bool,
+}
+
+impl Flag {
+    /// Returns a flag about the work as a whole.
+    pub fn new(text: &str) -> Self {
+        Self {
+            criterion: None,
+            text: crate::support::text::one_line(text),
+            about_marks: false,
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

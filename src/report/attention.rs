@@ -135,7 +135,7 @@ fn findings_to_compare(graded: &GradedSubmission) -> Vec<(Option<&str>, &Finding
     }
     for criterion in &sheet.criteria {
         for check in &criterion.checks {
-            if matches!(check.status, Status::Failed | Status::Partial)
+            if check.has_failed()
                 && !check.does_not_compile
                 && let Some(finding) = check.findings.first()
                 && !finding.stands_in_for_hidden_case()

@@ -24,18 +24,15 @@ fn score_summary(sheet: &ScoreSheet) -> Vec<String> {
 /// Returns the feedback that goes below one criterion's heading, without styles or a margin.
 fn criterion_feedback(sheet: &ScoreSheet, criterion: &CriterionResult) -> String {
     let mut styled = String::new();
-    for error in blocking_compile_errors(sheet, criterion) {
-        styled += &feedback::finding(error, 2);
-    }
-    if let Some(step) = feedback::NextStep::of(sheet).filter(|step| !step.edits.is_empty())
-        && !styled.is_empty()
+    let mut errors = blocking_compile_errors(sheet, criterion);
+    if !errors.is_empty()
+        && let Some(step) = feedback::NextStep::of(sheet).filter(|step| !step.edits.is_empty())
     {
-        styled = feedback::step_details(&step);
-        styled.extend(
-            feedback::errors_left(sheet)
-                .iter()
-                .map(|error| feedback::finding(error, 2)),
-        );
+        styled += &feedback::step_details(&step);
+        errors = feedback::errors_left(sheet);
+    }
+    for error in errors {
+        styled += &feedback::finding(error, 2);
     }
     styled += &feedback::criterion_details(criterion, &mut Vec::new(), None);
     without_margin(&without_styles(&styled))

@@ -28,12 +28,7 @@ fn a_wrong_method_comes_first_and_its_users_point_to_it() {
     // The first is the prompts, whose fault is not in `sumRow` though the program calls it.
     assert_eq!(uses, ["-", "-", "sumRow", "sumRow", "sumRow", "sumRow"]);
 
-    let terminal = course
-        .run("check magic-square/s --rubric rubrics/magic-square.toml")
-        .stdout;
-    let [text, page] = ["txt", "html"]
-        .map(|ending| course.read(&format!("results/feedback/magic-square/s.{ending}")));
-    for shown in [terminal, text, page] {
+    for shown in course.magic_square_feedback() {
         assert_says(
             &shown,
             &[

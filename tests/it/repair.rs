@@ -50,12 +50,7 @@ fn a_repair_is_shown_and_changes_no_mark() {
     assert_eq!(student["repair"]["edits"], json!([edit]));
 
     let outlook = "With that, it compiles and would score 100.";
-    let terminal = course
-        .run("check magic-square/s --rubric rubrics/magic-square.toml")
-        .stdout;
-    let [text, page] = ["txt", "html"]
-        .map(|ending| course.read(&format!("results/feedback/magic-square/s.{ending}")));
-    for shown in [terminal, text, page] {
+    for shown in course.magic_square_feedback() {
         assert_says(
             &shown,
             &[
@@ -120,6 +115,7 @@ fn the_sound_methods_of_a_broken_file_are_tested() {
     let scores = Vec::from_iter(criteria.iter().map(|criterion| &criterion["score"]));
     assert_eq!(scores, [0, 0, 0, 1, 1]);
     assert!(!class.feedback("s").contains("grader-"));
+    assert!(!says(&class.feedback("s"), "set aside for its errors"));
 }
 
 #[test]

@@ -167,10 +167,10 @@ impl Mender<'_> {
         let mut errors = failure.errors;
         // The course's file may only be echoing an error in the student's.
         errors.sort_by_key(|(file, _)| project.is_supplied(*file));
-        let borrowed = Vec::from_iter(errors.iter().map(|(file, error)| (*file, error)));
+
         let candidates = self
             .mending
-            .candidates(&files, project.own_files().len(), &borrowed);
+            .candidates(&files, project.own_files().len(), &errors);
         Branch {
             draft,
             errors,

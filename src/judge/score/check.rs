@@ -39,7 +39,7 @@ pub fn score_check(
     };
     result.title.clone_from(&check.title);
     result.does_not_compile = verdict.outcome == Outcome::DoesNotCompile;
-    if matches!(result.status, Status::Failed | Status::Partial) {
+    if result.has_failed() {
         if deserves_hint(verdict) {
             result.hint.clone_from(&check.hint);
         }

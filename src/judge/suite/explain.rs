@@ -229,14 +229,8 @@ impl SuiteRun<'_> {
 
     /// Finds the student's function that the test's text calls last, if only one has that name.
     fn latest_function_called(&self, test_text: &str) -> Option<SourceLocation> {
-        let project = &self.joined.project;
-        let own_files = self
-            .joined
-            .files
-            .indexes()
-            .filter(|index| !project.is_supplied(*index));
         let mut functions = Vec::new();
-        for file in own_files.map(|index| project.file(index)) {
+        for file in self.code().own_files() {
             functions.extend(file.functions().map(|(name, node)| (name, file, node)));
         }
         let called = test_text.lines().rev().find_map(|line| {

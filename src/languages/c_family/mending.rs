@@ -140,7 +140,7 @@ fn prototype_for(slip: &Slip<'_>, name: &str) -> Option<Edit> {
     let uses = code.indexes_of(name);
     let heading = uses.iter().skip(1).find_map(|index| {
         let closer = code.partner_of(index + 1)?;
-        let start = code.tokens_on(code.line_of(*index)).start;
+        let start = code.line_around(*index).start;
         let is_definition = code.text(closer + 1) == "{"
             && start < *index
             && code.line_of(closer) == code.line_of(start);
@@ -250,7 +250,7 @@ fn for_directives(slip: &Slip<'_>, headers: Headers) -> Vec<Edit> {
         .all()
         .filter(|index| code.has_phrase(*index, "# define") && is_in_play(*index))
     {
-        let last = code.tokens_on(code.line_of(index)).end - 1;
+        let last = code.line_around(index).end - 1;
         if code.text(last) == ";" {
             edits.push(code.remove(last..last + 1, 2));
         }

@@ -170,7 +170,7 @@ fn close_before(code: &Code<'_>, index: usize, opener: Option<usize>, cost: Cost
     } else {
         opener
     };
-    let heading = code.source_of(code.tokens_on(code.line_of(heading_end)));
+    let heading = code.source_of(code.line_around(heading_end));
     edit.described(format!(
         "Add the line `}}` here, to close {}.",
         quoted(heading)
@@ -208,7 +208,7 @@ fn for_unopened_block(slip: &Slip<'_>) -> Vec<Edit> {
     }
     let closers = code.indexes_of("}");
     for index in &closers {
-        let line = code.tokens_on(code.line_of(*index));
+        let line = code.line_around(*index);
         if !code.starts_line(*index) && code.surplus_of("{", "}", line.start..index + 1) < 0 {
             edits.push(code.remove(*index..index + 1, 3));
         }
@@ -239,7 +239,7 @@ fn open_after(code: &Code<'_>, index: usize, cost: Cost) -> Edit {
 
 /// Returns whether the token ends a line that could open a block, and does not.
 fn may_end_heading(code: &Code<'_>, index: usize) -> bool {
-    let is_directive = code.text(code.tokens_on(code.line_of(index)).start) == "#";
+    let is_directive = code.text(code.line_around(index).start) == "#";
     let goes_on = ["{", ".", "&", "|", "+", ","].contains(&code.text(index + 1));
     code.ends_line(index)
         && (code.is_word(index) || code.text(index) == ")")

@@ -86,6 +86,16 @@ impl<'a> Code<'a> {
         first_from(line)..first_from(line + 1)
     }
 
+    /// Returns the tokens that are on the same line as this one.
+    pub fn line_around(&self, index: usize) -> Range<usize> {
+        self.tokens_on(self.line_of(index))
+    }
+
+    /// Returns whether a `;` or a brace comes just before the token.
+    pub fn follows_statement(&self, index: usize) -> bool {
+        [";", "{", "}"].contains(&self.text_before(index))
+    }
+
     pub fn starts_line(&self, index: usize) -> bool {
         index == 0 || self.line_of(index - 1) < self.line_of(index)
     }
@@ -249,7 +259,7 @@ impl<'a> Code<'a> {
 
     /// Quotes a token with enough of what comes before it to be found on its line.
     fn quoted_up_to(&self, index: usize) -> String {
-        let line = self.tokens_on(self.line_of(index));
+        let line = self.line_around(index);
         let is_clear = |start: &usize| {
             let line_text = self.source_of(line.clone());
             self.is_operand(*start)

@@ -31,6 +31,10 @@ impl Dictionary {
             .chain(self.library.split_whitespace())
     }
 
+    fn has(&self, word: &str) -> bool {
+        self.words().any(|known| known == word)
+    }
+
     /// Proposes edits to the words near a syntax error.
     pub fn near_error(&self, slip: &Slip<'_>) -> Vec<Edit> {
         let code = slip.code;
@@ -38,7 +42,7 @@ impl Dictionary {
         for index in slip.nearby_tokens() {
             let word = code.text(index);
             let mut here = self.translations(slip, index);
-            if code.is_word(index) && !self.words().any(|known| known == word) {
+            if code.is_word(index) && !self.has(word) {
                 let rarity = if slip.count_of(word) <= MAX_USES_OF_SLIP {
                     2
                 } else {
@@ -84,8 +88,7 @@ impl Dictionary {
         if slip.count_of(word) > 1 || word.len() > MAX_WORD_BYTES {
             return Vec::new();
         }
-        let is_known =
-            |part: &str| slip.count_of(part) > 0 || self.words().any(|known| known == part);
+        let is_known = |part: &str| slip.count_of(part) > 0 || self.has(part);
         let mut edits = Vec::new();
         for (offset, _) in word.char_indices().skip(1) {
             let (start, end) = word.split_at(offset);
@@ -140,7 +143,7 @@ impl Dictionary {
             let Some(cost) = cost_of_respelling(name, other) else {
                 continue;
             };
-            let is_own = !self.words().any(|known| known == other);
+            let is_own = !self.has(other);
             let (count, other_count) = (slip.count_of(name), slip.count_of(other));
             // Two short names that are both in steady use are two variables, as `sum` and `num` are.
             let are_both_meant = is_own && name.len() <= 4 && count.min(other_count) > 1;
@@ -153,8 +156,7 @@ impl Dictionary {
                     .filter(|found| *found == word)
                     .count()
             };
-            let is_real_word = self.words().any(|known| known == name)
-                || slip.own.iter().any(|own| own.file.is_named(name));
+            let is_real_word = self.has(name) || slip.own.iter().any(|own| own.file.is_named(name));
             let is_other_rarer = is_own
                 && (other_count < count
                     || other_count == count

@@ -44,6 +44,7 @@ const MAX_LINES_OF_LIST: usize = 30;
 /// `terminator` is the mark that is most often missing from the end of a line.
 pub fn near_error(slip: &Slip<'_>, terminator: &str) -> Vec<Edit> {
     let code = slip.code;
+    let surpluses = BRACKETS.map(|(opener, closer)| unclosed(slip, opener, closer));
     let mut edits = Vec::new();
     for index in slip.nearby_tokens() {
         let mut here = insertions_after(code, index, terminator);
@@ -56,9 +57,9 @@ pub fn near_error(slip: &Slip<'_>, terminator: &str) -> Vec<Edit> {
                 here.push(code.replace(index..index + written.split(' ').count(), meant, *cost));
             }
         }
-        here.extend(bracket_edits(slip, index));
+        here.extend(bracket_edits(code, index, surpluses));
         // Anywhere else, a colon would make a label of a statement.
-        let mut line = code.tokens_on(code.line_of(index));
+        let mut line = code.line_around(index);
         if terminator != ":" && !line.any(|at| TAKE_A_COLON.contains(&code.text(at))) {
             here.retain(|edit| edit.changes[0].1 != ":");
         }
@@ -86,7 +87,7 @@ fn is_stray_number(code: &Code<'_>, index: usize) -> bool {
 
 /// C allows a comma there, which throws away the part before it.
 fn is_directly_in_condition(code: &Code<'_>, index: usize) -> bool {
-    let line = code.tokens_on(code.line_of(index));
+    let line = code.line_around(index);
     let keyword = (line.start..index).rfind(|at| ["if", "while"].contains(&code.text(*at)));
     keyword.is_some_and(|keyword| code.surplus_of("(", ")", keyword..index + 1) == 1)
 }
@@ -98,9 +99,8 @@ fn insertions_after(code: &Code<'_>, index: usize, terminator: &str) -> Vec<Edit
         return Vec::new();
     }
     // A name by itself is a statement in C, but one that does nothing.
-    let is_lone_name = code.is_word(index)
-        && [";", "{", "}"].contains(&code.text_before(index))
-        && !code.ends_line(index);
+    let is_lone_name =
+        code.is_word(index) && code.follows_statement(index) && !code.ends_line(index);
     if ends_a_value(code, index) && !is_lone_name || matches!(code.text(index), "+" | "-" | "}") {
         insertions.push((terminator, if code.ends_line(index) { 0 } else { 10 }));
     }
@@ -164,12 +164,11 @@ pub fn unclosed(slip: &Slip<'_>, opener: &str, closer: &str) -> isize {
     }
 }
 
-fn bracket_edits(slip: &Slip<'_>, index: usize) -> Vec<Edit> {
-    let code = slip.code;
+/// `surpluses` has what [`unclosed`] gives for each of the [`BRACKETS`].
+fn bracket_edits(code: &Code<'_>, index: usize, surpluses: [isize; 3]) -> Vec<Edit> {
     let text = code.text(index);
     let mut edits = Vec::new();
-    for (opener, closer) in BRACKETS {
-        let surplus = unclosed(slip, opener, closer);
+    for ((opener, closer), surplus) in BRACKETS.into_iter().zip(surpluses) {
         let (lacking, spare) = match surplus {
             0 => continue,
             1.. => (closer, opener),

@@ -36,9 +36,9 @@ pub fn propose(slip: &Slip<'_>) -> Vec<Edit> {
             continue;
         }
         let is_strange = |token: &&Token<'_>| {
-            let uses = code.indexes_of(token.text);
             token.kind == TokenKind::Word
-                && uses
+                && code
+                    .indexes_of(token.text)
                     .iter()
                     .all(|index| code.line_of(*index) == unclosed.line)
         };

@@ -43,7 +43,7 @@ fn semicolons_for_commas(code: &Code<'_>, opener: usize) -> Option<Edit> {
 }
 
 fn brackets_round_condition(code: &Code<'_>, keyword: usize) -> Option<Edit> {
-    let line = code.tokens_on(code.line_of(keyword));
+    let line = code.line_around(keyword);
     let end = (keyword..line.end)
         .find(|index| ["{", ";"].contains(&code.text(*index)))
         .unwrap_or(line.end);
@@ -142,10 +142,9 @@ pub fn other_quotes(slip: &Slip<'_>) -> Vec<Edit> {
 
 /// Proposes edits for a variable that is not declared where the token at `index` uses it.
 pub fn for_undeclared_variable(code: &Code<'_>, index: usize) -> Vec<Edit> {
-    let name = code.text(index);
     let mut edits = Vec::new();
-    let starts_statement = [";", "{", "}"].contains(&code.text_before(index))
-        || index >= 2 && code.has_phrase(index - 2, "for (");
+    let starts_statement =
+        code.follows_statement(index) || index >= 2 && code.has_phrase(index - 2, "for (");
     if starts_statement
         && code.text(index + 1) == "="
         && code.is(index + 2, TokenKind::Number)
@@ -156,11 +155,7 @@ pub fn for_undeclared_variable(code: &Code<'_>, index: usize) -> Vec<Edit> {
         } else {
             "int"
         };
-        let edit = code.insert_before(index, &format!("{type_name} "), 6);
-        edits.push(edit.described(format!(
-            "Declare {}, by writing `{type_name}` before it.",
-            quoted(name)
-        )));
+        edits.push(declare(code, index, type_name));
     }
     // A `;` straight after a loop's heading ends the loop, and the life of its variable.
     if let Some(keyword) = (0..index).rev().find(|at| code.has_phrase(*at, "for ("))
@@ -170,6 +165,15 @@ pub fn for_undeclared_variable(code: &Code<'_>, index: usize) -> Vec<Edit> {
         edits.push(code.remove(closer + 1..closer + 2, 2));
     }
     edits
+}
+
+/// Makes a declaration of the assignment to the variable at `index`.
+pub fn declare(code: &Code<'_>, index: usize, type_name: &str) -> Edit {
+    let name = quoted(code.text(index));
+    let edit = code.insert_before(index, &format!("{type_name} "), 6);
+    edit.described(format!(
+        "Declare {name}, by writing `{type_name}` before it."
+    ))
 }
 
 /// Makes an assignment of a second declaration, which has the variable's name at the error.

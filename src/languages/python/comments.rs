@@ -125,16 +125,16 @@ fn start_of_code(file: &SourceFile) -> usize {
 
 /// Returns whether `node` is a statement such as `__author__ = "…"`.
 fn is_about_module(node: Node<'_>, file: &SourceFile) -> bool {
+    if node.kind() != "expression_statement" || node.start_position().column != 0 {
+        return false;
+    }
     let start = file
         .text_of(node)
         .split('=')
         .next()
         .unwrap_or_default()
         .trim();
-    node.kind() == "expression_statement"
-        && node.start_position().column == 0
-        && start.starts_with("__")
-        && start.ends_with("__")
+    start.starts_with("__") && start.ends_with("__")
 }
 
 /// Any string that stands by itself counts, since beginners use those as block comments.

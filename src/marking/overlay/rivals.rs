@@ -45,11 +45,7 @@ pub fn settle(
             }
             Choice::FreshInDoubt => {
                 outcome.replaced.push(student);
-                fresh.flags.push(Flag {
-                    criterion: None,
-                    text: OTHER_WORK.to_owned(),
-                    about_marks: false,
-                });
+                fresh.flags.push(Flag::new(OTHER_WORK));
             }
             Choice::Fresh => {}
         }

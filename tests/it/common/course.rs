@@ -23,6 +23,13 @@ impl Course {
         course
     }
 
+    /// Returns the feedback on the graded folder `magic-square/s`: in the terminal, as text and as a page.
+    pub fn magic_square_feedback(&self) -> [String; 3] {
+        let saved = |ending| self.read(&format!("results/feedback/magic-square/s.{ending}"));
+        let checked = self.run("check magic-square/s --rubric rubrics/magic-square.toml");
+        [checked.stdout, saved("txt"), saved("html")]
+    }
+
     /// Returns a course whose only rubric is `sum`, which asks for two numbers to be added.
     pub fn with_sum_rubric() -> Self {
         let course = Self::empty();

@@ -1,6 +1,6 @@
 //! Proposes edits to the type of a variable or a literal.
 
-use crate::languages::mending::{Code, Edit, Slip};
+use crate::languages::mending::{Code, Edit, Slip, statements};
 use crate::syntax::tokens::TokenKind;
 
 /// Each primitive type, with the class that stands for it in a list.
@@ -42,7 +42,7 @@ pub fn for_mismatch(slip: &Slip<'_>) -> Vec<Edit> {
 
 /// Declares the variable at `index`, if what is assigned to it there shows its type.
 pub fn declaration_for(code: &Code<'_>, index: usize) -> Option<Edit> {
-    if ![";", "{", "}"].contains(&code.text_before(index)) || code.text(index + 1) != "=" {
+    if !code.follows_statement(index) || code.text(index + 1) != "=" {
         return None;
     }
     let type_name = match (code.text(index + 2), code.text(index + 4)) {
@@ -54,9 +54,5 @@ pub fn declaration_for(code: &Code<'_>, index: usize) -> Option<Edit> {
         (_, "next" | "nextLine") => "String",
         _ => return None,
     };
-    let edit = code.insert_before(index, &format!("{type_name} "), 6);
-    Some(edit.described(format!(
-        "Declare `{}`, by writing `{type_name}` before it.",
-        code.text(index)
-    )))
+    Some(statements::declare(code, index, type_name))
 }

@@ -12,12 +12,12 @@ const MAX_LINES_RECALLED: usize = 60;
 /// `base` is added to the cost of every edit.
 pub fn propose(slip: &Slip<'_>, base: Cost) -> Vec<Edit> {
     let code = slip.code;
+    let starts = statement_starts(code);
     let mut edits = Vec::from_iter(
         [4, 8]
             .into_iter()
-            .filter_map(|width| spaces_for_tabs(slip, width)),
+            .filter_map(|width| spaces_for_tabs(code, &starts, width)),
     );
-    let starts = statement_starts(code);
     let ends_with_heading =
         code.text_before(code.tokens.len()) == ":" && slip.line >= code.line_of(code.tokens.len());
     let position = if ends_with_heading {
@@ -149,14 +149,13 @@ fn shift(code: &Code<'_>, starts: &[usize], margin: &str, cost: Cost) -> Option<
     )
 }
 
-fn spaces_for_tabs(slip: &Slip<'_>, width: usize) -> Option<Edit> {
-    let code = slip.code;
-    let starts = statement_starts(code);
+fn spaces_for_tabs(code: &Code<'_>, starts: &[usize], width: usize) -> Option<Edit> {
     let has_spaces = starts
         .iter()
         .any(|index| margin_at(code, *index).contains(' '));
     let with_tabs = starts
-        .into_iter()
+        .iter()
+        .copied()
         .filter(|index| has_spaces && margin_at(code, *index).contains('\t'));
     let each = with_tabs.map(|index| {
         let (margin, end) = (margin_at(code, index), code.tokens[index].start);
