@@ -13,6 +13,7 @@ mod merge;
 mod new;
 mod output;
 mod pack;
+mod review;
 mod run;
 mod shared_args;
 mod terminal;
@@ -49,6 +50,7 @@ struct Arguments {
 enum Command {
     Run(run::RunCommand),
     Check(check::CheckCommand),
+    Review(review::ReviewCommand),
     Mark(mark::MarkCommand),
     Drop(drop::DropCommand),
     Export(export::ExportCommand),
@@ -91,6 +93,7 @@ impl Command {
         match self {
             Self::Run(command) => command.execute(terminal),
             Self::Check(command) => command.execute(terminal),
+            Self::Review(command) => command.execute(terminal),
             Self::Mark(command) => command.execute(terminal),
             Self::Drop(command) => command.execute(terminal),
             Self::Export(command) => command.execute(terminal),

@@ -13,6 +13,7 @@ mod languages;
 mod marking;
 mod model;
 mod report;
+mod review;
 mod roster;
 mod rubric;
 mod sandbox;

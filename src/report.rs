@@ -1,7 +1,7 @@
 //! Turns results into text for people and for other programs. It sees results only, never a rubric
 //! or a submission, and whatever is for a student is written from a [`ScoreSheet`] alone.
 
-mod attention;
+pub mod attention;
 pub mod ci;
 pub mod feedback;
 pub mod grades;
@@ -51,6 +51,14 @@ fn total_with_base_score(graded: &GradedSubmission) -> String {
         Some(score) => format!("{total} (was {score})"),
         None => format!("{total} (new)"),
     }
+}
+
+/// Returns the submissions for one assignment.
+pub fn class_of<'a>(results: &'a Results, assignment: &str) -> Vec<&'a GradedSubmission> {
+    let submissions = results.submissions.iter();
+    submissions
+        .filter(|graded| graded.sheet.assignment == assignment)
+        .collect()
 }
 
 /// Returns the mean score of the submissions that have one.

@@ -21,7 +21,7 @@ use std::path::PathBuf;
 use crate::languages::Language;
 use crate::model::picture::Size;
 use crate::model::points::Points;
-use crate::model::results::{Cap, CapCondition, Deadline};
+use crate::model::results::{Cap, CapCondition, Deadline, Deduction};
 use crate::support::blob::Files;
 use crate::support::digest::Digest;
 use crate::support::error::Error;
@@ -143,6 +143,12 @@ impl Rubric {
         copy
     }
 
+    /// Returns the deductions of all the criteria.
+    pub fn deductions(&self) -> Vec<Deduction> {
+        let criteria = self.criteria.iter();
+        criteria.flat_map(|each| each.deductions.clone()).collect()
+    }
+
     /// Returns the rules of the `tests` checks.
     pub fn suites(&self) -> impl Iterator<Item = &Suite> {
         self.checks().filter_map(|(_, check)| match &check.kind {
@@ -216,6 +222,8 @@ pub struct Criterion {
     /// The one program that its checks look at, where an assignment has several.
     pub program: Option<String>,
     pub checks: Vec<Check>,
+    /// What a person who marks it can choose from.
+    pub deductions: Vec<Deduction>,
 }
 
 #[derive(Clone)]

@@ -9,6 +9,7 @@ pub mod constructs;
 pub mod formula;
 mod grammar;
 pub mod header;
+pub mod highlight;
 pub mod mentions;
 pub mod mutants;
 pub mod outline;

@@ -12,6 +12,7 @@ pub mod mark;
 pub mod merge;
 pub mod new_assignment;
 pub mod pack;
+pub mod review;
 pub mod run;
 mod sandboxing;
 mod saved_results;

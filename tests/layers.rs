@@ -22,6 +22,7 @@ const LAYERS: &[&str] = &[
     "engine",
     "marking",
     "workflows",
+    "review",
     "cli",
 ];
 

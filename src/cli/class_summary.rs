@@ -39,7 +39,7 @@ fn describe_save(outcome: &SaveOutcome, folder: &Path) -> String {
             folder.display()
         ),
         SaveOutcome::Saved { changes, earlier } => format!(
-            "{}{}\nSaved the marks and feedback in {}. Open {} to see the class.",
+            "{}{}\nSaved the marks and feedback in {}. Open {} to see the class, or mark it with `grader review`.",
             changes.as_deref().map(describe_changes).unwrap_or_default(),
             earlier
                 .iter()

@@ -60,7 +60,7 @@ fn describe(exported: &Exported) -> String {
     if let Some(gradebook) = &exported.gradebook {
         shown += &format!(
             "Filled in {} under `{}`, in {}\n",
-            text::count(gradebook.mark_count, "mark"),
+            text::count(gradebook.cells.len(), "mark"),
             gradebook.column,
             gradebook.path.display()
         );

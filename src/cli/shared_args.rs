@@ -69,6 +69,20 @@ pub struct SavedResultsArgs {
     marks: Option<PathBuf>,
 }
 
+#[derive(Args)]
+pub struct MarkerArgs {
+    /// Your name, which is kept with each mark [default: your login name]
+    #[arg(long, value_name = "NAME", env = "GRADER_MARKER")]
+    by: Option<String>,
+}
+
+impl MarkerArgs {
+    pub fn name(self) -> String {
+        let login_name = || whoami::username().unwrap_or_else(|_| "unknown".to_owned());
+        self.by.unwrap_or_else(login_name)
+    }
+}
+
 impl From<SavedResultsArgs> for SavedResults {
     fn from(args: SavedResultsArgs) -> Self {
         Self {

@@ -189,3 +189,11 @@ fn git_with_input(folder: &Path, args: &[&str], input: &[u8]) -> Result<Vec<u8>,
         Err(Fault(text::excerpt(message.trim(), 4)))
     }
 }
+
+/// Returns the text of a file that a merge has left in conflict: at stage 1 the common ancestor's,
+/// at stage 2 ours, and at stage 3 theirs.
+pub fn unmerged_text(path: &Path, stage: u8) -> Result<String, Fault> {
+    let object = format!(":{stage}:./{}", files::name(path));
+    let content = git(files::parent(path), &["cat-file", "blob", &object])?;
+    Ok(text::decode(&content).0)
+}

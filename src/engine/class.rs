@@ -9,8 +9,8 @@ use super::repair::{self, Trials};
 use super::runner::SubmissionRunner;
 use crate::model::results::{GradedSubmission, Ungraded};
 use crate::rubric::{PreparedRubric, Rubric};
-use crate::submission::intake::Submission;
 use crate::submission::intake::class::Student;
+use crate::submission::intake::{Submission, documents};
 use crate::support::error::Fault;
 use crate::support::{parallel, text};
 
@@ -75,6 +75,10 @@ fn read_and_grade(
                 mut graded,
                 failed_plans,
             } = grading.grade(&mut runner, prepared, &submission, Variant::AsHandedIn);
+            let documents = grading.options.keeps_documents.then(|| {
+                documents::name_by_content(&job.student.origin, submission.documents.clone())
+            });
+            graded.documents.clone_from(&documents);
             if failed_plans.is_empty() || graded.sheet.score.is_none() {
                 return graded;
             }
@@ -91,6 +95,8 @@ fn read_and_grade(
             {
                 repair::record_fault(&mut graded, job.rubric, &fault);
             }
+            // Credit for mended code replaces the whole result.
+            graded.documents = documents;
             graded
         }
         Err(refusal) => grade::ungraded(

@@ -34,6 +34,8 @@ pub struct GradeOptions {
     pub report_every_case: bool,
     /// Whether it matters only if a check fails, and not by how much.
     pub stops_at_first_failure: bool,
+    /// Whether to read the written work, so that the results can keep it.
+    pub keeps_documents: bool,
 }
 
 impl GradeOptions {

@@ -8,6 +8,8 @@ mod recipients;
 
 use std::path::Path;
 
+use serde::Serialize;
+
 use crate::model::points::Points;
 use crate::model::results::{Assignment, GradedSubmission, Lms};
 use crate::roster::people::Person;
@@ -27,12 +29,21 @@ pub struct ExportOptions<'a> {
     pub groups: Option<&'a Path>,
 }
 
+/// One score that was written into the gradebook.
+#[derive(Serialize)]
+pub struct FilledCell {
+    pub student: String,
+    pub old: String,
+    pub new: String,
+    /// What was written into the comment column, if anything.
+    pub comment: Option<String>,
+}
+
 pub struct FilledGradebook {
     pub content: Vec<u8>,
     /// The heading of the column that was filled in.
     pub column: String,
-    /// The number of scores that were filled in.
-    pub count: usize,
+    pub cells: Vec<FilledCell>,
     /// What the scores are out of, if the file does not say what the column is out of.
     pub unchecked_max: Option<Points>,
     pub recipients: MoodleRecipients,
@@ -67,7 +78,7 @@ pub fn fill(
         filler.remark("In a group, but not matched with one row", member);
     }
     filler.remark_on_people_without_submission();
-    if filler.filled_count == 0 {
+    if filler.cells.is_empty() {
         return Err(filler.nothing_filled(help_for_nothing_filled(assignment, class, &all_owners)));
     }
     let recipients = recipients::find(&gradebook, class, &all_owners, assignment.lms);
@@ -81,7 +92,7 @@ fn help_for_nothing_filled(
 ) -> &'static str {
     let is_anonymous = |graded: &&GradedSubmission| graded.sheet.name.as_deref() == Some("anon");
     if all_owners.iter().any(|owners| !owners.people().is_empty()) {
-        "finish the marking that report.html lists, or deal with the cause above, and export again"
+        "finish the marking that `grader review` lists, or deal with the cause above, and export again"
     } else if assignment.lms == Some(Lms::Canvas) && class.iter().all(is_anonymous) {
         "this download is anonymous, and Canvas's gradebook has none of its ids; enter the marks \
          from grades.csv in SpeedGrader, or turn anonymous grading off and download the work again"

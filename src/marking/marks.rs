@@ -1,83 +1,49 @@
-//! Reads and writes the marks file, format version 1, which holds what people decided. Grading
-//! never writes to it.
+//! What people decided: scores, comments, deductions and decisions on flags. Grading never changes
+//! these.
 
+pub mod edit;
 pub mod entry;
+mod file;
+pub mod lines;
+pub mod merge;
+mod records;
 mod renames;
 mod toml_comments;
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, File};
-use std::io;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::points::Points;
-use crate::support::error::{Error, OrFault};
-use crate::support::{files, text};
+use crate::model::results::{Assignment, Deduction};
+use crate::support::error::Error;
+pub use file::MarksFile;
+pub use records::{Decision, Mark, Record, SavedDeduction, SavedLineComment};
+use records::{RecordKey, Subject};
 
-const FORMAT_VERSION: u32 = 1;
 const FILE_NAME: &str = "marks.toml";
 
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Marks {
-    version: u32,
-    #[serde(default, rename = "mark", skip_serializing_if = "Vec::is_empty")]
-    pub all: Vec<Mark>,
+    records: BTreeMap<RecordKey, Record>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Mark {
-    pub assignment: String,
-    pub student: String,
-    /// The criterion's id. Without one, the mark is for the whole submission.
-    pub criterion: Option<String>,
-    pub points: Option<Points>,
-    pub comment: Option<String>,
-    /// The student's own due time, if there is an extension.
-    pub due: Option<String>,
-    /// The fingerprint of the work as it was when it was marked.
-    pub work: Option<String>,
+/// What became of one record. A list of these is all that is needed to undo an edit.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Change {
+    before: Option<Record>,
+    after: Option<Record>,
 }
 
-/// The assignment, the student and the criterion of a mark.
-type OwnedKey = (String, String, Option<String>);
-
-impl Mark {
-    /// Returns what the mark is for. A file holds at most one mark for each key.
-    pub fn key(&self) -> (&str, &str, Option<&str>) {
-        (&self.assignment, &self.student, self.criterion.as_deref())
-    }
-
-    fn owned_key(&self) -> OwnedKey {
-        (
-            self.assignment.clone(),
-            self.student.clone(),
-            self.criterion.clone(),
+impl Change {
+    /// Returns the assignment and the student. The student is empty for a deduction.
+    pub fn submission_key(&self) -> Option<(&str, &str)> {
+        Some(
+            self.after
+                .as_ref()
+                .or(self.before.as_ref())?
+                .submission_key(),
         )
-    }
-
-    /// Returns this mark, with the fields that only the `old` one has.
-    fn over(mut self, old: Self) -> Self {
-        // The old fingerprint stays too: a comment does not confirm that the points still fit.
-        if self.points.is_none() && old.points.is_some() {
-            self.points = old.points;
-            self.work = old.work;
-        }
-        self.comment = self.comment.or(old.comment);
-        self.due = self.due.or(old.due);
-        self
-    }
-}
-
-impl Default for Marks {
-    fn default() -> Self {
-        Self {
-            version: FORMAT_VERSION,
-            all: Vec::new(),
-        }
     }
 }
 
@@ -94,116 +60,201 @@ impl Marks {
 
     /// Reads the file at `path`. If there is no such file, there are no marks.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        Self::parse(&read_source(path)?, path)
+        Ok(MarksFile::open(path)?.into_marks())
     }
 
-    fn parse(source: &str, path: &Path) -> Result<Self, Error> {
-        check_format_version(source, path)?;
-        let marks: Self =
-            toml::from_str(source).map_err(|cause| syntax_error(&cause, source, path))?;
-        let mut keys = BTreeSet::new();
-        if let Some(repeated) = marks.all.iter().find(|mark| !keys.insert(mark.key())) {
-            let subject = repeated.criterion.as_deref().unwrap_or("the total");
-            let student = &repeated.student;
-            return Err(Error::input(
-                format!("{} marks {subject} of {student} twice", path.display()),
-                "keep one of the two",
-            ));
+    pub fn is_empty(&self) -> bool {
+        self.records.is_empty()
+    }
+
+    /// Returns the records by assignment, and then by student.
+    pub fn records(&self) -> impl Iterator<Item = &Record> {
+        self.records.values()
+    }
+
+    /// Returns the records about one submission.
+    pub fn about<'a>(
+        &'a self,
+        (assignment, student): (&'a str, &'a str),
+    ) -> impl Iterator<Item = &'a Record> {
+        let from_first = self.records.range(RecordKey::first(assignment, student)..);
+        from_first
+            .map(|(_, record)| record)
+            .take_while(move |record| record.submission_key() == (assignment, student))
+    }
+
+    /// Returns the mark for a criterion of a submission, or for its total.
+    pub fn mark(&self, submission: (&str, &str), criterion: Option<&str>) -> Option<&Mark> {
+        let key = RecordKey::new(submission, Subject::Mark(criterion.map(str::to_owned)));
+        self.records.get(&key)?.as_mark()
+    }
+
+    /// Returns the rubric's deductions with any changes, and then those made while marking.
+    pub fn deductions(&self, assignment: &Assignment) -> Vec<Deduction> {
+        let mut deductions = assignment.deductions.clone();
+        let mut saved = Vec::from_iter(self.saved_deductions(&assignment.name));
+        saved.sort_by_key(|deduction| deduction.order);
+        for new in saved.into_iter().map(SavedDeduction::to_deduction) {
+            let is_same = |old: &&mut Deduction| old.criterion == new.criterion && old.id == new.id;
+            match deductions.iter_mut().find(is_same) {
+                Some(old) => *old = new,
+                None => deductions.push(new),
+            }
         }
-        Ok(marks)
+        deductions
     }
 
-    /// Reads the file, changes it and saves it with its `#` comments. Other updates wait.
-    pub fn update(path: &Path, change: impl FnOnce(&mut Self)) -> Result<Self, Error> {
-        let attempt = format!("save the marks in {}", path.display());
-        fs::create_dir_all(files::parent(path)).or_fault(&attempt)?;
-        // A link must go on leading to the marks, which other people may share.
-        let path = &if path.is_symlink() {
-            files::resolve(path).or_fault(&attempt)?
-        } else {
-            path.to_owned()
-        };
-        let lock_path = path.with_file_name(format!(".{}.lock", files::name(path)));
-        let _lock = lock(&lock_path).or_fault(&format!(
-            "lock {}, so no mark was recorded",
-            lock_path.display()
-        ))?;
-        let old_source = read_source(path)?;
-        let mut marks = Self::parse(&old_source, path)?;
-        change(&mut marks);
-        marks.all.sort_by(|a, b| a.key().cmp(&b.key()));
-        let new_source = toml::to_string(&marks).or_fault(&attempt)?;
-        let new_source = toml_comments::copy(&old_source, new_source).or_fault(&attempt)?;
-        files::replace(path, new_source.as_bytes()).or_fault(&attempt)?;
-        Ok(marks)
+    pub fn saved_deductions<'a>(
+        &'a self,
+        assignment: &'a str,
+    ) -> impl Iterator<Item = &'a SavedDeduction> {
+        self.about((assignment, ""))
+            .filter_map(Record::as_deduction)
+    }
+
+    /// Returns the marks that have a deduction.
+    pub fn marks_with<'a>(
+        &'a self,
+        assignment: &'a str,
+        criterion: &'a str,
+        id: &'a str,
+    ) -> impl Iterator<Item = &'a Mark> {
+        self.records()
+            .filter_map(Record::as_mark)
+            .filter(move |mark| {
+                mark.assignment == assignment
+                    && mark.criterion.as_deref() == Some(criterion)
+                    && mark.deductions.iter().any(|given| given == id)
+            })
+    }
+
+    /// Adds a record, and returns any that it replaces.
+    fn insert(&mut self, record: Record) -> Option<Record> {
+        self.records.insert(record.key(), record)
+    }
+
+    fn remove(&mut self, record: &Record) -> Option<Record> {
+        self.records.remove(&record.key())
     }
 
     /// Adds marks. Each replaces any with the same key, but keeps the fields that only that one has.
-    pub fn record(&mut self, new_marks: impl IntoIterator<Item = Mark>) {
-        let mut index_by_key: BTreeMap<_, usize> =
-            self.all.iter().map(Mark::owned_key).zip(0..).collect();
+    pub fn record(&mut self, new_marks: impl IntoIterator<Item = Mark>, marker: &str) {
         for new in new_marks {
-            let index = *index_by_key
-                .entry(new.owned_key())
-                .or_insert(self.all.len());
-            match self.all.get_mut(index) {
-                Some(old) => *old = new.over(std::mem::take(old)),
-                None => self.all.push(new),
-            }
+            let Mark {
+                assignment,
+                student,
+                criterion,
+                ..
+            } = &new;
+            self.revise(
+                (assignment, student),
+                criterion.as_deref(),
+                marker,
+                |mark| {
+                    // A comment does not confirm that the points still fit, so it leaves `work` alone.
+                    if new.points.is_some() {
+                        mark.points = new.points;
+                        mark.work.clone_from(&new.work);
+                    }
+                    mark.comment = new.comment.clone().or(mark.comment.take());
+                    mark.due = new.due.clone().or(mark.due.take());
+                },
+            );
         }
     }
 
-    /// Removes and returns the mark that has the same key as `mark`.
-    pub fn remove(&mut self, mark: &Mark) -> Option<Mark> {
-        let index = self.all.iter().position(|old| old.key() == mark.key())?;
-        Some(self.all.remove(index))
+    /// Changes a mark, and notes who did so. A mark with nothing left in it is removed.
+    fn revise(
+        &mut self,
+        (assignment, student): (&str, &str),
+        criterion: Option<&str>,
+        marker: &str,
+        change: impl FnOnce(&mut Mark),
+    ) {
+        let blank = Mark {
+            assignment: assignment.to_owned(),
+            student: student.to_owned(),
+            criterion: criterion.map(str::to_owned),
+            ..Mark::default()
+        };
+        let old = self
+            .mark((assignment, student), criterion)
+            .unwrap_or(&blank);
+        let mut new = old.clone();
+        change(&mut new);
+        if !new.has_score() {
+            new.work = None;
+        }
+        new.sign(old, marker);
+        if new.has_score() || new.comment.is_some() || new.due.is_some() {
+            self.insert(Record::Mark(new));
+        } else {
+            self.remove(&Record::Mark(new));
+        }
     }
-}
 
-fn read_source(path: &Path) -> Result<String, Error> {
-    if path.exists() {
-        text::read(path)
-    } else {
-        Ok(format!("version = {FORMAT_VERSION}"))
+    fn changes_since(&self, earlier: &Self) -> Vec<Change> {
+        let mut changes = Vec::new();
+        for (key, record) in &self.records {
+            let before = earlier.records.get(key);
+            if before != Some(record) {
+                changes.push(Change {
+                    before: before.cloned(),
+                    after: Some(record.clone()),
+                });
+            }
+        }
+        for (key, record) in &earlier.records {
+            if !self.records.contains_key(key) {
+                changes.push(Change {
+                    before: Some(record.clone()),
+                    after: None,
+                });
+            }
+        }
+        changes
     }
-}
 
-/// The version is read first and by itself, since another format may have other fields.
-fn check_format_version(source: &str, path: &Path) -> Result<(), Error> {
-    let table: toml::Table = source
-        .parse()
-        .map_err(|cause| syntax_error(&cause, source, path))?;
-    match table.get("version").and_then(toml::Value::as_integer) {
-        Some(version) if version != i64::from(FORMAT_VERSION) => Err(Error::input(
-            format!(
-                "{} is in marks format {version}, and this grader reads {FORMAT_VERSION}",
-                path.display()
-            ),
-            "upgrade the grader",
-        )),
-        _ => Ok(()),
+    /// Takes the `changes` back, unless that would lose something that was recorded after them.
+    pub fn undo(&mut self, changes: &[Change], assignments: &[Assignment]) -> Result<(), Error> {
+        let refusal = |reason: &str| {
+            Error::input(
+                format!("that cannot be undone, because {reason}"),
+                "change it directly",
+            )
+        };
+        for Change { before, after } in changes {
+            let Some(record) = after.as_ref().or(before.as_ref()) else {
+                continue;
+            };
+            if self.remove(record) != *after {
+                return Err(refusal("it has been changed again since"));
+            }
+            if let Some(before) = before {
+                self.insert(before.clone());
+            }
+        }
+        let made = changes.iter().filter(|change| change.before.is_none());
+        for removed in made.filter_map(|change| change.after.as_ref()?.as_deduction()) {
+            let SavedDeduction {
+                assignment,
+                criterion,
+                id,
+                ..
+            } = removed;
+            let is_in_rubric = assignments
+                .iter()
+                .filter(|each| each.name == *assignment)
+                .flat_map(|each| &each.deductions)
+                .any(|offered| offered.criterion == *criterion && offered.id == *id);
+            if !is_in_rubric && self.marks_with(assignment, criterion, id).next().is_some() {
+                return Err(refusal(
+                    "other students have been given that deduction since",
+                ));
+            }
+        }
+        Ok(())
     }
-}
-
-fn syntax_error(cause: &toml::de::Error, source: &str, path: &Path) -> Error {
-    let offset = cause.span().map_or(0, |span| span.start);
-    let line = 1 + source[..offset].matches('\n').count();
-    Error::input(
-        format!("{}:{line}: {}", path.display(), cause.message()),
-        "mend that line, or restore the file from version control",
-    )
-}
-
-/// The marks file itself is replaced, and not every system can lock a folder, so the lock is a file
-/// of its own.
-fn lock(path: &Path) -> io::Result<File> {
-    // A colleague's lock file may be one that this user can only read.
-    let file = match File::create(path) {
-        Err(_) if path.is_file() => File::open(path)?,
-        created => created?,
-    };
-    file.lock()?;
-    Ok(file)
 }
 
 #[cfg(test)]

@@ -1,9 +1,11 @@
 //! Reads and writes the results folder. A run replaces its contents all at once or not at all.
 
 mod contents;
+pub mod documents;
 mod staff_files;
 mod swap;
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
@@ -14,6 +16,7 @@ use crate::support::error::{Error, Fault, OrFault};
 use crate::support::text;
 pub use contents::file_names;
 use contents::{GENERATED_NAMES, RESULTS_FILE};
+use documents::DocumentSource;
 use swap::SwapFailure;
 
 /// The file that a run locks. It also shows that the grader made the folder.
@@ -83,10 +86,35 @@ impl Store {
 
     /// Replaces the files that the grader wrote, and keeps those that people added.
     pub fn save(&self, results: &Results) -> Result<(), Fault> {
-        let saved = swap::replace_contents(&self.folder, |new_folder| {
+        self.save_with_documents(results, &|_| BTreeMap::new())
+    }
+
+    /// Does the same for results that name documents which the folder may not have yet.
+    pub fn save_with_documents(
+        &self,
+        results: &Results,
+        source: DocumentSource<'_>,
+    ) -> Result<(), Fault> {
+        self.explain(swap::replace_contents(&self.folder, |new_folder| {
             contents::write(new_folder, results)?;
+            documents::write(&self.folder, new_folder, results, source)?;
             staff_files::carry_over(&self.folder, new_folder)
-        });
+        }))
+    }
+
+    /// Saves results that differ from the folder's only in the marks of the submissions with these
+    /// indexes. The files of the other students are not touched.
+    pub fn save_changed(&self, results: &Results, changed: &[usize]) -> Result<(), Fault> {
+        let paths = contents::page_paths(results, changed);
+        if !paths.iter().all(|path| self.folder.join(path).exists()) {
+            return self.save(results);
+        }
+        self.explain(swap::replace_files(&self.folder, &paths, |new_folder| {
+            contents::write_pages(new_folder, results, changed)
+        }))
+    }
+
+    fn explain(&self, saved: Result<(), SwapFailure>) -> Result<(), Fault> {
         saved.map_err(|failure| {
             let (state, cause) = match failure {
                 SwapFailure::Unchanged(cause) => ("what was there is unchanged", cause),
@@ -112,6 +140,7 @@ pub fn results_file(folder: &Path) -> PathBuf {
 pub fn read_folder(folder: &Path) -> Result<Results, Error> {
     let mut results = read(&results_file(folder))?;
     contents::read_attachments(folder, &mut results);
+    documents::read_index(folder, &mut results);
     Ok(results)
 }
 

@@ -2,8 +2,10 @@
 //! added, but none renamed or removed.
 
 mod cause;
+mod document;
 mod finding;
 mod ledger;
+mod remarks;
 mod staff;
 mod trial;
 
@@ -14,9 +16,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::points::Points;
 use crate::model::sandbox_level::SandboxLevel;
+use crate::support::digest::Digest;
 pub use cause::Cause;
+pub use document::{Document, DocumentKind};
 pub use finding::{DiffLine, DiffPart, DiffSide, Finding, LabelledText, SourceLocation};
 pub use ledger::{Delivery, Ledger};
+pub use remarks::{Deduction, LineComment};
 pub use staff::{Cap, CapCondition, Deadline, HandIn, LatePenalty, Lms, ManualMark, Shard};
 pub use trial::{Credit, SourceEdit, Trial, TrialKind};
 
@@ -25,7 +30,9 @@ pub const VERSION: u32 = 1;
 /// a current one.
 pub const VERSION_WITH_STALE: u32 = 2;
 /// The version of a saved file that holds a trial or a cause, which an earlier release would drop.
-pub const LATEST_VERSION: u32 = 3;
+const VERSION_WITH_TRIALS: u32 = 3;
+/// The same, for a deduction, a comment on lines or a decided flag.
+pub const LATEST_VERSION: u32 = 4;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Results {
@@ -73,6 +80,12 @@ impl Results {
         self.version = sheets
             .map(ScoreSheet::oldest_version)
             .fold(VERSION, u32::max);
+        let has_deductions = |assignment: &Assignment| !assignment.deductions.is_empty();
+        let has_decisions = |graded: &GradedSubmission| !graded.decided_flags.is_empty();
+        if self.assignments.iter().any(has_deductions) || self.submissions.iter().any(has_decisions)
+        {
+            self.version = LATEST_VERSION;
+        }
     }
 }
 
@@ -96,6 +109,9 @@ pub struct Assignment {
     pub caps: Vec<Cap>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub deadline: Option<Deadline>,
+    /// The deductions that the rubric offers to those who mark.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub deductions: Vec<Deduction>,
     #[serde(skip)]
     pub ledger: Ledger,
 }
@@ -124,6 +140,12 @@ pub struct GradedSubmission {
     /// The close calls that a person should look at.
     #[serde(default)]
     pub flags: Vec<Flag>,
+    /// The flags that a person has looked at and decided.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub decided_flags: Vec<Flag>,
+    /// The written work. It is `None` if the work was not read for it.
+    #[serde(skip)]
+    pub documents: Option<Vec<Document>>,
     /// The smallest failing hidden case of each check that has one.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub hidden: Vec<HiddenFinding>,
@@ -144,6 +166,29 @@ pub struct BaseScore {
 impl GradedSubmission {
     pub fn key(&self) -> (&str, &str) {
         (&self.sheet.assignment, &self.sheet.student)
+    }
+
+    /// Returns the fingerprint that a person's mark keeps. It is the sheet's `work`, and then a `+`
+    /// and a fingerprint of the documents, if those are known.
+    pub fn work_with_documents(&self) -> String {
+        let Some(documents) = &self.documents else {
+            return self.sheet.work.clone();
+        };
+        let content = |document: &Document| (document.stored_name.clone(), document.bytes);
+        let mut contents = Vec::from_iter(documents.iter().map(content));
+        contents.sort();
+        format!(
+            "{}+{}",
+            self.sheet.work,
+            &Digest::of(&contents).short()[..8]
+        )
+    }
+
+    /// Returns whether this is the work that had the `fingerprint`, as far as both are known.
+    pub fn is_same_work(&self, fingerprint: &str) -> bool {
+        let own = self.work_with_documents();
+        let mut parts = own.split('+').zip(fingerprint.split('+'));
+        parts.all(|(own, other)| own == other)
     }
 
     /// Returns whether the grader or the machine kept it from being graded.
@@ -216,6 +261,8 @@ pub struct ScoreSheet {
     pub marked: Option<ManualMark>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub comment: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub line_comments: Vec<LineComment>,
     /// Whether some check needs code that does not compile.
     #[serde(default, skip_serializing_if = "is_default")]
     pub does_not_compile: bool,
@@ -264,8 +311,11 @@ impl ScoreSheet {
             .compile_errors
             .iter()
             .any(|error| error.course_file.is_some());
-        if has_misfit || self.trials().next().is_some() || !self.causes.is_empty() {
+        let has_deductions = |criterion: &CriterionResult| !criterion.deductions.is_empty();
+        if !self.line_comments.is_empty() || self.criteria.iter().any(has_deductions) {
             LATEST_VERSION
+        } else if has_misfit || self.trials().next().is_some() || !self.causes.is_empty() {
+            VERSION_WITH_TRIALS
         } else if self.stale.is_some() {
             VERSION_WITH_STALE
         } else {
@@ -305,6 +355,10 @@ impl ScoreSheet {
         files?.first().copied()
     }
 
+    pub fn criterion(&self, id: &str) -> Option<&CriterionResult> {
+        self.criteria.iter().find(|criterion| criterion.id == id)
+    }
+
     pub fn max_with_extra_credit(&self) -> Points {
         self.criteria.iter().map(|criterion| criterion.max).sum()
     }
@@ -333,6 +387,17 @@ impl CriterionResult {
             self.status,
             Status::Partial | Status::Failed | Status::Blocked
         )
+    }
+
+    /// Returns the points that a person's deductions take.
+    pub fn deducted(&self) -> Points {
+        self.deductions.iter().map(|given| given.points).sum()
+    }
+
+    /// Returns whether a person's score has taken the place of another that the checks gave.
+    pub fn is_overridden(&self) -> bool {
+        let automatic = self.marked.as_ref().and_then(|marked| marked.automatic);
+        automatic.is_some_and(|automatic| self.score != Some(automatic - self.deducted()))
     }
 
     /// Returns the findings of the checks that lost points.
@@ -390,6 +455,9 @@ pub struct CriterionResult {
     pub marked: Option<ManualMark>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub comment: Option<String>,
+    /// The deductions that a person gave. They have been taken from the score.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub deductions: Vec<Deduction>,
     #[serde(default)]
     pub checks: Vec<CheckResult>,
 }

@@ -11,10 +11,35 @@ use crate::model::results::{DiffSide, Finding, Flag, GradedSubmission, ScoreShee
 /// One reason for a person to look, with all the students whom it applies to.
 #[derive(Serialize)]
 pub struct Concern {
-    pub kind: ConcernKind,
-    pub text: String,
+    #[serde(flatten)]
+    pub reason: Reason,
     /// The students' indexes in the class.
     pub students: Vec<usize>,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Reason {
+    pub kind: ConcernKind,
+    /// The ids of the criteria that it is about.
+    pub criteria: Vec<String>,
+    pub text: String,
+}
+
+impl Reason {
+    /// Returns the text after the ids of its criteria.
+    pub fn describe(&self) -> String {
+        let (ids, text) = (self.criteria.join(", "), &self.text);
+        match self.kind {
+            _ if ids.is_empty() => text.clone(),
+            ConcernKind::Pending => format!("{ids} {text}"),
+            _ => format!("{ids}: {text}"),
+        }
+    }
+
+    /// Lateness is worth knowing of, but leaves nothing to do.
+    pub fn needs_a_person(&self) -> bool {
+        self.kind != ConcernKind::Late
+    }
 }
 
 /// The kinds are declared from the most serious to the least.
@@ -29,61 +54,59 @@ pub enum ConcernKind {
 
 /// Returns the class's concerns, with the most serious kind first.
 pub fn concerns(class: &[&GradedSubmission]) -> Vec<Concern> {
-    let mut students_by_concern: BTreeMap<(ConcernKind, String), Vec<usize>> = BTreeMap::new();
+    let mut students_by_reason: BTreeMap<Reason, Vec<usize>> = BTreeMap::new();
     for (student, graded) in class.iter().enumerate() {
-        for key in concerns_about(graded) {
-            students_by_concern.entry(key).or_default().push(student);
+        for reason in reasons_to_look_at(graded) {
+            students_by_reason.entry(reason).or_default().push(student);
         }
     }
-    let mut concerns: Vec<Concern> = students_by_concern
+    let mut concerns: Vec<Concern> = students_by_reason
         .into_iter()
-        .map(|((kind, text), students)| Concern {
-            kind,
-            text,
-            students,
-        })
+        .map(|(reason, students)| Concern { reason, students })
         .collect();
-    concerns.sort_by_key(|concern| (concern.kind, concern.students[0]));
+    concerns.sort_by_key(|concern| (concern.reason.kind, concern.students[0]));
     concerns
 }
 
-fn concerns_about(graded: &GradedSubmission) -> Vec<(ConcernKind, String)> {
+pub fn reasons_to_look_at(graded: &GradedSubmission) -> Vec<Reason> {
     let sheet = &graded.sheet;
-    let mut concerns = Vec::new();
+    let mut reasons = Vec::new();
+    let mut add = |kind: ConcernKind, criteria: Vec<String>, text: &str| {
+        reasons.push(Reason {
+            kind,
+            criteria,
+            text: text.to_owned(),
+        });
+    };
     if let Some(ungraded) = sheet.why_ungraded() {
-        concerns.push((ConcernKind::Ungraded, ungraded.cause.clone()));
+        add(ConcernKind::Ungraded, Vec::new(), &ungraded.cause);
     }
     for criterion in &sheet.criteria {
         if criterion.status == Status::Pending && sheet.pending > Points::ZERO {
-            let text = format!("{} waits for a mark", criterion.id);
-            concerns.push((ConcernKind::Pending, text));
+            add(
+                ConcernKind::Pending,
+                vec![criterion.id.clone()],
+                "waits for a mark",
+            );
         }
     }
     if let Some(late) = &sheet.late {
-        concerns.push((ConcernKind::Late, late.reason.clone()));
+        add(ConcernKind::Late, Vec::new(), &late.reason);
     }
-    for text in distinct_flag_texts(&graded.flags) {
-        concerns.push((ConcernKind::Flagged, text));
+    for (text, ids) in criteria_by_flag_text(&graded.flags) {
+        add(ConcernKind::Flagged, ids, text);
     }
-    concerns
+    reasons
 }
 
-/// Returns each flag's text once, after the ids of all the criteria that raised it.
-fn distinct_flag_texts(flags: &[Flag]) -> Vec<String> {
-    let mut ids_by_text: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+/// Returns each flag's text once, with the ids of all the criteria that raised it.
+pub fn criteria_by_flag_text(flags: &[Flag]) -> BTreeMap<&str, Vec<String>> {
+    let mut ids_by_text: BTreeMap<&str, Vec<String>> = BTreeMap::new();
     for flag in flags {
         let ids = ids_by_text.entry(&flag.text).or_default();
-        ids.extend(flag.criterion.as_deref());
+        ids.extend(flag.criterion.clone());
     }
-    let mut texts = Vec::new();
-    for (text, ids) in ids_by_text {
-        if ids.is_empty() {
-            texts.push(text.to_owned());
-        } else {
-            texts.push(format!("{}: {text}", ids.join(", ")));
-        }
-    }
-    texts
+    ids_by_text
 }
 
 /// The same wrong result on the same input, or the same compiler error, from several students.

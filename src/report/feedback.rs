@@ -11,7 +11,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{BAD, BOLD, DIM, GOOD, NOTICE, format_total};
 use crate::model::results::{
-    CheckResult, CriterionResult, Finding, LabelledText, ScoreSheet, SourceEdit, Status,
+    CheckResult, CriterionResult, Finding, LabelledText, LineComment, ScoreSheet, SourceEdit,
+    Status,
 };
 use crate::support::text;
 pub(super) use criteria::{
@@ -19,10 +20,12 @@ pub(super) use criteria::{
 };
 use criteria::{check_line, criterion_line};
 pub use findings::finding;
+pub(super) use findings::whitespace_legend;
 pub(super) use next_step::NextStep;
 pub(super) use trials::{TrialFeedback, compile_summary, errors_left};
 
 const MAX_LINE_WIDTH: usize = 100;
+pub(super) const MAX_QUOTED_LINES: usize = 8;
 
 /// Returns the whole feedback, led by the one thing to fix next. `picture_folder` is where the
 /// reader will find the sheet's PNG files, if they are saved.
@@ -148,6 +151,12 @@ fn body_after<'a>(
     out += &compile_errors(sheet, &already_shown, step.is_some());
     let sentences = adjustments(sheet)
         .into_iter()
+        .chain(
+            sheet
+                .comment
+                .iter()
+                .map(|comment| format!("Comment: {comment}")),
+        )
         .chain(note_on_untested(sheet));
     let sentences: String = sentences.map(|sentence| paragraph(&sentence, 0)).collect();
     if !sentences.is_empty() {
@@ -169,6 +178,13 @@ fn body_after<'a>(
         out.push('\n');
         out += &criteria(trial.criteria, &mut already_shown, picture_folder);
     }
+    if !sheet.line_comments.is_empty() {
+        out = format!(
+            "{}\n\n{BOLD}Comments on your code{BOLD:#}\n",
+            out.trim_end_matches('\n')
+        );
+        out.extend(sheet.line_comments.iter().map(line_comment));
+    }
     if !sheet.notes.is_empty() {
         if !out.ends_with("\n\n") {
             out.push('\n');
@@ -179,6 +195,19 @@ fn body_after<'a>(
         }
     }
     out.trim_end().to_owned() + "\n"
+}
+
+fn line_comment(comment: &LineComment) -> String {
+    let version = if comment.outdated {
+        ", of an earlier version"
+    } else {
+        ""
+    };
+    let mut out = format!("  {}{version}:\n", comment.place());
+    for line in text::excerpt(&comment.code, MAX_QUOTED_LINES).lines() {
+        out += &format!("    {DIM}|{DIM:#} {line}\n");
+    }
+    out + &paragraph(&comment.comment, 4)
 }
 
 fn criteria<'a>(
@@ -192,6 +221,7 @@ fn criteria<'a>(
         if !criterion.checks.iter().all(CheckResult::is_untested)
             || criterion.checks.is_empty()
             || criterion.comment.is_some()
+            || !criterion.deductions.is_empty()
         {
             out += &criterion_details(criterion, already_shown, picture_folder);
         }
@@ -211,8 +241,7 @@ pub(super) fn note_on_untested(sheet: &ScoreSheet) -> Option<String> {
         .then(|| note.to_owned())
 }
 
-/// Returns a sentence for each reason why the total is not the sum of the criteria, and then a
-/// person's comment on the whole submission.
+/// Returns a sentence for each reason why the total is not the sum of the criteria.
 pub(super) fn adjustments(sheet: &ScoreSheet) -> Vec<String> {
     let mut sentences = Vec::from_iter(trials::describe_credit(sheet));
     if let Some(cap) = &sheet.cap {
@@ -236,9 +265,6 @@ pub(super) fn adjustments(sheet: &ScoreSheet) -> Vec<String> {
             Some(score) => format!("A person set the total. It would have been {score}."),
             None => "A person set the total.".to_owned(),
         });
-    }
-    if let Some(comment) = &sheet.comment {
-        sentences.push(format!("Comment: {comment}"));
     }
     sentences
 }

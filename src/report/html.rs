@@ -1,32 +1,59 @@
 //! Writes the HTML pages. They load nothing from the network, and the templates escape every value.
+//! `grader review` builds its pages from the same parts.
 
-mod class;
-mod student;
+pub mod class;
+pub mod listing;
+pub mod student;
 
 use std::sync::LazyLock;
 
 use minijinja::{Environment, Value};
 use quick_xml::escape::escape;
 
+use crate::support::text;
 pub use class::class_report;
 pub use student::{for_staff, for_student};
 
+pub const STYLE_SHEET: &str = include_str!("html/style.css");
+pub const TABLE_SCRIPT: &str = include_str!("html/table.js");
+
 static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
-    let mut templates = Environment::new();
-    for (name, source) in [
-        ("style.css", include_str!("html/style.css")),
-        ("table.js", include_str!("html/table.js")),
-        ("parts.html", include_str!("html/parts.html")),
+    let mut templates = templates_with(&[
         ("class.html", include_str!("html/class.html")),
         ("student.html", include_str!("html/student.html")),
-    ] {
+    ]);
+    templates.add_global(
+        "style_sheet",
+        Value::from_safe_string(STYLE_SHEET.to_owned()),
+    );
+    templates.add_global(
+        "table_script",
+        Value::from_safe_string(TABLE_SCRIPT.to_owned()),
+    );
+    templates
+});
+
+/// Returns the shared parts, together with these templates, each of which is a name and a source.
+pub fn templates_with(pages: &[(&'static str, &'static str)]) -> Environment<'static> {
+    let parts = [
+        ("parts.html", include_str!("html/parts.html")),
+        ("class_parts.html", include_str!("html/class_parts.html")),
+    ];
+    let mut templates = Environment::new();
+    for (name, source) in parts.iter().chain(pages) {
         templates
             .add_template(name, source)
             .expect("the templates are fixed");
     }
     templates.add_filter("with_code_spans", with_code_spans);
+    templates.add_filter("counted", |number: usize, noun: &str| {
+        text::count(number, noun)
+    });
+    templates.add_filter("with_caret", with_caret);
+    templates.add_function("line_anchor", listing::line_anchor);
+    templates.add_function("legend", student::legend);
     templates
-});
+}
 
 fn render_template(name: &str, values: Value) -> String {
     TEMPLATES
@@ -50,4 +77,18 @@ fn with_code_spans(text: &str) -> Value {
         }
     }
     Value::from_safe_string(html)
+}
+
+/// Escapes a line of source, and marks the character with the index `caret`, which may be the one
+/// after its end.
+fn with_caret(source: &str, caret: usize) -> Value {
+    let mut characters = source.chars();
+    let before: String = characters.by_ref().take(caret).collect();
+    let pointed_at = characters.next().unwrap_or(' ').to_string();
+    Value::from_safe_string(format!(
+        "{}<span class=\"caret\">{}</span>{}",
+        escape(before),
+        escape(pointed_at),
+        escape(characters.as_str())
+    ))
 }

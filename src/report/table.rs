@@ -26,11 +26,7 @@ pub fn render(results: &Results) -> String {
 }
 
 fn assignment_section(results: &Results, assignment: &Assignment) -> String {
-    let class: Vec<&GradedSubmission> = results
-        .submissions
-        .iter()
-        .filter(|graded| graded.sheet.assignment == assignment.name)
-        .collect();
+    let class = super::class_of(results, &assignment.name);
     let mut out = format!(
         "{BOLD}{}{BOLD:#}: {}",
         text::one_line(&assignment.title),
@@ -159,9 +155,10 @@ fn concern_line(concern: &Concern, class: &[&GradedSubmission]) -> String {
     } else {
         text::count(concern.students.len(), "student")
     };
-    if concern.kind == ConcernKind::Ungraded {
-        format!("{students}: not graded: {}", concern.text)
+    let reason = concern.reason.describe();
+    if concern.reason.kind == ConcernKind::Ungraded {
+        format!("{students}: not graded: {reason}")
     } else {
-        format!("{students}: {}", concern.text)
+        format!("{students}: {reason}")
     }
 }

@@ -133,6 +133,20 @@ pub struct CriterionFile {
     pub like: Option<String>,
     #[schemars(with = "Vec<CheckFile>")]
     pub check: Vec<BTreeMap<String, IgnoredAny>>,
+    /// Comments with a cost, which a person who marks can give with one key.
+    pub deduction: Vec<DeductionFile>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct DeductionFile {
+    /// Its short name in the marks file.
+    pub id: Option<String>,
+    /// What it takes from the criterion. With 0, it is only a comment.
+    #[schemars(with = "Option<f64>")]
+    pub points: Option<Points>,
+    /// What is wrong, in words for the student.
+    pub comment: Option<String>,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]

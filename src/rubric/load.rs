@@ -12,6 +12,7 @@ mod checks;
 mod comparison;
 mod criteria;
 mod data;
+mod deductions;
 mod drawing;
 mod inheritance;
 mod kinds;

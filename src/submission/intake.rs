@@ -2,6 +2,7 @@
 //! says what it did, and never writes to a submission.
 
 pub mod class;
+pub mod documents;
 mod download;
 mod gather;
 mod lists;

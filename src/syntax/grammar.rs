@@ -8,6 +8,8 @@ use super::constructs::Vocabulary;
 /// A tree-sitter grammar, with the names that it gives to common kinds of node.
 pub struct Grammar {
     pub parser: fn() -> tree_sitter::Language,
+    /// The queries that say which parts of the source to colour. Each adds to those before it.
+    pub highlight_queries: &'static [&'static str],
     /// Returns the name of the function or method that a node defines, if it defines one.
     pub function_name: fn(Node<'_>) -> Option<Node<'_>>,
     pub calls: &'static CallNodes,

@@ -14,8 +14,8 @@ pub fn drop_result(
 ) -> Result<ScoreSheet, Error> {
     let (store, mut results) = saved.open()?;
     let assignment = saved.named_assignment(&results, None)?;
-    let (_, sheet) = entry::find_student(student, &results, assignment)?;
-    let sheet = sheet.clone();
+    let (_, graded) = entry::find_student(student, &results, assignment)?;
+    let sheet = graded.sheet.clone();
     overlay::drop_student(&mut results, &sheet.assignment, &sheet.student);
     store.save(&results)?;
     export::remove_outdated_feedback(&saved.folder, listener);

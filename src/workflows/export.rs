@@ -5,10 +5,11 @@ mod feedback_zip;
 use std::path::{Path, PathBuf};
 
 use super::{Event, Listener, SavedResults, saving};
-use crate::marking::gradebook::{self, ExportOptions, MoodleRecipients};
+use crate::marking::gradebook::{self, ExportOptions, FilledCell, MoodleRecipients};
 use crate::marking::{adjust, store};
 use crate::model::points::Points;
-use crate::model::results::{Assignment, GradedSubmission, Lms, Results};
+use crate::model::results::{Assignment, Lms, Results};
+use crate::report;
 use crate::support::error::Error;
 use crate::support::files;
 pub use feedback_zip::{ExportedFeedback, remove_outdated_feedback};
@@ -37,7 +38,7 @@ pub struct ExportedGradebook {
     pub path: PathBuf,
     /// The heading of the column that was filled in.
     pub column: String,
-    pub mark_count: usize,
+    pub cells: Vec<FilledCell>,
     /// What the marks are out of, if the file does not say what the column is out of.
     pub unchecked_max: Option<Points>,
     recipients: MoodleRecipients,
@@ -108,7 +109,7 @@ fn apply_latest_marks(
         .submissions
         .iter()
         .any(|graded| graded.sheet.has_persons_marks());
-    if had_marks && marks.all.is_empty() {
+    if had_marks && marks.is_empty() {
         return Err(Error::input(
             "the results hold marks that people gave, but the marks file has none",
             "name that file with --marks",
@@ -127,10 +128,7 @@ fn write_gradebook(
     assignment: &Assignment,
     folder: &Path,
 ) -> Result<ExportedGradebook, Error> {
-    let submissions = results.submissions.iter();
-    let class: Vec<&GradedSubmission> = submissions
-        .filter(|graded| graded.sheet.assignment == assignment.name)
-        .collect();
+    let class = report::class_of(results, &assignment.name);
     let filled = gradebook::fill(original, assignment, &class, options)?;
     let path = folder.join(files::name(original));
     if files::is_same_file(&path, original) {
@@ -143,7 +141,7 @@ fn write_gradebook(
     Ok(ExportedGradebook {
         path,
         column: filled.column,
-        mark_count: filled.count,
+        cells: filled.cells,
         unchecked_max: filled.unchecked_max,
         recipients: filled.recipients,
         remarks: filled.remarks,

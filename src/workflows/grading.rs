@@ -46,13 +46,18 @@ pub fn grade_classes(
     }
     let submissions = in_stage(listener, Stage::Grading, count, || {
         let on_graded = || listener.on_event(Event::ItemGraded);
-        engine::grade_all(context, &jobs, &GradeOptions::default(), &on_graded)
+        let options = GradeOptions {
+            keeps_documents: true,
+            ..GradeOptions::default()
+        };
+        engine::grade_all(context, &jobs, &options, &on_graded)
     });
     let assignments = classes.iter().zip(reference_hashes).map(
         |(ClassToGrade { rubric, class }, reference_hash)| Assignment {
             unassigned: class.unassigned.clone(),
             missing: class.missing.clone(),
             lms: class.lms,
+            deductions: rubric.deductions(),
             ledger: Ledger {
                 reference_hash,
                 groups_of_missing: class.groups_of_missing.clone(),

@@ -1,74 +1,300 @@
-//! Records a person's marks, comments and extensions, and brings the saved results up to date.
+//! Records what a person decided, and brings the saved results up to date.
+
+mod history;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::{Event, Listener, SavedResults, export};
+use super::{Event, Listener, SavedResults};
+use crate::course::git;
 use crate::marking::adjust;
-use crate::marking::marks::{Mark, Marks, entry};
-use crate::model::results::{Results, ScoreSheet};
+use crate::marking::marks::edit::{Action, Editor};
+use crate::marking::marks::merge::{self, Side, Versions};
+use crate::marking::marks::{Change, Mark, Marks, MarksFile, Record, entry};
+use crate::model::results::{Assignment, Flag, GradedSubmission, Results, ScoreSheet};
 use crate::support::error::{Error, Fault};
 use crate::support::text;
+use history::History;
 
-/// A `student` is a name, an id, or a key of the results. A mark's own `assignment`, `student` and
-/// `work` are filled in from that.
+/// A `student` is a name, an id, or a key of the results.
 pub enum MarkChange {
+    /// The mark's own `assignment`, `student` and `work` are filled in.
     Record {
         student: String,
         mark: Mark,
     },
-    /// Removes what was recorded for a criterion, or with none, for the total and the extension.
-    Clear {
+    Edit {
         student: String,
-        criterion: Option<String>,
+        actions: Vec<Action>,
     },
+    /// Changes a deduction, which belongs to no one student.
+    EditClass(Action),
+    Decide(FlagChoice),
     /// Records every mark in a CSV file, or none if any row is wrong.
     RecordFromFile(PathBuf),
+    /// Takes back the last of these changes.
+    Undo,
 }
 
-/// Returns the new sheet of each student whom the change is about.
+/// Some of a student's flags, and what becomes of them.
+pub struct FlagChoice {
+    pub student: String,
+    /// Only the flags of this criterion are meant.
+    pub criterion: Option<String>,
+    /// Only the flags that have these words are meant.
+    pub words: Option<String>,
+    pub note: Option<String>,
+    pub reopens: bool,
+}
+
+/// Returns the new sheet of each student whom the change is about, or whose total it changes.
 pub fn change_marks(
     saved: &SavedResults,
     change: &MarkChange,
+    marker: &str,
     listener: &dyn Listener,
 ) -> Result<Vec<ScoreSheet>, Error> {
-    let (store, mut results) = saved.open()?;
-    let addressed = address_marks(saved, change, &results, listener)?;
+    let (store, as_saved) = saved.open()?;
     let marks_path = saved.marks_path();
-    let marks = Marks::update(&marks_path, |marks| {
+    let mut file = MarksFile::open(&marks_path)?;
+    let mut results = as_saved.clone();
+    adjust::apply(&mut results, file.marks());
+    let mut history = History::read(&saved.folder);
+    let request = Request {
+        saved,
+        results: &results,
+        marker,
+        listener,
+    };
+    let mut addressed = BTreeSet::new();
+    let changes = file.update(|marks| {
         marks.follow_renames(&results);
-        if let Some(warning) = warn_of_absent_marks(&results, marks, &marks_path) {
+        if let Some(warning) = warn_of_absent_marks(&as_saved, marks, &marks_path) {
             listener.on_event(Event::Notice(&warning));
         }
-        if !matches!(change, MarkChange::Clear { .. }) {
-            return marks.record(addressed.iter().cloned());
-        }
-        for mark in &addressed {
-            if marks.remove(mark).is_none() {
-                listener.on_event(Event::Notice("there was no such mark to clear"));
-            }
-        }
+        addressed = request.apply(change, marks, &mut history)?;
+        Ok::<(), Error>(())
     })?;
-    for unused in adjust::apply(&mut results, &marks) {
-        listener.on_event(Event::Notice(&unused));
+    let keys = changes.iter().filter_map(Change::submission_key);
+    addressed.extend(keys.map(owned_key));
+    if !matches!(change, MarkChange::Undo) {
+        history.push(changes);
     }
-    store.save(&results).map_err(|fault| {
-        let path = marks_path.display();
-        Fault(format!(
-            "the change is recorded in {path}, but the grader {fault}"
-        ))
-    })?;
-
-    export::remove_outdated_feedback(&saved.folder, listener);
-
-    let marked = submission_keys(&addressed);
-    let mut submissions = results.submissions;
-    submissions.retain(|graded| marked.contains(&graded.key()));
-    let sheets: Vec<ScoreSheet> = submissions.into_iter().map(|graded| graded.sheet).collect();
-    if let Some(warning) = warn_of_stale(&sheets) {
+    let totals_before = Vec::from_iter(results.submissions.iter().map(|graded| graded.sheet.score));
+    let (results, unused) = saved
+        .save_marks(&store, as_saved, file.marks(), listener)
+        .map_err(|fault| {
+            // Otherwise --undo would take back the change before this one.
+            History::forget(&saved.folder);
+            let path = marks_path.display();
+            Fault(format!(
+                "the change is recorded in {path}, but the grader {fault}"
+            ))
+        })?;
+    history.write(&saved.folder)?;
+    let mut sheets = Vec::new();
+    for (graded, total_before) in results.submissions.into_iter().zip(totals_before) {
+        if addressed.contains(&owned_key(graded.key())) || graded.sheet.score != total_before {
+            sheets.push(graded.sheet);
+        }
+    }
+    for warning in unused.into_iter().chain(warn_of_stale(&sheets)) {
         listener.on_event(Event::Notice(&warning));
     }
     Ok(sheets)
+}
+
+/// Settles a conflict that git has left in the marks file.
+pub fn merge_marks(saved: &SavedResults, preferred: Option<Side>) -> Result<(), Error> {
+    let path = saved.marks_path();
+    let side = |stage: u8| {
+        git::unmerged_text(&path, stage).map_err(|cause| {
+            Error::input(
+                format!("git has no conflict in {}: {cause}", path.display()),
+                "use --merge after `git pull` or `git merge` has stopped at that file",
+            )
+        })
+    };
+    let versions = Versions {
+        ours: side(2)?,
+        theirs: side(3)?,
+        base: side(1).ok(),
+    };
+    merge::write_joined(&path, &versions, preferred)
+}
+
+/// The assignment and the student.
+type SubmissionKey = (String, String);
+
+fn owned_key((assignment, student): (&str, &str)) -> SubmissionKey {
+    (assignment.to_owned(), student.to_owned())
+}
+
+struct Request<'a> {
+    saved: &'a SavedResults,
+    results: &'a Results,
+    marker: &'a str,
+    listener: &'a dyn Listener,
+}
+
+impl Request<'_> {
+    /// Returns the submissions that the change names.
+    fn apply(
+        &self,
+        change: &MarkChange,
+        marks: &mut Marks,
+        history: &mut History,
+    ) -> Result<BTreeSet<SubmissionKey>, Error> {
+        match change {
+            MarkChange::Record { student, mark } => {
+                let (assignment, graded) = self.find(student)?;
+                Ok(self.record(
+                    vec![entry::validate(mark.clone(), graded, assignment)?],
+                    marks,
+                ))
+            }
+            MarkChange::RecordFromFile(path) => Ok(self.record(self.read_csv(path)?, marks)),
+            MarkChange::Edit { student, actions } => self.edit(self.find(student)?, actions, marks),
+            MarkChange::Decide(choice) => {
+                let found = self.find(&choice.student)?;
+                self.edit(found, &choice.actions(found.1)?, marks)
+            }
+            MarkChange::EditClass(action) => {
+                self.edit(self.any_student()?, std::slice::from_ref(action), marks)?;
+                Ok(BTreeSet::new())
+            }
+            MarkChange::Undo => {
+                marks.undo(&history.pop()?, &self.results.assignments)?;
+                Ok(BTreeSet::new())
+            }
+        }
+    }
+
+    fn find(&self, student: &str) -> Result<(&Assignment, &GradedSubmission), Error> {
+        let assignment = self.saved.named_assignment(self.results, None)?;
+        entry::find_student(student, self.results, assignment)
+    }
+
+    /// Returns a submission whose criteria stand for the rubric's.
+    fn any_student(&self) -> Result<(&Assignment, &GradedSubmission), Error> {
+        let assignment =
+            &self.results.assignments[self.saved.choose_assignment(self.results, None)?];
+        let is_current = |graded: &&GradedSubmission| {
+            graded.sheet.assignment == assignment.name && graded.sheet.stale.is_none()
+        };
+        let graded = self
+            .results
+            .submissions
+            .iter()
+            .find(is_current)
+            .ok_or_else(|| {
+                Error::input(
+                    format!("{} has no current result", assignment.name),
+                    "run `grader run` first",
+                )
+            })?;
+        Ok((assignment, graded))
+    }
+
+    fn record(&self, new_marks: Vec<Mark>, marks: &mut Marks) -> BTreeSet<SubmissionKey> {
+        let mut keys = BTreeSet::new();
+        for new in &new_marks {
+            let key = (new.assignment.as_str(), new.student.as_str());
+            if let Some(old) = marks.mark(key, new.criterion.as_deref())
+                && new.points.is_some()
+                && !old.deductions.is_empty()
+            {
+                let (student, ids) = (&new.student, text::code_list(&old.deductions, "and"));
+                self.notice(&format!(
+                    "{student} keeps {ids}, to be taken from this score"
+                ));
+            }
+            keys.insert(owned_key(key));
+        }
+        marks.record(new_marks, self.marker);
+        keys
+    }
+
+    fn edit(
+        &self,
+        (assignment, graded): (&Assignment, &GradedSubmission),
+        actions: &[Action],
+        marks: &mut Marks,
+    ) -> Result<BTreeSet<SubmissionKey>, Error> {
+        let before = marks.clone();
+        let mut editor = Editor {
+            marks,
+            assignment,
+            graded,
+            marker: self.marker,
+        };
+        for action in actions {
+            editor.apply(action)?;
+        }
+        if *marks == before {
+            self.notice(match actions {
+                [Action::Clear { .. }] => "there was no such mark to clear",
+                _ => "that changes nothing",
+            });
+        }
+        Ok(BTreeSet::from([owned_key(graded.key())]))
+    }
+
+    fn read_csv(&self, path: &Path) -> Result<Vec<Mark>, Error> {
+        let read = entry::from_csv(path, self.results, &|named| {
+            self.saved.named_assignment(self.results, named)
+        })?;
+        if !read.unread_headings.is_empty() {
+            let headings = text::one_line(&text::code_list(&read.unread_headings, "and"));
+            self.notice(&format!(
+                "the numbers under {headings} were not read as marks, because no criterion has that id"
+            ));
+        }
+        Ok(read.marks)
+    }
+
+    fn notice(&self, text: &str) {
+        self.listener.on_event(Event::Notice(text));
+    }
+}
+
+impl FlagChoice {
+    fn actions(&self, graded: &GradedSubmission) -> Result<Vec<Action>, Error> {
+        let criterion = match &self.criterion {
+            Some(id) => entry::find_criterion(&graded.sheet, id)?,
+            None => None,
+        };
+        let words = self.words.as_deref().unwrap_or_default().to_lowercase();
+        let is_meant = |flag: &&Flag| {
+            criterion.is_none_or(|criterion| flag.criterion.as_ref() == Some(&criterion.id))
+                && flag.text.to_lowercase().contains(&words)
+        };
+        let flags = if self.reopens {
+            &graded.decided_flags
+        } else {
+            &graded.flags
+        };
+        let mut actions = Vec::new();
+        for Flag { text, .. } in flags.iter().filter(is_meant) {
+            let (flag, note) = (text.clone(), self.note.clone().unwrap_or_default());
+            actions.push(if self.reopens {
+                Action::Reopen { flag }
+            } else {
+                Action::Decide { flag, note }
+            });
+        }
+        if actions.is_empty() {
+            let state = if self.reopens { "decided" } else { "open" };
+            return Err(Error::input(
+                format!(
+                    "{} has no such {state} flag",
+                    text::one_line(&graded.sheet.student)
+                ),
+                "the student's page in the results folder's `staff` lists the flags",
+            ));
+        }
+        Ok(actions)
+    }
 }
 
 fn warn_of_stale(sheets: &[ScoreSheet]) -> Option<String> {
@@ -85,7 +311,7 @@ fn warn_of_stale(sheets: &[ScoreSheet]) -> Option<String> {
 
 /// Names the students whose results hold a person's marks, but of whom the marks file has none.
 fn warn_of_absent_marks(results: &Results, marks: &Marks, path: &Path) -> Option<String> {
-    let in_file = submission_keys(&marks.all);
+    let in_file = BTreeSet::from_iter(marks.records().map(Record::submission_key));
     let students: Vec<&String> = results
         .submissions
         .iter()
@@ -101,56 +327,4 @@ fn warn_of_absent_marks(results: &Results, marks: &Marks, path: &Path) -> Option
         path.display(),
         text::one_line(&text::list(students, "and"))
     ))
-}
-
-/// Returns the assignment and the student of each mark.
-fn submission_keys(marks: &[Mark]) -> BTreeSet<(&str, &str)> {
-    marks
-        .iter()
-        .map(|mark| (mark.assignment.as_str(), mark.student.as_str()))
-        .collect()
-}
-
-/// Returns the marks that `change` is about, each validated and addressed to one submission.
-fn address_marks(
-    saved: &SavedResults,
-    change: &MarkChange,
-    results: &Results,
-    listener: &dyn Listener,
-) -> Result<Vec<Mark>, Error> {
-    let (student, mark) = match change {
-        MarkChange::RecordFromFile(path) => {
-            let read = entry::from_csv(path, results, &|named| {
-                saved.named_assignment(results, named)
-            })?;
-            if !read.unread_headings.is_empty() {
-                let headings = text::one_line(&text::code_list(&read.unread_headings, "and"));
-                let notice = format!(
-                    "the numbers under {headings} were not read as marks, because no criterion has that id"
-                );
-                listener.on_event(Event::Notice(&notice));
-            }
-            return Ok(read.marks);
-        }
-        MarkChange::Clear { student, criterion } => (
-            student,
-            Mark {
-                criterion: criterion.clone(),
-                ..Mark::default()
-            },
-        ),
-        MarkChange::Record { student, mark } => {
-            if mark.points.is_none() && mark.comment.is_none() && mark.due.is_none() {
-                return Err(Error::input(
-                    "there is nothing to record",
-                    "give a criterion and points, --comment, --due or --clear",
-                ));
-            }
-            (student, mark.clone())
-        }
-    };
-    let assignment = saved.named_assignment(results, None)?;
-    Ok(vec![entry::for_student(
-        mark, student, results, assignment,
-    )?])
 }

@@ -20,6 +20,7 @@ pub struct MergedShards<'a> {
     marks: Marks,
     marks_file: Option<&'a Path>,
     results_folder: &'a Path,
+    shard_folders: Vec<PathBuf>,
 }
 
 /// Reads and joins the `shards`, each of which is a results folder or the results file in one.
@@ -32,6 +33,7 @@ pub fn join<'a>(
     Store::validate_folder(results_folder)?;
     let marks = saving::read_marks(marks_file, results_folder, listener)?;
     let mut named_results = Vec::new();
+    let mut shard_folders = Vec::new();
     let mut origins = BTreeMap::new();
     let mut ledgers = BTreeMap::new();
     for path in shards {
@@ -41,6 +43,7 @@ pub fn join<'a>(
             path
         };
         let results = store::read_folder(folder)?;
+        shard_folders.push(folder.to_owned());
         for assignment in &results.assignments {
             let mut known = assignment.ledger.origins.keys();
             if let Some(origin) = known.find(|origin| !origin.is_empty()) {
@@ -60,6 +63,7 @@ pub fn join<'a>(
         marks,
         marks_file,
         results_folder,
+        shard_folders,
     })
 }
 
@@ -76,6 +80,12 @@ impl MergedShards<'_> {
             marks_at_start: &self.marks,
             origins: self.origins,
             coverage: Coverage::WholeClass,
+            documents: &|graded| {
+                let folders = self.shard_folders.iter();
+                folders
+                    .flat_map(|folder| store::documents::read_saved(folder, graded))
+                    .collect()
+            },
         };
         let saved = saving::apply_marks_and_save(&mut results, &save, listener);
         FinishedRun { results, saved }

@@ -16,6 +16,7 @@ use crate::marking::marks::Marks;
 use crate::marking::shards;
 use crate::marking::store::{self, Store};
 use crate::model::results::{Results, ScoreSheet, Shard};
+use crate::submission::intake::{Origin, documents};
 use crate::support::error::Error;
 use changed::BaseCommit;
 
@@ -130,6 +131,10 @@ impl PlannedRun<'_> {
             marks_at_start: &self.marks,
             origins: self.origins.clone(),
             coverage,
+            documents: &|graded| match (self.origin_of(&graded.sheet), &graded.documents) {
+                (Some(origin), Some(listed)) => documents::read(origin, listed),
+                _ => BTreeMap::new(),
+            },
         };
         let saved = saving::apply_marks_and_save(&mut results, &save, listener);
         Ok(FinishedRun { results, saved })
@@ -137,15 +142,20 @@ impl PlannedRun<'_> {
 
     /// Returns the folder that a graded submission came from, unless it came from an archive.
     pub fn folder_of(&self, sheet: &ScoreSheet) -> Option<&Path> {
+        self.origin_of(sheet)?.folder()
+    }
+
+    fn origin_of(&self, sheet: &ScoreSheet) -> Option<&Origin> {
         let assignment = self
             .classes
             .iter()
             .find(|each| each.rubric.name == sheet.assignment)?;
         let mut students = assignment.class.students.iter();
-        students
-            .find(|student| student.key == sheet.student)?
-            .origin
-            .folder()
+        Some(
+            &students
+                .find(|student| student.key == sheet.student)?
+                .origin,
+        )
     }
 
     fn grade(&self, listener: &dyn Listener) -> Result<Results, Error> {

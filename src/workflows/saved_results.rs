@@ -2,13 +2,16 @@
 
 use std::path::PathBuf;
 
+use super::{Listener, export};
+use crate::marking::adjust;
 use crate::marking::marks::Marks;
 use crate::marking::store::{self, Store};
 use crate::model::results::Results;
-use crate::support::error::Error;
+use crate::support::error::{Error, Fault};
 use crate::support::text;
 
 /// Where the results are, and which of their assignments is meant.
+#[derive(Clone)]
 pub struct SavedResults {
     pub folder: PathBuf,
     /// This may be left out if the results hold only one assignment.
@@ -33,6 +36,28 @@ impl SavedResults {
         let store = Store::open(&self.folder)?;
         let results = store.read_existing()?.ok_or_else(no_results)?;
         Ok((store, results))
+    }
+
+    /// Applies `marks` to the results that the `store` holds, and saves the submissions that they
+    /// change. Returns the new results, and a warning for each student whose marks are not used.
+    pub(super) fn save_marks(
+        &self,
+        store: &Store,
+        as_saved: Results,
+        marks: &Marks,
+        listener: &dyn Listener,
+    ) -> Result<(Results, Vec<String>), Fault> {
+        let mut results = as_saved.clone();
+        let unused = adjust::apply(&mut results, marks);
+        let is_changed =
+            |index: &usize| results.submissions[*index] != as_saved.submissions[*index];
+        let changed = Vec::from_iter((0..results.submissions.len()).filter(is_changed));
+        if !changed.is_empty() {
+            results.update_version();
+            store.save_changed(&results, &changed)?;
+            export::remove_outdated_feedback(&self.folder, listener);
+        }
+        Ok((results, unused))
     }
 
     pub fn marks_path(&self) -> PathBuf {

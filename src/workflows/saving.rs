@@ -10,6 +10,7 @@ use crate::marking::adjust;
 use crate::marking::marks::Marks;
 use crate::marking::overlay::{self, Drops, EarlierResults, Origin};
 use crate::marking::store::Store;
+use crate::marking::store::documents::DocumentSource;
 use crate::model::results::{Results, ScoreSheet};
 use crate::report;
 use crate::support::error::{Error, Fault};
@@ -24,6 +25,7 @@ pub struct SaveRequest<'a> {
     /// The folder or download that each assignment's submissions came from, where that is known.
     pub origins: BTreeMap<String, PathBuf>,
     pub coverage: Coverage,
+    pub documents: DocumentSource<'a>,
 }
 
 /// How much of the folder or download was graded.
@@ -64,7 +66,7 @@ pub fn read_marks(
     listener: &dyn Listener,
 ) -> Result<Marks, Error> {
     let (marks, path) = read_marks_quietly(chosen, results_folder)?;
-    if !marks.all.is_empty() {
+    if !marks.is_empty() {
         listener.on_event(Event::UsingMarks(&path));
     }
     Ok(marks)
@@ -125,7 +127,7 @@ pub fn apply_marks_and_save(
     }
     overlay::add_other_assignments(&mut joined, earlier);
     joined.update_version();
-    store.save(&joined)?;
+    store.save_with_documents(&joined, request.documents)?;
     super::export::remove_outdated_feedback(request.folder, listener);
     Ok(SaveOutcome::Saved {
         changes,

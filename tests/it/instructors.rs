@@ -100,10 +100,10 @@ fn a_mark_that_cannot_be_right_is_refused() {
         );
         assert!(!course.path("marks.toml").exists());
     }
-    course.write("marks.toml", "version = 2\n");
+    course.write("marks.toml", "version = 3\n");
     assert_says(
         &course.run("run sum").assert_status(2).stderr,
-        &["marks format 2", "upgrade"],
+        &["marks format 3", "upgrade"],
     );
 }
 
@@ -221,8 +221,7 @@ fn the_report_groups_mistakes_and_names_stay_text() {
     let course = course_with_results();
     let report = course.read("results/report.html");
     let start = report.find(">Common mistakes</h2>").unwrap();
-    let end = report.find(">Class</h2>").unwrap();
-    let mistakes = &report[start..end];
+    let mistakes = &report[start..];
     assert_says(mistakes, &["2 students", ">José<", ">minus<"]);
     assert_says(&report, &["=broken &lt;i&gt;", ">right<"]);
     assert!(!mistakes.contains(">right<"));
@@ -234,5 +233,5 @@ fn the_report_groups_mistakes_and_names_stay_text() {
     let feedback = course.read("results/feedback/sum/minus.html");
     assert!(feedback.contains("println(a - b)"));
     assert!(!feedback.contains("José"));
-    assert!(!feedback.contains("href"));
+    assert!(!feedback.replace("href=\"#", "").contains("href"));
 }

@@ -30,6 +30,7 @@ mod pull_requests;
 mod python_calls;
 mod repair;
 mod returned_values;
+mod review;
 mod rubrics;
 mod sample_assignments;
 mod sandbox;

@@ -79,6 +79,14 @@ pub fn write(rubric: &PreparedRubric) -> Result<Vec<u8>, Error> {
 fn remove_secrets(document: &mut toml::Table) {
     // Dismissals quote the reference.
     document.remove("dismiss");
+    // A deduction's comment may give an answer away.
+    for criterion in document
+        .get_mut("criterion")
+        .into_iter()
+        .flat_map(tables_in)
+    {
+        criterion.remove("deduction");
+    }
     // Each check that has a public case carries its own data.
     document.remove("data");
     for check in check_tables(document) {

@@ -33,6 +33,7 @@ static CALLS: CallNodes = CallNodes {
 pub static C: ModuleGrammar = ModuleGrammar {
     grammar: Grammar {
         parser: || tree_sitter_c::LANGUAGE.into(),
+        highlight_queries: &[tree_sitter_c::HIGHLIGHT_QUERY],
         function_name: c_family::declared_name,
         calls: &CALLS,
         vocabulary: Vocabulary {

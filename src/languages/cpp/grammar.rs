@@ -17,6 +17,10 @@ const OPERATIONS: &[&str] = &[
 pub static CPP: ModuleGrammar = ModuleGrammar {
     grammar: Grammar {
         parser: || tree_sitter_cpp::LANGUAGE.into(),
+        highlight_queries: &[
+            tree_sitter_c::HIGHLIGHT_QUERY,
+            tree_sitter_cpp::HIGHLIGHT_QUERY,
+        ],
         function_name: |node| c_family::declared_name(node).map(last_name),
         calls: &calls::CALLS,
         vocabulary: Vocabulary {

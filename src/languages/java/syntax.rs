@@ -43,6 +43,7 @@ const TEST_FRAMEWORKS: &[&str] = &["org.junit.", "junit.framework.", "org.testng
 
 pub static GRAMMAR: Grammar = Grammar {
     parser: || tree_sitter_java::LANGUAGE.into(),
+    highlight_queries: &[tree_sitter_java::HIGHLIGHTS_QUERY],
     function_name: |node| tree::field_of(node, &["method_declaration"], "name"),
     calls: &calls::CALLS,
     vocabulary: Vocabulary {

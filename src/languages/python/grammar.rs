@@ -21,6 +21,7 @@ const OPERATIONS: &[&str] = &[
 pub static PYTHON: ModuleGrammar = ModuleGrammar {
     grammar: Grammar {
         parser: || tree_sitter_python::LANGUAGE.into(),
+        highlight_queries: &[tree_sitter_python::HIGHLIGHTS_QUERY],
         function_name: |node| tree::field_of(node, &["function_definition"], "name"),
         calls: &calls::CALLS,
         vocabulary: Vocabulary {

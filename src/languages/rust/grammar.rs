@@ -10,6 +10,7 @@ use crate::syntax::{Grammar, SourceFile, tree};
 pub static RUST: ModuleGrammar = ModuleGrammar {
     grammar: Grammar {
         parser: || tree_sitter_rust::LANGUAGE.into(),
+        highlight_queries: &[tree_sitter_rust::HIGHLIGHTS_QUERY],
         function_name: |node| tree::field_of(node, &["function_item"], "name"),
         calls: &calls::CALLS,
         vocabulary: Vocabulary {

@@ -102,7 +102,10 @@ fn marks(written: &[&str]) -> Marks {
         .iter()
         .map(|fields| format!("{{ assignment = 'sum', student = 'ada', {fields} }},"))
         .collect();
-    toml::from_str(&format!("version = 1\nmark = [{tables}]")).unwrap()
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("marks.toml");
+    std::fs::write(&path, format!("version = 1\nmark = [{tables}]")).unwrap();
+    Marks::read(&path).unwrap()
 }
 
 fn points(whole: i64) -> Points {
@@ -473,12 +476,15 @@ fn flags_from_grading_stay() {
 fn marks_for_an_absent_student_are_reported_unless_the_results_are_a_shard() {
     let mut marks = Marks::default();
     for assignment in ["sum", "another-assignment"] {
-        marks.record([Mark {
-            assignment: assignment.to_owned(),
-            student: "bo".to_owned(),
-            points: Some(points(1)),
-            ..Mark::default()
-        }]);
+        marks.record(
+            [Mark {
+                assignment: assignment.to_owned(),
+                student: "bo".to_owned(),
+                points: Some(points(1)),
+                ..Mark::default()
+            }],
+            "marker",
+        );
     }
     let mut results = sample_results(&Case::default());
     assert_eq!(

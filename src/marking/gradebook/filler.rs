@@ -4,7 +4,7 @@ use quick_xml::escape::partial_escape;
 
 use super::layout::Gradebook;
 use super::owners::{self, Owners};
-use super::{FilledGradebook, MoodleRecipients};
+use super::{FilledCell, FilledGradebook, MoodleRecipients};
 use crate::model::points::Points;
 use crate::model::results::{GradedSubmission, Lms, ScoreSheet};
 use crate::report::{self, grades};
@@ -26,7 +26,7 @@ pub struct GradebookFiller<'a> {
     column_max: Points,
     decimal_separator: &'static str,
     changes: CellChanges,
-    pub filled_count: usize,
+    pub cells: Vec<FilledCell>,
     /// How many submissions belong to each of the gradebook's people.
     submission_counts: Vec<usize>,
     remarks: Vec<(&'static str, Vec<String>)>,
@@ -50,7 +50,7 @@ impl<'a> GradebookFiller<'a> {
             column_max: gradebook.stated_max.unwrap_or(rubric_max),
             decimal_separator: gradebook.table.decimal_separator(),
             changes: CellChanges::default(),
-            filled_count: 0,
+            cells: Vec::new(),
             remarks: Vec::new(),
         }
     }
@@ -127,8 +127,13 @@ impl<'a> GradebookFiller<'a> {
                 self.remark("Matched by name only", label);
             }
             let row = self.gradebook.row_of_person(*person);
-            self.write_score(row, score, label);
-            self.write_comment(row, sheet);
+            let cell = FilledCell {
+                student: label.clone(),
+                old: row.cell(self.gradebook.grade_column).to_owned(),
+                new: self.write_score(row, score, label),
+                comment: self.write_comment(row, sheet),
+            };
+            self.cells.push(cell);
         }
     }
 
@@ -149,7 +154,7 @@ impl<'a> GradebookFiller<'a> {
         }
     }
 
-    fn write_score(&mut self, row: &Row, score: Points, student: &str) {
+    fn write_score(&mut self, row: &Row, score: Points, student: &str) -> String {
         let mut grade = scale(score, self.rubric_max, self.column_max);
         if self.gradebook.lms == Lms::Moodle && grade > self.column_max {
             grade = self.column_max;
@@ -157,19 +162,21 @@ impl<'a> GradebookFiller<'a> {
             self.remark(remark, student);
         }
         let written = grade.to_string().replace('.', self.decimal_separator);
-        self.changes.set(row, self.gradebook.grade_column, written);
-        self.filled_count += 1;
+        self.changes
+            .set(row, self.gradebook.grade_column, written.clone());
+        written
     }
 
-    fn write_comment(&mut self, row: &Row, sheet: &ScoreSheet) {
-        let Some(column) = self.gradebook.comment_column else {
-            return;
-        };
+    fn write_comment(&mut self, row: &Row, sheet: &ScoreSheet) -> Option<String> {
+        let column = self.gradebook.comment_column?;
         // A comment that a person has written there must stay.
         let old_comment = row.cell(column);
-        if old_comment.is_empty() || old_comment.starts_with(COMMENT_PREFIX) {
-            self.changes.set(row, column, comment(sheet));
+        if !old_comment.is_empty() && !old_comment.starts_with(COMMENT_PREFIX) {
+            return None;
         }
+        let written = comment(sheet);
+        self.changes.set(row, column, written.clone());
+        Some(written)
     }
 
     pub fn remark_on_people_without_submission(&mut self) {
@@ -210,7 +217,7 @@ impl<'a> GradebookFiller<'a> {
             recipients,
             content: self.gradebook.table.encode_with(&self.changes),
             column: self.gradebook.grade_heading(),
-            count: self.filled_count,
+            cells: self.cells,
             remarks: self.remarks,
         }
     }
@@ -239,7 +246,8 @@ fn comment(sheet: &ScoreSheet) -> String {
         sentences.push(format!("Lost: {lost_points}."));
     }
     for criterion in &sheet.criteria {
-        if let Some(comment) = &criterion.comment {
+        let of_deductions = criterion.deductions.iter().map(|given| &given.comment);
+        for comment in of_deductions.chain(&criterion.comment) {
             sentences.push(format!("{}: {comment}", criterion.id));
         }
     }

@@ -6,9 +6,9 @@ mod csv_row;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::{Mark, OwnedKey};
+use super::{Mark, Record, RecordKey};
 use crate::model::points::Points;
-use crate::model::results::{Assignment, CriterionResult, Results, ScoreSheet};
+use crate::model::results::{Assignment, CriterionResult, GradedSubmission, Results, ScoreSheet};
 use crate::roster::people::{ID_HEADINGS, NAME_HEADINGS, Person};
 use crate::roster::spreadsheet::Table;
 use crate::support::error::{Error, LocatedMistake};
@@ -27,24 +27,13 @@ const MAX_MISTAKES: usize = 100;
 /// `None` if the user named none.
 pub type NamedAssignment<'a> = &'a dyn Fn(Option<&str>) -> Result<Option<usize>, Error>;
 
-/// Validates `mark`, and addresses it to the student whom a user means by `name`. `assignment` is
+/// Returns the assignment and the work of the student whom a user means by `name`. `assignment` is
 /// the index of the one that the user named.
-pub fn for_student(
-    mark: Mark,
-    name: &str,
-    results: &Results,
-    assignment: Option<usize>,
-) -> Result<Mark, Error> {
-    let (assignment, sheet) = find_student(name, results, assignment)?;
-    validate(mark, sheet, assignment)
-}
-
-/// Returns the assignment and the sheet of the student whom a user means by `name`.
 pub fn find_student<'a>(
     name: &str,
     results: &'a Results,
     assignment: Option<usize>,
-) -> Result<(&'a Assignment, &'a ScoreSheet), Error> {
+) -> Result<(&'a Assignment, &'a GradedSubmission), Error> {
     let person = Person::student(name, None, None, &[]);
     Classes::new(results).find(&person, assignment)
 }
@@ -75,9 +64,9 @@ pub fn from_csv(
         }
         let added = named_assignment(table.cell(row, &["assignment"]))
             .and_then(|named| classes.find(&Person::from_row(&table, row), named))
-            .and_then(|(assignment, sheet)| {
-                let marks = csv_row::read_marks(&table, row, sheet, &criteria)?;
-                read.add(marks, sheet, assignment)
+            .and_then(|(assignment, graded)| {
+                let marks = csv_row::read_marks(&table, row, &graded.sheet, &criteria)?;
+                read.add(marks, graded, assignment)
             });
         match added {
             Ok(()) => {}
@@ -110,20 +99,21 @@ pub fn from_csv(
 #[derive(Default)]
 struct MarksRead {
     marks: Vec<Mark>,
-    points_by_key: BTreeMap<OwnedKey, Points>,
+    points_by_key: BTreeMap<RecordKey, Points>,
 }
 
 impl MarksRead {
     fn add(
         &mut self,
         marks: Vec<Mark>,
-        sheet: &ScoreSheet,
+        graded: &GradedSubmission,
         assignment: &Assignment,
     ) -> Result<(), Error> {
         for mark in marks {
-            let mark = validate(mark, sheet, assignment)?;
+            let mark = validate(mark, graded, assignment)?;
+            let key = Record::Mark(mark.clone()).key();
             if let Some(points) = mark.points
-                && *self.points_by_key.entry(mark.owned_key()).or_insert(points) != points
+                && *self.points_by_key.entry(key).or_insert(points) != points
             {
                 let student = &mark.student;
                 return Err(Error::input(
@@ -138,7 +128,12 @@ impl MarksRead {
 }
 
 /// Checks that `mark` fits this submission, and fills in whom and what it is for.
-fn validate(mark: Mark, sheet: &ScoreSheet, assignment: &Assignment) -> Result<Mark, Error> {
+pub fn validate(
+    mark: Mark,
+    graded: &GradedSubmission,
+    assignment: &Assignment,
+) -> Result<Mark, Error> {
+    let sheet = &graded.sheet;
     let criterion = match &mark.criterion {
         Some(id) => find_criterion(sheet, id)?,
         None => None,
@@ -162,13 +157,13 @@ fn validate(mark: Mark, sheet: &ScoreSheet, assignment: &Assignment) -> Result<M
         assignment: sheet.assignment.clone(),
         student: sheet.student.clone(),
         criterion: criterion.map(|criterion| criterion.id.clone()),
-        work: mark.points.map(|_| sheet.work.clone()),
+        work: mark.points.map(|_| graded.work_with_documents()),
         ..mark
     })
 }
 
 /// Returns the criterion that a user means by `id`, or `None` if the user means the total.
-fn find_criterion<'a>(
+pub fn find_criterion<'a>(
     sheet: &'a ScoreSheet,
     id: &str,
 ) -> Result<Option<&'a CriterionResult>, Error> {
@@ -198,7 +193,7 @@ fn help_unless_stale(sheet: &ScoreSheet, help: String) -> String {
     )
 }
 
-fn validate_extension(due: &str, assignment: &Assignment) -> Result<(), Error> {
+pub(super) fn validate_extension(due: &str, assignment: &Assignment) -> Result<(), Error> {
     let Some(deadline) = &assignment.deadline else {
         return Err(Error::input(
             format!("{} has no due time to extend", assignment.name),

@@ -1,43 +1,48 @@
 //! Moves marks to a student's new name, when the LMS has renamed the student.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Marks;
-use crate::model::results::{Results, ScoreSheet};
+use super::{Marks, Record};
+use crate::model::results::{GradedSubmission, Results};
 
 impl Marks {
-    /// A student from an LMS is called `NAME-ID`. Marks under a name that the results lack go to
-    /// the student with that id, unless any of them was given for other work.
-    pub fn follow_renames(&mut self, results: &Results) {
+    /// A student from an LMS is called `NAME-ID`. Records under a name that the results lack go to
+    /// the student with that id, unless any of the marks was given for other work.
+    pub fn following_renames(&self, results: &Results) -> Cow<'_, Self> {
         let present = results.submissions_by_key();
-        let by_lms_id: BTreeMap<(&str, &str), &ScoreSheet> = present
+        let by_lms_id: BTreeMap<(&str, &str), &GradedSubmission> = present
             .values()
-            .map(|graded| &graded.sheet)
-            .filter_map(|sheet| Some(((&*sheet.assignment, sheet.lms_id.as_deref()?), sheet)))
+            .filter_map(|graded| Some(((graded.key().0, graded.sheet.lms_id.as_deref()?), *graded)))
             .collect();
-        let mut moves = Vec::new();
-        let mut with_other_work = BTreeSet::new();
-        for (index, mark) in self.all.iter().enumerate() {
-            let (assignment, student, _) = mark.key();
+        let mut renamed = Cow::Borrowed(self);
+        let keys = self.records().map(Record::submission_key);
+        for (assignment, student) in
+            BTreeSet::from_iter(keys.filter(|key| !present.contains_key(key)))
+        {
             let mut ids = student.match_indices('-').map(|(at, _)| &student[at + 1..]);
-            if !present.contains_key(&(assignment, student))
-                && let Some(sheet) = ids.find_map(|id| by_lms_id.get(&(assignment, id)))
-            {
-                moves.push((index, sheet.student.clone()));
-                if mark.work.as_ref().is_some_and(|work| *work != sheet.work) {
-                    with_other_work.insert((assignment.to_owned(), student.to_owned()));
+            let Some(graded) = ids.find_map(|id| by_lms_id.get(&(assignment, id))) else {
+                continue;
+            };
+            let records = || self.about((assignment, student));
+            let mut works = records().filter_map(|record| record.as_mark()?.work.as_ref());
+            if !works.all(|work| graded.is_same_work(work)) {
+                continue;
+            }
+            for old in records() {
+                let new = old.clone().for_student(&graded.sheet.student);
+                if !renamed.records.contains_key(&new.key()) {
+                    renamed.to_mut().remove(old);
+                    renamed.to_mut().insert(new);
                 }
             }
         }
-        let mut keys: BTreeSet<_> = self.all.iter().map(|mark| mark.owned_key()).collect();
-        for (index, new_name) in moves {
-            let mark = &mut self.all[index];
-            let (assignment, old_name, criterion) = mark.owned_key();
-            if !with_other_work.contains(&(assignment.clone(), old_name))
-                && keys.insert((assignment, new_name.clone(), criterion))
-            {
-                mark.student = new_name;
-            }
+        renamed
+    }
+
+    pub fn follow_renames(&mut self, results: &Results) {
+        if let Cow::Owned(renamed) = self.following_renames(results) {
+            *self = renamed;
         }
     }
 }

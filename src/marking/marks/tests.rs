@@ -1,22 +1,28 @@
-use super::{Mark, Marks};
+use super::{Mark, Marks, MarksFile, Record};
+use crate::support::error::Error;
 
 /// Returns the text of a marks file after `change` has been saved to it.
 fn saved(source: &str, change: impl FnOnce(&mut Marks)) -> String {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("marks.toml");
     std::fs::write(&path, source).unwrap();
-    let marks = Marks::update(&path, change).unwrap();
-    assert_eq!(Marks::read(&path).unwrap().all, marks.all);
+    let mut file = MarksFile::open(&path).unwrap();
+    let updated = file.update(|marks| {
+        change(marks);
+        Ok::<(), Error>(())
+    });
+    updated.unwrap();
+    assert_eq!(Marks::read(&path).unwrap(), *file.marks());
     std::fs::read_to_string(&path).unwrap()
 }
 
-fn total_for(student: &str, points: &str) -> Mark {
-    Mark {
+fn total_for(student: &str, points: &str) -> Record {
+    Record::Mark(Mark {
         assignment: "sum".to_owned(),
         student: student.to_owned(),
         points: points.parse().ok(),
         ..Mark::default()
-    }
+    })
 }
 
 #[test]
@@ -42,7 +48,7 @@ points = 2.5
 comment = "See #3"
 "#;
     assert_eq!(
-        saved(before, |marks| marks.record([total_for("ada", "1")])),
+        saved(before, |marks| drop(marks.insert(total_for("ada", "1")))),
         after
     );
 }
@@ -92,8 +98,8 @@ points = 4 # Beside Cy's points.
 # Below Cy.
 "#;
     let change = |marks: &mut Marks| {
-        marks.record([total_for("bo", "2")]);
-        marks.record([total_for("cy", "4")]);
+        marks.insert(total_for("bo", "2"));
+        marks.insert(total_for("cy", "4"));
     };
     assert_eq!(saved(before, change), after);
     assert_eq!(saved(&before.replace('\n', "\r\n"), change), after);

@@ -7,34 +7,93 @@ use std::collections::BTreeMap;
 
 use toml_edit::{Decor, DocumentMut, Item, RawString, Table, TomlError, Value};
 
-/// Returns `new_source` with the comments of `old_source` in it.
-pub fn copy(old_source: &str, new_source: String) -> Result<String, TomlError> {
-    if !old_source.contains('#') {
-        return Ok(new_source);
+use super::records::{Record, RecordKey};
+
+/// The comments of a file, in the order in which they were written.
+#[derive(Default)]
+pub struct TomlComments(Vec<TomlComment>);
+
+impl TomlComments {
+    /// `lists` has the records of `source` in their written order, under the name of their tables.
+    pub fn find(source: &str, lists: &[(&str, Vec<Record>)]) -> Result<Self, TomlError> {
+        if !source.contains('#') {
+            return Ok(Self::default());
+        }
+        let document: DocumentMut = source.parse()?;
+        let mut tables = Vec::new();
+        for (name, records) in lists {
+            let written = document.get(name).and_then(Item::as_array_of_tables);
+            tables.extend(written.into_iter().flatten().zip(records));
+        }
+        tables.sort_by_key(|(table, _)| table.position());
+        Ok(Self(find_comments(&document, &tables)))
     }
-    let comments = find_comments(&old_source.parse()?);
-    let mut document: DocumentMut = new_source.parse()?;
-    let index_by_key: BTreeMap<MarkKey, usize> = mark_tables(&document)
-        .enumerate()
-        .map(|(index, table)| (mark_key(table), index))
-        .collect();
-    let mut unplaced = String::new();
-    for comment in comments {
-        let table = match &comment.owner {
-            CommentOwner::TopLevel => Some(document.as_table_mut()),
-            CommentOwner::Mark(key) => index_by_key
-                .get(key)
-                .and_then(|index| document["mark"][*index].as_table_mut()),
-            CommentOwner::Nothing => None,
-        };
-        if table.and_then(|table| insert(&comment, table)).is_none() {
-            unplaced += &format!("\n{}", comment.text.trim());
+
+    /// Adds the comments of another version of the file, unless this one has them too.
+    pub fn add(&mut self, other: Self) {
+        for mut comment in other.0 {
+            let mut same_place = self
+                .0
+                .iter()
+                .filter(|own| own.owner == comment.owner && own.position == comment.position);
+            if same_place.clone().any(|own| own.text == comment.text) {
+                continue;
+            }
+            if same_place.next().is_some() {
+                comment.owner = CommentOwner::Nothing;
+            }
+            self.0.push(comment);
         }
     }
-    if !unplaced.is_empty() {
-        document.set_trailing(unplaced + "\n");
+
+    /// Joins the parts of a file, with the comments in them. The part with no key is its top.
+    pub fn join(&self, parts: Vec<(Option<&RecordKey>, String)>) -> Result<String, TomlError> {
+        let mut indexes_by_owner: BTreeMap<Option<&RecordKey>, Vec<usize>> = BTreeMap::new();
+        for (index, comment) in self.0.iter().enumerate() {
+            let owner = match &comment.owner {
+                CommentOwner::TopLevel => None,
+                CommentOwner::Record(key) => Some(key),
+                CommentOwner::Nothing => continue,
+            };
+            indexes_by_owner.entry(owner).or_default().push(index);
+        }
+        let mut is_placed = vec![false; self.0.len()];
+        let mut source = String::new();
+        for (owner, part) in parts {
+            let Some(indexes) = indexes_by_owner.get(&owner) else {
+                source += &part;
+                continue;
+            };
+            let mut document: DocumentMut = part.parse()?;
+            for index in indexes {
+                let inserted =
+                    only_table(&mut document).and_then(|table| insert(&self.0[*index], table));
+                is_placed[*index] = inserted.is_some();
+            }
+            source += &document.to_string();
+        }
+        let unplaced = self
+            .0
+            .iter()
+            .zip(is_placed)
+            .filter(|(_, is_placed)| !is_placed);
+        let lines: String = unplaced
+            .map(|(comment, _)| format!("{}\n", comment.text.trim()))
+            .collect();
+        if !lines.is_empty() {
+            source += &format!("\n{lines}");
+        }
+        Ok(source)
     }
-    Ok(document.to_string())
+}
+
+/// Returns the table that holds the fields of one part of a file.
+fn only_table(part: &mut DocumentMut) -> Option<&mut Table> {
+    if part.contains_key("version") {
+        return Some(part.as_table_mut());
+    }
+    let (_, list) = part.iter_mut().next()?;
+    list.as_array_of_tables_mut()?.get_mut(0)
 }
 
 /// One or more lines of comment.
@@ -44,17 +103,15 @@ struct TomlComment {
     text: String,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 enum CommentOwner {
     /// The part of the file above the first mark.
     TopLevel,
-    Mark(MarkKey),
+    Record(RecordKey),
     Nothing,
 }
 
-/// The assignment, the student and the criterion.
-type MarkKey = [Option<String>; 3];
-
+#[derive(PartialEq)]
 enum CommentPosition {
     AboveHeader,
     BesideHeader,
@@ -63,29 +120,18 @@ enum CommentPosition {
     BelowLastField,
 }
 
-fn mark_tables(document: &DocumentMut) -> impl Iterator<Item = &Table> {
-    let tables = document.get("mark").and_then(Item::as_array_of_tables);
-    tables.into_iter().flatten()
-}
-
-fn mark_key(table: &Table) -> MarkKey {
-    ["assignment", "student", "criterion"]
-        .map(|field| table.get(field).and_then(Item::as_str).map(str::to_owned))
-}
-
-/// Returns the document's comments in the order in which they were written.
-fn find_comments(document: &DocumentMut) -> Vec<TomlComment> {
+fn find_comments(document: &DocumentMut, tables: &[(&Table, &Record)]) -> Vec<TomlComment> {
     let mut finder = CommentFinder {
         owner: CommentOwner::TopLevel,
         comments: Vec::new(),
     };
     finder.add_from_fields(document.as_table());
-    for table in mark_tables(document) {
+    for (table, record) in tables {
         let before_header = prefix(table.decor());
         let (below_previous, above_header) =
             split_at_blank_line(before_header).unwrap_or(("", before_header));
         finder.add(CommentPosition::BelowLastField, below_previous);
-        finder.owner = CommentOwner::Mark(mark_key(table));
+        finder.owner = CommentOwner::Record(record.key());
         finder.add(CommentPosition::AboveHeader, above_header);
         finder.add(CommentPosition::BesideHeader, suffix(table.decor()));
         finder.add_from_fields(table);
@@ -171,11 +217,7 @@ fn insert(comment: &TomlComment, table: &mut Table) -> Option<()> {
         CommentPosition::AboveHeader => table.decor_mut().set_prefix(format!("\n{text}")),
         CommentPosition::BesideHeader => table.decor_mut().set_suffix(format!(" {text}")),
         CommentPosition::AboveField(name) => {
-            let (mut key, item) = table.get_key_value_mut(name)?;
-            // `mark` may have been a field before, and is now a list of tables.
-            if !item.is_value() {
-                return None;
-            }
+            let mut key = table.key_mut(name)?;
             key.leaf_decor_mut().set_prefix(text);
         }
         CommentPosition::BesideField(name) => {

@@ -87,7 +87,8 @@ fn choose(
 
 fn replace(old: GradedSubmission, fresh: &mut GradedSubmission, ledger: &mut Ledger) {
     if old.sheet.work == fresh.sheet.work {
-        let doubts = old.flags.iter().filter(|flag| flag.text == OTHER_WORK);
+        let all_flags = old.flags.iter().chain(&old.decided_flags);
+        let doubts = all_flags.filter(|flag| flag.text == OTHER_WORK);
         fresh.flags.extend(doubts.cloned());
     } else {
         remember_hand_in(ledger, &old);

@@ -6,6 +6,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::sync::Arc;
 
+use super::documents;
 use crate::model::results::{GradedSubmission, Ledger, Results, ScoreSheet};
 use crate::report::{self, feedback, grades, html};
 use crate::support::digest::Digest;
@@ -18,6 +19,7 @@ pub const RESULTS_FILE: &str = "results.json";
 pub const GENERATED_NAMES: &[&str] = &[
     "pictures",
     "sources",
+    documents::FOLDER,
     "feedback",
     "staff",
     "report.html",
@@ -51,7 +53,7 @@ pub fn is_shared_file(path: &Path) -> bool {
     let is_hash = |stem: &str| stem.len() >= 16 && stem.chars().all(|c| c.is_ascii_hexdigit());
     let is_picture = path.parent() == Some(Path::new("pictures"))
         && files::name(path).strip_suffix(".png").is_some_and(is_hash);
-    is_picture || path == Path::new(LEDGERS_FILE)
+    is_picture || documents::is_own_file(path) || path == Path::new(LEDGERS_FILE)
 }
 
 pub fn write(folder: &Path, results: &Results) -> io::Result<()> {
@@ -59,15 +61,40 @@ pub fn write(folder: &Path, results: &Results) -> io::Result<()> {
     for subfolder in subfolders() {
         fs::create_dir_all(folder.join(subfolder))?;
     }
-    let names = file_names(results);
-    let submissions: Vec<(&GradedSubmission, &String)> =
-        results.submissions.iter().zip(&names).collect();
-    let outcomes = parallel::map(parallel::cores(), &submissions, |(graded, name)| {
-        write_submission(folder, results, graded, name)
-    });
-    outcomes.into_iter().collect::<io::Result<()>>()?;
     write_pictures(folder, results)?;
     write_ledgers(folder, results)?;
+    write_pages(
+        folder,
+        results,
+        &Vec::from_iter(0..results.submissions.len()),
+    )
+}
+
+/// Returns the paths of the files that [`write_pages`] writes, with the JSON last.
+pub fn page_paths(results: &Results, indexes: &[usize]) -> Vec<String> {
+    let names = file_names(results);
+    let own_paths = indexes
+        .iter()
+        .flat_map(|index| submission_paths(&names[*index]));
+    let class_paths = GENERATED_NAMES.iter().filter(|name| name.contains('.'));
+    own_paths
+        .chain(class_paths.map(|name| (*name).to_owned()))
+        .collect()
+}
+
+/// Writes the files of the submissions with these indexes, and those about the whole class.
+pub fn write_pages(folder: &Path, results: &Results, indexes: &[usize]) -> io::Result<()> {
+    fs::create_dir_all(folder)?;
+    let names = file_names(results);
+    let outcomes = parallel::map(parallel::cores(), indexes, |index| {
+        write_submission(
+            folder,
+            results,
+            &results.submissions[*index],
+            &names[*index],
+        )
+    });
+    outcomes.into_iter().collect::<io::Result<()>>()?;
 
     let staff_pages: Vec<String> = names.iter().map(|name| staff_page_path(name)).collect();
     let class_report = html::class_report(results, &staff_pages);

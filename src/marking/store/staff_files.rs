@@ -42,7 +42,7 @@ pub fn carry_over(folder: &Path, new_folder: &Path) -> io::Result<()> {
     Ok(())
 }
 
-fn link_or_copy(from: &Path, to: &Path) -> io::Result<()> {
+pub fn link_or_copy(from: &Path, to: &Path) -> io::Result<()> {
     if to.symlink_metadata().is_ok() {
         return Err(io::Error::other(
             "the grader did not write it, and now needs that name, so rename it",

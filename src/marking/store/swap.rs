@@ -18,6 +18,10 @@ const COMPLETE_FOLDER: &str = ".grader-whole";
 /// How the name of a subfolder starts once nothing in it is needed.
 const DISCARDED_PREFIX: &str = ".grader-discarded-";
 
+/// If only some files are replaced, the subfolder has a list of them, and they are a level deeper.
+const FILE_LIST: &str = "files.json";
+const FILES_FOLDER: &str = "files";
+
 pub enum SwapFailure {
     /// The folder is as it was.
     Unchanged(io::Error),
@@ -47,6 +51,18 @@ pub fn replace_contents(
     }
 }
 
+/// Does the same for only the files at `paths`, in that order. Each must be in `folder` already.
+pub fn replace_files(
+    folder: &Path,
+    paths: &[String],
+    write: impl FnOnce(&Path) -> io::Result<()>,
+) -> Result<(), SwapFailure> {
+    replace_contents(folder, |partial| {
+        write(&partial.join(FILES_FOLDER))?;
+        fs::write(partial.join(FILE_LIST), serde_json::to_vec(paths)?)
+    })
+}
+
 /// Removes contents that were only partly written, and moves complete ones into place.
 pub fn finish_interrupted(folder: &Path) -> io::Result<()> {
     discard(&folder.join(PARTIAL_FOLDER))?;
@@ -70,11 +86,28 @@ impl Places {
             old: complete.join(format!("old-{name}")),
         }
     }
+
+    /// Returns the places of all that the complete subfolder replaces, in order.
+    fn all(folder: &Path) -> io::Result<Vec<Self>> {
+        let complete = folder.join(COMPLETE_FOLDER);
+        if !complete.join(FILE_LIST).exists() {
+            return Ok(GENERATED_NAMES
+                .iter()
+                .map(|name| Self::of(folder, name))
+                .collect());
+        }
+        let paths: Vec<String> = serde_json::from_slice(&fs::read(complete.join(FILE_LIST))?)?;
+        let places = paths.iter().enumerate().map(|(index, path)| Self {
+            new: complete.join(FILES_FOLDER).join(path),
+            current: folder.join(path),
+            old: complete.join(format!("old-{index}")),
+        });
+        Ok(places.collect())
+    }
 }
 
 fn move_into_place(folder: &Path) -> io::Result<()> {
-    for name in GENERATED_NAMES {
-        let Places { new, current, old } = Places::of(folder, name);
+    for Places { new, current, old } in Places::all(folder)? {
         // A run that was killed may have moved some already.
         if !new.exists() {
             continue;
@@ -89,7 +122,7 @@ fn move_into_place(folder: &Path) -> io::Result<()> {
             return Err(name_the_file(io::Error::other(cause)));
         }
         // The JSON is the last, so its move is never undone, and a reader always finds it.
-        if current.exists() && *name != RESULTS_FILE {
+        if current.exists() && current != folder.join(RESULTS_FILE) {
             fs::rename(&current, &old).map_err(name_the_file)?;
         }
         fs::rename(&new, &current).map_err(name_the_file)?;
@@ -99,8 +132,7 @@ fn move_into_place(folder: &Path) -> io::Result<()> {
 
 /// Undoes [`move_into_place`]. After each step, that function could still finish the swap.
 fn move_back(folder: &Path) -> io::Result<()> {
-    for name in GENERATED_NAMES.iter().rev() {
-        let Places { new, current, old } = Places::of(folder, name);
+    for Places { new, current, old } in Places::all(folder)?.into_iter().rev() {
         if !new.exists() {
             fs::rename(&current, &new)?;
         }

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::{finding, paragraph, status_symbol};
 use crate::model::points::Points;
-use crate::model::results::{CheckResult, CriterionResult, Finding, Status};
-use crate::report::{BOLD, DIM};
+use crate::model::results::{CheckResult, CriterionResult, Deduction, Finding, Status};
+use crate::report::{BOLD, DIM, NOTICE};
 use crate::support::text;
 
 /// A hint is written before any work is seen, so it must not read as a diagnosis.
@@ -13,9 +13,15 @@ pub const HINT_LABEL: &str = "Your instructor's general hint";
 
 /// Returns the line that gives a criterion's status, heading and points.
 pub fn criterion_line(criterion: &CriterionResult) -> String {
+    // Neither a person's 14 out of 15 nor extra credit left unearned is a failure.
+    let symbol = match criterion.status {
+        Status::Partial if criterion.marked.is_some() => format!("{NOTICE}◐{NOTICE:#}"),
+        Status::Failed if criterion.extra => format!("{DIM}○{DIM:#}"),
+        status => status_symbol(status),
+    };
     format!(
         "{} {BOLD}{}{BOLD:#}  {}\n",
-        status_symbol(criterion.status),
+        symbol,
         criterion_heading(criterion),
         criterion_points(criterion)
     )
@@ -48,6 +54,7 @@ pub fn criterion_points(criterion: &CriterionResult) -> String {
     }
     if let Some(marked) = &criterion.marked
         && let Some(automatic) = marked.automatic
+        && criterion.is_overridden()
     {
         out += &format!(" (set by a person, in place of {automatic})");
     }
@@ -62,6 +69,15 @@ pub fn criterion_details<'a>(
     picture_folder: Option<&Path>,
 ) -> String {
     let mut out = String::new();
+    for Deduction {
+        points, comment, ..
+    } in &criterion.deductions
+    {
+        out += &match *points {
+            Points::ZERO => paragraph(&format!("Comment: {comment}"), 4),
+            _ => paragraph(&format!("Deduction of {points}: {comment}"), 4),
+        };
+    }
     if let Some(comment) = &criterion.comment {
         out += &paragraph(&format!("Comment: {comment}"), 4);
     }
@@ -73,6 +89,12 @@ pub fn criterion_details<'a>(
             out += &remark(found, 4);
         }
         return out;
+    }
+    if criterion.is_overridden() {
+        out += &paragraph(
+            "The points below are the automatic ones, which no longer count.",
+            4,
+        );
     }
     let checks: Vec<&CheckResult> = criterion
         .checks

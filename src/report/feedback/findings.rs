@@ -116,7 +116,7 @@ fn carets_under_changes(line: &DiffLine) -> String {
 }
 
 /// Explains those of [`WHITESPACE_SYMBOLS`] that the diff uses.
-fn whitespace_legend(lines: &[DiffLine]) -> String {
+pub fn whitespace_legend(lines: &[DiffLine]) -> String {
     let mut explanations = Vec::new();
     for (symbol, meaning) in WHITESPACE_SYMBOLS {
         let mut parts = lines.iter().flat_map(|line| &line.parts);

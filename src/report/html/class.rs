@@ -1,8 +1,9 @@
-//! Works out the values that `class.html` shows.
+//! Works out the values that a page about a class shows.
 
 use minijinja::context;
 use minijinja::value::Serde;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::render_template;
@@ -10,7 +11,8 @@ use crate::model::points::Points;
 use crate::model::results::{
     Assignment, CriterionResult, GradedSubmission, PicturePair, Results, Status,
 };
-use crate::report::{attention, feedback, mean_score, provenance};
+use crate::report::attention::{self, CommonMistake};
+use crate::report::{feedback, mean_score, provenance};
 use crate::support::text;
 
 const MAX_COMMON_MISTAKES: usize = 25;
@@ -23,34 +25,70 @@ const ENCODED_IN_LINKS: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'_')
     .remove(b'.');
 
+/// What a page calls a student, and the address of their work.
+#[derive(Serialize)]
+pub struct StudentLink {
+    pub name: String,
+    pub link: String,
+}
+
 /// Returns the staff's report on the whole class. `page_paths` has the path of each submission's
 /// page from the report's folder.
 pub fn class_report(results: &Results, page_paths: &[String]) -> String {
-    let sections: Vec<Value> = results
-        .assignments
-        .iter()
-        .map(|assignment| assignment_section(results, assignment, page_paths))
-        .collect();
-    render_template("class.html", context!(sections => Serde(sections)))
+    let mut sections = Vec::new();
+    let mut waiting_count = 0;
+    for assignment in &results.assignments {
+        let mut class = Vec::new();
+        let mut links = Vec::new();
+        for (graded, page_path) in results.submissions.iter().zip(page_paths) {
+            if graded.sheet.assignment == assignment.name {
+                class.push(graded);
+                links.push(StudentLink {
+                    name: text::one_line(&graded.sheet.student),
+                    link: utf8_percent_encode(page_path, ENCODED_IN_LINKS).to_string(),
+                });
+            }
+        }
+        let (waiting, late): (Vec<_>, Vec<_>) = attention::concerns(&class)
+            .into_iter()
+            .partition(|concern| concern.reason.needs_a_person());
+        waiting_count += waiting
+            .iter()
+            .map(|concern| concern.students.len())
+            .sum::<usize>();
+        let mut section = describe_class(results, assignment, &class, &links);
+        section["waiting"] = json!(waiting);
+        section["late"] = json!(late);
+        section["mistakes"] = json!(commonest_mistakes(&class));
+        sections.push(section);
+    }
+    render_template(
+        "class.html",
+        context!(sections => Serde(sections), waiting_count),
+    )
 }
 
-fn assignment_section(results: &Results, assignment: &Assignment, page_paths: &[String]) -> Value {
-    let mut class = Vec::new();
-    let mut class_paths = Vec::new();
-    for (graded, page_path) in results.submissions.iter().zip(page_paths) {
-        if graded.sheet.assignment == assignment.name {
-            class.push(graded);
-            class_paths.push(page_path);
-        }
-    }
+pub fn commonest_mistakes<'a>(class: &[&'a GradedSubmission]) -> Vec<CommonMistake<'a>> {
+    let mut mistakes = attention::common_mistakes(class);
+    mistakes.truncate(MAX_COMMON_MISTAKES);
+    mistakes
+}
+
+/// Returns what the parts in `class_parts.html` take as `section`. `links` is in the class's order.
+pub fn describe_class(
+    results: &Results,
+    assignment: &Assignment,
+    class: &[&GradedSubmission],
+    links: &[StudentLink],
+) -> Value {
     // A stale result may have other criteria and another maximum, so it is in no statistic.
-    let mut current = class.clone();
+    let mut current = class.to_vec();
     current.retain(|graded| graded.sheet.stale.is_none());
     let criteria = rubric_criteria(&current);
     let student_rows: Vec<Value> = class
         .iter()
-        .zip(class_paths)
-        .map(|(graded, page_path)| student_row(graded, criteria, page_path))
+        .zip(links)
+        .map(|(graded, link)| student_row(graded, criteria, link))
         .collect();
     let sheets = || current.iter().map(|graded| &graded.sheet);
     let max = sheets().next().map_or(Points::ZERO, |sheet| sheet.max);
@@ -59,8 +97,6 @@ fn assignment_section(results: &Results, assignment: &Assignment, page_paths: &[
         .iter()
         .filter(|graded| graded.sheet.final_score().is_none());
     scores.sort();
-    let mut mistakes = attention::common_mistakes(&class);
-    mistakes.truncate(MAX_COMMON_MISTAKES);
     json!({
         "assignment": assignment,
         "provenance": provenance(results, &assignment.name),
@@ -70,25 +106,30 @@ fn assignment_section(results: &Results, assignment: &Assignment, page_paths: &[
         "not_final": not_final.count(),
         "bins": histogram(&scores, max),
         "rates": pass_rates(&current),
-        "concerns": attention::concerns(&class),
-        "mistakes": mistakes,
         "students": student_rows,
-        "galleries": galleries(&class, criteria),
+        "galleries": galleries(class, criteria),
     })
 }
 
-fn student_row(graded: &GradedSubmission, criteria: &[CriterionResult], page_path: &str) -> Value {
+fn student_row(
+    graded: &GradedSubmission,
+    criteria: &[CriterionResult],
+    link: &StudentLink,
+) -> Value {
     let sheet = &graded.sheet;
     let marks: Vec<Value> = criteria
         .iter()
-        .map(|column| match find_criterion(graded, &column.id) {
+        .map(|column| match sheet.criterion(&column.id) {
+            Some(own) if own.extra && own.has_lost() => {
+                json!({ "score": own.score, "status": "unearned" })
+            }
             Some(own) => json!({ "score": own.score, "status": own.status }),
             None => json!({ "score": null, "status": Status::Ungraded }),
         })
         .collect();
     json!({
-        "name": text::one_line(&sheet.student),
-        "link": utf8_percent_encode(page_path, ENCODED_IN_LINKS).to_string(),
+        "name": link.name,
+        "link": link.link,
         "score": sheet.score,
         "pending": sheet.pending,
         "marks": marks,
@@ -101,6 +142,9 @@ fn remarks(graded: &GradedSubmission) -> String {
     let mut remarks = Vec::new();
     if sheet.score.is_none() {
         remarks.push("not graded".to_owned());
+    }
+    if sheet.pending > Points::ZERO {
+        remarks.push("pending".to_owned());
     }
     if sheet.stale.is_some() {
         remarks.push(format!("stale, out of {}", sheet.max));
@@ -116,7 +160,7 @@ fn remarks(graded: &GradedSubmission) -> String {
         remarks.push("total set by a person".to_owned());
     }
     if !graded.flags.is_empty() {
-        remarks.push(text::count(graded.flags.len(), "flag"));
+        remarks.push("flagged".to_owned());
     }
     remarks.join(", ")
 }
@@ -189,6 +233,7 @@ fn galleries(class: &[&GradedSubmission], criteria: &[CriterionResult]) -> Vec<V
         drawings.sort_by_key(|(_, pair)| pair.right);
         if let Some((_, first)) = drawings.first() {
             galleries.push(json!({
+                "id": criterion.id,
                 "title": feedback::criterion_heading(criterion),
                 "expected": first.expected,
                 "drawings": drawings,
@@ -198,11 +243,7 @@ fn galleries(class: &[&GradedSubmission], criteria: &[CriterionResult]) -> Vec<V
     galleries
 }
 
-fn find_criterion<'a>(graded: &'a GradedSubmission, id: &str) -> Option<&'a CriterionResult> {
-    graded.sheet.criteria.iter().find(|found| found.id == id)
-}
-
 fn first_picture<'a>(graded: &'a GradedSubmission, criterion_id: &str) -> Option<&'a PicturePair> {
-    let checks = &find_criterion(graded, criterion_id)?.checks;
+    let checks = &graded.sheet.criterion(criterion_id)?.checks;
     checks.iter().find_map(|check| check.pictures.first())
 }

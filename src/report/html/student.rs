@@ -1,4 +1,4 @@
-//! Works out the values that `student.html` shows.
+//! Works out the values that a page about one submission shows.
 
 use std::collections::BTreeMap;
 
@@ -7,47 +7,82 @@ use minijinja::value::Serde;
 use minijinja::{Value, context};
 use serde::Serialize;
 
+use super::listing::{self, Colouring};
 use super::render_template;
+use crate::model::points::Points;
 use crate::model::results::{
-    CriterionResult, Finding, GradedSubmission, Results, ScoreSheet, SourceEdit,
+    CriterionResult, DiffLine, Finding, GradedSubmission, Results, ScoreSheet, SourceEdit, Status,
 };
-use crate::report::{feedback, format_total, sheet_provenance, title};
+use crate::report::{attention, feedback, format_total, sheet_provenance, title};
 use crate::support::text;
 
-const MAX_SOURCE_LINE_CHARS: usize = 1000;
+/// Who reads a page, and where its links lead. The parts in `parts.html` take this as `view`.
+#[derive(Default, Serialize)]
+pub struct View<'a> {
+    pub is_for_staff: bool,
+    /// The address of each picture, by its name.
+    pub pictures: BTreeMap<&'a str, String>,
+    /// The source files whose lines can be linked to.
+    pub files: Vec<&'a str>,
+    /// The address of the page that lists them. It is empty for this page.
+    pub source_page: String,
+}
+
+impl<'a> View<'a> {
+    pub fn for_staff(sheet: &'a ScoreSheet, picture_folder: &str) -> Self {
+        let address = |name: &'a String| (name.as_str(), format!("{picture_folder}/{name}"));
+        Self {
+            is_for_staff: true,
+            pictures: sheet.pngs.keys().map(address).collect(),
+            files: sheet.sources.keys().map(String::as_str).collect(),
+            source_page: String::new(),
+        }
+    }
+}
 
 /// Returns a page that is safe to send: it is one file, written from the student's sheet alone.
 pub fn for_student(results: &Results, sheet: &ScoreSheet) -> String {
-    let mut picture_urls = BTreeMap::new();
+    let mut view = View {
+        files: sheet.sources.keys().map(String::as_str).collect(),
+        ..View::default()
+    };
     for (name, png) in &sheet.pngs {
         let url = format!("data:image/png;base64,{}", BASE64_STANDARD.encode(png));
-        picture_urls.insert(name.as_str(), url);
+        view.pictures.insert(name, url);
     }
-    page(results, sheet, &picture_urls, None)
+    page(results, sheet, &view, None)
 }
 
-/// Returns the student's page with flags and hidden cases added. Its links work from two folders
-/// below the class report.
+/// Returns the student's page with flags, hidden cases and written work added. Its links work from
+/// two folders below the class report.
 pub fn for_staff(results: &Results, graded: &GradedSubmission) -> String {
     let mut graded = graded.clone();
     graded.reveal_hidden();
-    let mut picture_urls = BTreeMap::new();
-    for name in graded.sheet.pngs.keys() {
-        picture_urls.insert(name.as_str(), format!("../../pictures/{name}"));
-    }
     let staff_values = context!(
-        flags => Serde(&graded.flags),
+        flags => Serde(attention::criteria_by_flag_text(&graded.flags)),
+        decided => Serde(attention::criteria_by_flag_text(&graded.decided_flags)),
         earlier => graded.earlier.as_deref().map(format_total),
+        documents => Serde(&graded.documents),
     );
-    page(results, &graded.sheet, &picture_urls, Some(staff_values))
+    let view = View::for_staff(&graded.sheet, "../../pictures");
+    page(results, &graded.sheet, &view, Some(staff_values))
 }
 
-fn page(
-    results: &Results,
-    sheet: &ScoreSheet,
-    picture_urls: &BTreeMap<&str, String>,
-    staff_values: Option<Value>,
-) -> String {
+fn page(results: &Results, sheet: &ScoreSheet, view: &View<'_>, staff: Option<Value>) -> String {
+    let values = context!(
+        work => describe_sheet(sheet),
+        student => text::one_line(&sheet.student),
+        title => title(results, &sheet.assignment),
+        files => Serde(listing::listings(sheet, Colouring::Plain)),
+        provenance => sheet_provenance(results, sheet),
+        view => Serde(view),
+        staff,
+    );
+    render_template("student.html", values)
+}
+
+/// Returns the marks and findings of a sheet, worded as in the text feedback.
+pub fn describe_sheet(sheet: &ScoreSheet) -> Value {
     let step = feedback::NextStep::of(sheet);
     let trial = feedback::TrialFeedback::of(sheet);
     let tried = trial
@@ -64,122 +99,63 @@ fn page(
         .iter()
         .flat_map(|step| step.edits)
         .map(SourceEdit::instruction);
-    let values = context!(
-            sheet => Serde(sheet),
-            student => text::one_line(&sheet.student),
-            title => title(results, &sheet.assignment),
-            total => format_total(sheet),
-            adjustments => feedback::adjustments(sheet),
-            step => Serde(&step),
-    instructions => Serde(Vec::from_iter(instructions)),
-    errors => Serde(Vec::from_iter(errors)),
-    note_on_untested => feedback::note_on_untested(sheet),
-    hint_label => feedback::HINT_LABEL,
-    points_by_criterion => Serde(Vec::from_iter(sheet.criteria.iter().map(PointsLabels::new))),
-    trial => Serde(&trial),
-    points_in_trial => Serde(Vec::from_iter(tried.map(PointsLabels::new))),
-            files => Serde(source_listings(sheet)),
-            picture_urls => Serde(picture_urls),
-            provenance => sheet_provenance(results, sheet),
-            staff => staff_values,
-        );
-    render_template("student.html", values)
+    let line_comments = sheet.line_comments.iter().map(|comment| {
+        let quote = text::excerpt(&comment.code, feedback::MAX_QUOTED_LINES);
+        context!(saved => Serde(comment), place => comment.place(), quote)
+    });
+    context!(
+        is_graded => sheet.score.is_some(),
+        ungraded => Serde(&sheet.ungraded),
+        does_not_compile => !sheet.compile_errors.is_empty(),
+        total => format_total(sheet),
+        adjustments => feedback::adjustments(sheet),
+        comment => sheet.comment.clone(),
+        line_comments => Vec::from_iter(line_comments),
+        step => Serde(&step),
+        instructions => Vec::from_iter(instructions),
+        errors => Serde(Vec::from_iter(errors)),
+        note_on_untested => feedback::note_on_untested(sheet),
+        criteria => Serde(Vec::from_iter(sheet.criteria.iter().map(ShownCriterion::new))),
+        trial => Serde(&trial),
+        tried_criteria => Serde(Vec::from_iter(tried.map(ShownCriterion::new))),
+        notes => sheet.notes.clone(),
+    )
 }
 
-/// The points of a criterion and of each of its checks, worded as in the text feedback.
 #[derive(Serialize)]
-struct PointsLabels {
-    criterion: String,
-    checks: Vec<String>,
+struct ShownCriterion<'a> {
+    #[serde(flatten)]
+    result: &'a CriterionResult,
+    heading: String,
+    /// The status, except that extra credit which earned nothing is `unearned`.
+    symbol: Value,
+    points_label: String,
+    check_labels: Vec<String>,
+    is_overridden: bool,
+    hint_label: &'static str,
 }
 
-impl PointsLabels {
-    fn new(criterion: &CriterionResult) -> Self {
-        let checks = criterion.checks.iter();
+impl<'a> ShownCriterion<'a> {
+    fn new(result: &'a CriterionResult) -> Self {
+        let is_unearned =
+            result.extra && result.score == Some(Points::ZERO) && result.status == Status::Failed;
         Self {
-            criterion: feedback::criterion_points(criterion),
-            checks: checks.map(feedback::check_points).collect(),
+            result,
+            heading: feedback::criterion_heading(result),
+            symbol: if is_unearned {
+                "unearned".into()
+            } else {
+                Serde(result.status).into()
+            },
+            points_label: feedback::criterion_points(result),
+            check_labels: result.checks.iter().map(feedback::check_points).collect(),
+            is_overridden: result.is_overridden(),
+            hint_label: feedback::HINT_LABEL,
         }
     }
 }
 
-/// A source file with line numbers, cut up so that findings can be shown below their lines.
-#[derive(Serialize)]
-struct SourceListing<'a> {
-    path: &'a str,
-    has_findings: bool,
-    segments: Vec<ListingSegment<'a>>,
-}
-
-/// Either one line with the messages about it, or a run of lines that have none.
-#[derive(Serialize)]
-struct ListingSegment<'a> {
-    text: String,
-    messages: Vec<&'a str>,
-}
-
-/// A sentence about one line of a file.
-struct Annotation<'a> {
-    file: &'a str,
-    line: usize,
-    message: &'a str,
-}
-
-fn source_listings(sheet: &ScoreSheet) -> Vec<SourceListing<'_>> {
-    let edits = sheet.repair.iter().flat_map(|repair| &repair.edits);
-    let mut findings = Vec::from_iter(edits.map(|edit| Annotation {
-        file: &edit.file,
-        line: edit.line,
-        message: &edit.description,
-    }));
-    let of_checks = sheet
-        .all_checks()
-        .filter(|check| !check.does_not_compile)
-        .flat_map(|check| &check.findings);
-    for finding in feedback::errors_left(sheet).iter().chain(of_checks) {
-        if let Some(place) = &finding.place {
-            findings.push(Annotation {
-                file: &place.file,
-                line: place.line,
-                message: &finding.message,
-            });
-        }
-    }
-    sheet
-        .sources
-        .iter()
-        .map(|(path, source)| source_listing(path, source, &findings))
-        .collect()
-}
-
-fn source_listing<'a>(
-    path: &'a str,
-    source: &str,
-    findings: &[Annotation<'a>],
-) -> SourceListing<'a> {
-    let mut segments: Vec<ListingSegment<'a>> = Vec::new();
-    for (line, number) in source.lines().zip(1..) {
-        let messages = messages_about_line(findings, path, number);
-        let line = text::printable(&text::clip(line, MAX_SOURCE_LINE_CHARS));
-        let text = format!("{number:>4}  {line}\n");
-        match segments.last_mut() {
-            Some(last) if last.messages.is_empty() && messages.is_empty() => last.text += &text,
-            _ => segments.push(ListingSegment { text, messages }),
-        }
-    }
-    SourceListing {
-        path,
-        has_findings: segments.iter().any(|segment| !segment.messages.is_empty()),
-        segments,
-    }
-}
-
-fn messages_about_line<'a>(findings: &[Annotation<'a>], path: &str, line: usize) -> Vec<&'a str> {
-    let mut messages = Vec::new();
-    for found in findings {
-        if found.file == path && found.line == line && !messages.contains(&found.message) {
-            messages.push(found.message);
-        }
-    }
-    messages
+/// Explains the symbols that a diff shows in place of invisible characters.
+pub(super) fn legend(Serde(diff): Serde<Vec<DiffLine>>) -> String {
+    feedback::whitespace_legend(&diff)
 }

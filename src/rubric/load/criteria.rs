@@ -47,7 +47,7 @@ impl<'a> Loader<'a> {
             _ => self.checks(at.key("check"), file.check.len()),
         };
         let points = file.points.or(template.map(|template| template.points));
-        let criterion = Criterion {
+        let mut criterion = Criterion {
             title: file.title.unwrap_or_else(|| id.clone()),
             id,
             points: points.unwrap_or_default(),
@@ -57,7 +57,9 @@ impl<'a> Loader<'a> {
             hint: file.hint.or_else(|| template?.hint.clone()),
             program: file.program,
             checks,
+            deductions: Vec::new(),
         };
+        self.add_deductions(&mut criterion, file.deduction, at.key("deduction"));
         // If the points or a check could not be read, a wrong sum would be the same mistake again.
         if points.is_some() && criterion.checks.len() >= file.check.len() {
             self.validate_sum_of_points(&criterion, at.key("points"));

@@ -3,8 +3,9 @@
 use super::gather::archive_stem;
 use super::resources::{MAX_RESOURCE_BYTES, MAX_RESOURCE_FILES, Resources};
 use super::versions::{self, main_name};
-use super::{Gathered, Origin, Refusal};
+use super::{Gathered, Origin, Refusal, documents};
 use crate::languages;
+use crate::model::results::{Document, DocumentKind};
 use crate::rubric::Rubric;
 use crate::submission::SubmittedFiles;
 use crate::support::digest::Digest;
@@ -14,15 +15,13 @@ use crate::support::{paths, text};
 use crate::syntax::SourceFile;
 
 const MAX_PATHS_LISTED: usize = 6;
-/// The endings of the files that a written answer may be in.
-const DOCUMENT_ENDINGS: &[&str] = &[
-    "doc", "docx", "jpeg", "jpg", "md", "odt", "pages", "pdf", "png", "rtf", "txt",
-];
 
 pub struct Submission {
     pub files: SubmittedFiles,
     /// The paths of the compiled libraries that were handed in, which are not used.
     pub libraries: Vec<String>,
+    /// The files that a person may want to read. They are listed, but not read.
+    pub documents: Vec<Document>,
     /// What was forgiven or passed over, for the student and the instructor.
     pub notes: Vec<String>,
     /// The choices that the instructor should look at.
@@ -40,6 +39,7 @@ impl Submission {
         let resources = Resources::read(origin, &gathered, &submission.files.sources)?;
         submission.note_passed_over(&resources, &gathered, rubric);
         submission.files.resources.extend(resources.kept);
+        submission.documents = documents::list(&gathered, &submission.files.sources);
         let others = gathered.others.into_keys();
         submission.libraries = others.filter(|path| languages::is_library(path)).collect();
         Ok(submission)
@@ -49,6 +49,7 @@ impl Submission {
         Self {
             files: SubmittedFiles::default(),
             libraries: Vec::new(),
+            documents: Vec::new(),
             notes: Vec::new(),
             flags: Vec::new(),
             digest: Digest::of(&()),
@@ -177,8 +178,7 @@ impl Submission {
 
     fn note_passed_over(&mut self, resources: &Resources, gathered: &Gathered, rubric: &Rubric) {
         let has_marker = rubric.criteria.iter().any(|criterion| criterion.manual);
-        let is_for_marker =
-            |path: &String| has_marker && DOCUMENT_ENDINGS.contains(&paths::ending(path).as_str());
+        let is_for_marker = |path: &String| has_marker && DocumentKind::of(path).is_some();
         let (documents, ignored): (Vec<String>, Vec<String>) =
             resources.ignored.iter().cloned().partition(is_for_marker);
         if !documents.is_empty() {

@@ -31,7 +31,10 @@ fn a_read_only_subfolder_leaves_everything_as_it_was() {
     let before = files_under(&course.path("results"));
     let mut mark = unprivileged_grader(&course);
     mark.args(["mark", "bob", "total", "4"]);
-    for subfolder in ["results/feedback", "results/staff"] {
+    for (subfolder, file) in [
+        ("results/feedback/a", "bob.txt"),
+        ("results/staff/a", "bob.html"),
+    ] {
         let set_mode =
             |mode| fs::set_permissions(course.path(subfolder), Permissions::from_mode(mode));
         set_mode(0o555).unwrap();
@@ -42,7 +45,7 @@ fn a_read_only_subfolder_leaves_everything_as_it_was() {
             &[
                 "the change is recorded in marks.toml",
                 "what was there is unchanged",
-                &format!("{subfolder} cannot be replaced"),
+                &format!("{subfolder}/{file} cannot be replaced"),
             ],
         );
         assert!(files_under(&course.path("results")) == before);

@@ -1,6 +1,6 @@
 //! Finds the submission that a new mark is for.
 
-use crate::model::results::{Assignment, Results, ScoreSheet};
+use crate::model::results::{Assignment, GradedSubmission, Results};
 use crate::roster::people::{Directory, Match, Person};
 use crate::support::error::Error;
 use crate::support::text;
@@ -19,7 +19,7 @@ impl<'a> Classes<'a> {
         &self,
         person: &Person,
         named: Option<usize>,
-    ) -> Result<(&'a Assignment, &'a ScoreSheet), Error> {
+    ) -> Result<(&'a Assignment, &'a GradedSubmission), Error> {
         let class = match named {
             Some(index) => &self.0[index],
             None => self.only_class_of(person)?,
@@ -48,8 +48,11 @@ impl<'a> Classes<'a> {
     }
 
     fn nobody_is_called(&self, name: &str) -> Error {
-        let sheets = self.0.iter().flat_map(|class| &class.sheets);
-        let help = match text::nearest(name, sheets.map(|sheet| sheet.student.as_str())) {
+        let submissions = self.0.iter().flat_map(|class| &class.submissions);
+        let help = match text::nearest(
+            name,
+            submissions.map(|graded| graded.sheet.student.as_str()),
+        ) {
             Some(nearest) => format!("did you mean `{nearest}`?"),
             None => "use the name in the `student` column of grades.csv".to_owned(),
         };
@@ -59,7 +62,7 @@ impl<'a> Classes<'a> {
 
 struct Class<'a> {
     assignment: &'a Assignment,
-    sheets: Vec<&'a ScoreSheet>,
+    submissions: Vec<&'a GradedSubmission>,
     directory: Directory,
 }
 
@@ -72,7 +75,7 @@ impl<'a> Class<'a> {
         let people: Vec<Person> = submissions.clone().map(Person::from_submission).collect();
         Self {
             assignment,
-            sheets: submissions.map(|graded| &graded.sheet).collect(),
+            submissions: submissions.collect(),
             directory: Directory::new(&people),
         }
     }
@@ -84,12 +87,12 @@ impl<'a> Class<'a> {
             || self.directory.find(&by_name_alone()) != Match::Nobody
     }
 
-    fn find(&self, person: &Person) -> Result<&'a ScoreSheet, Error> {
+    fn find(&self, person: &Person) -> Result<&'a GradedSubmission, Error> {
         let index = match self.directory.find(person).index() {
             Some(index) => index,
             // The name alone may still fit, and if it does not, this words the error.
             None => self.directory.find_by_id_or_name(&person.display_name())?,
         };
-        Ok(self.sheets[index])
+        Ok(self.submissions[index])
     }
 }
