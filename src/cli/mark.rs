@@ -118,7 +118,7 @@ impl MarkCommand {
                 SideArg::Ours => Side::Ours,
                 SideArg::Theirs => Side::Theirs,
             });
-            mark::merge_marks(&saved, preferred)?;
+            mark::merge_marks(&saved, preferred, terminal)?;
             let path = marks_path.display();
             print_report(&format!(
                 "Joined both sides in {path}. Now `git add` it, and commit.\n"

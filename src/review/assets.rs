@@ -40,7 +40,7 @@ pub fn document(app: &App, name: &str) -> Option<Response> {
     let mut content = app.review.document(name)?;
     let content_type = match DocumentKind::of(name)? {
         DocumentKind::Pdf => "application/pdf".to_owned(),
-        DocumentKind::Office => "application/octet-stream".to_owned(),
+        DocumentKind::Download => "application/octet-stream".to_owned(),
         DocumentKind::Image => format!("image/{}", paths::ending(name).replace("jpg", "jpeg")),
         DocumentKind::Text => {
             content = text::decode(&content).0.into_bytes();

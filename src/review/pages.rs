@@ -125,6 +125,7 @@ fn frame(app: &App, state: &State) -> Value {
         marker => app.review.marker.clone(),
         revision => describe_revision(app, state),
         problem => app.updater.problem(),
+        unused_marks => state.unused_marks.clone(),
     )
 }
 

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 
 use super::{Event, Listener, SavedResults};
 use crate::course::git;
-use crate::marking::adjust;
 use crate::marking::marks::edit::{Action, Editor};
 use crate::marking::marks::merge::{self, Side, Versions};
 use crate::marking::marks::{Change, Mark, Marks, MarksFile, Record, entry};
+use crate::marking::{adjust, store};
 use crate::model::results::{Assignment, Flag, GradedSubmission, Results, ScoreSheet};
 use crate::support::error::{Error, Fault};
 use crate::support::text;
@@ -105,7 +105,11 @@ pub fn change_marks(
 }
 
 /// Settles a conflict that git has left in the marks file.
-pub fn merge_marks(saved: &SavedResults, preferred: Option<Side>) -> Result<(), Error> {
+pub fn merge_marks(
+    saved: &SavedResults,
+    preferred: Option<Side>,
+    listener: &dyn Listener,
+) -> Result<(), Error> {
     let path = saved.marks_path();
     let side = |stage: u8| {
         git::unmerged_text(&path, stage).map_err(|cause| {
@@ -120,7 +124,12 @@ pub fn merge_marks(saved: &SavedResults, preferred: Option<Side>) -> Result<(), 
         theirs: side(3)?,
         base: side(1).ok(),
     };
-    merge::write_joined(&path, &versions, preferred)
+    merge::write_joined(&path, &versions, preferred)?;
+    if store::results_file(&saved.folder).exists() {
+        let (store, results) = saved.open()?;
+        saved.save_marks(&store, results, &Marks::read(&path)?, listener)?;
+    }
+    Ok(())
 }
 
 /// The assignment and the student.
@@ -275,12 +284,20 @@ impl FlagChoice {
             &graded.flags
         };
         let mut actions = Vec::new();
-        for Flag { text, .. } in flags.iter().filter(is_meant) {
+        for Flag {
+            text, criterion, ..
+        } in flags.iter().filter(is_meant)
+        {
+            let criterion = criterion.clone();
             let (flag, note) = (text.clone(), self.note.clone().unwrap_or_default());
             actions.push(if self.reopens {
-                Action::Reopen { flag }
+                Action::Reopen { criterion, flag }
             } else {
-                Action::Decide { flag, note }
+                Action::Decide {
+                    criterion,
+                    flag,
+                    note,
+                }
             });
         }
         if actions.is_empty() {

@@ -34,6 +34,8 @@ pub struct State {
     marks_file: MarksFile,
     /// This grows whenever the results or the marks change.
     pub revision: u64,
+    /// A warning for each name that has marks but no submission.
+    pub unused_marks: Vec<String>,
 }
 
 impl State {
@@ -42,7 +44,7 @@ impl State {
     }
 
     fn apply_marks(&mut self) {
-        adjust::apply(&mut self.results, self.marks_file.marks());
+        self.unused_marks = adjust::apply(&mut self.results, self.marks_file.marks());
         self.revision += 1;
     }
 }
@@ -111,8 +113,9 @@ impl Review {
             ));
         }
         let marks_file = MarksFile::open(&marks_path)?;
-        for unused in adjust::apply(&mut results, marks_file.marks()) {
-            listener.on_event(Event::Notice(&unused));
+        let unused_marks = adjust::apply(&mut results, marks_file.marks());
+        for warning in &unused_marks {
+            listener.on_event(Event::Notice(warning));
         }
         Ok(Self {
             results_stamp: Mutex::new(stamp_of(&saved)),
@@ -120,6 +123,7 @@ impl Review {
                 results,
                 marks_file,
                 revision: 0,
+                unused_marks,
             }),
             saved,
             marker,

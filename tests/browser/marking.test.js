@@ -63,6 +63,10 @@ test("a comment on lines is written, moved and removed, and an extension is give
   await page.keyboard.press("Enter");
   await sees(page, "#line-comments", "main.py, line 1");
   assert.equal(course.read("marks.toml").match(/line_comment/g).length, 1);
+  await page.locator(".line small").nth(0).click();
+  await page.keyboard.type("And check them.");
+  await page.keyboard.press("Control+Enter");
+  await sees(page, ".listing .comment", /Read the numbers\.\s+And check them\./);
   await page.click("[data-remove-line-comment]");
   await sees(page, "#status", "Saved the removal");
   assert.doesNotMatch(course.read("marks.toml"), /line_comment/);

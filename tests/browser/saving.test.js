@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
-import { Course, enter, sees } from "./harness.js";
+import { Course, enter, navigating, sees } from "./harness.js";
 
 test("two tabs that type the same comment are shown the conflict, and either can win", async (t) => {
   const course = Course.graded(t);
@@ -77,6 +77,9 @@ test("a page says so when its work has been graded again", async (t) => {
   await enter(page, "#score-essay", "1");
   await sees(page, ".problem", "Other work has been graded");
   assert.equal(fs.existsSync(course.path("marks.toml")), false);
+  await navigating(page, () => page.getByRole("button", { name: "Load it" }).click());
+  await page.click("text=Try again");
+  await sees(page, "#heading-essay", "1 / 5");
 });
 
 test("an export shows what will change, and downloads just that", async (t) => {
@@ -101,4 +104,29 @@ test("an export shows what will change, and downloads just that", async (t) => {
   const filled = gradebook.replace("correct,7", "correct,28").replace("wrong,", "wrong,4");
   assert.equal(await download("Download the gradebook"), filled);
   assert.match(await download("Download feedback.zip"), /^PK.*wrong\.html/s);
+});
+
+test("keys that are pressed while the next student loads mark nobody", async (t) => {
+  const course = Course.graded(t);
+  const page = await course.openStudent("correct");
+  // All three arrive before the page can have changed.
+  await navigating(page, () =>
+    page.evaluate(() => {
+      for (const key of "fu1") document.dispatchEvent(new KeyboardEvent("keydown", { key }));
+    }),
+  );
+  await sees(page, "#status", "did nothing");
+  assert.match(course.read("marks.toml"), /points = 5/);
+  assert.doesNotMatch(course.read("marks.toml"), /vague/);
+});
+
+test("full marks do not silently pass over another person's deduction", async (t) => {
+  const course = Course.graded(t);
+  const page = await course.openStudent("wrong");
+  await page.route("**/revision", (route) => route.abort());
+  course.run("mark wrong essay --deduct vague --by second-marker");
+  await page.keyboard.press("f");
+  await sees(page, ".problem", "second-marker changed it to: less vague");
+  await page.click("text=Use mine");
+  await sees(page, "#heading-essay", "5 / 5");
 });

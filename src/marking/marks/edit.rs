@@ -62,12 +62,18 @@ pub enum Action {
         lines: LineRange,
         value: String,
     },
-    /// Decides every open flag with this text.
+    /// Sets the most points, and takes back the deductions that cost any.
+    FullMarks {
+        criterion: String,
+    },
+    /// Decides the criterion's flag with this text. Without a criterion, it decides each such flag.
     Decide {
+        criterion: Option<String>,
         flag: String,
         note: String,
     },
     Reopen {
+        criterion: Option<String>,
         flag: String,
     },
 }
@@ -123,9 +129,14 @@ impl Editor<'_> {
             } => self.set_deduction(criterion, id.as_deref(), points, value),
             Action::RemoveDeduction { criterion, id } => self.remove_deduction(criterion, id),
             Action::CommentOnLines { lines, value } => self.comment_on_lines(lines, value),
-            Action::Decide { flag, note } => self.decide(flag, note),
-            Action::Reopen { flag } => {
-                self.reopen(flag);
+            Action::FullMarks { criterion } => self.give_full_marks(criterion),
+            Action::Decide {
+                criterion,
+                flag,
+                note,
+            } => self.decide(criterion, flag, note),
+            Action::Reopen { criterion, flag } => {
+                self.reopen(criterion, flag);
                 Ok(())
             }
         }
@@ -141,6 +152,9 @@ impl Editor<'_> {
             }
             Action::Comment { criterion, .. } => mark(criterion)
                 .and_then(|mark| Some((mark.comment.clone()?, mark.comment_author().cloned()))),
+            Action::FullMarks { criterion } => {
+                mark(&Some(criterion.clone())).map(|mark| (mark.describe_score(), mark.by.clone()))
+            }
             Action::Extension { .. } => {
                 mark(&None).and_then(|mark| Some((mark.due.clone()?, mark.by.clone())))
             }
@@ -191,15 +205,17 @@ impl Editor<'_> {
         Ok(())
     }
 
-    fn decide(&mut self, text: &str, note: &str) -> Result<(), Error> {
+    fn decide(&mut self, criterion: &Option<String>, text: &str, note: &str) -> Result<(), Error> {
         if !adjust::can_be_decided(text) {
             return Err(Error::input(
                 "a stale result cannot be accepted as it is",
                 "run `grader run` on its folder or download again",
             ));
         }
-        let has_text = |flag: &&Flag| flag.text == text;
-        for flag in self.graded.flags.iter().filter(has_text) {
+        let is_meant = |flag: &&Flag| {
+            flag.text == text && (criterion.is_none() || flag.criterion == *criterion)
+        };
+        for flag in self.graded.flags.iter().filter(is_meant) {
             self.marks.insert(Record::Decision(Decision {
                 assignment: self.assignment.name.clone(),
                 student: self.graded.sheet.student.clone(),
@@ -213,9 +229,9 @@ impl Editor<'_> {
         Ok(())
     }
 
-    fn reopen(&mut self, text: &str) {
-        let is_about_flag =
-            |record: &&Record| record.as_decision().is_some_and(|each| each.flag == text);
+    fn reopen(&mut self, criterion: &Option<String>, text: &str) {
+        let is_meant = |each: &Decision| each.flag == text && each.criterion == *criterion;
+        let is_about_flag = |record: &&Record| record.as_decision().is_some_and(is_meant);
         let decisions = self.marks.about(self.graded.key()).filter(is_about_flag);
         for decision in Vec::from_iter(decisions.cloned()) {
             self.marks.remove(&decision);
@@ -225,7 +241,7 @@ impl Editor<'_> {
 
 fn add_paragraph(comment: &mut Option<String>, added: Option<String>) {
     match (comment.as_mut(), added) {
-        (Some(old), Some(added)) if !old.lines().any(|line| line == added) => {
+        (Some(old), Some(added)) if !format!("\n{old}\n").contains(&format!("\n{added}\n")) => {
             *old += &format!("\n{added}");
         }
         (None, added) => *comment = added,

@@ -1,12 +1,13 @@
 //! Reads and writes the marks file, so that several programs can change it at once.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::records::{Decision, Mark, Record, SavedDeduction, SavedLineComment};
+use super::records::{Decision, Mark, Record, RecordKey, SavedDeduction, SavedLineComment};
 use super::toml_comments::TomlComments;
 use super::{Change, Marks};
 use crate::support::error::{Error, OrFault};
@@ -21,7 +22,11 @@ pub struct MarksFile {
     /// It is parsed again only if it no longer has this text.
     source: String,
     contents: Contents,
+    tables: WrittenTables,
 }
+
+/// The text of each record that has been written, which spares a large class's next save that work.
+pub(super) type WrittenTables = BTreeMap<RecordKey, (Record, String)>;
 
 #[derive(Default)]
 pub(super) struct Contents {
@@ -49,6 +54,7 @@ impl MarksFile {
         Ok(Self {
             path: path.to_owned(),
             contents: Contents::parse(&source, path)?,
+            tables: WrittenTables::new(),
             source,
         })
     }
@@ -82,7 +88,7 @@ impl MarksFile {
         self.refresh()?;
         let mut marks = self.marks().clone();
         change(&mut marks)?;
-        self.source = locked.write(&marks, &self.contents.comments)?;
+        self.source = locked.write(&marks, &self.contents.comments, &mut self.tables)?;
         let changes = marks.changes_since(self.marks());
         self.contents.marks = marks;
         Ok(changes)
@@ -161,7 +167,12 @@ impl LockedFile {
     }
 
     /// Writes the file in the oldest version that can hold the marks, and returns its text.
-    pub fn write(&self, marks: &Marks, comments: &TomlComments) -> Result<String, Error> {
+    pub fn write(
+        &self,
+        marks: &Marks,
+        comments: &TomlComments,
+        tables: &mut WrittenTables,
+    ) -> Result<String, Error> {
         let attempt = format!("save the marks in {}", self.path.display());
         let version = if marks.records().all(Record::fits_version_1) {
             FIRST_VERSION
@@ -170,7 +181,15 @@ impl LockedFile {
         };
         let mut parts = vec![(None, format!("version = {version}\n"))];
         for (key, record) in &marks.records {
-            parts.push((Some(key), table_of(record).or_fault(&attempt)?));
+            let table = match tables.get(key) {
+                Some((written, table)) if written == record => table.clone(),
+                _ => {
+                    let table = table_of(record).or_fault(&attempt)?;
+                    tables.insert(key.clone(), (record.clone(), table.clone()));
+                    table
+                }
+            };
+            parts.push((Some(key), table));
         }
         let source = comments.join(parts).or_fault(&attempt)?;
         files::replace(&self.path, source.as_bytes()).or_fault(&attempt)?;

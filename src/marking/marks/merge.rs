@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::Marks;
-use super::file::{Contents, LockedFile};
+use super::file::{Contents, LockedFile, WrittenTables};
 use crate::support::error::Error;
 use crate::support::text;
 
@@ -52,7 +52,9 @@ pub fn write_joined(
         ));
     }
     ours.comments.add(theirs.comments);
-    locked.write(&joined, &ours.comments).map(drop)
+    locked
+        .write(&joined, &ours.comments, &mut WrittenTables::new())
+        .map(drop)
 }
 
 /// Also returns a description of each record that both sides changed.

@@ -225,6 +225,13 @@ impl Mark {
         self.points.is_some() || !self.deductions.is_empty()
     }
 
+    /// Returns the points and the deductions, as in `4, less vague`. It is empty if it has neither.
+    pub fn describe_score(&self) -> String {
+        let points = self.points.map(|points| points.to_string());
+        let deductions = self.deductions.iter().map(|id| format!("less {id}"));
+        Vec::from_iter(points.into_iter().chain(deductions)).join(", ")
+    }
+
     pub fn comment_author(&self) -> Option<&String> {
         self.comment_by.as_ref().or(self.by.as_ref())
     }
@@ -236,13 +243,10 @@ impl Mark {
         } else {
             Some(marker.to_owned())
         };
+        // An extension does nothing to a total that a person has set.
         let score = |mark: &Self| {
-            (
-                mark.points,
-                mark.deductions.clone(),
-                mark.due.clone(),
-                mark.work.clone(),
-            )
+            let due = mark.due.clone().filter(|_| mark.points.is_none());
+            (mark.describe_score(), due, mark.work.clone())
         };
         if !self.has_score() && self.due.is_none() {
             self.by.clone_from(&comment_author);

@@ -8,7 +8,7 @@ use crate::model::results::{GradedSubmission, Results};
 
 impl Marks {
     /// A student from an LMS is called `NAME-ID`. Records under a name that the results lack go to
-    /// the student with that id, unless any of the marks was given for other work.
+    /// the student with that id, unless any of the marks was given for code that was never theirs.
     pub fn following_renames(&self, results: &Results) -> Cow<'_, Self> {
         let present = results.submissions_by_key();
         let by_lms_id: BTreeMap<(&str, &str), &GradedSubmission> = present
@@ -26,7 +26,7 @@ impl Marks {
             };
             let records = || self.about((assignment, student));
             let mut works = records().filter_map(|record| record.as_mark()?.work.as_ref());
-            if !works.all(|work| graded.is_same_work(work)) {
+            if !works.all(|work| has_handed_in(graded, work, results)) {
                 continue;
             }
             for old in records() {
@@ -45,4 +45,14 @@ impl Marks {
             *self = renamed;
         }
     }
+}
+
+/// Returns whether the code with this fingerprint is the student's, or was in an earlier run.
+fn has_handed_in(graded: &GradedSubmission, fingerprint: &str, results: &Results) -> bool {
+    let code = fingerprint.split('+').next().unwrap_or_default();
+    let ledger = results
+        .assignment(&graded.sheet.assignment)
+        .map(|found| &found.ledger);
+    let former = ledger.and_then(|ledger| ledger.former_hand_ins.get(&graded.sheet.student));
+    graded.sheet.work == code || former.is_some_and(|by_work| by_work.contains_key(code))
 }

@@ -7,7 +7,9 @@ use crate::support::paths;
 
 const TEXT_ENDINGS: &[&str] = &["htm", "html", "md", "svg", "tex", "text", "txt"];
 const IMAGE_ENDINGS: &[&str] = &["bmp", "gif", "jpeg", "jpg", "png", "webp"];
-const OFFICE_ENDINGS: &[&str] = &["doc", "docx", "heic", "odt", "pages", "pptx", "rtf", "xlsx"];
+const DOWNLOAD_ENDINGS: &[&str] = &[
+    "doc", "docx", "heic", "odt", "pages", "pptx", "rar", "rtf", "xlsx",
+];
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Document {
@@ -24,7 +26,7 @@ pub struct Document {
 pub enum DocumentKind {
     Pdf,
     /// A browser cannot show it, so it is offered as a download.
-    Office,
+    Download,
     Text,
     Image,
 }
@@ -36,8 +38,8 @@ impl DocumentKind {
         let is_readme = paths::last_part(path).eq_ignore_ascii_case("readme");
         if ending == "pdf" {
             Some(Self::Pdf)
-        } else if OFFICE_ENDINGS.contains(&ending.as_str()) {
-            Some(Self::Office)
+        } else if DOWNLOAD_ENDINGS.contains(&ending.as_str()) {
+            Some(Self::Download)
         } else if TEXT_ENDINGS.contains(&ending.as_str()) || is_readme {
             Some(Self::Text)
         } else if IMAGE_ENDINGS.contains(&ending.as_str()) {
@@ -64,7 +66,7 @@ impl Document {
         let Some((hash, ending)) = name.split_once('.') else {
             return false;
         };
-        let known = [&["pdf", "txt"], IMAGE_ENDINGS, OFFICE_ENDINGS].concat();
+        let known = [&["pdf", "txt"], IMAGE_ENDINGS, DOWNLOAD_ENDINGS].concat();
         hash.len() == 32 && hash.chars().all(|c| c.is_ascii_hexdigit()) && known.contains(&ending)
     }
 }

@@ -1,7 +1,6 @@
 // The keyboard. A key presses the control that has it as its `data-key`.
 
 import { all, around, isTextField, one, unsavedFields } from "./dom.js";
-import { finishSaving } from "./navigation.js";
 
 const KEYS_OFF = "single keys are off";
 
@@ -23,12 +22,6 @@ function press(key) {
   else target.setSelectionRange(target.value.length, target.value.length);
 }
 
-/** The way to the next student is known only once the marks on this one are saved. */
-async function goToNextUnmarked() {
-  await finishSaving();
-  if (unsavedFields(document).length === 0) press("u");
-}
-
 /** @param {Element} focused */
 function leave(focused) {
   const enlarged = document.querySelector(".zoom :checked");
@@ -48,13 +41,12 @@ function onKey(event) {
     event.preventDefault();
     const form = focused.closest("form");
     if (form) form.requestSubmit();
-    else goToNextUnmarked();
+    else press("u");
   } else if (event.key === "Enter" && focused.matches("input[data-seen]")) {
     leave(focused);
   } else if (isSingleKey(event, focused)) {
     event.preventDefault();
-    if (event.key === "u") goToNextUnmarked();
-    else press(event.key);
+    press(event.key);
   }
 }
 

@@ -1,7 +1,8 @@
 // Writes, changes and removes comments on lines of source.
 
-import { all, around, control, on, one } from "./dom.js";
+import { all, around, control, on, one, unsavedFields } from "./dom.js";
 import { showTab } from "./files.js";
+import { showStatus } from "./messages.js";
 import { save, submissionOf } from "./saving.js";
 
 /** The file that the open form is about. */
@@ -12,11 +13,20 @@ let original;
 const form = () => /** @type {HTMLFormElement} */ (one("#line-comment"));
 
 /** @param {DOMStringMap} comment */
-const linesOf = (comment) => ({ file: comment.file, first: Number(comment.first), last: Number(comment.last) });
+function linesOf(comment) {
+  const [first, last] = [Number(comment.first), Number(comment.last)];
+  return { file: comment.file, first, last, outdated: Boolean(comment.outdated) };
+}
+
+/** @param {ReturnType<typeof linesOf>} lines */
+function commentAt(lines) {
+  const comments = all("#line-comments [data-file]").map((card) => card.dataset);
+  return comments.find((comment) => JSON.stringify(linesOf(comment)) === JSON.stringify(lines));
+}
 
 function chosenLines() {
   const ends = [control(form(), "first"), control(form(), "last")].map((field) => Number(field.value));
-  return { file, first: Math.min(...ends), last: Math.max(...ends) };
+  return { file, first: Math.min(...ends), last: Math.max(...ends), outdated: false };
 }
 
 function markChosenLines() {
@@ -52,9 +62,18 @@ function submit() {
   const submission = submissionOf(form());
   const lines = chosenLines();
   const typed = control(form(), "comment").value;
-  const edit = { ...submission, action: "comment-on-lines", lines, value: typed, seen: "" };
   const isInPlace = original && JSON.stringify(linesOf(original)) === JSON.stringify(lines);
-  const edits = original && !isInPlace ? [removalOf(original), edit] : [{ ...edit, seen: original?.comment ?? "" }];
+  // A second comment on the same lines is added to the first.
+  const earlier = isInPlace ? undefined : commentAt(lines)?.comment;
+  const seen = (isInPlace ? original?.comment : earlier) ?? "";
+  const edit = {
+    ...submission,
+    action: "comment-on-lines",
+    lines,
+    value: earlier ? `${earlier}\n${typed}` : typed,
+    seen,
+  };
+  const edits = original && !isInPlace ? [removalOf(original), edit] : [edit];
   const subject = `the comment on line ${lines.first} of ${submission.name}`;
   const key = `lines ${submission.student} ${file} ${lines.first}`;
   const close = () => {
@@ -72,6 +91,7 @@ export function startLineComments() {
   });
   on("click", "[data-comment-on-lines]", (button) => openForm(fileAround(button), "", ""));
   on("click", "[data-edit-line-comment]", (button) => {
+    if (unsavedFields(form()).length > 0) return showStatus("Save or cancel the open comment first.");
     const comment = around(button, "[data-file]")?.dataset ?? {};
     showTab(comment.file);
     openForm(comment.file ?? "", comment.first ?? "", comment.last ?? "");

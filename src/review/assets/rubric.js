@@ -61,12 +61,15 @@ async function toggleDeduction(box) {
 /** @param {HTMLElement} button */
 function giveFullMarks(button) {
   const card = around(button, ".criterion") ?? button;
-  save(() => {
-    const given = all("[data-deduct][checked]", card).filter((box) => box.dataset.points !== "0");
-    const removals = given.map((box) => ({ action: "deduct", id: box.dataset.deduct, is_given: false }));
-    const seen = one("[data-action=score]", card).dataset.seen;
-    return request(button, "full marks", [...removals, { action: "score", value: button.dataset.fullMarks, seen }]);
-  });
+  const field = /** @type {HTMLInputElement} */ (one("[data-action=score]", card));
+  // A score that was refused gives way.
+  const onSaved = () => {
+    forgetUnsaved(request(field, "the score", []).key);
+    if (field.ariaInvalid) field.value = field.defaultValue;
+    field.ariaInvalid = null;
+  };
+  const action = () => ({ action: "full-marks", seen: one("data", card).getAttribute("value") });
+  save(() => request(button, "full marks", [action()]), { onSaved });
 }
 
 /** @param {HTMLElement} button */
@@ -131,7 +134,7 @@ function moveBy(step) {
 /** @param {string | null} criterion The only criterion to mark. Without one, all are. */
 function setScope(criterion) {
   const { address } = one(".marking").dataset;
-  go(criterion ? `${address}&criterion=${encodeURIComponent(criterion)}` : `${address}`);
+  go(() => (criterion ? `${address}&criterion=${encodeURIComponent(criterion)}` : `${address}`));
 }
 
 export function startRubric() {

@@ -1,6 +1,6 @@
 // Saves edits one after another, undoes them, and keeps those that could not be saved.
 
-import { around, one } from "./dom.js";
+import { all, around, one } from "./dom.js";
 import { refresh, refreshIfChanged } from "./live.js";
 import { removeProblem, showProblem, showStatus } from "./messages.js";
 import { ask } from "./server.js";
@@ -90,7 +90,7 @@ export function save(makeRequest, handlers = {}) {
  */
 function keepUnsaved(request, failure, handlers) {
   /** @param {Edit[]} edits */
-  const send = (edits) => save(() => ({ ...request, edits }), handlers);
+  const send = (edits) => save(() => ({ ...request, edits: edits.map(forWorkInView) }), handlers);
   const discard = () => {
     forgetUnsaved(request.key);
     handlers.onDiscarded?.();
@@ -112,6 +112,15 @@ function keepUnsaved(request, failure, handlers) {
   localStorage.setItem(UNSAVED_PREFIX + request.key, JSON.stringify(request));
 }
 
+/**
+ * An edit that is tried again on the student's own page is meant for the work that the page shows.
+ * @param {Edit} edit
+ */
+function forWorkInView(edit) {
+  const inView = all(".marking").find((view) => view.dataset.student === edit.student);
+  return inView ? { ...edit, work: inView.dataset.work } : edit;
+}
+
 /** @param {string} key */
 export function forgetUnsaved(key) {
   removeProblem(key);
@@ -128,6 +137,11 @@ function setUndoSteps(steps) {
   sessionStorage.setItem(UNDO_KEY, JSON.stringify(steps.slice(-MAX_UNDO_STEPS)));
   one("#undo").toggleAttribute("disabled", steps.length === 0);
   one("#undo").title = steps.length === 0 ? "" : `Undo ${steps.at(-1)?.subject}`;
+}
+
+/** The steps are described with students' names, which may be about to be hidden. */
+export function forgetNamesInUndoSteps() {
+  setUndoSteps(undoSteps().map((step) => ({ ...step, subject: "an earlier change" })));
 }
 
 async function undo() {

@@ -151,16 +151,25 @@ fn controls(
             },
         ));
     }
+    let is_offered = |id: &&String| {
+        let offered = context.marks.deductions(assignment);
+        offered
+            .iter()
+            .any(|each| each.criterion == criterion.id && each.id == **id)
+    };
+    let given = mark.iter().flat_map(|mark| &mark.deductions);
+    let withdrawn = Vec::from_iter(given.filter(|id| !is_offered(id)).cloned());
     let is_flagged = graded
         .flags
         .iter()
         .any(|flag| flag.criterion.as_ref() == Some(&criterion.id));
-    context!(mark => describe_mark(mark), deductions, is_flagged, tab => best_tab(graded, criterion))
+    context!(mark => describe_mark(mark), deductions, withdrawn, is_flagged, tab => best_tab(graded, criterion))
 }
 
 fn describe_mark(mark: Option<&Mark>) -> Value {
     let mark = mark.cloned().unwrap_or_default();
     context!(
+        score => mark.describe_score(),
         points => mark.points.map(|points| points.to_string()).unwrap_or_default(),
         comment => mark.comment.unwrap_or_default(),
         due => mark.due.unwrap_or_default(),

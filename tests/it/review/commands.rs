@@ -3,7 +3,7 @@
 use std::os::unix::fs::MetadataExt;
 
 use super::{RIGHT, graded_course, mark, saved, try_mark};
-use crate::common::{Course, assert_says, open_zip};
+use crate::common::{Course, assert_says, open_zip, zip_of};
 
 fn flags(course: &Course, student: &str) -> String {
     saved(course, student)["flags"].to_string()
@@ -150,6 +150,11 @@ fn a_decided_flag_comes_back_only_if_the_work_changes() {
     assert_says(&flags(&course, "bob"), &["more.rar"]);
     mark(&course, "bob --decide");
     course
+        .write(super::FLAGGED_FILE, "other work")
+        .grade()
+        .assert_flagged("bob", "more.rar");
+    mark(&course, "bob --decide");
+    course
         .write("a/bob/main.sh", RIGHT)
         .grade()
         .assert_flagged("bob", "more.rar");
@@ -255,4 +260,50 @@ fn the_marks_of_format_2_and_the_results_of_format_4_open_whole() {
         &course.read("results/feedback/a/ada.txt"),
         &["12 / 15", "Too slow.", "Work it out."],
     );
+}
+
+#[test]
+fn a_new_comment_leaves_an_outdated_one_on_the_same_line_alone() {
+    let course = graded_course();
+    mark(&course, "ada --lines main.sh:2 --comment Old.");
+    course.edit("a/ada/main.sh", "sum=3", "sum=$((3))").grade();
+    mark(&course, "ada --lines main.sh:2 --comment New.");
+    assert_says(
+        &course.read("results/feedback/a/ada.txt"),
+        &["Old.", "New."],
+    );
+}
+
+#[test]
+fn deciding_one_criterion_leaves_the_same_flag_on_another() {
+    let course = graded_course();
+    mark(&course, "ada essay 3");
+    mark(&course, "ada answers 4");
+    course.append("a/ada/main.sh", "# More.\n").grade();
+    mark(&course, "ada essay --decide");
+    let open = flags(&course, "ada");
+    assert!(
+        open.contains("answers") && !open.contains("essay"),
+        "{open}"
+    );
+}
+
+#[test]
+fn marks_follow_a_renamed_student_who_later_hands_in_again() {
+    let course = graded_course();
+    let grade = |name: &str, code: &str| {
+        course.write(
+            "download.zip",
+            zip_of([(format!("{name}_101_7_main.sh"), code)]),
+        );
+        course
+            .run("run download.zip --rubric rubrics/a.toml")
+            .assert_status(0);
+    };
+    grade("oldname", RIGHT);
+    mark(&course, "oldname-101 essay 4");
+    grade("newname", RIGHT);
+    grade("newname", "echo 3\n");
+    assert_eq!(saved(&course, "newname-101")["score"], 14);
+    assert_says(&flags(&course, "newname-101"), &["The work has changed"]);
 }

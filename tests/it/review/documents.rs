@@ -14,6 +14,7 @@ fn kept_contents(course: &Course) -> Vec<String> {
             .values()
             .map(|bytes| String::from_utf8_lossy(bytes).into_owned()),
     );
+    contents.retain(|content| !content.is_empty());
     contents.sort();
     contents
 }

@@ -71,6 +71,7 @@ fn a_mark_that_both_changed_needs_a_choice() {
     );
     assert_eq!(course.read("marks.toml"), before);
     mark(&course, "--merge --prefer theirs");
+    assert_eq!(super::saved(&course, "ada")["score"], 12);
     course
         .grade()
         .assert_marks("ada", "10 2")

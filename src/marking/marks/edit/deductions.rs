@@ -4,6 +4,7 @@ use heck::ToKebabCase;
 
 use super::{Editor, read_comment, read_points};
 use crate::marking::marks::{Record, SavedDeduction, entry};
+use crate::model::points::Points;
 use crate::model::results::{CriterionResult, Deduction};
 use crate::support::error::Error;
 use crate::support::text;
@@ -29,6 +30,19 @@ impl<'a> Editor<'a> {
             }
             mark.deductions.retain(|given| given != id);
             mark.deductions.extend(is_given.then(|| id.to_owned()));
+            mark.work = Some(work);
+        })
+    }
+
+    pub(super) fn give_full_marks(&mut self, criterion: &str) -> Result<(), Error> {
+        let criterion = self.criterion(criterion)?;
+        let mut free = self.offered(&criterion.id);
+        free.retain(|deduction| deduction.points == Points::ZERO);
+        let work = self.graded.work_with_documents();
+        self.revise(&Some(criterion.id.clone()), |mark| {
+            mark.deductions
+                .retain(|given| free.iter().any(|deduction| deduction.id == *given));
+            mark.points = Some(criterion.max);
             mark.work = Some(work);
         })
     }

@@ -16,6 +16,9 @@ pub struct LineRange {
     file: String,
     first: usize,
     last: usize,
+    /// Whether they are the lines of an earlier version, where an outdated comment is shown.
+    #[serde(default)]
+    outdated: bool,
 }
 
 impl FromStr for LineRange {
@@ -29,6 +32,7 @@ impl FromStr for LineRange {
                 file: file.replace('\\', "/"),
                 first: first.parse().ok()?,
                 last: last.parse().ok()?,
+                outdated: false,
             })
         };
         parse().ok_or_else(|| "write FILE:LINE or FILE:FIRST-LAST".to_owned())
@@ -37,7 +41,14 @@ impl FromStr for LineRange {
 
 impl<'a> Editor<'a> {
     pub(super) fn comment_on_lines(&mut self, range: &LineRange, typed: &str) -> Result<(), Error> {
-        let old = self.comment_at(range);
+        let is_removal = typed.trim().is_empty();
+        let earlier = LineRange {
+            outdated: true,
+            ..range.clone()
+        };
+        let old = self
+            .comment_at(range)
+            .or_else(|| self.comment_at(&earlier).filter(|_| is_removal));
         if let Some(old) = &old {
             self.marks.remove(&Record::LineComment(old.clone()));
         }
@@ -76,7 +87,9 @@ impl<'a> Editor<'a> {
             .map_or(&range.file, |(file, _)| file);
         let is_shown_there = |saved: &&SavedLineComment| {
             let shown = lines::place(saved, &self.graded.sheet);
-            (&shown.file, shown.first_line, shown.last_line) == (file, range.first, range.last)
+            shown.outdated == range.outdated
+                && (&shown.file, shown.first_line, shown.last_line)
+                    == (file, range.first, range.last)
         };
         let records = self.marks.about(self.graded.key());
         records
