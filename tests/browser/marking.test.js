@@ -87,7 +87,7 @@ test("a group is decided and commented once, and returns only with new work", as
 
   const page = await course.open();
   await sees(page, "#queue-length", "5");
-  const group = page.locator(".group", { hasText: "more.rar" });
+  const group = page.locator('.group[data-criterion=""]', { hasText: "more.rar" });
   await group.scrollIntoViewIfNeeded();
   await sees(group, ".evidence", "All the source");
   await group.getByRole("button", { name: "Decide" }).click();
