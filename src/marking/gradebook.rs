@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use crate::model::points::Points;
 use crate::model::results::{Assignment, GradedSubmission, Lms};
-use crate::roster::people::Person;
+use crate::roster::people::{Person, assign_groups};
 use crate::support::error::Error;
 use filler::GradebookFiller;
 use layout::Gradebook;
@@ -60,7 +60,7 @@ pub fn fill(
 ) -> Result<FilledGradebook, Error> {
     let mut gradebook = Gradebook::read(path, assignment, options.column)?;
     let unknown_members = match options.groups {
-        Some(groups) => owners::assign_groups(groups, &mut gradebook.people)?,
+        Some(groups) => assign_groups(groups, &mut gradebook.people)?,
         None => Vec::new(),
     };
     let submitters: Vec<Person> = class

@@ -10,7 +10,7 @@ use crate::model::results::GradedSubmission;
 use crate::roster::spreadsheet::{Row, Table, letters_and_digits};
 use crate::support::text;
 pub use directory::{Directory, Match};
-pub use groups::{GroupMatch, find_groups, without_groups};
+pub use groups::{GroupMatch, assign_groups, find_groups, without_groups};
 
 /// The [`letters_and_digits`] headings under which a spreadsheet may give an id.
 pub const ID_HEADINGS: &[&str] = &[

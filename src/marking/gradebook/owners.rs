@@ -1,13 +1,7 @@
 //! Works out which of a gradebook's people each submission belongs to.
 
-use std::path::Path;
-
 use crate::model::results::Lms;
-use crate::roster::people::{
-    self, Directory, GROUP_HEADINGS, GroupMatch, ID_HEADINGS, Match, NAME_HEADINGS, Person,
-};
-use crate::roster::spreadsheet::Table;
-use crate::support::error::Error;
+use crate::roster::people::{self, Directory, GroupMatch, Match, Person};
 
 /// Whose work a submission is. A number is an index into the gradebook's people.
 pub enum Owners {
@@ -79,33 +73,4 @@ pub fn submission_counts(all_owners: &[Owners], people_count: usize) -> Vec<usiz
         counts[*person] += 1;
     }
     counts
-}
-
-/// Puts each of `people` in the group that the file at `path` gives them. Returns the names of the
-/// members in that file who are not exactly one of `people`.
-pub fn assign_groups(path: &Path, people: &mut [Person]) -> Result<Vec<String>, Error> {
-    let help = "give it a row for each student, with the columns `student` and `group`";
-    let known_headings = [ID_HEADINGS, NAME_HEADINGS, GROUP_HEADINGS].concat();
-    let table = Table::read(path, &known_headings, help)?;
-    if table.column(GROUP_HEADINGS).is_none() {
-        let problem = format!("{} has no column of groups", path.display());
-        return Err(Error::input(problem, help));
-    }
-    let members: Vec<Person> = table
-        .rows
-        .iter()
-        .map(|row| Person::from_row(&table, row))
-        .filter(|member| member.group.is_some())
-        .collect();
-    let matches = Directory::new(people).find_all(&members);
-    let mut unmatched = Vec::new();
-    for (member, found) in members.into_iter().zip(matches) {
-        match found.index() {
-            Some(index) if !member.is_named_unlike(&people[index]) => {
-                people[index].group = member.group;
-            }
-            _ => unmatched.push(member.display_name()),
-        }
-    }
-    Ok(unmatched)
 }

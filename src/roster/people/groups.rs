@@ -4,10 +4,12 @@
 //! group's own in Moodle, where it may equal that of any student. In Canvas it is one member's.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
-use super::{Directory, Match, Person};
+use super::{Directory, GROUP_HEADINGS, ID_HEADINGS, Match, NAME_HEADINGS, Person};
 use crate::model::results::Lms;
-use crate::roster::spreadsheet::letters_and_digits;
+use crate::roster::spreadsheet::{Table, letters_and_digits};
+use crate::support::error::Error;
 
 /// Whose work a submission is, if it is a group's.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -78,4 +80,33 @@ pub fn without_groups(submitters: &[Person], groups: &[GroupMatch]) -> Vec<Perso
 /// Moodle turns `&` into `&amp;`, and then drops the `&` from the file name.
 fn plain_name(group: &str) -> String {
     letters_and_digits(&group.replace("amp;", ""))
+}
+
+/// Puts each of `people` in the group that the file at `path` gives them. Returns the names of the
+/// members in that file who are not exactly one of `people`.
+pub fn assign_groups(path: &Path, people: &mut [Person]) -> Result<Vec<String>, Error> {
+    let help = "give it a row for each student, with the columns `student` and `group`";
+    let known_headings = [ID_HEADINGS, NAME_HEADINGS, GROUP_HEADINGS].concat();
+    let table = Table::read(path, &known_headings, help)?;
+    if table.column(GROUP_HEADINGS).is_none() {
+        let problem = format!("{} has no column of groups", path.display());
+        return Err(Error::input(problem, help));
+    }
+    let members: Vec<Person> = table
+        .rows
+        .iter()
+        .map(|row| Person::from_row(&table, row))
+        .filter(|member| member.group.is_some())
+        .collect();
+    let matches = Directory::new(people).find_all(&members);
+    let mut unmatched = Vec::new();
+    for (member, found) in members.into_iter().zip(matches) {
+        match found.index() {
+            Some(index) if !member.is_named_unlike(&people[index]) => {
+                people[index].group = member.group;
+            }
+            _ => unmatched.push(member.display_name()),
+        }
+    }
+    Ok(unmatched)
 }
