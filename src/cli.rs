@@ -16,6 +16,7 @@ mod pack;
 mod review;
 mod run;
 mod shared_args;
+mod similar;
 mod terminal;
 mod verify;
 
@@ -51,6 +52,7 @@ enum Command {
     Run(run::RunCommand),
     Check(check::CheckCommand),
     Review(review::ReviewCommand),
+    Similar(similar::SimilarCommand),
     Mark(mark::MarkCommand),
     Drop(drop::DropCommand),
     Export(export::ExportCommand),
@@ -94,6 +96,7 @@ impl Command {
             Self::Run(command) => command.execute(terminal),
             Self::Check(command) => command.execute(terminal),
             Self::Review(command) => command.execute(terminal),
+            Self::Similar(command) => command.execute(terminal),
             Self::Mark(command) => command.execute(terminal),
             Self::Drop(command) => command.execute(terminal),
             Self::Export(command) => command.execute(terminal),

@@ -83,8 +83,7 @@ pub fn pair_with(path: &Path, rubrics: &Path) -> Result<(Vec<Pairing>, Vec<Error
     if let Some(single) = pairing_for(path) {
         return Ok((vec![single], Vec::new()));
     }
-    let mut folders = files::entries(path).unwrap_or_default();
-    folders.retain(|folder| folder.is_dir() && !files::name(folder).starts_with(['.', '_']));
+    let folders = assignment_folders(path);
     let mut pairings = Vec::new();
     let mut errors = Vec::new();
     for folder in &folders {
@@ -102,6 +101,13 @@ pub fn pair_with(path: &Path, rubrics: &Path) -> Result<(Vec<Pairing>, Vec<Error
         return Err(no_rubric_for(meant, rubrics, &known));
     }
     Ok((pairings, errors))
+}
+
+/// Returns the folders in `path` that may each hold an assignment's submissions.
+pub fn assignment_folders(path: &Path) -> Vec<PathBuf> {
+    let mut folders = files::entries(path).unwrap_or_default();
+    folders.retain(|folder| folder.is_dir() && !files::name(folder).starts_with(['.', '_']));
+    folders
 }
 
 /// Returns the name of the folder that `path` leads to, even if `path` is `.` or a link.

@@ -12,6 +12,7 @@ mod frames;
 pub mod mending;
 mod test_log;
 pub mod toolchain;
+pub mod vocabulary;
 mod working_folder;
 
 mod c;

@@ -17,6 +17,7 @@ mod review;
 mod roster;
 mod rubric;
 mod sandbox;
+mod similarity;
 mod submission;
 mod support;
 mod syntax;

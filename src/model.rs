@@ -8,5 +8,6 @@ pub mod points;
 pub mod results;
 pub mod sandbox_level;
 pub mod script;
+pub mod similarity;
 pub mod suite;
 pub mod value;

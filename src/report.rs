@@ -6,6 +6,7 @@ pub mod ci;
 pub mod feedback;
 pub mod grades;
 pub mod html;
+pub mod similar;
 pub mod table;
 
 use anstyle::{AnsiColor, Style};

@@ -17,6 +17,7 @@ pub mod run;
 mod sandboxing;
 mod saved_results;
 mod saving;
+pub mod similar;
 pub mod verify;
 
 use std::path::Path;

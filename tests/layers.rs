@@ -18,6 +18,7 @@ const LAYERS: &[&str] = &[
     "submission",
     "judge",
     "report",
+    "similarity",
     "course",
     "engine",
     "marking",

@@ -10,6 +10,7 @@ mod includes;
 mod memcheck;
 pub mod mending;
 mod suites;
+mod vocabulary;
 mod void_main;
 
 pub use commands::{Compiler, Dialect, RECIPE, build};
@@ -17,6 +18,7 @@ pub use constructs::{is_look_alike, macro_has_operator};
 pub use dependencies::dependencies;
 pub use suites::SUITES;
 use tree_sitter::Node;
+pub use vocabulary::VOCABULARY;
 
 use crate::support::paths;
 use crate::syntax::{SourceFile, tree};

@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::Language;
 use super::command::Recipe;
 use super::mending::Mending;
+use super::vocabulary::Vocabulary;
 use crate::model::build::CompileError;
 use crate::model::index_shift::IndexShift;
 use crate::model::observation::Thrown;
@@ -46,6 +47,7 @@ pub struct Features {
     pub self_test: Option<SelfTestProgram>,
     /// The commands that build and run the language, which a described toolchain may use as well.
     pub recipe: Option<&'static Recipe>,
+    pub vocabulary: &'static Vocabulary,
 }
 
 impl Features {
@@ -65,6 +67,7 @@ impl Features {
         packages: None,
         self_test: None,
         recipe: None,
+        vocabulary: &Vocabulary::GENERAL,
     };
 
     pub const fn of_recipe(recipe: &'static Recipe) -> Self {

@@ -1,5 +1,6 @@
 //! Reads and writes the results folder. A run replaces its contents all at once or not at all.
 
+pub mod comparisons;
 mod contents;
 pub mod documents;
 mod staff_files;

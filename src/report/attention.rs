@@ -122,16 +122,34 @@ pub struct CommonMistake<'a> {
 
 /// Returns the mistakes that two or more students made, with the commonest first.
 pub fn common_mistakes<'a>(class: &[&'a GradedSubmission]) -> Vec<CommonMistake<'a>> {
+    group_findings(class, |finding| Some(comparison_key(finding)))
+}
+
+/// Returns the cases to which two or more students give the very same wrong answer.
+pub fn same_wrong_answers<'a>(class: &[&'a GradedSubmission]) -> Vec<CommonMistake<'a>> {
+    group_findings(class, |finding| {
+        let is_about_a_case = !finding.given.is_empty() || !finding.diff.is_empty();
+        let printed = Vec::from_iter(finding.printed.iter().map(|block| &block.text));
+        is_about_a_case.then(|| (comparison_key(finding), printed))
+    })
+}
+
+/// Groups the students whose findings have the same key. A finding that has none is left out.
+fn group_findings<'a, Key: Ord>(
+    class: &[&'a GradedSubmission],
+    key_of: impl Fn(&'a Finding) -> Option<Key>,
+) -> Vec<CommonMistake<'a>> {
     let mut groups = BTreeMap::new();
     for (student, graded) in class.iter().enumerate() {
         for (criterion, finding) in findings_to_compare(graded) {
-            let mistake = groups
-                .entry((criterion, comparison_key(finding)))
-                .or_insert(CommonMistake {
-                    criterion,
-                    example: finding,
-                    students: Vec::new(),
-                });
+            let Some(key) = key_of(finding) else {
+                continue;
+            };
+            let mistake = groups.entry((criterion, key)).or_insert(CommonMistake {
+                criterion,
+                example: finding,
+                students: Vec::new(),
+            });
             if mistake.students.last() != Some(&student) {
                 mistake.students.push(student);
             }

@@ -3,6 +3,7 @@
 
 pub mod class;
 pub mod listing;
+pub mod similar;
 pub mod student;
 
 use std::sync::LazyLock;
@@ -15,21 +16,22 @@ pub use class::class_report;
 pub use student::{for_staff, for_student};
 
 pub const STYLE_SHEET: &str = include_str!("html/style.css");
+pub const SIMILAR_STYLE_SHEET: &str = include_str!("html/similar.css");
 pub const TABLE_SCRIPT: &str = include_str!("html/table.js");
 
 static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
     let mut templates = templates_with(&[
         ("class.html", include_str!("html/class.html")),
+        ("similar.html", include_str!("html/similar.html")),
         ("student.html", include_str!("html/student.html")),
     ]);
-    templates.add_global(
-        "style_sheet",
-        Value::from_safe_string(STYLE_SHEET.to_owned()),
-    );
-    templates.add_global(
-        "table_script",
-        Value::from_safe_string(TABLE_SCRIPT.to_owned()),
-    );
+    for (name, source) in [
+        ("style_sheet", STYLE_SHEET),
+        ("similar_style_sheet", SIMILAR_STYLE_SHEET),
+        ("table_script", TABLE_SCRIPT),
+    ] {
+        templates.add_global(name, Value::from_safe_string(source.to_owned()));
+    }
     templates
 });
 
@@ -38,6 +40,10 @@ pub fn templates_with(pages: &[(&'static str, &'static str)]) -> Environment<'st
     let parts = [
         ("parts.html", include_str!("html/parts.html")),
         ("class_parts.html", include_str!("html/class_parts.html")),
+        (
+            "similar_parts.html",
+            include_str!("html/similar_parts.html"),
+        ),
     ];
     let mut templates = Environment::new();
     for (name, source) in parts.iter().chain(pages) {

@@ -12,4 +12,4 @@ mod tidy;
 mod versions;
 
 pub use gather::{Gathered, Origin, Refusal, archive_stem};
-pub use tidy::Submission;
+pub use tidy::{Submission, name_as_meant};

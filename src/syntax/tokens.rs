@@ -10,8 +10,16 @@ pub struct Lexicon {
     /// Whether it has comments between `/*` and `*/`.
     pub has_block_comments: bool,
     pub long_quotes: &'static [&'static str],
-    /// Whether single quotes may hold more than one character.
-    pub single_quotes_hold_text: bool,
+    pub single_quotes: SingleQuotes,
+}
+
+/// What a language puts in single quotes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SingleQuotes {
+    Character,
+    Text,
+    /// A quote that is not closed after one character starts a label.
+    CharacterOrLabel,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -33,13 +41,23 @@ pub enum TokenKind {
     /// A literal in single quotes.
     Char,
     Comment,
-    /// One character, or `...`.
+    /// One character, two or three dots, or a label with its quote.
     Symbol,
 }
 
 impl Token<'_> {
     pub fn end(&self) -> usize {
         self.start + self.text.len()
+    }
+
+    /// Returns another token that stands in this one's place.
+    pub fn replaced_by<'b>(&self, kind: TokenKind, text: &'b str) -> Token<'b> {
+        Token {
+            kind,
+            text,
+            start: self.start,
+            line: self.line,
+        }
     }
 
     /// Returns the value of a string or character literal.
@@ -107,6 +125,29 @@ pub fn all<'a>(text: &'a str, lexicon: &'static Lexicon) -> impl Iterator<Item =
     })
 }
 
+/// Splits `tokens` at each `separator` that is in no brackets which open among them.
+pub fn split_outside_brackets<'t, 'a>(
+    tokens: &'t [Token<'a>],
+    separator: &str,
+) -> Vec<&'t [Token<'a>]> {
+    let mut parts = Vec::new();
+    let mut start = 0;
+    let mut depth = 0_usize;
+    for (index, token) in tokens.iter().enumerate() {
+        match token.text {
+            text if text == separator && depth == 0 => {
+                parts.push(&tokens[start..index]);
+                start = index + 1;
+            }
+            "(" | "[" | "{" => depth += 1,
+            ")" | "]" | "}" => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+    }
+    parts.push(&tokens[start..]);
+    parts
+}
+
 /// Returns the kind of the token that `text` starts with, and its length in bytes.
 fn first_token(text: &str, lexicon: &Lexicon) -> Option<(TokenKind, usize)> {
     let first = text.chars().next()?;
@@ -122,15 +163,25 @@ fn first_token(text: &str, lexicon: &Lexicon) -> Option<(TokenKind, usize)> {
             (TokenKind::Comment, delimited_length(text, "/*", "*/"))
         }
         '"' => (TokenKind::Text, quoted_length(text, '"')),
+        '\'' if lexicon.single_quotes == SingleQuotes::CharacterOrLabel && is_label(text) => {
+            (TokenKind::Symbol, 1 + word_length(&text[1..]))
+        }
         '\'' => (TokenKind::Char, quoted_length(text, '\'')),
         '.' if text.starts_with("...") => (TokenKind::Symbol, 3),
+        '.' if text.starts_with("..") => (TokenKind::Symbol, 2),
         _ if starts_with_number(text) => (TokenKind::Number, number_length(text)),
-        _ if is_word_char(first) => {
-            let length = text.find(|c| !is_word_char(c)).unwrap_or(text.len());
-            (TokenKind::Word, length)
-        }
+        _ if is_word_char(first) => (TokenKind::Word, word_length(text)),
         _ => (TokenKind::Symbol, first.len_utf8()),
     })
+}
+
+fn is_label(text: &str) -> bool {
+    let name_length = word_length(&text[1..]);
+    name_length > 0 && !text[1 + name_length..].starts_with('\'')
+}
+
+fn word_length(text: &str) -> usize {
+    text.find(|c| !is_word_char(c)).unwrap_or(text.len())
 }
 
 fn is_word_char(c: char) -> bool {
@@ -147,7 +198,8 @@ fn number_length(text: &str) -> usize {
         let is_exponent_sign = matches!(c, '+' | '-')
             && text[..offset].ends_with(['e', 'E'])
             && !text.starts_with("0x");
-        if !(is_word_char(c) || c == '.' || is_exponent_sign) {
+        let is_point = c == '.' && !text[offset..].starts_with("..");
+        if !(is_word_char(c) || is_point || is_exponent_sign) {
             return offset;
         }
     }

@@ -22,6 +22,7 @@ pub static DEFINITION: Definition = Definition {
     new_toolchain: || CommandToolchain::boxed(vec![&RECIPE]),
     advice: &NoAdvice,
     features: Features {
+        vocabulary: &c_family::VOCABULARY,
         suites: &c_family::SUITES,
         mending: Some(&mending::MENDING),
         self_test: Some(SelfTestProgram {

@@ -3,14 +3,14 @@
 use crate::languages::command::messages;
 use crate::languages::mending::names::{self, Dictionary};
 use crate::languages::mending::{Edit, Slip, braces, characters, punctuation, quotes, statements};
-use crate::syntax::tokens::{Lexicon, TokenKind};
+use crate::syntax::tokens::{Lexicon, SingleQuotes, TokenKind};
 
 use super::includes;
 
 pub static LEXICON: Lexicon = Lexicon {
     line_comment: "//",
     has_block_comments: true,
-    single_quotes_hold_text: false,
+    single_quotes: SingleQuotes::Character,
     long_quotes: &[],
 };
 

@@ -25,6 +25,7 @@ pub static DEFINITION: Definition = Definition {
     new_toolchain: || CommandToolchain::boxed(vec![&RECIPE]),
     advice: &NoAdvice,
     features: Features {
+        vocabulary: &c_family::VOCABULARY,
         suites: &c_family::SUITES,
         mending: Some(&mending::MENDING),
         ..Features::of_recipe(&RECIPE)

@@ -7,6 +7,7 @@ mod packages;
 mod suites;
 mod syntax;
 mod toolchain;
+mod vocabulary;
 mod windows;
 
 use std::sync::Arc;
@@ -55,6 +56,7 @@ pub static DEFINITION: Definition = Definition {
     new_toolchain: || Box::<toolchain::JavaToolchain>::default(),
     advice: &advice::JavaAdvice,
     features: Features {
+        vocabulary: &vocabulary::VOCABULARY,
         calls: Some(&calls::CALLS),
         declarations: Some(&declarations::DECLARATIONS),
         windows: Some(&windows::WINDOWS),

@@ -31,7 +31,8 @@ pub fn propose(slip: &Slip<'_>) -> Vec<Edit> {
             token.kind == TokenKind::Char && token.unquoted().chars().count() > 1
         };
         if tokens.iter().any(is_unclosed)
-            || !code.lexicon.single_quotes_hold_text && tokens.iter().any(is_too_long)
+            || code.lexicon.single_quotes != tokens::SingleQuotes::Text
+                && tokens.iter().any(is_too_long)
         {
             continue;
         }

@@ -4,15 +4,17 @@ mod indentation;
 
 use crate::languages::mending::names::Dictionary;
 use crate::languages::mending::{Edit, Mending, Slip, characters, punctuation, quotes};
-use crate::syntax::tokens::Lexicon;
+use crate::syntax::tokens::{Lexicon, SingleQuotes};
+
+pub static LEXICON: Lexicon = Lexicon {
+    line_comment: "#",
+    has_block_comments: false,
+    single_quotes: SingleQuotes::Text,
+    long_quotes: &["\"\"\"", "'''"],
+};
 
 pub static MENDING: Mending = Mending {
-    lexicon: &Lexicon {
-        line_comment: "#",
-        has_block_comments: false,
-        single_quotes_hold_text: true,
-        long_quotes: &["\"\"\"", "'''"],
-    },
+    lexicon: &LEXICON,
     attempts: 40,
     stage_of: |_| 0,
     propose,

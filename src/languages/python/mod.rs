@@ -13,6 +13,7 @@ mod imports;
 mod mending;
 mod scripts;
 mod suites;
+mod vocabulary;
 
 use super::command::{self, CommandToolchain, ModuleSyntax};
 use super::features::{Features, SelfTestProgram};
@@ -33,6 +34,7 @@ pub static DEFINITION: Definition = Definition {
     new_toolchain: || CommandToolchain::boxed(vec![&RECIPE]),
     advice: &advice::PythonAdvice,
     features: Features {
+        vocabulary: &vocabulary::VOCABULARY,
         calls: Some(&scripts::CALLS),
         suites: &suites::SUITES,
         declarations: Some(&declarations::DECLARATIONS),

@@ -7,6 +7,7 @@ mod grammar;
 mod manifest;
 mod modules;
 mod suites;
+mod vocabulary;
 
 use super::advice::NoAdvice;
 use super::command::{self, CommandToolchain, ModuleSyntax};
@@ -27,6 +28,7 @@ pub static DEFINITION: Definition = Definition {
     new_toolchain: || CommandToolchain::boxed(vec![&RECIPE]),
     advice: &NoAdvice,
     features: Features {
+        vocabulary: &vocabulary::VOCABULARY,
         suites: &suites::SUITES,
         self_test: Some(SelfTestProgram {
             file_name: "self_test.rs",

@@ -235,7 +235,7 @@ pub fn file_names_of_keys<'a>(keys: impl Iterator<Item = (&'a str, &'a str)>) ->
 }
 
 /// If `name` has to be changed, a hash is added, so that two names do not become one.
-fn portable_file_name(name: &str) -> String {
+pub fn portable_file_name(name: &str) -> String {
     let is_forbidden = |c: char| c.is_control() || r#"<>:"/\|?*"#.contains(c);
     let cleaned = text::clip(name, MAX_FILE_NAME_CHARS).replace(is_forbidden, "_");
     let cleaned = cleaned.trim_matches(['.', ' ']);

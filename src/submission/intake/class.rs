@@ -66,6 +66,16 @@ impl ClassSubmissions {
     /// The `results` folder is never taken as a student. `zone` is the time zone of the times in an
     /// LMS's file names.
     pub fn read(path: &Path, results: &Path, zone: Option<&TimeZone>) -> Result<Self, Error> {
+        let class = Self::find(path, results, zone)?;
+        if class.is_one_project() {
+            let problem = format!("{} looks like one student's project", path.display());
+            return Err(Error::input(problem, HELP_FOR_ONE_SUBMISSION));
+        }
+        Ok(class)
+    }
+
+    /// Does what [`Self::read`] does, but takes the folders of one project for students too.
+    pub fn find(path: &Path, results: &Path, zone: Option<&TimeZone>) -> Result<Self, Error> {
         let mut items = download::items(path, results)?;
         let mut recognised = lms::recognise(&items)?;
         // An export, or a folder that was zipped, has everything inside one more folder.
@@ -84,15 +94,11 @@ impl ClassSubmissions {
             None => Self::from_folders(&items),
         };
         class.students.sort_by(|a, b| a.key.cmp(&b.key));
-        if class.is_one_project() {
-            let problem = format!("{} looks like one student's project", path.display());
-            return Err(Error::input(problem, HELP_FOR_ONE_SUBMISSION));
-        }
         Ok(class)
     }
 
     /// Returns whether the students that were found are really the folders of a project.
-    fn is_one_project(&self) -> bool {
+    pub fn is_one_project(&self) -> bool {
         let keys = || self.students.iter().map(|student| student.key.as_str());
         keys().any(|key| key == "src") && keys().all(|key| PROJECT_FOLDERS.contains(&key))
     }

@@ -228,13 +228,18 @@ fn short_list(paths: &[String]) -> String {
 }
 
 fn is_source(path: &str, rubric: &Rubric) -> bool {
+    let name = name_as_meant(path);
+    rubric.language.is_source(&name) && !languages::is_project_file(&name)
+}
+
+/// Returns the file's name in lower case, without a `.txt` that follows its real ending.
+pub fn name_as_meant(path: &str) -> String {
     let name = paths::last_part(path).to_lowercase();
     // Notepad adds .txt to a name that is not in quotes, and an LMS may put its suffix in between.
-    let name = match name.strip_suffix(".txt") {
-        Some(rest) => without_suffix(rest).0,
-        None => &name,
-    };
-    rubric.language.is_source(name) && !languages::is_project_file(name)
+    match name.strip_suffix(".txt") {
+        Some(rest) => without_suffix(rest).0.to_owned(),
+        None => name,
+    }
 }
 
 #[cfg(test)]

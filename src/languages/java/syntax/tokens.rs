@@ -1,12 +1,12 @@
 //! Splits Java into tokens.
 
-use crate::syntax::tokens::{self, Lexicon};
+use crate::syntax::tokens::{self, Lexicon, SingleQuotes};
 pub use crate::syntax::tokens::{Token, TokenKind};
 
 pub static LEXICON: Lexicon = Lexicon {
     line_comment: "//",
     has_block_comments: true,
-    single_quotes_hold_text: false,
+    single_quotes: SingleQuotes::Character,
     long_quotes: &["\"\"\""],
 };
 
