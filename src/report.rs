@@ -6,6 +6,7 @@ pub mod ci;
 pub mod feedback;
 pub mod grades;
 pub mod html;
+mod identical;
 pub mod similar;
 pub mod table;
 

@@ -12,6 +12,7 @@ use crate::support::text;
 
 const MIN_COLUMN_WIDTH: usize = 7;
 /// The summary of lost points has at most this many items about criteria.
+const MAX_IDENTICAL_GROUPS: usize = 5;
 const MAX_LISTED_CRITERIA: usize = 4;
 /// A concern about more students than this gives their number and not their names.
 const MAX_NAMED_STUDENTS: usize = 3;
@@ -138,6 +139,20 @@ fn attention_lines(assignment: &Assignment, class: &[&GradedSubmission]) -> Vec<
         .iter()
         .map(|concern| concern_line(concern, class))
         .collect();
+    let identical = super::identical::groups(assignment, class);
+    for group in identical.iter().take(MAX_IDENTICAL_GROUPS) {
+        lines.push(format!(
+            "{}: {}",
+            name_students(&group.students, class),
+            group.remark
+        ));
+    }
+    if identical.len() > MAX_IDENTICAL_GROUPS {
+        lines.push(format!(
+            "The class report has all {} sets of identical code.",
+            identical.len()
+        ));
+    }
     if !assignment.missing.is_empty() {
         let names = assignment.missing.join("; ");
         lines.push(format!("Nothing was handed in by {names}"));
@@ -148,13 +163,19 @@ fn attention_lines(assignment: &Assignment, class: &[&GradedSubmission]) -> Vec<
     lines
 }
 
-fn concern_line(concern: &Concern, class: &[&GradedSubmission]) -> String {
-    let students = if concern.students.len() <= MAX_NAMED_STUDENTS {
-        let indexes = concern.students.iter();
-        text::list(indexes.map(|index| &class[*index].sheet.student), "and")
+fn name_students(indexes: &[usize], class: &[&GradedSubmission]) -> String {
+    if indexes.len() <= MAX_NAMED_STUDENTS {
+        text::list(
+            indexes.iter().map(|index| &class[*index].sheet.student),
+            "and",
+        )
     } else {
-        text::count(concern.students.len(), "student")
-    };
+        text::count(indexes.len(), "student")
+    }
+}
+
+fn concern_line(concern: &Concern, class: &[&GradedSubmission]) -> String {
+    let students = name_students(&concern.students, class);
     let reason = concern.reason.describe();
     if concern.reason.kind == ConcernKind::Ungraded {
         format!("{students}: not graded: {reason}")

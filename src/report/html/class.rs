@@ -12,7 +12,7 @@ use crate::model::results::{
     Assignment, CriterionResult, GradedSubmission, PicturePair, Results, Status,
 };
 use crate::report::attention::{self, CommonMistake};
-use crate::report::{feedback, mean_score, provenance};
+use crate::report::{feedback, identical, mean_score, provenance};
 use crate::support::text;
 
 const MAX_COMMON_MISTAKES: usize = 25;
@@ -108,6 +108,7 @@ pub fn describe_class(
         "rates": pass_rates(&current),
         "students": student_rows,
         "galleries": galleries(class, criteria),
+    "identical": identical::groups(assignment, class),
     })
 }
 
