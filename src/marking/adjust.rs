@@ -31,7 +31,7 @@ pub fn apply(results: &mut Results, marks: &Marks) -> Vec<String> {
     let marks = marks.following_renames(results);
     let mut records_by_submission: BTreeMap<(String, String), Vec<&Record>> = BTreeMap::new();
     for record in marks
-        .records()
+        .records_for_results()
         .filter(|record| record.as_deduction().is_none())
     {
         let (assignment, student) = record.submission_key();

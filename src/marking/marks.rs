@@ -1,5 +1,5 @@
-//! What people decided: scores, comments, deductions and decisions on flags. Grading never changes
-//! these.
+//! What people decided: scores, comments, deductions and decisions on flags and on similar pairs.
+//! Grading never changes these.
 
 pub mod edit;
 pub mod entry;
@@ -18,7 +18,9 @@ use serde::{Deserialize, Serialize};
 use crate::model::results::{Assignment, Deduction};
 use crate::support::error::Error;
 pub use file::MarksFile;
-pub use records::{Decision, Mark, Record, SavedDeduction, SavedLineComment};
+pub use records::{
+    Decision, Mark, PairDecision, Record, SavedDeduction, SavedLineComment, Verdict,
+};
 use records::{RecordKey, Subject};
 
 const FILE_NAME: &str = "marks.toml";
@@ -63,8 +65,14 @@ impl Marks {
         Ok(MarksFile::open(path)?.into_marks())
     }
 
+    /// Returns whether nothing here can change a result.
     pub fn is_empty(&self) -> bool {
-        self.records.is_empty()
+        self.records_for_results().next().is_none()
+    }
+
+    /// Returns the records other than those about similar pairs, which reach no result.
+    pub fn records_for_results(&self) -> impl Iterator<Item = &Record> {
+        self.records().filter(|record| record.as_pair().is_none())
     }
 
     /// Returns the records by assignment, and then by student.
@@ -87,6 +95,11 @@ impl Marks {
     pub fn mark(&self, submission: (&str, &str), criterion: Option<&str>) -> Option<&Mark> {
         let key = RecordKey::new(submission, Subject::Mark(criterion.map(str::to_owned)));
         self.records.get(&key)?.as_mark()
+    }
+
+    pub fn pair(&self, submission: (&str, &str), other: &str) -> Option<&PairDecision> {
+        let key = RecordKey::new(submission, Subject::Pair(other.to_owned()));
+        self.records.get(&key)?.as_pair()
     }
 
     /// Returns the rubric's deductions with any changes, and then those made while marking.

@@ -17,6 +17,7 @@ const DOCUMENT_POLICY: &str = "default-src 'none'; frame-ancestors 'self'";
 pub fn embedded(_: &App, name: &str) -> Option<Response> {
     let content = match name {
         "style.css" => html::STYLE_SHEET,
+        "similar.css" => html::SIMILAR_STYLE_SHEET,
         "table.js" => html::TABLE_SCRIPT,
         _ => ASSETS.get_file(name)?.contents_utf8()?,
     };

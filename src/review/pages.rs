@@ -4,6 +4,7 @@ pub mod class;
 mod documents;
 mod flag_lines;
 pub mod queue;
+pub mod similar;
 pub mod student;
 
 use std::sync::LazyLock;
@@ -33,6 +34,8 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
         ("evidence.html", include_str!("pages/evidence.html")),
         ("overview.html", include_str!("pages/overview.html")),
         ("mistakes.html", include_str!("pages/mistakes.html")),
+        ("similar.html", include_str!("pages/similar.html")),
+        ("pair.html", include_str!("pages/pair.html")),
         ("marking.html", include_str!("pages/marking.html")),
         ("export.html", include_str!("pages/export.html")),
         (
@@ -53,7 +56,7 @@ pub type Page = fn(&PageContext<'_>, &PageQuery) -> Option<(&'static str, Value)
 #[serde(default)]
 pub struct PageQuery {
     assignment: String,
-    /// A submission's id.
+    /// A submission's id, or a similar pair's.
     id: String,
     criterion: Option<String>,
 }

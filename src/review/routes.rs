@@ -20,11 +20,13 @@ const MAX_REQUEST_BYTES: usize = 32 << 20;
 type Route = axum::routing::MethodRouter<Arc<App>>;
 
 pub fn router(app: Arc<App>, guard: Guard) -> Router {
-    let routes: [(&str, Route); 14] = [
+    let routes: [(&str, Route); 16] = [
         ("", page(pages::queue::whole)),
         ("evidence", page(pages::queue::evidence)),
         ("class", page(pages::class::overview)),
         ("mistakes", page(pages::class::mistakes)),
+        ("similar", page(pages::similar::overview)),
+        ("pair", page(pages::similar::pair)),
         ("student", page(pages::student::marking_view)),
         (
             "export",

@@ -328,7 +328,7 @@ fn warn_of_stale(sheets: &[ScoreSheet]) -> Option<String> {
 
 /// Names the students whose results hold a person's marks, but of whom the marks file has none.
 fn warn_of_absent_marks(results: &Results, marks: &Marks, path: &Path) -> Option<String> {
-    let in_file = BTreeSet::from_iter(marks.records().map(Record::submission_key));
+    let in_file = BTreeSet::from_iter(marks.records_for_results().map(Record::submission_key));
     let students: Vec<&String> = results
         .submissions
         .iter()

@@ -16,6 +16,7 @@ use crate::marking::marks::edit::{Action, CurrentValue, Editor};
 use crate::marking::marks::{Change, Marks, MarksFile};
 use crate::marking::{adjust, store};
 use crate::model::results::{GradedSubmission, Results};
+use crate::model::similarity::Comparison;
 use crate::support::error::Error;
 use crate::support::files;
 pub use download::{Download, DownloadRequest, UploadedFile};
@@ -205,6 +206,11 @@ impl Review {
             *stamp = stamp_of(&self.saved);
         }
         Ok(())
+    }
+
+    /// Returns what `grader similar` last saved beside the results.
+    pub fn comparison(&self, assignment: &str) -> Result<Option<Comparison>, Error> {
+        store::comparisons::read(&self.saved.folder, assignment)
     }
 
     /// Returns the content of a document, if the results folder has it.

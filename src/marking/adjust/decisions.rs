@@ -37,6 +37,6 @@ fn decides(record: &Record, flag: &Flag, graded: &GradedSubmission) -> bool {
                     .as_ref()
                     .is_some_and(|work| graded.is_same_work(work))
         }
-        Record::Deduction(_) | Record::LineComment(_) => false,
+        Record::Deduction(_) | Record::LineComment(_) | Record::Pair(_) => false,
     }
 }

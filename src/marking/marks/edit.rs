@@ -5,7 +5,7 @@ mod line_comments;
 
 use serde::Deserialize;
 
-use super::{Decision, Mark, Marks, Record, entry};
+use super::{Decision, Mark, Marks, PairDecision, Record, Verdict, entry};
 use crate::marking::adjust;
 use crate::model::points::Points;
 use crate::model::results::{Assignment, Flag, GradedSubmission};
@@ -76,6 +76,14 @@ pub enum Action {
         criterion: Option<String>,
         flag: String,
     },
+    /// Decides the pair that this student makes with `other`. Without a verdict, it reopens the pair.
+    DecidePair {
+        other: String,
+        /// The fingerprint of both programs.
+        pair_work: String,
+        verdict: Option<Verdict>,
+        note: String,
+    },
 }
 
 /// What an action would replace.
@@ -139,6 +147,12 @@ impl Editor<'_> {
                 self.reopen(criterion, flag);
                 Ok(())
             }
+            Action::DecidePair {
+                other,
+                pair_work,
+                verdict,
+                note,
+            } => self.decide_pair(other, pair_work, *verdict, note),
         }
     }
 
@@ -167,6 +181,10 @@ impl Editor<'_> {
             Action::CommentOnLines { lines, .. } => self
                 .comment_at(lines)
                 .map(|saved| (saved.comment, saved.by)),
+            Action::DecidePair { other, .. } => self
+                .marks
+                .pair(self.graded.key(), other)
+                .map(|pair| (pair.describe(), pair.by.clone())),
             _ => None,
         };
         found.map_or_else(CurrentValue::default, |(text, by)| CurrentValue {
@@ -225,6 +243,29 @@ impl Editor<'_> {
                 work: self.graded.work_with_documents(),
                 by: Some(self.marker.to_owned()),
             }));
+        }
+        Ok(())
+    }
+
+    fn decide_pair(
+        &mut self,
+        other: &str,
+        work: &str,
+        verdict: Option<Verdict>,
+        note: &str,
+    ) -> Result<(), Error> {
+        if let Some(verdict) = verdict {
+            self.marks.insert(Record::Pair(PairDecision {
+                assignment: self.assignment.name.clone(),
+                student: self.graded.sheet.student.clone(),
+                other: other.to_owned(),
+                verdict,
+                note: read_comment(note)?,
+                work: work.to_owned(),
+                by: Some(self.marker.to_owned()),
+            }));
+        } else if let Some(saved) = self.marks.pair(self.graded.key(), other).cloned() {
+            self.marks.remove(&Record::Pair(saved));
         }
         Ok(())
     }

@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::records::{Decision, Mark, Record, RecordKey, SavedDeduction, SavedLineComment};
+use super::records::{
+    Decision, Mark, PairDecision, Record, RecordKey, SavedDeduction, SavedLineComment,
+};
 use super::toml_comments::TomlComments;
 use super::{Change, Marks};
 use crate::support::error::{Error, OrFault};
@@ -46,6 +48,8 @@ struct Tables {
     line_comment: Vec<SavedLineComment>,
     #[serde(default)]
     decision: Vec<Decision>,
+    #[serde(default)]
+    pair: Vec<PairDecision>,
 }
 
 impl MarksFile {
@@ -100,7 +104,7 @@ impl Contents {
         let tables: Tables =
             toml::from_str(source).map_err(|cause| explain(&cause, source, path))?;
         require_known_version(tables.version, path)?;
-        let lists: [(&str, Vec<Record>); 4] = [
+        let lists: [(&str, Vec<Record>); 5] = [
             (
                 "deduction",
                 tables
@@ -122,6 +126,7 @@ impl Contents {
                 "decision",
                 tables.decision.into_iter().map(Record::Decision).collect(),
             ),
+            ("pair", tables.pair.into_iter().map(Record::Pair).collect()),
         ];
         let comments =
             TomlComments::find(source, &lists).or_fault(&format!("read {}", path.display()))?;
@@ -205,6 +210,7 @@ fn table_of(record: &Record) -> Result<String, toml::ser::Error> {
         Record::Mark(mark) => ("mark", toml::to_string(mark)?),
         Record::LineComment(comment) => ("line_comment", toml::to_string(comment)?),
         Record::Decision(decision) => ("decision", toml::to_string(decision)?),
+        Record::Pair(pair) => ("pair", toml::to_string(pair)?),
     };
     Ok(format!("\n[[{name}]]\n{fields}"))
 }

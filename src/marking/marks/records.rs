@@ -15,6 +15,7 @@ pub enum Record {
     Mark(Mark),
     LineComment(SavedLineComment),
     Decision(Decision),
+    Pair(PairDecision),
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -84,6 +85,29 @@ pub struct Decision {
     pub by: Option<String>,
 }
 
+/// What a person made of a pair from `grader similar`. It has no effect on any result.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PairDecision {
+    pub assignment: String,
+    pub student: String,
+    /// The other student, or the known work.
+    pub other: String,
+    pub verdict: Verdict,
+    pub note: Option<String>,
+    /// The verdict holds only for the two programs with this fingerprint.
+    pub work: String,
+    pub by: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Dismissed,
+    /// The pair is to be followed up.
+    Noted,
+}
+
 /// What a record is about. A file has at most one record for each key, in the order of the keys.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct RecordKey {
@@ -110,6 +134,8 @@ pub enum Subject {
         criterion: Option<String>,
         text: String,
     },
+    /// The pair that the student makes with this other.
+    Pair(String),
 }
 
 impl RecordKey {
@@ -139,6 +165,7 @@ impl RecordKey {
             Subject::Deduction { criterion, id } => format!("the deduction {criterion}:{id}"),
             Subject::Lines { file, first, .. } => format!("{file}:{first} of {student}"),
             Subject::Flag { .. } => format!("a flag of {student}"),
+            Subject::Pair(other) => format!("the pair of {student} and {other}"),
         }
     }
 }
@@ -161,6 +188,7 @@ impl Record {
                 criterion: decision.criterion.clone(),
                 text: decision.flag.clone(),
             },
+            Self::Pair(pair) => Subject::Pair(pair.other.clone()),
         };
         RecordKey::new(self.submission_key(), subject)
     }
@@ -172,6 +200,7 @@ impl Record {
             Self::Mark(mark) => (&mark.assignment, &mark.student),
             Self::LineComment(comment) => (&comment.assignment, &comment.student),
             Self::Decision(decision) => (&decision.assignment, &decision.student),
+            Self::Pair(pair) => (&pair.assignment, &pair.student),
         }
     }
 
@@ -181,6 +210,7 @@ impl Record {
             Self::Mark(mark) => student.clone_into(&mut mark.student),
             Self::LineComment(comment) => student.clone_into(&mut comment.student),
             Self::Decision(decision) => student.clone_into(&mut decision.student),
+            Self::Pair(pair) => student.clone_into(&mut pair.student),
         }
         self
     }
@@ -208,6 +238,13 @@ impl Record {
     pub fn as_line_comment(&self) -> Option<&SavedLineComment> {
         match self {
             Self::LineComment(comment) => Some(comment),
+            _ => None,
+        }
+    }
+
+    pub fn as_pair(&self) -> Option<&PairDecision> {
+        match self {
+            Self::Pair(pair) => Some(pair),
             _ => None,
         }
     }
@@ -255,6 +292,20 @@ impl Mark {
         }
         self.comment_by = comment_author
             .filter(|author| self.comment.is_some() && Some(author) != self.by.as_ref());
+    }
+}
+
+impl PairDecision {
+    /// Returns the verdict and the note, as in `dismissed: a lab pair`.
+    pub fn describe(&self) -> String {
+        let verdict = match self.verdict {
+            Verdict::Dismissed => "dismissed",
+            Verdict::Noted => "noted",
+        };
+        match &self.note {
+            Some(note) => format!("{verdict}: {note}"),
+            None => verdict.to_owned(),
+        }
     }
 }
 

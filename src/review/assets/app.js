@@ -4,6 +4,7 @@ import { startGroups } from "./groups.js";
 import { startKeys } from "./keys.js";
 import { startLineComments } from "./line-comments.js";
 import { startNavigation } from "./navigation.js";
+import { startPairs } from "./pairs.js";
 import { startRubric } from "./rubric.js";
 import { startSaving } from "./saving.js";
 
@@ -11,6 +12,7 @@ startSaving();
 startNavigation();
 startKeys();
 startGroups();
+startPairs();
 if (document.querySelector(".marking")) {
   startFiles();
   startLineComments();
