@@ -38,13 +38,3 @@ fn hash_of(value: impl Hash) -> u64 {
     value.hash(&mut hasher);
     hasher.finish()
 }
-
-fn tune(name: &str, default: f32) -> f32 {
-    static ALL: std::sync::LazyLock<std::collections::HashMap<String, f32>> =
-        std::sync::LazyLock::new(|| {
-            std::env::vars()
-                .filter_map(|(k, v)| Some((k, v.parse().ok()?)))
-                .collect()
-        });
-    ALL.get(name).copied().unwrap_or(default)
-}

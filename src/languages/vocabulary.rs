@@ -21,6 +21,8 @@ pub struct Vocabulary {
     pub ignored_statements: &'static str,
     /// Each word on the left is read as the words on the right.
     pub synonyms: &'static [(&'static str, &'static str)],
+    /// The functions that the language or its library calls, though nothing in the program names them.
+    pub entry_points: &'static str,
     /// The word for a method's own object.
     pub own_object: &'static str,
     /// The symbol that starts a statement which ends with its line, whatever the layout.
@@ -88,6 +90,7 @@ impl Vocabulary {
         ignored_words: "const let var",
         ignored_statements: "import",
         synonyms: &[],
+        entry_points: "main",
         own_object: "this",
         directive_start: None,
         read_counting_loop: |header| CountingLoop::of_three_parts(header),

@@ -49,8 +49,10 @@ impl<'a> Class<'a> {
         };
         let mut sample = class.score(&candidates::sample_pairs(programs.len()));
         sample.sort_by(|a, b| a.score.total_cmp(&b.score));
-        let middle = sample.get(sample.len().saturating_sub(1) / 2);
-        class.typical_score = middle.map_or(0.0, |pair| pair.score);
+        // A pair that is the only one says nothing of what is typical.
+        if sample.len() > 1 {
+            class.typical_score = sample[(sample.len() - 1) / 2].score;
+        }
         class
     }
 
@@ -110,12 +112,7 @@ impl<'a> Class<'a> {
 
     fn judge(&self, first: usize, second: usize, likeness: &Likeness) -> ScoredPair {
         let profiles = [&self.profiles[first], &self.profiles[second]];
-        if std::env::var_os("DUMP").is_some() {
-            eprint!(
-                "{} {} ",
-                self.programs[first].name, self.programs[second].name
-            );
-        }
+
         ScoredPair {
             first,
             second,

@@ -70,7 +70,7 @@ pub fn functions(files: &[CodeFile], dead_code: DeadCode) -> Vec<Function> {
         dead_code::drop_from(&mut statements);
     }
     let groups = statements::by_function(&statements, &words);
-    let unused = dead_code::unused_functions(&groups);
+    let unused = dead_code::unused_functions(&groups, &words);
     let plain = |statement: &&Statement<'_>| PlainStatement {
         symbols: names.symbols(&statement.tokens, &words[statement.file]),
         file: statement.file,

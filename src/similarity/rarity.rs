@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use super::fragments::{self, Fragment};
 use super::plain_form::{self, CodeFile, DeadCode};
 
-/// A fragment that no more people than this have is rare, however small the class is.
-const ALWAYS_RARE_COUNT: usize = 5;
+/// A fragment that no more parties than this have is very rare, however small the class is.
+const VERY_RARE_COUNT: usize = 5;
 /// In a class of this size or more, a fragment that everyone has is taken for starter code.
 pub const MIN_CLASS_TO_INFER_STARTER: usize = 4;
 
@@ -97,8 +97,12 @@ impl Rarity {
 
     /// Returns false for a fragment that most of the class has.
     pub fn is_rare(&self, party_count: u32) -> bool {
-        let most = (self.party_count / 2).max(ALWAYS_RARE_COUNT);
+        let most = (self.party_count / 2).max(VERY_RARE_COUNT);
         party_count as usize <= most && !self.is_everywhere(party_count)
+    }
+
+    pub fn is_very_rare(&self, party_count: u32) -> bool {
+        party_count as usize <= VERY_RARE_COUNT && self.is_rare(party_count)
     }
 
     fn is_everywhere(&self, party_count: u32) -> bool {

@@ -6,10 +6,12 @@
 
 use super::fragments::{Fragment, FragmentKind};
 use super::rarity::Rarity;
-use super::tune;
 
 /// Up to the first of these sizes only details count, and from the second only structure does.
-const SIZES_FROM_DETAILS_TO_STRUCTURE: (f32, f32) = (150.0, 300.0);
+const SIZES_FROM_DETAILS_TO_STRUCTURE: (f32, f32) = (120.0, 220.0);
+/// The power of the longer program's length in the divisor, where a true cosine has 0.5. With that,
+/// a short program that is mostly one borrowed helper is close to every long one that has it too.
+const LONGER_PROGRAM_POWER: f32 = 0.6;
 /// A function that is never used may be padding, or may be called by the course's tests.
 const UNUSED_CODE_WEIGHT: f32 = 0.3;
 
@@ -61,12 +63,12 @@ pub struct Likeness {
 impl Profile {
     pub fn new(fragments: &[Fragment], rarity: &Rarity) -> Self {
         let mut profile = Self::default();
-        let unused_weight = tune("UNUSED", UNUSED_CODE_WEIGHT);
+
         for fragment in fragments {
             let shared = rarity.find(fragment.hash);
             let party_count = shared.map_or(1, |shared| shared.party_count);
             let use_weight = if fragment.is_unused {
-                unused_weight
+                UNUSED_CODE_WEIGHT
             } else {
                 1.0
             };
@@ -75,7 +77,7 @@ impl Profile {
                 weight: rarity.weight(party_count) * use_weight,
                 kind: fragment.kind,
                 is_rare: rarity.is_rare(party_count),
-                is_very_rare: rarity.is_rare(party_count) && party_count <= 5,
+                is_very_rare: rarity.is_very_rare(party_count),
             };
             profile.own.add(&weighted, weighted.weight);
             profile.size += usize::from(fragment.kind == FragmentKind::Run);
@@ -117,9 +119,10 @@ impl Views {
 
     fn cosine(&self, first: &Self, second: &Self, structure_share: f32) -> f32 {
         let cosine = |shared: f32, first: f32, second: f32| {
-            let e = tune("EXP", 0.5);
+            let longer = first.max(second).powf(LONGER_PROGRAM_POWER);
+            let shorter = first.min(second).powf(1.0 - LONGER_PROGRAM_POWER);
             if shared > 0.0 {
-                shared / (first.max(second).powf(e) * first.min(second).powf(1.0 - e))
+                shared / (longer * shorter)
             } else {
                 0.0
             }
@@ -168,9 +171,7 @@ impl Scorer {
         }
         let size = (first.size as f32 * second.size as f32).sqrt();
         let (short, long) = SIZES_FROM_DETAILS_TO_STRUCTURE;
-        let (short, long) = (tune("SHORT", short), tune("LONG", long));
-        let structure_share =
-            ((size - short) / (long - short)).clamp(tune("SMIN", 0.0), tune("SMAX", 1.0));
+        let structure_share = ((size - short) / (long - short)).clamp(0.0, 1.0);
         Likeness {
             score: shared
                 .all

@@ -14,5 +14,7 @@ pub static VOCABULARY: Vocabulary = Vocabulary {
         Float Integer Long Object Short String",
     ignored_words: "@ abstract final Override private protected public static synchronized",
     ignored_statements: "import package",
+    entry_points: "main run call start toString equals hashCode compareTo compare iterator hasNext \
+        next close paint paintComponent actionPerformed",
     ..Vocabulary::GENERAL
 };

@@ -15,6 +15,7 @@ pub static VOCABULARY: Vocabulary = Vocabulary {
     ignored_words: "async await pass \\",
     ignored_statements: "from global import nonlocal",
     synonyms: &[("elif", "else if")],
+    entry_points: "main run __init__ __str__ __repr__ __eq__ __lt__ __hash__ __len__ __iter__ __next__ __getitem__ __setitem__ __contains__ __add__",
     own_object: "self",
     directive_start: None,
     read_counting_loop,

@@ -18,6 +18,7 @@ pub static VOCABULARY: Vocabulary = Vocabulary {
     ignored_words: "const let mut pub static",
     ignored_statements: "allow cfg derive mod use",
     synonyms: &[("loop", "while true")],
+    entry_points: "main fmt drop eq cmp partial_cmp next from default add",
     own_object: "self",
     directive_start: Some("#"),
     read_counting_loop,

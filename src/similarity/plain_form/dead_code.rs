@@ -4,12 +4,14 @@ use std::collections::HashMap;
 
 use super::Statement;
 use super::statements::FunctionGroup;
+use super::words::Words;
 use crate::syntax::tokens::TokenKind;
 
 /// A variable that is read only to set dead ones is dead too. Such chains are followed this far.
 const MAX_ROUNDS: usize = 3;
+/// A program that uses less of its own code than this is taken for one that tests call into.
+const MIN_USED_SHARE: f32 = 2.0 / 3.0;
 const ASSIGNMENTS: &[&str] = &["=", "+=", "-=", "*=", "/=", "%="];
-const ENTRY_POINT: &str = "main";
 
 pub fn drop_from(statements: &mut Vec<Statement<'_>>) {
     drop_blocks_that_never_run(statements);
@@ -66,14 +68,21 @@ fn variable_set_by<'a>(statement: &Statement<'a>) -> Option<&'a str> {
     is_assignment.then_some(statement.text(0))
 }
 
-/// Returns, for each group, whether it is a function that neither the entry point nor the code
-/// outside functions leads to. In a library every function is so, and they all weigh the same.
-pub fn unused_functions(groups: &[FunctionGroup<'_, '_>]) -> Vec<bool> {
+/// Returns, for each group, whether it is a function that neither an entry point nor the code
+/// outside functions leads to.
+pub fn unused_functions(groups: &[FunctionGroup<'_, '_>], words: &[Words]) -> Vec<bool> {
     let mut unreached: HashMap<&str, Vec<usize>> = HashMap::new();
     let mut pending = Vec::new();
     for (index, group) in groups.iter().enumerate() {
-        match group.name {
-            None | Some(ENTRY_POINT) => pending.push(index),
+        let is_entry_point = |name: &&str| {
+            let vocabulary = words[group.statements[0].file].vocabulary;
+            vocabulary
+                .entry_points
+                .split_whitespace()
+                .any(|entry| entry == *name)
+        };
+        match group.name.filter(|name| !is_entry_point(name)) {
+            None => pending.push(index),
             Some(name) => unreached.entry(name).or_default().push(index),
         }
     }
@@ -89,6 +98,16 @@ pub fn unused_functions(groups: &[FunctionGroup<'_, '_>]) -> Vec<bool> {
                 pending.extend(unreached.remove(token.text).unwrap_or_default());
             }
         }
+    }
+    let size = |group: &FunctionGroup<'_, '_>| group.statements.len();
+    let used = groups
+        .iter()
+        .zip(&is_unused)
+        .filter(|(_, is_unused)| !**is_unused);
+    let used_size: usize = used.map(|(group, _)| size(group)).sum();
+    let whole_size: usize = groups.iter().map(size).sum();
+    if (used_size as f32) < whole_size as f32 * MIN_USED_SHARE {
+        is_unused.fill(false);
     }
     is_unused
 }
