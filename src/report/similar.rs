@@ -11,6 +11,8 @@ use crate::model::similarity::{Comparison, Findings, ScoredPair, ShownPair, VERS
 use crate::support::text;
 
 const MAX_NAMES_IN_LINE: usize = 10;
+/// In a smaller class, code that many would write may be in only two programs.
+const MIN_CLASS_TO_TELL_COMMON_CODE: usize = 8;
 pub const CAUTION: &str =
     "A score says how alike two programs are, and not who copied or whether anyone did.";
 
@@ -166,7 +168,7 @@ fn lines(Findings { comparison, pairs }: &Findings) -> Vec<String> {
     let too_short = too_short(comparison);
     if !too_short.is_empty() && too_short.len() < comparison.students().count() {
         lines.push(format!(
-            "\nToo little of their own code to tell: {}",
+            "\nToo short to tell, apart from starter code and what most of the class has: {}",
             name_list(&too_short)
         ));
     }
@@ -203,10 +205,15 @@ pub fn headline(comparison: &Comparison) -> String {
         "No pair is suspicious".to_owned()
     } else {
         let clusters = text::count(comparison.clusters.len(), "cluster");
-        format!(
+        let found = format!(
             "Found {} in {clusters}",
             text::count(pair_count, "suspicious pair")
-        )
+        );
+        if comparison.programs.len() < MIN_CLASS_TO_TELL_COMMON_CODE {
+            found + ", though in so small a class honest pairs can look alike too"
+        } else {
+            found
+        }
     };
     format!("Read {compared}. {outcome}.")
 }

@@ -5,8 +5,10 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use super::fragments::{self, Fragment};
 use super::plain_form::{self, CodeFile, DeadCode};
 
-/// A fragment that no more parties than this have is very rare, however small the class is.
-const VERY_RARE_COUNT: usize = 5;
+/// A fragment that no more parties than this have is rare, however small the class is.
+const FEW_PARTIES: usize = 5;
+/// A fragment is very rare if a pair alone has it, or a few who are at most one party in this many.
+const PARTIES_PER_VERY_RARE_FRAGMENT: usize = 8;
 /// In a class of this size or more, a fragment that everyone has is taken for starter code.
 pub const MIN_CLASS_TO_INFER_STARTER: usize = 4;
 
@@ -97,12 +99,13 @@ impl Rarity {
 
     /// Returns false for a fragment that most of the class has.
     pub fn is_rare(&self, party_count: u32) -> bool {
-        let most = (self.party_count / 2).max(VERY_RARE_COUNT);
+        let most = (self.party_count / 2).max(FEW_PARTIES);
         party_count as usize <= most && !self.is_everywhere(party_count)
     }
 
     pub fn is_very_rare(&self, party_count: u32) -> bool {
-        party_count as usize <= VERY_RARE_COUNT && self.is_rare(party_count)
+        let most = (self.party_count / PARTIES_PER_VERY_RARE_FRAGMENT).clamp(2, FEW_PARTIES);
+        party_count as usize <= most
     }
 
     fn is_everywhere(&self, party_count: u32) -> bool {

@@ -35,5 +35,6 @@ mod rubrics;
 mod sample_assignments;
 mod sandbox;
 mod saving;
+mod similar;
 mod students;
 mod suites;

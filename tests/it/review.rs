@@ -6,6 +6,7 @@ mod commands;
 mod documents;
 mod git_merge;
 mod guards;
+mod pairs;
 mod saves;
 mod server;
 
