@@ -1,13 +1,11 @@
 //! A temporary course, and the grader run in it.
 
+use crate::{made_up, measure};
 use std::collections::BTreeMap;
 use std::fs;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
-
-use crate::made_up;
 
 /// The score of each student.
 pub type Marks = BTreeMap<String, f64>;
@@ -72,19 +70,12 @@ impl Course {
 
     pub fn grade(&self, class: &str) -> TimedRun {
         let arguments = format!("run {class} --rubric rubrics/stats.toml --out results-{class}");
-        let start = Instant::now();
-        let mut child = self.grader(&arguments).spawn().expect("the grader");
-        let mut peak_kilobytes = 0;
-        while child.try_wait().expect("the grader").is_none() {
-            peak_kilobytes = peak_kilobytes_of(child.id()).unwrap_or(peak_kilobytes);
-            std::thread::sleep(Duration::from_millis(5));
-        }
-        let seconds = start.elapsed().as_secs_f64();
-        assert!(child.wait().expect("the grader").success());
+        let (seconds, peak_megabytes) =
+            measure::seconds_and_megabytes(&mut self.grader(&arguments));
         TimedRun {
             marks: self.saved_marks(class),
             seconds,
-            peak_megabytes: peak_kilobytes / 1024,
+            peak_megabytes,
         }
     }
 
@@ -100,12 +91,4 @@ impl Course {
         }
         marks
     }
-}
-
-fn peak_kilobytes_of(process: u32) -> Option<u64> {
-    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-    let peak = status
-        .lines()
-        .find_map(|line| line.strip_prefix("VmHWM:"))?;
-    peak.trim_end_matches("kB").trim().parse().ok()
 }

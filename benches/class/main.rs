@@ -3,6 +3,8 @@
 
 mod course;
 mod made_up;
+#[path = "../common/measure.rs"]
+mod measure;
 mod rivals;
 
 use std::fs;
