@@ -7,6 +7,8 @@ use crate::support::digest::Digest;
 
 /// The version of the printed JSON and of a saved comparison.
 pub const VERSION: u32 = 1;
+/// In a smaller class, code that many would write may be in only two programs.
+pub const MIN_CLASS_TO_TELL_COMMON_CODE: usize = 8;
 
 pub struct Findings {
     pub comparison: Comparison,

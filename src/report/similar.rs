@@ -7,12 +7,13 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{BOLD, DIM, NOTICE};
-use crate::model::similarity::{Comparison, Findings, ScoredPair, ShownPair, VERSION, WhyShown};
+use crate::model::similarity::{
+    Comparison, Findings, MIN_CLASS_TO_TELL_COMMON_CODE, ScoredPair, ShownPair, VERSION, WhyShown,
+};
 use crate::support::text;
 
 const MAX_NAMES_IN_LINE: usize = 10;
-/// In a smaller class, code that many would write may be in only two programs.
-const MIN_CLASS_TO_TELL_COMMON_CODE: usize = 8;
+
 pub const CAUTION: &str =
     "A score says how alike two programs are, and not who copied or whether anyone did.";
 

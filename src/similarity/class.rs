@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::plain_form::{self, DeadCode};
 use super::rarity::{GivenCode, Rarity};
 use super::score::{Likeness, Profile, Scorer};
-use super::{Program, candidates, fragments, suspicion};
+use super::suspicion::Background;
+use super::{Program, candidates, fragments};
 use crate::model::similarity::ScoredPair;
 use crate::support::parallel;
 
@@ -26,8 +27,7 @@ pub struct Class<'a> {
     pub given: &'a GivenCode,
     pub rarity: Rarity,
     profiles: Vec<Profile>,
-    /// The score of the middle pair, by a sample of them.
-    pub typical_score: f32,
+    pub background: Background,
 }
 
 impl<'a> Class<'a> {
@@ -44,14 +44,17 @@ impl<'a> Class<'a> {
             programs,
             given,
             profiles: profiles.collect(),
+            background: Background {
+                party_count: rarity.party_count,
+                typical_score: 0.0,
+            },
             rarity,
-            typical_score: 0.0,
         };
         let mut sample = class.score(&candidates::sample_pairs(programs.len()));
         sample.sort_by(|a, b| a.score.total_cmp(&b.score));
         // A pair that is the only one says nothing of what is typical.
         if sample.len() > 1 {
-            class.typical_score = sample[(sample.len() - 1) / 2].score;
+            class.background.typical_score = sample[(sample.len() - 1) / 2].score;
         }
         class
     }
@@ -73,7 +76,7 @@ impl<'a> Class<'a> {
     }
 
     pub fn is_too_short(&self, program: usize) -> bool {
-        suspicion::is_too_short(&self.profiles[program])
+        self.background.is_too_short(&self.profiles[program])
     }
 
     pub fn may_compare(&self, first: usize, second: usize) -> bool {
@@ -117,7 +120,7 @@ impl<'a> Class<'a> {
             first,
             second,
             score: likeness.score,
-            is_suspicious: suspicion::is_suspicious(likeness, profiles, self.typical_score),
+            is_suspicious: self.background.is_suspicious(likeness, profiles),
         }
     }
 

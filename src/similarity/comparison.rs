@@ -68,7 +68,7 @@ pub fn compare(
         assignment: assignment.to_owned(),
         programs: describe_programs(&class, &shown),
         not_compared: Vec::new(),
-        typical_score: class.typical_score,
+        typical_score: class.background.typical_score,
         highest_other_score: others().find(can_be_judged).map(|pair| pair.score),
         has_results: wrong_answers.has_results,
         clusters,

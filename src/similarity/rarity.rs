@@ -40,7 +40,7 @@ pub struct SharedFragment {
 
 pub struct Rarity {
     shared: HashMap<u64, SharedFragment>,
-    party_count: usize,
+    pub party_count: usize,
 }
 
 impl Rarity {
