@@ -11,8 +11,8 @@ use crate::model::similarity::{
 };
 use crate::support::parallel;
 
-/// One rare wrong answer in common is often chance.
-const MIN_WRONG_ANSWERS_TO_SHOW: usize = 2;
+/// The most pairs that are shown only for their wrong answers. In a large class many share one by chance.
+const MAX_PAIRS_THAT_FAIL_ALIKE: usize = 20;
 /// The number of pairs that are shown with [`Coverage::EveryPair`] only because they are close.
 const CLOSE_PAIR_COUNT: usize = 20;
 
@@ -85,13 +85,15 @@ pub fn compare(
 fn pairs_that_fail_alike(class: &Class<'_>, wrong_answers: &WrongAnswers) -> Vec<ScoredPair> {
     let mut partners = vec![BTreeSet::new(); class.programs.len()];
     for ((first, second), answers) in &wrong_answers.by_pair {
-        if answers.len() >= MIN_WRONG_ANSWERS_TO_SHOW {
+        if answers.len() > 1 || answers[0].student_count == 2 {
             partners[*first].insert(*second);
         }
     }
     let mut pairs = class.score(&partners);
     pairs.retain(|pair| !pair.is_suspicious);
+    pairs.sort_by(|a, b| b.score.total_cmp(&a.score));
     pairs.sort_by_key(|pair| std::cmp::Reverse(wrong_answers.by_pair[&pair.key()].len()));
+    pairs.truncate(MAX_PAIRS_THAT_FAIL_ALIKE);
     pairs
 }
 

@@ -88,7 +88,19 @@ test("a compiler's error has a caret and leads to its line", async (t) => {
 test("every page is accessible and fits a phone, in light and in dark", async (t) => {
   const course = gradedSamples(t);
   course.run("mark odd-names --lines Hw3Q2.java:3-4 --comment Here.");
+  fs.cpSync(course.path("submissions/hw3/odd-names"), course.path("submissions/hw3/twin"), { recursive: true });
+  course.run("run submissions");
+  course.run("similar submissions");
+  const openPair = async () => {
+    const page = await course.open("similar?assignment=hw3");
+    await navigating(page, () => page.getByRole("link", { name: "odd-names and twin" }).click());
+    return page;
+  };
   const openers = [
+    () => course.openFile("results/similar/hw3/index.html"),
+    () => course.openFile("results/similar/hw3/pair-1.html"),
+    () => course.open("similar?assignment=hw3"),
+    openPair,
     () => course.openFile("results/report.html"),
     () => course.openFile("results/staff/hw3/odd-names.html"),
     () => course.openFile("results/feedback/magic-square/missing-semicolon.html"),

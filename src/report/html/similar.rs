@@ -159,7 +159,7 @@ impl View<'_> {
                 .text
                 .lines()
                 .zip(&marks)
-                .filter(|(line, _)| !line.trim().is_empty())
+                .filter(|(line, _)| line.contains(char::is_alphanumeric))
             {
                 line_count += 1;
                 matched_count += usize::from(marks.part.is_some());

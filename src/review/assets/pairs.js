@@ -8,7 +8,7 @@ import { save, submissionOf } from "./saving.js";
  * @param {SubmitEvent} event
  */
 function submit(form, event) {
-  const note = /** @type {HTMLTextAreaElement} */ (control(form, "note"));
+  const note = control(form, "note");
   // Ctrl+Enter has no button, and saves the note under the verdict that the pair has.
   const verdict = event.submitter?.getAttribute("value") ?? one("[data-decision]", form).dataset.verdict;
   const typed = note.value;
