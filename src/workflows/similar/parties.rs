@@ -5,6 +5,7 @@ use std::path::Path;
 
 use crate::model::results::Lms;
 use crate::roster::people;
+use crate::roster::spreadsheet::letters_and_digits;
 use crate::submission::intake::class::{ClassSubmissions, Student};
 use crate::support::error::Error;
 use crate::support::text;
@@ -40,11 +41,18 @@ pub fn number(
             .time
             .filter(|_| class.lms == Some(Lms::Gradescope));
         let party = shared_time.map_or(index, |time| *first_by_time.entry(time).or_insert(index));
-        parties.push(
-            person
-                .group
-                .map_or(party, |group| *first_by_group.entry(group).or_insert(party)),
-        );
+        parties.push(person.group.map_or(party, |group| {
+            *first_by_group.entry(words_of(&group)).or_insert(party)
+        }));
     }
     Ok(parties)
+}
+
+/// `Team 1` is `team 1.`, but `Team 1-1` is not `Team 11`.
+fn words_of(group: &str) -> Vec<String> {
+    let words = group.split(|c: char| c.is_whitespace() || c.is_ascii_punctuation());
+    words
+        .filter(|word| !word.is_empty())
+        .map(letters_and_digits)
+        .collect()
 }

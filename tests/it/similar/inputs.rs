@@ -71,7 +71,7 @@ fn members_of_one_group_are_not_compared() {
         .write("a/outsider/main.c", disguised("c", 1));
     course.write(
         "groups.csv",
-        "student,group\ns1,red\npartner,red\noutsider,blue\n",
+        "student,group\ns1,red\npartner,Red\noutsider,blue\n",
     );
     assert_eq!(suspicious(&course, "a").len(), 3);
     assert_eq!(
