@@ -120,6 +120,9 @@ fn what_most_of_the_class_has_counts_for_nothing() {
             function("c", "given", &statements(99, 300)),
         );
     }
+    for student in ["s1", "s2"] {
+        course.write(&format!("a/{student}/main.c"), "");
+    }
     assert!(suspicious(&course, "a").is_empty());
 }
 
