@@ -40,6 +40,8 @@ pub struct ComparedProgram {
     /// Whether it came from `--against`.
     pub is_known: bool,
     pub is_too_short: bool,
+    /// Whether it is too short only because most of the class has its code.
+    pub is_mostly_common: bool,
     /// These are kept only if the program is in a pair that is shown.
     pub files: Vec<SourceText>,
 }

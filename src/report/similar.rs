@@ -121,6 +121,9 @@ fn lines(Findings { comparison, pairs }: &Findings) -> Vec<String> {
         headline(comparison)
     )];
     lines.extend(yardstick(comparison));
+    lines.extend(
+        common_code_warning(comparison).map(|warning| format!("{NOTICE}{warning}{NOTICE:#}")),
+    );
     let shown_line = |(_, shown): (usize, &ShownPair)| {
         pair_line(comparison, &shown.pair, shown.wrong_answers.len())
     };
@@ -223,12 +226,33 @@ pub fn headline(comparison: &Comparison) -> String {
 pub fn yardstick(comparison: &Comparison) -> Option<String> {
     let typical = format!("A typical pair scores {:.2}", comparison.typical_score);
     match comparison.highest_other_score {
-        Some(score) => Some(format!(
-            "{typical}, and the closest pair that is not suspicious scores {score:.2}."
-        )),
+        Some(score) => {
+            let among = if too_short(comparison).is_empty() {
+                ""
+            } else {
+                " or too short"
+            };
+            Some(format!(
+                "{typical}, and the closest pair that is not suspicious{among} scores {score:.2}."
+            ))
+        }
         None if comparison.clusters.is_empty() || comparison.programs.len() <= 2 => None,
         None => Some(typical + "."),
     }
+}
+
+/// A source that most of the class copied makes no pair suspicious, and must not pass unremarked.
+pub fn common_code_warning(comparison: &Comparison) -> Option<String> {
+    let count = comparison
+        .students()
+        .filter(|program| program.is_mostly_common)
+        .count();
+    (count > 1).then(|| {
+        format!(
+            "{count} submissions have little but code that most of the class has. If you gave that \
+             code out, name it with `--starter`. If not, they may have one source: `--all` ranks their pairs."
+        )
+    })
 }
 
 pub fn too_short(comparison: &Comparison) -> Vec<&str> {

@@ -12,8 +12,8 @@ use crate::support::text;
 
 const MIN_COLUMN_WIDTH: usize = 7;
 /// The summary of lost points has at most this many items about criteria.
-const MAX_IDENTICAL_GROUPS: usize = 5;
 const MAX_LISTED_CRITERIA: usize = 4;
+const MAX_IDENTICAL_GROUPS: usize = 5;
 /// A concern about more students than this gives their number and not their names.
 const MAX_NAMED_STUDENTS: usize = 3;
 

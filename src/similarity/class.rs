@@ -37,8 +37,7 @@ impl<'a> Class<'a> {
             own.retain(|fragment| !given.has(fragment.hash));
             own
         });
-        let parties = programs.iter().map(|program| program.party);
-        let rarity = Rarity::count(parties.zip(fragments.iter().map(Vec::as_slice)));
+        let rarity = Rarity::count(programs, &fragments);
         let profiles = fragments.into_iter().map(|own| Profile::new(&own, &rarity));
         let mut class = Self {
             programs,
@@ -50,7 +49,8 @@ impl<'a> Class<'a> {
             },
             rarity,
         };
-        let mut sample = class.score(&candidates::sample_pairs(programs.len()));
+        let student_count = programs.iter().filter(|program| !program.is_known).count();
+        let mut sample = class.score(&candidates::sample_pairs(student_count));
         sample.sort_by(|a, b| a.score.total_cmp(&b.score));
         // A pair that is the only one says nothing of what is typical.
         if sample.len() > 1 {
@@ -77,6 +77,10 @@ impl<'a> Class<'a> {
 
     pub fn is_too_short(&self, program: usize) -> bool {
         self.background.is_too_short(&self.profiles[program])
+    }
+
+    pub fn is_mostly_common(&self, program: usize) -> bool {
+        self.background.is_mostly_common(&self.profiles[program])
     }
 
     pub fn may_compare(&self, first: usize, second: usize) -> bool {

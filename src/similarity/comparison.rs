@@ -117,6 +117,7 @@ fn describe_programs(class: &Class<'_>, shown: &[ShownPair]) -> Vec<ComparedProg
             name: program.name.clone(),
             is_known: program.is_known,
             is_too_short: class.is_too_short(index),
+            is_mostly_common: class.is_mostly_common(index),
             files: files.collect(),
         });
     }

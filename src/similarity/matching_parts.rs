@@ -20,6 +20,8 @@ struct Piece {
     rare_symbols: usize,
     lines: Lines,
     starts_function: bool,
+    /// Whether it is among the first statements of its shape.
+    may_start: bool,
     is_taken: bool,
 }
 
@@ -57,13 +59,14 @@ pub fn find(class: &Class<'_>, programs: [usize; 2]) -> Vec<MatchingPart> {
 
 fn pieces(class: &Class<'_>, program: usize) -> Vec<Piece> {
     let is_rare = |run: u64| {
-        let party_count = class
-            .rarity
-            .find(run)
-            .map_or(1, |shared| shared.party_count);
-        !class.given.has(run) && class.rarity.is_rare(party_count)
+        !class.given.has(run)
+            && class
+                .rarity
+                .find(run)
+                .is_none_or(|shared| shared.worth.is_rare)
     };
     let mut pieces = Vec::new();
+    let mut repeats: HashMap<u64, usize> = HashMap::new();
     for function in plain_form::functions(&class.programs[program].files, DeadCode::Dropped) {
         let mut runs = fragments::runs(&function).into_iter();
         for (index, statement) in function.statements.iter().enumerate() {
@@ -74,8 +77,12 @@ fn pieces(class: &Class<'_>, program: usize) -> Vec<Piece> {
                 && pieces
                     .last()
                     .is_some_and(|last: &Piece| last.lines.last + 2 < statement.first_line);
+            let shape = fragments::shape(statement);
+            let repeat = repeats.entry(shape).or_default();
+            *repeat += 1;
             pieces.push(Piece {
-                shape: (!is_given).then(|| fragments::shape(statement)),
+                shape: (!is_given).then_some(shape),
+                may_start: *repeat <= MAX_STARTS_PER_STATEMENT,
                 rare_symbols: runs.iter().filter(|run| is_rare(**run)).count(),
                 lines: Lines {
                     file: statement.file,
@@ -93,7 +100,7 @@ fn pieces(class: &Class<'_>, program: usize) -> Vec<Piece> {
 fn all_stretches([first, second]: &[Vec<Piece>; 2]) -> Vec<Stretch> {
     let mut places: HashMap<u64, Vec<usize>> = HashMap::new();
     for (index, piece) in second.iter().enumerate() {
-        if let Some(shape) = piece.shape {
+        if let Some(shape) = piece.shape.filter(|_| piece.may_start) {
             places.entry(shape).or_default().push(index);
         }
     }
@@ -101,14 +108,16 @@ fn all_stretches([first, second]: &[Vec<Piece>; 2]) -> Vec<Stretch> {
     let goes_on = |a: &Piece, b: &Piece| !a.starts_function && !b.starts_function;
     let mut stretches = Vec::new();
     for (start, piece) in first.iter().enumerate() {
-        let others = piece.shape.and_then(|shape| places.get(&shape));
-        for other in others
-            .into_iter()
-            .flatten()
-            .take(MAX_STARTS_PER_STATEMENT)
-            .copied()
-        {
-            if goes_on(piece, &second[other]) && is_match(&first[start - 1], &second[other - 1]) {
+        let others = piece
+            .shape
+            .filter(|_| piece.may_start)
+            .and_then(|shape| places.get(&shape));
+        for other in others.into_iter().flatten().copied() {
+            let starts_earlier =
+                |a: &Piece, b: &Piece| is_match(a, b) && a.may_start && b.may_start;
+            if goes_on(piece, &second[other])
+                && starts_earlier(&first[start - 1], &second[other - 1])
+            {
                 continue;
             }
             let later = first[start + 1..].iter().zip(&second[other + 1..]);

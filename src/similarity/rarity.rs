@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use super::Program;
 use super::fragments::{self, Fragment};
 use super::plain_form::{self, CodeFile, DeadCode};
 
@@ -30,12 +31,55 @@ impl GivenCode {
     }
 }
 
+/// What a fragment is worth as evidence.
+#[derive(Clone, Copy)]
+pub struct Worth {
+    /// This is 1 if one or two parties have the fragment, and less the more of them have it.
+    pub weight: f32,
+    /// This is false for a fragment that most of the class has.
+    pub is_rare: bool,
+    pub is_very_rare: bool,
+}
+
+impl Worth {
+    pub const FULL: Self = Self {
+        weight: 1.0,
+        is_rare: true,
+        is_very_rare: true,
+    };
+
+    fn of(holder_count: usize, party_count: usize) -> Self {
+        if holder_count == party_count && party_count >= MIN_CLASS_TO_INFER_STARTER {
+            return Self {
+                weight: 0.0,
+                is_rare: false,
+                is_very_rare: false,
+            };
+        }
+        let surprise = |count: usize| ((party_count.max(2) + 1) as f32 / count as f32).ln();
+        Self {
+            weight: surprise(holder_count.max(2)) / surprise(2),
+            is_rare: holder_count <= (party_count / 2).max(FEW_PARTIES),
+            is_very_rare: holder_count
+                <= (party_count / PARTIES_PER_VERY_RARE_FRAGMENT).clamp(2, FEW_PARTIES),
+        }
+    }
+
+    fn or_less(self, other: Self) -> Self {
+        Self {
+            weight: self.weight.min(other.weight),
+            is_rare: self.is_rare && other.is_rare,
+            is_very_rare: self.is_very_rare && other.is_very_rare,
+        }
+    }
+}
+
 /// A fragment that two or more parties have.
 #[derive(Clone, Copy)]
 pub struct SharedFragment {
     /// The shared fragments are numbered from 0.
     pub number: u32,
-    pub party_count: u32,
+    pub worth: Worth,
 }
 
 pub struct Rarity {
@@ -44,35 +88,43 @@ pub struct Rarity {
 }
 
 impl Rarity {
-    /// Each program comes with the number of its party, such as a group. A party counts once.
-    pub fn count<'a>(programs: impl Iterator<Item = (usize, &'a [Fragment])>) -> Self {
-        let mut by_party: BTreeMap<usize, Vec<&[Fragment]>> = BTreeMap::new();
-        for (party, fragments) in programs.filter(|(_, fragments)| !fragments.is_empty()) {
-            by_party.entry(party).or_default().push(fragments);
+    /// `fragments` are in the order of the `programs`. A party, such as a group, counts once.
+    ///
+    /// Known work can show that a fragment is common, but not that it is rare: an earlier class
+    /// lacks this term's starter code.
+    pub fn count(programs: &[Program], fragments: &[Vec<Fragment>]) -> Self {
+        let mut by_party: BTreeMap<(bool, usize), Vec<&[Fragment]>> = BTreeMap::new();
+        for (program, own) in programs
+            .iter()
+            .zip(fragments)
+            .filter(|(_, own)| !own.is_empty())
+        {
+            by_party
+                .entry((program.is_known, program.party))
+                .or_default()
+                .push(own);
         }
-        let mut hashes = Vec::new();
-        for programs in by_party.values() {
+        let student_count = by_party.keys().filter(|(is_known, _)| !is_known).count();
+        // A hash is here once for each party. Beside it is whether that party is known work.
+        let mut holders = Vec::new();
+        for ((is_known, _), programs) in &by_party {
             let fragments = programs.iter().copied().flatten();
             let mut of_party = Vec::from_iter(fragments.map(|fragment| fragment.hash));
             of_party.sort_unstable();
             of_party.dedup();
-            hashes.extend(of_party);
+            holders.extend(of_party.into_iter().map(|hash| (hash, *is_known)));
         }
-        hashes.sort_unstable();
+        holders.sort_unstable();
         let mut shared = HashMap::new();
-        for (same, number) in hashes
-            .chunk_by(u64::eq)
+        for (same, number) in holders
+            .chunk_by(|a, b| a.0 == b.0)
             .filter(|same| same.len() > 1)
             .zip(0..)
         {
-            let party_count = same.len() as u32;
-            shared.insert(
-                same[0],
-                SharedFragment {
-                    number,
-                    party_count,
-                },
-            );
+            let students = same.iter().filter(|(_, is_known)| !is_known).count();
+            let worth =
+                Worth::of(same.len(), by_party.len()).or_less(Worth::of(students, student_count));
+            shared.insert(same[0].0, SharedFragment { number, worth });
         }
         Self {
             shared,
@@ -86,29 +138,5 @@ impl Rarity {
 
     pub fn find(&self, hash: u64) -> Option<SharedFragment> {
         self.shared.get(&hash).copied()
-    }
-
-    /// Returns 1 for a fragment that one or two parties have, and less the more of them have it.
-    pub fn weight(&self, party_count: u32) -> f32 {
-        if self.is_everywhere(party_count) {
-            return 0.0;
-        }
-        let surprise = |count: u32| ((self.party_count.max(2) + 1) as f32 / count as f32).ln();
-        surprise(party_count.max(2)) / surprise(2)
-    }
-
-    /// Returns false for a fragment that most of the class has.
-    pub fn is_rare(&self, party_count: u32) -> bool {
-        let most = (self.party_count / 2).max(FEW_PARTIES);
-        party_count as usize <= most && !self.is_everywhere(party_count)
-    }
-
-    pub fn is_very_rare(&self, party_count: u32) -> bool {
-        let most = (self.party_count / PARTIES_PER_VERY_RARE_FRAGMENT).clamp(2, FEW_PARTIES);
-        party_count as usize <= most
-    }
-
-    fn is_everywhere(&self, party_count: u32) -> bool {
-        party_count as usize == self.party_count && self.party_count >= MIN_CLASS_TO_INFER_STARTER
     }
 }

@@ -5,7 +5,7 @@
 //! longer the programs are, the more the structure counts.
 
 use super::fragments::{Fragment, FragmentKind};
-use super::rarity::Rarity;
+use super::rarity::{Rarity, Worth};
 
 /// Up to the first of these sizes only details count, and from the second only structure does.
 const SIZES_FROM_DETAILS_TO_STRUCTURE: (f32, f32) = (120.0, 220.0);
@@ -23,7 +23,7 @@ pub struct Profile {
     /// The sums for the program compared with itself.
     own: Sums,
     /// The number of runs that are not in the starter code, which is about that of its symbols.
-    size: usize,
+    pub size: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -66,7 +66,7 @@ impl Profile {
 
         for fragment in fragments {
             let shared = rarity.find(fragment.hash);
-            let party_count = shared.map_or(1, |shared| shared.party_count);
+            let worth = shared.map_or(Worth::FULL, |shared| shared.worth);
             let use_weight = if fragment.is_unused {
                 UNUSED_CODE_WEIGHT
             } else {
@@ -74,10 +74,10 @@ impl Profile {
             };
             let weighted = WeightedFragment {
                 number: shared.map_or(0, |shared| shared.number),
-                weight: rarity.weight(party_count) * use_weight,
+                weight: worth.weight * use_weight,
                 kind: fragment.kind,
-                is_rare: rarity.is_rare(party_count),
-                is_very_rare: rarity.is_very_rare(party_count),
+                is_rare: worth.is_rare,
+                is_very_rare: worth.is_very_rare,
             };
             profile.own.add(&weighted, weighted.weight);
             profile.size += usize::from(fragment.kind == FragmentKind::Run);

@@ -43,6 +43,11 @@ impl Background {
             }
     }
 
+    /// Returns whether it is too short only because most of the class has its code.
+    pub fn is_mostly_common(self, profile: &Profile) -> bool {
+        self.is_too_short(profile) && profile.size >= FULL_SIZE
+    }
+
     pub fn is_suspicious(self, likeness: &Likeness, pair: [&Profile; 2]) -> bool {
         let score = likeness.rare_score;
         let stands_out = score >= (self.typical_score + MIN_LEAD).min(MAX_SCORE_FOR_LEAD);

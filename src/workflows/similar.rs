@@ -4,6 +4,7 @@ mod known;
 mod parties;
 mod reading;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::{Event, Listener};
@@ -12,7 +13,7 @@ use crate::marking::store::{self, comparisons};
 use crate::model::results::Results;
 use crate::model::similarity::Findings;
 use crate::report;
-use crate::similarity::{self, Coverage, GivenCode, MIN_CLASS_TO_INFER_STARTER};
+use crate::similarity::{self, Coverage, GivenCode, MIN_CLASS_TO_INFER_STARTER, Program};
 use crate::submission::intake::Origin;
 use crate::support::error::Error;
 use crate::support::files;
@@ -129,10 +130,16 @@ fn compare_class(
     if programs.is_empty() {
         return Err(reader.no_source_in(&class.path));
     }
+    if rubric.is_none() && programs.iter().all(looks_like_a_class) {
+        listener.on_event(Event::Notice(&format!(
+            "Each folder in {} is taken for one student's. If they are assignments, give one of them at a time.",
+            class.path.display()
+        )));
+    }
     let is_small = programs.len() < MIN_CLASS_TO_INFER_STARTER;
     let student_count = submissions.students.len();
-    for path in &request.against {
-        let path = part_for(path, &assignment);
+    let part_of = |path: &PathBuf| part_for(path, &assignment, &class.path, listener);
+    for path in request.against.iter().filter_map(part_of) {
         not_compared.extend(known::add(
             &mut programs,
             &path,
@@ -147,8 +154,19 @@ fn compare_class(
         let supplied = rubric.supplied.iter();
         given.add(&reader.code_files(supplied.map(|file| (file.path.clone(), file.text.clone()))));
     }
-    if let Some(starter) = &request.starter {
-        let starter = part_for(starter, &assignment);
+    if let Some(starter) = request.starter.as_ref().and_then(part_of) {
+        if let (Ok(outer), Ok(inner)) = (files::resolve(&starter), files::resolve(&class.path))
+            && inner.starts_with(outer)
+        {
+            let problem = format!(
+                "--starter names {}, which holds the class itself",
+                starter.display()
+            );
+            return Err(Error::input(
+                problem,
+                "give a folder that has only the code which you gave out",
+            ));
+        }
         let files = reader.files(&Origin::Path(starter.clone()));
         given.add(&files.map_err(|reason| reader.cannot_use(&starter, &reason))?);
     } else if is_small {
@@ -169,8 +187,35 @@ fn compare_class(
     Ok(ComparedClass { findings, page })
 }
 
-/// A folder may have a folder for each assignment, as `submissions/` does.
-fn part_for(path: &Path, assignment: &str) -> PathBuf {
-    let part = path.join(assignment);
-    if part.is_dir() { part } else { path.to_owned() }
+/// Returns whether all its files are in folders, and in three or more of them.
+fn looks_like_a_class(program: &Program) -> bool {
+    let folders = program
+        .files
+        .iter()
+        .map(|file| Some(file.path.split_once('/')?.0));
+    folders
+        .collect::<Option<BTreeSet<&str>>>()
+        .is_some_and(|folders| folders.len() >= 3)
+}
+
+/// A folder may have a folder for each assignment, as `submissions/` does, and may lack this one's.
+fn part_for(
+    path: &Path,
+    assignment: &str,
+    class: &Path,
+    listener: &dyn Listener,
+) -> Option<PathBuf> {
+    if path.join(assignment).is_dir() {
+        return Some(path.join(assignment));
+    }
+    let assignments = course::nearest_rubrics(class)
+        .map_or_else(Vec::new, |rubrics| course::assignments(&rubrics));
+    if assignments.iter().any(|other| path.join(other).is_dir()) {
+        listener.on_event(Event::Notice(&format!(
+            "{} has nothing for {assignment}.",
+            path.display()
+        )));
+        return None;
+    }
+    Some(path.to_owned())
 }

@@ -107,7 +107,8 @@ fn starter_code_and_supplied_files_count_for_nothing() {
     assert_eq!(suspicious(&course, "a"), ["s1 s2"]);
     course.write("starter/given.py", &starter);
     assert!(suspicious(&course, "a --starter starter").is_empty());
-    course.write("rubrics/a.toml", "version = 1\nlanguage = 'python'\nsupplied = ['../../starter/given.py']\n[[criterion]]\nid = 'q'\npoints = 1\nmanual = true\n");
+    course.write("rubrics/a/given.py", &starter);
+    course.write("rubrics/a.toml", "version = 1\nlanguage = 'python'\nsupplied = ['given.py']\n[[criterion]]\nid = 'q'\npoints = 1\nmanual = true\n");
     assert!(suspicious(&course, "a").is_empty());
 }
 
@@ -124,6 +125,32 @@ fn what_most_of_the_class_has_counts_for_nothing() {
         course.write(&format!("a/{student}/main.c"), "");
     }
     assert!(suspicious(&course, "a").is_empty());
+}
+
+#[test]
+fn known_work_does_not_make_this_terms_starter_code_rare() {
+    let course = Course::empty();
+    for seed in 1..=5 {
+        let starter = function("c", "given", &statements(99, 80));
+        course.write(&format!("a/s{seed}/main.c"), starter + &program("c", seed));
+    }
+    for seed in 100..140 {
+        course.write(&format!("old/s{seed}/main.c"), program("c", seed));
+    }
+    assert!(suspicious(&course, "a --against old").is_empty());
+}
+
+#[test]
+fn a_source_that_most_of_the_class_copied_is_remarked_on() {
+    let course = class("c");
+    assert!(!course.run("similar a").stdout.contains("one source"));
+    for number in 0..9 {
+        course.write(&format!("a/copier{number}/main.c"), disguised("c", 20));
+    }
+    assert_says(
+        &course.run("similar a").stdout,
+        &["9 submissions have little but", "one source"],
+    );
 }
 
 #[test]

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::listing::{Colouring, lines_as_html};
 use super::render_template;
 use crate::model::similarity::{ComparedProgram, Comparison, Lines, ShownPair, WhyShown};
-use crate::report::similar::{CAUTION, headline, yardstick};
+use crate::report::similar::{CAUTION, common_code_warning, headline, yardstick};
 use crate::support::text;
 
 pub const INDEX_PAGE: &str = "index.html";
@@ -89,7 +89,8 @@ impl View<'_> {
             "headline": headline(comparison),
             "yardstick": yardstick(comparison),
             "caution": CAUTION,
-            "has_results": comparison.has_results,
+            "warning": common_code_warning(comparison),
+        "has_results": comparison.has_results,
             "clusters": clusters,
             "failing_alike": rows(WhyShown::SameWrongAnswers),
             "close": rows(WhyShown::Close),

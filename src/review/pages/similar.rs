@@ -178,10 +178,8 @@ impl<'a> Comparing<'a> {
                 .map(|each| each.name.as_str())
                 .chain(left_out),
         );
+        let differs = |program| self.student(program).is_none() || self.has_changed(program);
         self.students.keys().any(|student| !read.contains(student))
-            || self
-                .comparison
-                .students()
-                .any(|program| self.has_changed(program))
+            || self.comparison.students().any(differs)
     }
 }

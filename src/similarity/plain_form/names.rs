@@ -6,7 +6,7 @@ use super::Statement;
 use super::statements::defined_function;
 use super::words::{MEMBER_OPERATORS, Role, Words};
 use crate::similarity::hash_of;
-use crate::syntax::tokens::{Token, TokenKind};
+use crate::syntax::tokens::{self, Token, TokenKind};
 
 /// A token in the plain form. Each number is a hash.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -29,6 +29,17 @@ pub struct Names<'a> {
 impl<'a> Names<'a> {
     pub fn declared_in(statements: &[Statement<'a>], words: &[Words]) -> Self {
         let mut names = Self::default();
+        for (before, statement) in statements.iter().zip(statements.iter().skip(1)) {
+            if before.opens_block && before.text(0) == "enum" {
+                let variants = tokens::split_outside_brackets(&statement.tokens, ",").into_iter();
+                let firsts = variants.filter_map(|variant| variant.first());
+                names.definitions.extend(
+                    firsts
+                        .filter(|first| first.kind == TokenKind::Word)
+                        .map(|first| first.text),
+                );
+            }
+        }
         for statement in statements {
             let words = &words[statement.file];
             names.definitions.extend(defined_function(statement, words));
@@ -41,7 +52,9 @@ impl<'a> Names<'a> {
                     .map_or("", |before| statement.text(before));
                 if words.role(before) == Some(Role::Defining) {
                     names.definitions.insert(token.text);
-                } else if stands_alone(before, statement.tokens.get(index + 1), words) {
+                } else if stands_alone(before, statement.tokens.get(index + 1), words)
+                    || is_constructed(statement, index, words)
+                {
                     names.variables.insert(token.text);
                 }
             }
@@ -65,6 +78,9 @@ impl<'a> Names<'a> {
                 TokenKind::Word if words.role(token.text) == Some(Role::Type) => {
                     Symbol::Fixed(hash_of("a type"))
                 }
+                TokenKind::Symbol if token.text.starts_with('\'') => {
+                    Symbol::Fixed(hash_of("a label"))
+                }
                 TokenKind::Word if is_own() => Symbol::OwnName(hash_of(token.text)),
                 _ => Symbol::Fixed(hash_of(facing_left(token.text))),
             });
@@ -80,6 +96,20 @@ fn stands_alone(before: &str, after: Option<&Token<'_>>, words: &Words) -> bool 
         [".", "::", "(", "!", "<"].contains(&after.text) || words.is_name(after)
     });
     !MEMBER_OPERATORS.contains(&before) && !is_used_like_a_library
+}
+
+/// Returns whether the name with this index is declared with arguments, as in `Counter c(10)`.
+fn is_constructed(statement: &Statement<'_>, index: usize, words: &Words) -> bool {
+    let is_part_of_type = |token: &Token<'_>| {
+        words.is_name(token)
+            || words.role(token.text) == Some(Role::Type)
+            || ["::", "<", ">", ">>", ",", "*"].contains(&token.text)
+    };
+    let before = &statement.tokens[..index];
+    let ends_type = |last: &Token<'_>| last.kind == TokenKind::Word || last.text.starts_with('>');
+    statement.text(index + 1) == "("
+        && before.last().is_some_and(ends_type)
+        && before.iter().all(is_part_of_type)
 }
 
 /// Returns the letters and digits of a text. What is in braces may be a variable's name.

@@ -81,6 +81,22 @@ fn disguises_in_rust_change_nothing() {
 }
 
 #[test]
+fn objects_variants_and_labels_can_be_renamed() {
+    for (path, original) in [
+        (
+            "a.cpp",
+            "int main() { std::vector<int> NAME(5, -1); Counter NAME2(10); NAME.at(0) = NAME2.next(); }",
+        ),
+        (
+            "a.rs",
+            "enum E { NAME(i32), NAME2(i32) } fn f<'NAME>(e: &'NAME E) -> E { g(E::NAME(1), E::NAME2(2)) }",
+        ),
+    ] {
+        assert_same(path, original, &original.replace("NAME", "other"));
+    }
+}
+
+#[test]
 fn another_operator_call_or_variable_is_a_difference() {
     let original = fragments_of("a.py", "a = 1\nb = 2\nprint(a + b * a)\n");
     for last in ["print(a - b * a)", "input(a + b * a)", "print(a + b * b)"] {

@@ -41,6 +41,8 @@ pub struct ClassSubmissions {
     pub students: Vec<Student>,
     /// The files that belong to nobody.
     pub unassigned: Vec<String>,
+    /// Those of them that lie beside the students' folders, by their names.
+    pub loose_files: BTreeMap<String, Vec<Upload>>,
     pub lms: Option<Lms>,
     /// The people on the roster who handed in nothing.
     pub missing: Vec<String>,
@@ -97,6 +99,30 @@ impl ClassSubmissions {
         Ok(class)
     }
 
+    /// Takes the loose files with these `names` for students. Files that differ only in their endings are one student's.
+    pub fn adopt_loose_files(&mut self, names: &BTreeSet<String>) {
+        let mut by_stem: BTreeMap<&str, Vec<Upload>> = BTreeMap::new();
+        for name in names {
+            let stem = name
+                .rsplit_once('.')
+                .map_or(name.as_str(), |(stem, _)| stem);
+            by_stem
+                .entry(stem)
+                .or_default()
+                .extend(self.loose_files.remove(name).unwrap_or_default());
+        }
+        self.unassigned.retain(|name| !names.contains(name));
+        let mut used_keys =
+            BTreeSet::from_iter(self.students.iter().map(|student| student.key.clone()));
+        for (stem, uploads) in by_stem {
+            let key = unused_key(stem, &uploads[0].name, &used_keys);
+            used_keys.insert(key.clone());
+            self.students
+                .push(Student::new(key, Origin::Uploads(uploads)));
+        }
+        self.students.sort_by(|a, b| a.key.cmp(&b.key));
+    }
+
     /// Returns whether the students that were found are really the folders of a project.
     pub fn is_one_project(&self) -> bool {
         let keys = || self.students.iter().map(|student| student.key.as_str());
@@ -116,6 +142,11 @@ impl ClassSubmissions {
                 ItemKind::Link => None,
             };
             let Some(stem) = stem else {
+                if matches!(item.kind, ItemKind::File(_)) {
+                    class
+                        .loose_files
+                        .insert(item.name.clone(), item.uploads(&item.name));
+                }
                 class.unassigned.push(describe_unassigned(item));
                 continue;
             };

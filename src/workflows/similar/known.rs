@@ -8,7 +8,7 @@ use crate::similarity::{CodeFile, Program};
 use crate::submission::intake::Origin;
 use crate::submission::intake::class::ClassSubmissions;
 use crate::support::error::Error;
-use crate::support::files;
+use crate::support::{files, paths};
 
 /// Adds the programs at `path`, and returns those that could not be read. The students' parties are
 /// numbered below `student_count`.
@@ -67,9 +67,7 @@ fn as_class(path: &Path, reader: &Reader<'_>) -> Result<Option<ClassSubmissions>
     if class.students.is_empty() || class.is_one_project() {
         return Ok(None);
     }
-    class
-        .students
-        .extend(reader.take_loose_files(path, &mut class.unassigned));
+    class.adopt_loose_files(&reader.loose_sources(&class));
     Ok(Some(class))
 }
 
@@ -84,7 +82,12 @@ fn whole_and_each_file(label: String, files: Vec<CodeFile>, party: usize) -> Vec
     let mut programs = Vec::new();
     if files.len() > 1 {
         for file in &files {
-            programs.push(known(format!("{label}/{}", file.path), vec![file.clone()]));
+            // The paths of an archive's files start with the archive's name.
+            let path = file
+                .path
+                .strip_prefix(&format!("{}/", paths::last_part(&label)))
+                .unwrap_or(&file.path);
+            programs.push(known(format!("{label}/{path}"), vec![file.clone()]));
         }
     }
     programs.push(known(label, files));

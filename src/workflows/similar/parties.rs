@@ -24,7 +24,7 @@ pub fn number(
         let unmatched = people::assign_groups(path, &mut people)?;
         if !unmatched.is_empty() {
             listener.on_event(Event::Notice(&format!(
-                "{} has {} whom no one submission was found for, such as {}.",
+                "In {}, {} could not be matched to a submission, starting with {}.",
                 path.display(),
                 text::count(unmatched.len(), "member"),
                 text::list(unmatched.iter().take(MAX_NAMES_IN_NOTICE), "and")

@@ -7,7 +7,7 @@ use crate::languages::vocabulary::Vocabulary;
 use crate::languages::{self, Language};
 use crate::model::similarity::NotCompared;
 use crate::similarity::{CodeFile, Program};
-use crate::submission::intake::class::{ClassSubmissions, Student};
+use crate::submission::intake::class::ClassSubmissions;
 use crate::submission::intake::{Origin, archive_stem, name_as_meant};
 use crate::support::error::Error;
 use crate::support::{files, parallel, text};
@@ -20,7 +20,7 @@ pub struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    /// Finds the students as `grader run` does. Where there are none, each source file is one.
+    /// Finds the students as `grader run` does. If loose source files outnumber them, those are students too.
     pub fn class(&self, path: &Path) -> Result<ClassSubmissions, Error> {
         if path.is_file() && self.vocabulary_of(&files::name(path)).is_some() {
             let problem = format!("{} is one source file, and not a class", path.display());
@@ -30,19 +30,18 @@ impl Reader<'_> {
             ));
         }
         let mut class = ClassSubmissions::read(path, self.out, None)?;
-        if class.students.is_empty() {
-            class.students = self.take_loose_files(path, &mut class.unassigned);
+        let loose_sources = self.loose_sources(&class);
+        if loose_sources.len() > class.students.len() {
+            class.adopt_loose_files(&loose_sources);
         }
         Ok(class)
     }
 
-    /// Makes a student of each of the `names` that is a source file in `folder`.
-    pub fn take_loose_files(&self, folder: &Path, names: &mut Vec<String>) -> Vec<Student> {
-        let is_source =
-            |name: &mut String| self.vocabulary_of(name).is_some() && folder.join(name).is_file();
-        let sources = names.extract_if(.., is_source);
-        sources
-            .map(|name| Student::new(name.clone(), Origin::Path(folder.join(name))))
+    pub fn loose_sources(&self, class: &ClassSubmissions) -> BTreeSet<String> {
+        let names = class.loose_files.keys();
+        names
+            .filter(|name| self.vocabulary_of(name).is_some())
+            .cloned()
             .collect()
     }
 
@@ -74,7 +73,7 @@ impl Reader<'_> {
             .iter()
             .filter(|name| self.vocabulary_of(name).is_some())
         {
-            let reason = "The file belongs to no student.".to_owned();
+            let reason = "it belongs to no student".to_owned();
             not_compared.push(NotCompared {
                 name: name.clone(),
                 reason,
@@ -83,13 +82,13 @@ impl Reader<'_> {
         (programs, not_compared)
     }
 
-    /// Returns at least one file, or else a sentence that says why there is none.
+    /// Returns at least one file, or else the reason why there is none.
     pub fn files(&self, origin: &Origin) -> Result<Vec<CodeFile>, String> {
         let gathered = origin.gather(&|path| self.vocabulary_of(path).is_some());
         let sources = gathered.map_err(|refusal| refusal.0)?.sources.into_iter();
         let files = self.code_files(sources.map(|(path, bytes)| (path, text::decode(&bytes).0)));
         if files.is_empty() {
-            return Err("It has no source file with anything in it.".to_owned());
+            return Err("it has no source file with anything in it".to_owned());
         }
         Ok(files)
     }
@@ -142,7 +141,7 @@ impl Reader<'_> {
 
     pub fn cannot_use(&self, path: &Path, reason: &str) -> Error {
         Error::input(
-            format!("{} cannot be used. {reason}", path.display()),
+            format!("{} cannot be used: {reason}", path.display()),
             self.help(),
         )
     }

@@ -26,7 +26,14 @@ fn a_folder_of_files_is_a_class_too() {
     course
         .write("a/ada.c", program("c", 1))
         .write("a/bo.c", disguised("c", 1));
-    assert_eq!(suspicious(&course, "a"), ["ada.c bo.c"]);
+    course.write("a/notes/marking.txt", "");
+    course.write(
+        "a.zip",
+        zip_of([("ada.c", program("c", 1)), ("bo.c", disguised("c", 1))]),
+    );
+    for path in ["a", "a.zip"] {
+        assert_eq!(suspicious(&course, path), ["ada bo"]);
+    }
     assert_says(
         &course.run("similar a").stdout_and_stderr(),
         &["give it with --starter"],
@@ -122,6 +129,28 @@ fn against_takes_a_class_a_file_or_a_folder_of_solutions() {
 }
 
 #[test]
+fn an_earlier_term_may_lack_an_assignment() {
+    let course = class("py");
+    course
+        .write("rubrics/b.toml", "")
+        .write("old/b/ada/main.py", disguised("py", 1));
+    assert!(suspicious(&course, "a --against old").is_empty());
+    assert_says(
+        &course.run("similar a --against old").stderr,
+        &["old has nothing for a"],
+    );
+}
+
+#[test]
+fn assignments_that_have_no_rubrics_are_not_silently_taken_for_students() {
+    let course = class("py");
+    assert_says(
+        &course.run("similar .").stderr,
+        &["If they are assignments"],
+    );
+}
+
+#[test]
 fn bad_input_is_refused_with_its_cause() {
     let course = class("c");
     course
@@ -136,6 +165,7 @@ fn bad_input_is_refused_with_its_cause() {
         ("a --starter empty", "no source file"),
         ("a --against empty", "no source file"),
         ("a --against a", "the class itself"),
+        ("a --starter .", "the class itself"),
         ("a --results empty", "results.json"),
         ("a --out taken", "is a file"),
         ("a --out theirs", "did not write"),
