@@ -1,4 +1,4 @@
-//! Runs one script in a Python process of its own. The other side is `host/grader_call.py`.
+//! Runs one script in a Python process of its own. The other side is `host/grader_case.py`.
 
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
@@ -63,7 +63,7 @@ pub fn run(program: &RunnableProgram<'_>, request: &Request) -> Result<Observati
     let mut host = host::start(
         program,
         request,
-        "grader_call",
+        "grader_case",
         ProcessPlan::default(),
         orders,
     )?;
