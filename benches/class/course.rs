@@ -1,10 +1,11 @@
 //! A temporary course, and the grader run in it.
 
-use crate::{made_up, measure};
+use crate::made_up::{self, CheckKind};
+use crate::{measure, programs};
 use std::collections::BTreeMap;
 use std::fs;
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 /// The score of each student.
@@ -13,6 +14,7 @@ pub type Marks = BTreeMap<String, f64>;
 pub struct Course {
     folder: tempfile::TempDir,
     binary: PathBuf,
+    language: &'static str,
 }
 
 pub struct TimedRun {
@@ -23,15 +25,23 @@ pub struct TimedRun {
 }
 
 impl Course {
-    pub fn new(binary: PathBuf) -> Self {
-        let folder = tempfile::tempdir().expect("a temporary folder");
-        let course = Self { folder, binary };
-        course.write_rubric(made_up::RUBRIC);
+    pub fn new(binary: &Path, language: &'static str, kind: CheckKind) -> Self {
+        let course = Self {
+            folder: tempfile::tempdir().expect("a temporary folder"),
+            binary: binary.to_owned(),
+            language,
+        };
+        course.write_rubric(&made_up::rubric(language, kind));
         for (case, number) in made_up::cases().iter().zip(1..) {
-            course.write(&format!("rubrics/stats/cases/{number}.in"), &case.input);
-            course.write(&format!("rubrics/stats/cases/{number}.ans"), &case.answer);
+            course.write(&format!("rubrics/stats/cases/{number}.in"), &case.input());
+            course.write(&format!("rubrics/stats/cases/{number}.ans"), &case.answer());
         }
-        course.write("StatsTest.java", &made_up::junit_class());
+        course.write("rubrics/stats/StatsTest.java", &made_up::junit_class());
+        course.write("rubrics/stats/test_stats.py", &made_up::pytest_file());
+        course.hand_in("reference/stats", 9999);
+        // What is made once for each toolchain, such as the Java host, is no part of grading a class.
+        course.add_class("warm", 9000..9002);
+        course.grade("warm");
         course
     }
 
@@ -51,9 +61,14 @@ impl Course {
 
     pub fn add_class(&self, name: &str, numbers: Range<usize>) {
         for number in numbers {
-            let path = format!("{name}/s{number:04}/Main.java");
-            self.write(&path, &made_up::submission(number));
+            self.hand_in(&format!("{name}/s{number:04}"), number);
         }
+    }
+
+    /// Writes the submission of that number into `folder`.
+    pub fn hand_in(&self, folder: &str, number: usize) {
+        let (file, text) = programs::submission(self.language, number);
+        self.write(&format!("{folder}/{file}"), &text);
     }
 
     /// Returns the grader's command, with `arguments` split at spaces.

@@ -1,24 +1,38 @@
 //! The made-up assignment, which asks for the sum and the greatest of some numbers.
 
-pub const RUBRIC: &str = "version = 1
-language = 'java'
-[[criterion]]
-id = 'answers'
-points = 30
-[[criterion.check]]
-kind = 'run'
-partial = true
-case_folder = 'cases'
-";
-
 pub const EXTRA_CHECK: &str = r#"[[criterion.check]]
 kind = 'run'
 cases = [{ input = '1 4', expect = "sum 4\nmax 4" }]
 "#;
 
+/// The three ways in which a rubric can hold the cases.
+#[derive(Clone, Copy)]
+pub enum CheckKind {
+    Stdin,
+    Calls,
+    /// The tests are in the file of this name.
+    Suite(&'static str),
+}
+
 pub struct Case {
-    pub input: String,
-    pub answer: String,
+    values: Vec<usize>,
+    sum_and_max: [usize; 2],
+}
+
+impl Case {
+    pub fn input(&self) -> String {
+        let written: Vec<String> = self.values.iter().map(usize::to_string).collect();
+        format!("{}\n{}\n", written.len(), written.join(" "))
+    }
+
+    pub fn answer(&self) -> String {
+        let [sum, max] = self.sum_and_max;
+        format!("sum {sum}\nmax {max}\n")
+    }
+
+    fn call(&self) -> String {
+        format!("stats({:?})", self.values)
+    }
 }
 
 /// Returns thirty cases, of one number up to thirty.
@@ -28,46 +42,46 @@ pub fn cases() -> Vec<Case> {
         let values: Vec<usize> = (0..count)
             .map(|index| (index * 37 + count * 11) % 100)
             .collect();
-        let written: Vec<String> = values.iter().map(usize::to_string).collect();
-        let sum: usize = values.iter().sum();
-        let max = values.iter().max().unwrap_or(&0);
+        let max = values.iter().copied().max().unwrap_or(0);
+        let sum_and_max = [values.iter().sum(), max];
         cases.push(Case {
-            input: format!("{count}\n{}\n", written.join(" ")),
-            answer: format!("sum {sum}\nmax {max}\n"),
+            values,
+            sum_and_max,
         });
     }
     cases
 }
 
-/// No two submissions are the same code, and every tenth is wrong on one case.
-pub fn submission(number: usize) -> String {
-    let slip = if number.is_multiple_of(10) {
-        "if (count == 7) total++;"
-    } else {
-        ""
+pub fn rubric(language: &str, kind: CheckKind) -> String {
+    let check = match kind {
+        CheckKind::Stdin => "kind = 'run'\ncase_folder = 'cases'".to_owned(),
+        CheckKind::Suite(file) => format!("kind = 'tests'\nfiles = '{file}'"),
+        CheckKind::Calls => {
+            let entry = |case: &Case| {
+                format!(
+                    "{{ call = '{}', expect = {:?} }},\n",
+                    case.call(),
+                    case.sum_and_max
+                )
+            };
+            let entries: String = cases().iter().map(entry).collect();
+            format!("kind = 'call'\ncases = [\n{entries}]")
+        }
     };
     format!(
-        "import java.util.Scanner;
-public class Main {{
-    static int larger{number}(int a, int b) {{ return a > b ? a : b; }}
-    public static void main(String[] args) {{
-        Scanner in = new Scanner(System.in);
-        int count = in.nextInt(), total = 0, most = -{number};
-        for (int i = 0; i < count; i++) {{
-            int value = in.nextInt();
-            total += value;
-            most = larger{number}(most, value);
-        }}
-        {slip}
-        System.out.println(\"sum \" + total);
-        System.out.println(\"max \" + most);
-    }}
-}}
+        "version = 1
+language = '{language}'
+[[criterion]]
+id = 'answers'
+points = 30
+[[criterion.check]]
+partial = true
+{check}
 "
     )
 }
 
-/// Returns the same cases as a JUnit 4 class.
+/// Returns the cases as a JUnit 4 class.
 pub fn junit_class() -> String {
     let mut class = "public class StatsTest {
         static void run(String input, String answer) {
@@ -79,10 +93,19 @@ pub fn junit_class() -> String {
         }
 "
     .to_owned();
-    for (Case { input, answer }, number) in cases().iter().zip(1..) {
-        class += &format!(
-            "@org.junit.Test public void case{number}() {{ run({input:?}, {answer:?}); }}\n"
-        );
+    for (case, number) in cases().iter().zip(1..) {
+        let (input, answer) = (case.input(), case.answer());
+        class += &format!("@Test public void case{number}() {{ run({input:?}, {answer:?}); }}\n");
     }
-    class + "}\n"
+    "import org.junit.Test;\n".to_owned() + &class + "}\n"
+}
+
+/// Returns the cases as a file for pytest.
+pub fn pytest_file() -> String {
+    let mut file = "from stats import stats\n".to_owned();
+    for (case, number) in cases().iter().zip(1..) {
+        let (call, answer) = (case.call(), case.sum_and_max);
+        file += &format!("\n\ndef test_{number}():\n    assert {call} == {answer:?}\n");
+    }
+    file
 }

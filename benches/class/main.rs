@@ -1,96 +1,89 @@
-//! Times the grader beside a shell script and JUnit on a made-up class. `docs/performance.md` has
-//! the method and the options.
+//! Times the grader on made-up classes, beside its rivals. `docs/performance.md` has the method and
+//! the options.
 
 mod course;
+mod drawings;
 mod made_up;
 #[path = "../common/measure.rs"]
 mod measure;
+mod programs;
 mod rivals;
+mod side_by_side;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use course::{Course, Marks};
+use clap::Parser;
 
-/// What the grader did on a class of a hundred, for the rivals to be held against.
-struct Baseline {
-    marks: Marks,
-    unseen_seconds: f64,
-    regrade_seconds: f64,
+use course::Course;
+use made_up::CheckKind;
+
+#[derive(Parser)]
+struct Options {
+    /// The parts to run [default: all]
+    #[arg(value_parser = clap::builder::PossibleValuesParser::new(part_names()))]
+    parts: Vec<String>,
+    /// How many of the hundred submissions each rival grades
+    #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u8).range(..=100))]
+    rivals: u8,
+    /// The build of the grader to time
+    #[arg(long, default_value = env!("CARGO_BIN_EXE_grader"))]
+    binary: PathBuf,
+    /// Cargo passes this flag
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+/// The name of a part that has no rival, and the function that times a binary on it.
+type OtherPart = (&'static str, fn(&Path));
+
+const OTHER_PARTS: [OtherPart; 4] = [
+    ("regrades", time_regrades),
+    ("drawings", drawings::time_a_regrade),
+    ("check", time_check),
+    ("large", time_a_large_class),
+];
+
+fn part_names() -> Vec<&'static str> {
+    let rows = side_by_side::ROWS.iter().map(|row| row.name);
+    rows.chain(OTHER_PARTS.map(|(name, _)| name)).collect()
 }
 
 fn main() {
-    let arguments: Vec<String> = std::env::args().collect();
-    let has = |flag: &str| arguments.iter().any(|argument| argument == flag);
-    let binary = match arguments.windows(2).find(|pair| pair[0] == "--binary") {
-        Some(pair) => fs::canonicalize(&pair[1]).expect("a binary to time"),
-        None => PathBuf::from(env!("CARGO_BIN_EXE_grader")),
-    };
-    let course = Course::new(binary);
-    // The Java host is compiled once for each JDK, which is no part of grading a class.
-    course.add_class("warm", 9000..9002);
-    course.grade("warm");
-
-    let baseline = time_a_hundred(&course);
-    if !has("--grader") {
-        let class_size = if has("--quick") { 20 } else { 100 };
-        time_rivals(&course, class_size, &baseline);
+    let options = Options::parse();
+    let binary = fs::canonicalize(&options.binary).expect("a binary to time");
+    let is_wanted =
+        |name: &str| options.parts.is_empty() || options.parts.iter().any(|part| part == name);
+    for row in side_by_side::ROWS.iter().filter(|row| is_wanted(row.name)) {
+        row.time(&binary, options.rivals.into());
     }
-    time_check(&course);
-    if !has("--quick") {
-        time_a_large_class(&course);
+    for (_, time) in OTHER_PARTS.iter().filter(|(name, _)| is_wanted(name)) {
+        time(&binary);
     }
 }
 
-fn time_a_hundred(course: &Course) -> Baseline {
+fn time_regrades(binary: &Path) {
+    let course = Course::new(binary, "java", CheckKind::Stdin);
+    let rubric = made_up::rubric("java", CheckKind::Stdin);
     course.add_class("hundred", 0..100);
-    let unseen = course.grade("hundred");
-    let one_wrong = unseen.marks.values().filter(|passed| **passed == 29.0);
-    assert_eq!(one_wrong.count(), 10);
-    println!("100 unseen submissions: {:.2} s", unseen.seconds);
-
+    course.grade("hundred");
     let regrade = || course.grade("hundred").seconds;
     let again = median_of_nine(regrade);
-    let reweighed_rubric =
-        made_up::RUBRIC.replace("points = 30", "points = 60\nhint = 'Look again.'");
-    course.write_rubric(&reweighed_rubric);
+    course.write_rubric(&rubric.replace("points = 30", "points = 60\nhint = 'Look again.'"));
     let reweighed = regrade();
-    println!("the same again: {again:.3} s; with other points and hints: {reweighed:.3} s");
+    println!("a hundred again: {again:.3} s; with other points and hints: {reweighed:.3} s");
 
-    course.write("hundred/s0005/Main.java", &made_up::submission(8005));
+    course.hand_in("hundred/s0005", 8005);
     println!("with one submission changed: {:.2} s", regrade());
-    course.write_rubric(&[made_up::RUBRIC, made_up::EXTRA_CHECK].concat());
+    course.write_rubric(&(rubric + made_up::EXTRA_CHECK));
     println!("with one check added: {:.2} s", regrade());
-    course.write_rubric(made_up::RUBRIC);
-    Baseline {
-        marks: unseen.marks,
-        unseen_seconds: unseen.seconds,
-        regrade_seconds: again.max(reweighed),
-    }
-}
-
-fn time_rivals(course: &Course, class_size: usize, baseline: &Baseline) {
-    for (name, script) in [("script", rivals::SHELL), ("JUnit", rivals::JUNIT)] {
-        course.add_class(name, 0..class_size);
-        let start = Instant::now();
-        let marks = rivals::grade(&course.path(name), script);
-        let seconds = start.elapsed().as_secs_f64() * 100.0 / class_size as f64;
-        assert_eq!(marks.len(), class_size);
-        for (student, passed) in &marks {
-            assert_eq!(baseline.marks[student], *passed, "{name} gives other marks");
-        }
-        println!(
-            "{name}, with the same marks: {seconds:.0} s for 100, or {:.1}× unseen and {:.0}× again",
-            seconds / baseline.unseen_seconds,
-            seconds / baseline.regrade_seconds
-        );
-    }
 }
 
 /// Times `check` by the rubric and by its pack, and `javac`, each after a fresh edit.
-fn time_check(course: &Course) {
+fn time_check(binary: &Path) {
+    let course = Course::new(binary, "java", CheckKind::Stdin);
     seconds_for(&mut course.grader("init sample"));
     seconds_for(&mut course.grader("pack sample/rubrics/magic-square.toml"));
     let reference = Path::new(env!("CARGO_MANIFEST_DIR")).join("reference/magic-square");
@@ -148,7 +141,8 @@ fn time_check(course: &Course) {
     );
 }
 
-fn time_a_large_class(course: &Course) {
+fn time_a_large_class(binary: &Path) {
+    let course = Course::new(binary, "java", CheckKind::Stdin);
     course.add_class("small", 1000..1200);
     let small = course.grade("small");
     course.add_class("large", 2000..4000);
