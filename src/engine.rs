@@ -8,6 +8,7 @@ mod compile;
 mod context;
 mod grade;
 mod instructor_program;
+mod kept_results;
 pub mod mutants;
 mod own_data;
 mod prepare;

@@ -1,5 +1,5 @@
-//! Remembers what the sandbox observed, so that nothing is compiled or run twice. It holds no mark,
-//! so changing points, caps or hints costs no run.
+//! Remembers what the sandbox observed, so that nothing is compiled or run twice. Those entries hold
+//! no mark, so changing points, caps or hints costs no run. Whole results are kept beside them.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -9,6 +9,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, SystemTime};
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::model::build::Build;
@@ -23,12 +24,22 @@ const DEFAULT_MAX_MEGABYTES: u64 = 1024;
 /// An entry's modification time says when it was last used, to within this much.
 const LAST_USE_PRECISION: Duration = Duration::from_secs(3600);
 
+/// A kind of entry.
+pub trait Cached: Serialize + DeserializeOwned {
+    /// This follows the key in the name of an entry's file.
+    const FILE_ENDING: &str;
+}
+
 /// All that is known of one set of sources.
 #[derive(Default, Serialize, Deserialize)]
 pub struct CacheEntry {
     pub build: Option<Build>,
     /// The observations, by the digest of their request.
     pub observations: BTreeMap<Digest, Arc<Observation>>,
+}
+
+impl Cached for CacheEntry {
+    const FILE_ENDING: &str = "";
 }
 
 pub struct Cache {
@@ -67,8 +78,8 @@ impl Cache {
     }
 
     /// Returns `None` for a damaged entry too.
-    pub fn get(&self, key: Digest) -> Option<CacheEntry> {
-        let path = self.folder.join(key.to_string());
+    pub fn get<Entry: Cached>(&self, key: Digest) -> Option<Entry> {
+        let path = self.path_of::<Entry>(key);
         let stored = fs::read(&path).ok()?;
         let (checksum, body) = stored
             .strip_prefix(FILE_HEADER)?
@@ -87,7 +98,7 @@ impl Cache {
 
     /// Failing to store is no error. The file is not synced either, since the checksum catches a
     /// torn one.
-    pub fn put(&self, key: Digest, entry: &CacheEntry) {
+    pub fn put<Entry: Cached>(&self, key: Digest, entry: &Entry) {
         let Ok(body) = postcard::to_stdvec(entry) else {
             return;
         };
@@ -95,10 +106,14 @@ impl Cache {
         if let Ok(mut file) = tempfile::NamedTempFile::new_in(&self.folder)
             && file.write_all(&content).is_ok()
         {
-            let _ = file.persist(self.folder.join(key.to_string()));
+            let _ = file.persist(self.path_of::<Entry>(key));
             self.written_bytes
                 .fetch_add(body.len() as u64, Ordering::Relaxed);
         }
+    }
+
+    fn path_of<Entry: Cached>(&self, key: Digest) -> PathBuf {
+        self.folder.join(format!("{key}{}", Entry::FILE_ENDING))
     }
 
     /// Removes the entries that were used longest ago, until the rest fit in `max_bytes`.

@@ -5,6 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::GradingContext;
 use super::grade::{self, GradeOptions, Graded, Grading, Variant};
+use super::kept_results::ResultSlot;
 use super::repair::{self, Trials};
 use super::runner::SubmissionRunner;
 use crate::model::results::{GradedSubmission, Ungraded};
@@ -70,33 +71,11 @@ fn read_and_grade(
     };
     match Submission::read(&job.student.origin, job.rubric) {
         Ok(submission) => {
-            let mut runner = SubmissionRunner::new(context);
-            let Graded {
-                mut graded,
-                failed_plans,
-            } = grading.grade(&mut runner, prepared, &submission, Variant::AsHandedIn);
-            let documents = grading.options.keeps_documents.then(|| {
-                documents::name_by_content(&job.student.origin, submission.documents.clone())
-            });
-            graded.documents.clone_from(&documents);
-            if failed_plans.is_empty() || graded.sheet.score.is_none() {
-                return graded;
-            }
-            let mut trials = Trials {
-                runner: &mut runner,
-                grading,
-                rubric: prepared,
-                submission: &submission,
-            };
-            let outcome = catch_unwind(AssertUnwindSafe(|| {
-                trials.add_to(&mut graded, &failed_plans)
-            }));
-            if let Err(fault) = outcome.unwrap_or_else(|panic| Err(Fault(describe_panic(&*panic))))
-            {
-                repair::record_fault(&mut graded, job.rubric, &fault);
-            }
-            // Credit for mended code replaces the whole result.
-            graded.documents = documents;
+            let mut graded = recall_or_grade(context, prepared, &submission, grading);
+            graded.documents = grading
+                .options
+                .keeps_documents
+                .then(|| documents::name_by_content(&job.student.origin, submission.documents));
             graded
         }
         Err(refusal) => grade::ungraded(
@@ -107,6 +86,45 @@ fn read_and_grade(
             },
         ),
     }
+}
+
+fn recall_or_grade(
+    context: &GradingContext,
+    rubric: &PreparedRubric,
+    submission: &Submission,
+    grading: Grading<'_>,
+) -> GradedSubmission {
+    let slot = ResultSlot::find(context, rubric, submission, grading.options);
+    if let Some(kept) = slot.as_ref().and_then(ResultSlot::get) {
+        return kept;
+    }
+    let mut runner = SubmissionRunner::new(context);
+    let Graded {
+        mut graded,
+        failed_plans,
+    } = grading.grade(&mut runner, rubric, submission, Variant::AsHandedIn);
+    if !failed_plans.is_empty() && graded.sheet.score.is_some() {
+        let mut trials = Trials {
+            runner: &mut runner,
+            grading,
+            rubric,
+            submission,
+        };
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
+            trials.add_to(&mut graded, &failed_plans)
+        }));
+        if let Err(fault) = outcome.unwrap_or_else(|panic| Err(Fault(describe_panic(&*panic)))) {
+            repair::record_fault(&mut graded, &rubric.written, &fault);
+            return graded;
+        }
+    }
+    if let Some(slot) = slot
+        && graded.sheet.ungraded.is_none()
+        && runner.has_only_lasting_answers()
+    {
+        slot.put(&graded);
+    }
+    graded
 }
 
 fn ungraded_for_fault(rubric: &Rubric, cause: &str) -> GradedSubmission {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
+use std::sync::Arc;
 
 use parking_lot::{Mutex, RwLock};
 
@@ -33,6 +34,8 @@ pub struct GradingContext {
     toolchains: BTreeMap<&'static str, Box<dyn Toolchain>>,
     /// What has been looked for on this machine, by the digest of a rubric's language.
     installations: Mutex<BTreeMap<Digest, Result<Installation, Fault>>>,
+    /// The pictures of results that came from the cache, by name. Many results show the same ones.
+    pub(super) recalled_pngs: Mutex<BTreeMap<String, Arc<[u8]>>>,
     /// All work holds this lock shared. A case that is retried alone holds it exclusively.
     cores: RwLock<()>,
     // This is dropped last, so that the sandbox's folder outlives every process.
@@ -60,7 +63,7 @@ impl GradingContext {
                 .map(|language| (language.name, (language.new_toolchain)()))
                 .collect(),
             installations: Mutex::default(),
-
+            recalled_pngs: Mutex::default(),
             cores: RwLock::new(()),
             machine: Machine {
                 sandbox,

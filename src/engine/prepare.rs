@@ -6,11 +6,12 @@ mod reference;
 mod test_lists;
 
 use super::runner::SubmissionRunner;
-use super::{GradingContext, grade};
+use super::{GradingContext, grade, kept_results};
 use crate::model::results::{Finding, GradedSubmission, Status};
 use crate::rubric::{Expectations, PreparedCheck, PreparedKind, PreparedRubric, Rubric};
 use crate::submission::intake::{Origin, Submission};
 use crate::submission::project::Project;
+use crate::support::digest::Digest;
 use crate::support::error::{Error, Fault};
 use crate::support::paths;
 use draft::DraftRubric;
@@ -42,9 +43,20 @@ pub fn prepare(
     let mut runner = SubmissionRunner::new(context);
     draft.generate_cases(&mut runner)?;
     draft.build_checkers(&mut runner)?;
+    let of_rubric = Digest::of(&(
+        (&written.name, written.path.as_os_str().as_encoded_bytes()),
+        (written.digest, written.language.digest),
+        runner.fingerprint(),
+    ));
     drop(runner);
     if !written.reference.is_dir() {
-        return Ok(draft.finish()?);
+        let mut prepared = draft.finish()?;
+        // With a reference, its runs would stand for the data and for the test framework.
+        let data = Vec::from_iter(prepared.behaviours().map(|check| &check.rules.data));
+        let fingerprint = Digest::of(&(of_rubric, data));
+        let has_suites = prepared.suites().next().is_some();
+        prepared.fingerprint = (!has_suites).then_some(fingerprint);
+        return Ok(prepared);
     }
 
     let reference = read_reference(written)?;
@@ -95,6 +107,13 @@ pub fn prepare(
         Some(fault) if falls_short || !checks_memory => Err(fault.into()),
         None if falls_short => Err(PreparationFailure::ReferenceFallsShort(graded.into())),
         fault => {
+            let of_reference = (
+                kept_results::fingerprint_of(&reference),
+                runner.fingerprint(),
+            );
+            prepared.fingerprint = fault
+                .is_none()
+                .then(|| Digest::of(&(of_rubric, of_reference)));
             prepared.fault_in_reference = fault;
             Ok(prepared)
         }

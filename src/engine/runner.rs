@@ -23,6 +23,7 @@ pub struct SubmissionRunner<'a> {
     /// The workers, by their language's name. An instructor's programs may be in several languages.
     workers: BTreeMap<&'static str, Box<dyn Worker + 'a>>,
     known: KnownResults<'a>,
+    has_met_fault: bool,
 }
 
 /// The hidden cases of one check.
@@ -38,7 +39,18 @@ impl<'a> SubmissionRunner<'a> {
             first_case_limits: None,
             workers: BTreeMap::new(),
             known: KnownResults::new(context.cache.as_ref()),
+            has_met_fault: false,
         }
+    }
+
+    /// Returns the hash of all the answers that it has given.
+    pub fn fingerprint(&self) -> Digest {
+        self.known.fingerprint()
+    }
+
+    /// Returns whether the next run would get the same answers from the cache.
+    pub fn has_only_lasting_answers(&self) -> bool {
+        !self.has_met_fault && self.known.is_all_lasting()
     }
 
     pub fn build(&mut self, job: &BuildJob<'_>) -> Result<Build, Fault> {
@@ -53,8 +65,9 @@ impl<'a> SubmissionRunner<'a> {
             worker.warm_up(limits);
         }
         // A fault may be a passing one, so the build is tried twice.
-        let build =
-            context.beside_other_work(|| worker.build(job).or_else(|_| worker.build(job)))?;
+        let build = context
+            .beside_other_work(|| worker.build(job).or_else(|_| worker.build(job)))
+            .inspect_err(|_| self.has_met_fault = true)?;
         self.known.add_build(key, build.clone());
         Ok(build)
     }
@@ -111,6 +124,7 @@ impl<'a> SubmissionRunner<'a> {
             );
             self.known
                 .add_observations(program.key, unknown_ids.into_iter().zip(observed));
+            self.has_met_fault |= outcome.is_err();
             outcome?;
         }
         let mut observations = Vec::new();

@@ -98,6 +98,7 @@ pub fn join_classes(
     earlier: &mut Results,
     origins: &BTreeMap<String, Origin>,
 ) -> (Results, Vec<EarlierResults>) {
+    rivals::free_superseded(earlier, fresh);
     let mut joined = fresh.clone();
     let mut outcomes = Vec::new();
     let unknown_origin = Origin::default();

@@ -80,7 +80,7 @@ impl Picture {
         let mut file = Vec::new();
         let mut encoder =
             png::Encoder::new(&mut file, self.size.width as u32, self.size.height as u32);
-        encoder.set_compression(png::Compression::Fastest);
+        encoder.set_compression(png::Compression::Balanced);
         let mut pixels = Vec::new();
         if palette.len() <= MAX_PALETTE_COLOURS {
             encoder.set_color(png::ColorType::Indexed);

@@ -13,6 +13,7 @@ use crate::languages::toolchain::Program;
 use crate::model::index_shift::IndexShift;
 use crate::model::script::Script;
 use crate::support::blob::Files;
+use crate::support::digest::Digest;
 use crate::support::error::Fault;
 use crate::support::limits::Limits;
 use crate::support::paths;
@@ -28,6 +29,8 @@ pub struct PreparedRubric {
     pub doubt_about_answers: Option<String>,
     /// Why the reference could not be tried on the checks with `memcheck`, if it could not.
     pub fault_in_reference: Option<Fault>,
+    /// The hash of all that it was prepared from, if that is known.
+    pub fingerprint: Option<Digest>,
 }
 
 impl PreparedRubric {
@@ -40,6 +43,7 @@ impl PreparedRubric {
             reference_data: Vec::new(),
             doubt_about_answers: None,
             fault_in_reference: None,
+            fingerprint: None,
         }
     }
 

@@ -11,17 +11,24 @@ use crate::support::error::Error;
 /// A guess at a single-byte encoding is trusted once the text has this many bytes outside ASCII.
 const MIN_NON_ASCII_BYTES: usize = 12;
 const MAX_EXCERPT_LINE_CHARS: usize = 400;
+const BYTE_ORDER_MARK: char = '\u{feff}';
 
 /// Returns a file's text with `\n` line ends and no byte-order mark, and the encoding that it had.
 pub fn decode(bytes: &[u8]) -> (String, &'static Encoding) {
-    let (text, encoding) = decode_keeping_line_ends(bytes);
+    let (text, encoding, _) = guess_encoding(bytes).decode(bytes);
     // Old DOS tools end a file with Ctrl-Z.
-    (unix_line_ends(text.trim_end_matches('\u{1a}')), encoding)
+    let text = text
+        .trim_start_matches(BYTE_ORDER_MARK)
+        .trim_end_matches('\u{1a}');
+    (unix_line_ends(text), encoding)
 }
 
 pub fn decode_keeping_line_ends(bytes: &[u8]) -> (String, &'static Encoding) {
     let (text, encoding, _) = guess_encoding(bytes).decode(bytes);
-    (text.trim_start_matches('\u{feff}').to_owned(), encoding)
+    (
+        text.trim_start_matches(BYTE_ORDER_MARK).to_owned(),
+        encoding,
+    )
 }
 
 /// Reads and decodes a text file.
@@ -65,6 +72,9 @@ fn guess_legacy_encoding(bytes: &[u8]) -> &'static Encoding {
 }
 
 pub fn unix_line_ends(text: &str) -> String {
+    if !text.contains('\r') {
+        return text.to_owned();
+    }
     // A CRLF file that went through a second conversion has CR CR LF.
     text.replace("\r\r\n", "\n")
         .replace("\r\n", "\n")

@@ -99,11 +99,12 @@ fn run_with_own_cache(course: &Course) -> CommandResult {
     CommandResult::of(&mut command_with_own_cache(course)).assert_status(0)
 }
 
-/// Returns when each entry of the course's cache was written, by the entry's name.
+/// Returns when each entry of observations in the course's cache was written, by the entry's name.
 fn entry_times(course: &Course) -> BTreeMap<String, SystemTime> {
     let folder = course.path("cache/observations");
     let mut times = BTreeMap::new();
-    for name in files_under(&folder).into_keys() {
+    let names = files_under(&folder).into_keys();
+    for name in names.filter(|name| !name.ends_with(".result")) {
         let modified = folder.join(&name).metadata().unwrap().modified().unwrap();
         times.insert(name, modified);
     }

@@ -21,6 +21,7 @@ mod java_host;
 mod java_libraries;
 mod java_programs;
 mod java_releases;
+mod kept_results;
 mod keyboard;
 mod languages;
 mod lms;

@@ -74,6 +74,24 @@ impl<'a> KnownResults<'a> {
         }
     }
 
+    /// Returns the hash of every build and observation that has been asked for.
+    pub fn fingerprint(&self) -> Digest {
+        let used = self.entries.iter().map(|(key, entry)| {
+            let observations = entry.asked_for.iter();
+            let observations = observations.map(|id| (id, entry.stored.observations.get(id)));
+            (key, &entry.stored.build, Vec::from_iter(observations))
+        });
+        Digest::of(&Vec::from_iter(used))
+    }
+
+    /// Returns whether the cache will keep all that has been observed.
+    pub fn is_all_lasting(&self) -> bool {
+        let entries = self.entries.values();
+        entries
+            .flat_map(|entry| entry.stored.observations.values())
+            .all(|observation| is_lasting(observation))
+    }
+
     fn open(&mut self, key: Digest) -> &mut OpenEntry {
         let cache = self.cache;
         self.entries.entry(key).or_insert_with(|| OpenEntry {
@@ -95,14 +113,16 @@ impl Drop for KnownResults<'_> {
             if observations.len() > MAX_OBSERVATIONS {
                 observations.retain(|id, _| entry.asked_for.contains(id));
             }
-            // The wall clock says as much about the machine as about the program.
-            observations.retain(|_, observation| {
-                !matches!(
-                    observation.ending,
-                    Ending::Stopped(Limit::Wall | Limit::Crowded)
-                )
-            });
+            observations.retain(|_, observation| is_lasting(observation));
             cache.put(*key, &entry.stored);
         }
     }
+}
+
+/// The wall clock says as much about the machine as about the program.
+fn is_lasting(observation: &Observation) -> bool {
+    !matches!(
+        observation.ending,
+        Ending::Stopped(Limit::Wall | Limit::Crowded)
+    )
 }

@@ -1,9 +1,10 @@
 //! Chooses between a student's earlier result and the one that a run has just made.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::{Class, Drops, EarlierResults, Origin, remember_hand_in};
-use crate::model::results::{Flag, GradedSubmission, Ledger};
+use crate::model::results::{Flag, GradedSubmission, Ledger, Results};
 
 const OTHER_WORK: &str = "Another folder or download has different work under this name, and it \
     is not known which was handed in later. This is the one that was graded last. If the other \
@@ -15,6 +16,22 @@ enum Choice {
     /// The fresh one, though the old one may be the later, or another person's.
     FreshInDoubt,
     Old,
+}
+
+/// Frees the bulk of each old result that can neither stay nor stand in for a failed one. A large
+/// class would otherwise be in memory three times over while it is joined.
+pub fn free_superseded(earlier: &mut Results, fresh: &Results) {
+    let fresh = fresh.submissions_by_key();
+    for old in &mut earlier.submissions {
+        let is_superseded = fresh
+            .get(&old.key())
+            .is_some_and(|new| new.sheet.work == old.sheet.work && !new.has_fault());
+        if is_superseded {
+            old.sheet.criteria = Vec::new();
+            old.sheet.sources = Arc::default();
+            old.sheet.pngs.clear();
+        }
+    }
 }
 
 /// Keeps what must outlast the old results of the students in `class`. Returns the old results
