@@ -8,9 +8,11 @@ mod linux;
 mod portable;
 mod process;
 mod scratch;
+mod series;
 
+use std::io::{Read, Write};
 use std::path::PathBuf;
-use std::process::{Child, ExitCode};
+use std::process::ExitCode;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -22,9 +24,10 @@ pub use folder::{CODE, Folder, TMP};
 pub use keyboard::Keyboard;
 pub use process::{Process, ProcessEvent};
 use scratch::Scratch;
+pub use series::{Fork, Series};
 
 /// A program to start. Its working folder is empty, with [`CODE`] and [`TMP`] beside it.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Launch {
     pub program: PathBuf,
     pub args: Vec<String>,
@@ -64,11 +67,9 @@ struct Usage {
 
 /// All that differs between platforms: a started program, which can be measured and ended.
 trait Confined: Send {
-    /// Returns the child whose stdout and stderr are the program's.
-    fn child(&mut self) -> &mut Child;
     fn usage(&mut self) -> Usage;
-    /// Returns how the program ended, if it has.
-    fn exit(&mut self) -> Result<Option<Exit>, Fault>;
+    /// Returns how the program ended, if it has or does so within `patience`.
+    fn exit(&mut self, patience: Duration) -> Result<Option<Exit>, Fault>;
     /// Ends the program and all that it started, and waits until they are gone.
     fn kill(&mut self);
 }
@@ -76,7 +77,9 @@ trait Confined: Send {
 /// What a back end returns on starting a program.
 struct Started {
     confined: Box<dyn Confined>,
-    stdin: Box<dyn std::io::Write + Send>,
+    stdin: Box<dyn Write + Send>,
+    stdout: Box<dyn Read + Send>,
+    stderr: Box<dyn Read + Send>,
     folder: Folder,
 }
 
@@ -129,11 +132,7 @@ impl Sandbox {
     }
 
     pub fn start(&self, launch: &Launch, fill_folder: FillFolder<'_>) -> Result<Process, Fault> {
-        let mut launch = launch.clone();
-        launch
-            .env
-            .push(("GRADER_SANDBOX".to_owned(), self.level.to_string()));
-        let launch = &launch;
+        let launch = &self.with_level(launch);
         let started = match self.level {
             #[cfg(target_os = "linux")]
             SandboxLevel::Namespaces | SandboxLevel::Landlock | SandboxLevel::SeparateUser => {
@@ -151,6 +150,15 @@ impl Sandbox {
             _ => portable::start(&self.reaper, &self.scratch, launch, fill_folder)?,
         };
         Process::new(started, launch.memory_bytes)
+    }
+
+    /// Tells the program which level it runs at.
+    fn with_level(&self, launch: &Launch) -> Launch {
+        let mut launch = launch.clone();
+        launch
+            .env
+            .push(("GRADER_SANDBOX".to_owned(), self.level.to_string()));
+        launch
     }
 }
 

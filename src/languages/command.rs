@@ -17,6 +17,7 @@ mod running;
 mod syntax;
 pub mod test_programs;
 mod test_reports;
+mod worker;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -139,9 +140,6 @@ impl Toolchain for CommandToolchain {
     }
 
     fn new_worker<'a>(&'a self, machine: &'a Machine) -> Box<dyn Worker + 'a> {
-        Box::new(running::CommandWorker {
-            toolchain: self,
-            sandbox: &machine.sandbox,
-        })
+        Box::new(worker::CommandWorker::new(self, machine))
     }
 }

@@ -10,7 +10,7 @@ const MARKER_BYTES: usize = 16;
 
 /// Asks for a program's input to be typed. Each time that a line is, the marker is put into the
 /// program's stdout, after all that it has printed so far.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Keyboard {
     pub(super) marker: [u8; MARKER_BYTES],
     /// A program may wait for input without reading, as with `select`. If it reads nothing for this

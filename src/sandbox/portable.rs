@@ -42,10 +42,11 @@ pub fn start(
     let mut child = spawn_in_own_group(&mut command)
         .or_fault(&format!("start {}", launch.program.display()))?;
     reaper.add(child.id());
-    let stdin = child
-        .stdin
-        .take()
-        .ok_or_else(|| Fault("the program has no stdin".to_owned()))?;
+    let (Some(stdin), Some(stdout), Some(stderr)) =
+        (child.stdin.take(), child.stdout.take(), child.stderr.take())
+    else {
+        return Err(Fault("the program has no streams".to_owned()));
+    };
     let confined = UnconfinedProgram {
         child,
         system: System::new(),
@@ -55,6 +56,8 @@ pub fn start(
     Ok(Started {
         confined: Box::new(confined),
         stdin: Box::new(stdin),
+        stdout: Box::new(stdout),
+        stderr: Box::new(stderr),
         folder,
     })
 }
@@ -67,10 +70,6 @@ struct UnconfinedProgram {
 }
 
 impl Confined for UnconfinedProgram {
-    fn child(&mut self) -> &mut Child {
-        &mut self.child
-    }
-
     /// Measures only the main process, since finding its descendants on every tick is too slow.
     fn usage(&mut self) -> Usage {
         let pid = Pid::from_u32(self.child.id());
@@ -94,8 +93,11 @@ impl Confined for UnconfinedProgram {
         }
     }
 
-    fn exit(&mut self) -> Result<Option<Exit>, Fault> {
+    fn exit(&mut self, patience: Duration) -> Result<Option<Exit>, Fault> {
         let status = self.child.try_wait().or_fault("wait for the program")?;
+        if status.is_none() {
+            std::thread::sleep(patience);
+        }
         Ok(status.map(|status| {
             #[cfg(unix)]
             if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {

@@ -39,12 +39,12 @@ pub enum ProcessEvent {
 impl Process {
     pub(super) fn new(started: Started, memory_bytes: u64) -> Result<Self, Fault> {
         let Started {
-            mut confined,
+            confined,
             mut stdin,
+            stdout,
+            stderr,
             folder,
         } = started;
-        let stdout = confined.child().stdout.take();
-        let stderr = confined.child().stderr.take();
         let (input, pending_input) = mpsc::channel::<Vec<u8>>();
         let (events, output) = mpsc::sync_channel(MAX_PENDING_CHUNKS);
         // This is made before anything can fail, because dropping it kills the program.
@@ -56,9 +56,7 @@ impl Process {
             memory_bytes,
             watchdog: Watchdog::new(Limits::for_tools(Duration::from_secs(20))),
         };
-        let (Some(stdout), Some(stderr)) = (stdout, stderr) else {
-            return Err(Fault("the program has no output streams".to_owned()));
-        };
+
         forward_output(stdout, events.clone(), ProcessEvent::Stdout)?;
         forward_output(stderr, events, ProcessEvent::Stderr)?;
         spawn_thread(move || {
@@ -113,11 +111,11 @@ impl Process {
                 Err(RecvTimeoutError::Timeout) if !self.watchdog.is_output_overdue() => {}
                 // No more output will come, so only the program's exit remains to wait for.
                 Err(_) => {
-                    if let Some(exit) = self.confined.exit()? {
+                    if let Some(exit) = self.confined.exit(pause.min(until_tick))? {
                         self.kill();
                         return Ok(ProcessEvent::Exited(exit));
                     }
-                    thread::sleep(pause.min(until_tick));
+
                     pause = TICK.min(pause * 2);
                 }
             }
@@ -127,7 +125,7 @@ impl Process {
     /// Measures the program, and returns the limit that it is past, if there is one.
     fn tick(&mut self) -> Result<Option<Limit>, Fault> {
         let interval = self.watchdog.interval();
-        if self.watchdog.has_exited() || self.confined.exit()?.is_some() {
+        if self.watchdog.has_exited() || self.confined.exit(Duration::ZERO)?.is_some() {
             self.confined.kill();
             self.watchdog.tick_after_exit(interval);
             return Ok(None);

@@ -36,6 +36,7 @@ mod rubrics;
 mod sample_assignments;
 mod sandbox;
 mod saving;
+mod series;
 mod similar;
 mod students;
 mod suites;

@@ -6,8 +6,10 @@
 #![cfg(target_os = "linux")]
 
 mod harness;
+mod later_cases;
 mod quotas;
 mod runaways;
+mod sharing;
 mod trespasses;
 
 use crate::common::linux::set_mode;
@@ -21,6 +23,47 @@ fn check_all_misbehaving_programs(setup: Setup<'_>) {
     runaways::check(&mut harness);
     runaways::check_sleeper(&mut harness);
     harness.assert_no_failures();
+}
+
+fn check_later_cases(option: &str, level: &str, as_ordinary_user: bool) {
+    let mut harness = Harness::new(Setup {
+        option,
+        expected_level: Some(level),
+        landlock_abi: (level == "separate-user").then_some(0),
+        as_ordinary_user,
+    });
+    later_cases::check(&mut harness);
+    harness.assert_no_failures();
+}
+
+#[test]
+#[ignore = "needs Python and a C compiler"]
+fn later_cases_at_the_level_limits() {
+    check_later_cases("limits", "limits", false);
+}
+
+#[test]
+#[ignore = "needs user namespaces, Python and a C compiler"]
+fn forced_namespaces_hold_later_cases() {
+    check_later_cases("namespaces", "namespaces", false);
+}
+
+#[test]
+#[ignore = "needs user namespaces, Python and a C compiler"]
+fn forced_namespaces_as_an_ordinary_user_hold_later_cases() {
+    check_later_cases("namespaces", "namespaces", true);
+}
+
+#[test]
+#[ignore = "needs Landlock, Python and a C compiler"]
+fn forced_landlock_holds_later_cases() {
+    check_later_cases("landlock", "landlock", false);
+}
+
+#[test]
+#[ignore = "needs root, Python and a C compiler"]
+fn forced_separate_user_holds_later_cases() {
+    check_later_cases("landlock", "separate-user", false);
 }
 
 #[test]
@@ -52,6 +95,12 @@ fn forced_namespaces_as_an_ordinary_user() {
         as_ordinary_user: true,
         ..Setup::default()
     });
+}
+
+#[test]
+#[ignore = "needs user namespaces and Python"]
+fn forced_namespaces_are_shared_only_by_one_students_cases() {
+    sharing::check_who_shares_namespaces();
 }
 
 #[test]

@@ -15,7 +15,7 @@ use crate::languages::command::{
 use crate::languages::features::Variation;
 use crate::languages::toolchain::BuildJob;
 use crate::model::build::CompileError;
-use crate::support::blob::Files;
+use crate::support::blob::{Blob, Files};
 use crate::support::paths;
 
 /// Both languages start from this recipe, and add their tools and their build.
@@ -184,14 +184,10 @@ impl<'a> Compilation<'a> {
             code,
             included,
         };
-        for (name, source) in [
-            ("terminal", TERMINAL_SOURCE),
-            ("control", dialect.control_program),
-        ] {
-            compilation
-                .code
-                .insert(compilation.own_file(name), source.into());
-        }
+        let control = compilation.own_file("control");
+        compilation
+            .code
+            .insert(control, dialect.control_program.into());
         compilation
     }
 
@@ -260,6 +256,7 @@ impl<'a> Compilation<'a> {
         code: &Files,
     ) -> Result<FinishedStep, BuildFailure> {
         let job = self.job;
+        let mut code = code.clone();
         let flags = &job.language.settings.flags;
         let mut args = vec![self.dialect.compiler, self.dialect.standard];
         if flags.is_empty() {
@@ -292,7 +289,9 @@ impl<'a> Compilation<'a> {
         }
         command.extend(units.iter().map(|path| in_code_folder(path)));
         if job.entry.is_some() {
-            command.push(in_code_folder(&self.own_file("terminal")));
+            let (path, content) = self.terminal_unit()?;
+            command.push(in_code_folder(&path));
+            code.insert(path, content);
             // Only the course can have supplied these, since a student's compiled files are dropped.
             let compiled = job
                 .tree
@@ -309,9 +308,28 @@ impl<'a> Compilation<'a> {
         command.extend(["-lm", "-pthread"].map(str::to_owned));
         self.tools.run(BuildStep {
             command,
-            code: code.clone(),
+            code,
             ..BuildStep::default()
         })
+    }
+
+    /// Returns [`TERMINAL_SOURCE`] as an object file. If the rubric's flags are of no use without the
+    /// rest of a program, it returns the source.
+    fn terminal_unit(&self) -> Result<(String, Blob), BuildFailure> {
+        let source = (self.own_file("terminal"), Blob::from(TERMINAL_SOURCE));
+        let dialect = self.dialect;
+        let mut command = Vec::from(
+            [dialect.compiler, dialect.standard, "-c", "-o", "terminal.o"].map(str::to_owned),
+        );
+        command.push(in_code_folder(&source.0));
+        command.extend_from_slice(&self.job.language.settings.flags);
+        let mut written = self.tools.run_once(BuildStep {
+            command,
+            code: Files::from([source.clone()]),
+            ..BuildStep::default()
+        })?;
+        let object = written.remove("terminal.o");
+        Ok(object.map_or(source, |object| (".grader/terminal.o".to_owned(), object)))
     }
 }
 

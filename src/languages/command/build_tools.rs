@@ -1,19 +1,20 @@
-//! Runs one step of a build in a sandbox of its own.
+//! Runs one step of a build in the sandbox.
 
 use super::installed::InstalledTools;
 use super::process::{self, STDERR_BYTES_OF_BUILD};
 use crate::languages::working_folder::unless_name_is_unusable;
 use crate::model::build::{Build, CompileError};
 use crate::model::observation::{CollectedFile, Ending};
-use crate::sandbox::{Folder, Sandbox};
+use crate::sandbox::{Folder, Series};
 use crate::support::blob::Files;
+use crate::support::digest::Digest;
 use crate::support::error::Fault;
 use crate::support::limits::{DISK_BYTES, Limit, Limits};
 use crate::support::text;
 
 /// What a language's build is given to do its work with.
 pub struct BuildTools<'a> {
-    pub(super) sandbox: &'a Sandbox,
+    pub(super) series: &'a Series<'a>,
     pub(super) installed: &'a InstalledTools,
     pub(super) limits: Limits,
 }
@@ -80,6 +81,24 @@ impl BuildFailure {
 }
 
 impl BuildTools<'_> {
+    /// Returns what `step` writes, which is nothing if it fails. It is run once for the whole class,
+    /// so it must hold nothing of a student's.
+    pub fn run_once(&self, step: BuildStep) -> Result<Files, BuildFailure> {
+        let key = Digest::of(&(
+            &step.command,
+            &step.environment,
+            &step.code,
+            &step.working_files,
+        ));
+        let mut known = self.installed.common_files.lock();
+        if let Some(files) = known.get(&key) {
+            return Ok(files.clone());
+        }
+        let files = self.run(step)?.written;
+        known.insert(key, files.clone());
+        Ok(files)
+    }
+
     /// Returns what the language's tool printed when it was asked with the recipe's `probe_args`.
     pub fn probe_output(&self) -> &str {
         &self.installed.probe_output
@@ -88,7 +107,7 @@ impl BuildTools<'_> {
     pub fn run(&self, step: BuildStep) -> Result<FinishedStep, BuildFailure> {
         let mut launch = self.installed.launch(step.command, &self.limits);
         launch.env.extend(step.environment);
-        let mut running = self.sandbox.start(&launch, &|folder| {
+        let mut running = self.series.start(&launch, &|folder| {
             for (path, content) in &step.code {
                 process::place_code(folder, path, content)?;
             }

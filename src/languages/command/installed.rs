@@ -9,10 +9,14 @@ use std::time::Duration;
 
 use wait_timeout::ChildExt;
 
+use parking_lot::Mutex;
+
 use super::{CommandLines, MemoryChecker, Recipe};
 use crate::languages::toolchain::Installation;
 use crate::languages::{self, Language};
 use crate::sandbox::Launch;
+use crate::support::blob::Files;
+use crate::support::digest::Digest;
 use crate::support::error::Fault;
 use crate::support::limits::Limits;
 use crate::support::{files, text};
@@ -43,6 +47,8 @@ pub struct InstalledTools {
     pub known_recipes: Vec<&'static Recipe>,
     pub probe_output: String,
     test_library: OnceLock<Option<TestLibrary>>,
+    /// What the build steps that are the same for every submission have written, by their hash.
+    pub(super) common_files: Mutex<BTreeMap<Digest, Files>>,
     /// The real programs, by their names in the commands.
     programs: BTreeMap<String, PathBuf>,
     /// What the programs may read in the sandbox.
@@ -124,6 +130,7 @@ impl InstalledTools {
             known_recipes: known_recipes.to_vec(),
             probe_output: probe_output.unwrap_or_default(),
             test_library: OnceLock::new(),
+            common_files: Mutex::default(),
             location,
             programs,
             readable,

@@ -4,6 +4,7 @@ use super::build_tools::{BuildFailure, BuildTools};
 use super::{RunnableProgram, test_programs};
 use crate::languages::features::Variation;
 use crate::languages::toolchain::BuildJob;
+use crate::model::build::Artifacts;
 use crate::model::observation::{Observation, Request, Thrown};
 use crate::support::blob::Files;
 use crate::support::error::Fault;
@@ -38,6 +39,9 @@ pub struct Recipe {
     /// `{out}` is the folder that holds what the build made.
     pub run: &'static str,
     pub environment: &'static [(&'static str, &'static str)],
+    /// Returns whether the usual run command, with these files, can be a template for
+    /// [`crate::sandbox::Fork`].
+    pub can_be_template: fn(&Artifacts) -> bool,
     /// The pieces of text that suggest that a program opens files in the folder of its own source.
     pub own_folder_signs: &'static [&'static str],
     /// Whether a program from the rubric's own build command holds its output back in a pipe.
@@ -77,6 +81,7 @@ impl Recipe {
         files_for_running: |_| Files::new(),
         run: "",
         environment: &[],
+        can_be_template: |_| false,
         own_folder_signs: &[],
         buffers_piped_output: false,
         memory_checker: None,

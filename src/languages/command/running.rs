@@ -1,21 +1,20 @@
-//! Runs a built program, in a sandbox of its own for each request.
+//! Runs a built program, in a new process and a new folder for each request.
 
 use std::collections::BTreeMap;
 use std::io;
 use std::path::PathBuf;
 
-use super::build_tools::BuildTools;
-use super::building::{self, BuildRecord};
+use super::building::BuildRecord;
 use super::messages::without_code_folder;
 use super::placeholders::{Placeholders, in_code_folder};
 use super::process::{self, STDERR_BYTES_OF_RUN, place_code};
-use super::{CommandToolchain, InstalledTools, MemoryChecker, Recipe};
-use crate::languages::toolchain::{Batch, BuildJob, Program, Worker};
+use super::{InstalledTools, MemoryChecker, Recipe};
+use crate::languages::toolchain::Program;
 use crate::languages::working_folder;
-use crate::model::build::Build;
+
 use crate::model::observation::{Action, CollectedFile, Ending, Observation, Request, Thrown};
 use crate::model::suite::TESTS_FOLDER;
-use crate::sandbox::{CODE, Folder, Keyboard, Launch, Process, Sandbox};
+use crate::sandbox::{CODE, FillFolder, Folder, Fork, Keyboard, Launch, Process, Series};
 use crate::support::blob::Files;
 use crate::support::error::Fault;
 use crate::support::limits::{DISK_BYTES, Limits};
@@ -24,37 +23,12 @@ use crate::support::{paths, text};
 /// The signal with which a language's runtime ends a program after reporting a crash.
 const SIGABRT: i32 = 6;
 
-pub struct CommandWorker<'a> {
-    pub toolchain: &'a CommandToolchain,
-    pub sandbox: &'a Sandbox,
-}
-
-impl Worker for CommandWorker<'_> {
-    fn build(&mut self, job: &BuildJob<'_>) -> Result<Build, Fault> {
-        let tools = BuildTools {
-            sandbox: self.sandbox,
-            installed: &*self.toolchain.tools_for(job.language)?,
-            limits: job.limits,
-        };
-        building::build(&tools, job)
-    }
-
-    fn run(&mut self, batch: &Batch<'_>, observations: &mut Vec<Observation>) -> Result<(), Fault> {
-        let program = RunnableProgram {
-            sandbox: self.sandbox,
-            tools: &*self.toolchain.tools_for(&batch.program.language)?,
-            program: batch.program,
-            record: BuildRecord::read(&batch.program.artifacts)?,
-        };
-        batch.run_one_by_one(observations, |request| program.run(request))
-    }
-}
-
 pub struct RunnableProgram<'a> {
-    sandbox: &'a Sandbox,
+    pub(super) series: &'a Series<'a>,
     pub tools: &'a InstalledTools,
     pub program: &'a Program,
-    record: BuildRecord,
+    pub(super) record: BuildRecord,
+    pub(super) uses_template: bool,
 }
 
 /// A process to start in place of the program itself. What is left out is as for the program.
@@ -110,21 +84,40 @@ impl RunnableProgram<'_> {
 
     /// Starts a process with the program's files, and those of `request`. Its stdin is left open.
     pub fn start(&self, plan: &ProcessPlan, request: &Request) -> Result<Process, Fault> {
-        let mut command = match &plan.executable {
+        let command = match &plan.executable {
             Some(path) => vec![in_code_folder(path)],
             None => self.command_for(plan.main.as_ref().unwrap_or(&self.record.main)),
         };
-        command.extend_from_slice(&plan.args);
+
         let mut launch = self.tools.launch(command, &request.limits);
-        launch.env.push(seed_variable(request));
         launch.env.extend_from_slice(&plan.environment);
         launch.readable.extend_from_slice(&plan.readable);
-        self.sandbox.start(&launch, &|folder| {
+        self.start_case(&launch, &plan.args, request, &|folder| {
             for (path, content) in &plan.code {
                 folder.place_code(path, content)?;
             }
             self.fill(folder, request)
         })
+    }
+
+    /// Starts `launch`, with the arguments and the seed of one case.
+    fn start_case(
+        &self,
+        launch: &Launch,
+        args: &[String],
+        request: &Request,
+        fill_folder: FillFolder<'_>,
+    ) -> Result<Process, Fault> {
+        let fork = Fork {
+            args: args.to_vec(),
+            env: vec![("GRADER_SEED".to_owned(), request.seed.to_string())],
+        };
+        // The tests of a suite all run in one process, so a template would save nothing.
+        if self.uses_template && !matches!(request.action, Action::Tests { .. }) {
+            self.series.start_forked(launch, fork, fill_folder)
+        } else {
+            self.series.start(&fork.added_to(launch), fill_folder)
+        }
     }
 
     /// Returns the path below the code folder of the file that the build started from.
@@ -137,7 +130,7 @@ impl RunnableProgram<'_> {
         &self.record.tree_paths
     }
 
-    fn run(&self, request: &Request) -> Result<Observation, Fault> {
+    pub(super) fn run(&self, request: &Request) -> Result<Observation, Fault> {
         let recipe = self.program.language.features().recipe;
         match (&request.action, recipe.and_then(|recipe| recipe.run_call)) {
             (Action::Run { args, .. }, _) => self.run_whole(request, args),
@@ -170,13 +163,12 @@ impl RunnableProgram<'_> {
             Some(checker) => (checker.raise_limits)(request.limits),
             None => request.limits,
         };
-        let launch = self.launch(request, args, memory_checker, &limits)?;
+        let launch = self.launch(request, memory_checker, &limits)?;
         if let Some(keyboard) = &launch.keyboard {
             limits.output_bytes += keyboard.marker_bytes_for(&request.stdin);
         }
-        let mut running = self
-            .sandbox
-            .start(&launch, &|folder| self.fill(folder, request))?;
+        let mut running =
+            self.start_case(&launch, args, request, &|folder| self.fill(folder, request))?;
         running.send(request.stdin.to_vec());
         running.close_input();
         let (mut observation, stderr) =
@@ -208,7 +200,6 @@ impl RunnableProgram<'_> {
     fn launch(
         &self,
         request: &Request,
-        args: &[String],
         memory_checker: Option<&MemoryChecker>,
         limits: &Limits,
     ) -> Result<Launch, Fault> {
@@ -217,9 +208,7 @@ impl RunnableProgram<'_> {
             None => self.tools.line_buffering_command(request.keyboard),
         };
         command.extend(self.command_for(&self.record.main));
-        command.extend_from_slice(args);
         let mut launch = self.tools.launch(command, limits);
-        launch.env.push(seed_variable(request));
         if request.keyboard {
             launch.keyboard = Some(Keyboard::new(request.limits.wall / 2)?);
         }
@@ -314,8 +303,4 @@ impl RunnableProgram<'_> {
         }
         thrown
     }
-}
-
-fn seed_variable(request: &Request) -> (String, String) {
-    ("GRADER_SEED".to_owned(), request.seed.to_string())
 }

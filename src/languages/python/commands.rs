@@ -34,6 +34,7 @@ pub static RECIPE: Recipe = Recipe {
         ("PYTHONHASHSEED", "0"),
         ("PYTHONPATH", "../code/.grader"),
     ],
+    can_be_template: |files| files.contains_key(TEMPLATE_FILE),
     own_folder_signs: &["__file__", "argv[0]", "sys.path[0]"],
     error_patterns: &[
         r#"File "(?<file>[^"]+)", line (?<line>\d+)\n(?:[ \t].*\n)*(?<message>\w+: .+)"#,
@@ -72,6 +73,20 @@ pub static RECIPE: Recipe = Recipe {
 
 /// A program that has one of these words may start other processes.
 const MULTIPROCESSING_SIGNS: &[&str] = &["multiprocessing", "ProcessPoolExecutor"];
+
+const TEMPLATE_FILE: &str = ".grader/grader_template.py";
+/// A program that has one of these words might notice that it is a fork of another Python.
+const SIGNS_OF_NOTICING_A_FORK: &[&str] = &[
+    "kill",
+    "getppid",
+    "/proc",
+    "import gc",
+    "from gc",
+    "resource",
+    "ctypes",
+    "process_time",
+    "weakref",
+];
 
 fn check_syntax(tools: &BuildTools<'_>, job: &BuildJob<'_>) -> Result<Files, BuildFailure> {
     let checker = include_str!("support/check_syntax.py");
@@ -122,7 +137,29 @@ fn files_for_running(job: &BuildJob<'_>) -> Files {
         let source = include_str!("support/grader_processes.py");
         files.insert(".grader/grader_processes.py".to_owned(), source.into());
     }
+    if !job
+        .sources
+        .values()
+        .any(|text| needs_a_python_of_its_own(text))
+    {
+        files.insert(
+            TEMPLATE_FILE.to_owned(),
+            include_str!("support/grader_template.py").into(),
+        );
+        files.insert(
+            ".grader/grader_quick_exit.py".to_owned(),
+            include_str!("support/grader_quick_exit.py").into(),
+        );
+    }
     files
+}
+
+/// Forks of one Python have the same addresses, which would hide that luck decides a program's answer.
+fn needs_a_python_of_its_own(source: &str) -> bool {
+    let mut signs = SIGNS_OF_NOTICING_A_FORK
+        .iter()
+        .chain(RECIPE.variation.signs);
+    signs.any(|sign| source.contains(sign)) || may_have_a_set_of_objects(source)
 }
 
 /// Returns the folders that an IDE may have put on Python's path: those above the script, and then

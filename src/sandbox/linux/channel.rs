@@ -17,13 +17,19 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::model::sandbox_level::SandboxLevel;
-use crate::sandbox::{Exit, Launch};
+use crate::sandbox::{Exit, Fork, Launch};
 
-/// The grader's first message. The program's stdin comes with it.
+/// A message carries at most a program's stdin, stdout and stderr.
+const MAX_HANDLES: usize = 3;
+
+/// The grader's first message.
 #[derive(Serialize, Deserialize)]
 pub struct Instructions {
     pub level: SandboxLevel,
-    pub launch: Launch,
+    /// What programs may read, with the system's own paths.
+    pub readable: Vec<PathBuf>,
+    /// Whether more programs may follow the first. This needs namespaces.
+    pub is_series: bool,
     /// An empty folder, which is either the program's own or the place to build its root.
     pub root: PathBuf,
     /// No Landlock feature newer than this is used. With 0, none is used at all.
@@ -33,18 +39,27 @@ pub struct Instructions {
 }
 
 #[derive(Serialize, Deserialize)]
+pub enum Order {
+    /// The folder is filled. The program's stdin, stdout and stderr come with this.
+    Run(Launch, Option<Fork>),
+    /// Ends the program, unless it has ended already. Closing the channel ends the supervisor too.
+    Stop,
+}
+
+#[derive(Serialize, Deserialize)]
 pub enum SupervisorMessage {
-    /// A handle on the program's folder comes with this. The grader fills it and answers `()`.
+    /// A handle on the program's folder comes with this. In a series, it follows each `Exited`.
     Ready,
     /// The program is running. Its process group is given unless it is inside a PID namespace.
     Started {
         group: Option<u32>,
     },
+    /// The program has ended, and nothing that it started is left.
     Exited(Exit),
     Failed(String),
 }
 
-/// One end of the socket. A message is its length and then its body, and may carry a descriptor.
+/// One end of the socket. A message is its length and then its body, and may carry descriptors.
 pub struct Channel(UnixStream);
 
 impl Channel {
@@ -65,25 +80,34 @@ impl Channel {
         Ok(Self(io::stdin().as_fd().try_clone_to_owned()?.into()))
     }
 
-    pub fn send(&self, message: &impl Serialize, handle: Option<BorrowedFd<'_>>) -> io::Result<()> {
-        let body = postcard::to_stdvec(message).map_err(io::Error::other)?;
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
-        let mut ancillary = SendAncillaryBuffer::new(&mut space);
-        if handle.is_some() {
-            ancillary.push(SendAncillaryMessage::ScmRights(handle.as_slice()));
-        }
-        sendmsg(
-            &self.0,
-            &[IoSlice::new(&body.len().to_le_bytes())],
-            &mut ancillary,
-            SendFlags::NOSIGNAL,
-        )?;
-        (&self.0).write_all(&body)
+    pub fn send(&self, message: &impl Serialize, handles: &[BorrowedFd<'_>]) -> io::Result<()> {
+        self.send_bytes(
+            &postcard::to_stdvec(message).map_err(io::Error::other)?,
+            handles,
+        )
     }
 
-    pub fn receive<T: DeserializeOwned>(&self) -> io::Result<(T, Option<OwnedFd>)> {
-        let mut length = [0; size_of::<usize>()];
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
+    pub fn send_bytes(&self, body: &[u8], handles: &[BorrowedFd<'_>]) -> io::Result<()> {
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_HANDLES))];
+        let mut ancillary = SendAncillaryBuffer::new(&mut space);
+        if !handles.is_empty() {
+            ancillary.push(SendAncillaryMessage::ScmRights(handles));
+        }
+        let message = [&(body.len() as u64).to_le_bytes(), body].concat();
+        let sent = rustix::io::retry_on_intr(|| {
+            sendmsg(
+                &self.0,
+                &[IoSlice::new(&message)],
+                &mut ancillary,
+                SendFlags::NOSIGNAL,
+            )
+        })?;
+        (&self.0).write_all(&message[sent..])
+    }
+
+    pub fn receive<T: DeserializeOwned>(&self) -> io::Result<(T, Vec<OwnedFd>)> {
+        let mut length = [0; size_of::<u64>()];
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_HANDLES))];
         let mut ancillary = RecvAncillaryBuffer::new(&mut space);
         let flags = RecvFlags::CMSG_CLOEXEC | RecvFlags::WAITALL;
         let received = rustix::io::retry_on_intr(|| {
@@ -97,21 +121,23 @@ impl Channel {
         if received.bytes != length.len() {
             return Err(io::Error::other("it ended without a word"));
         }
-        let handle = ancillary.drain().find_map(|message| match message {
-            RecvAncillaryMessage::ScmRights(mut handles) => handles.next(),
-            _ => None,
-        });
-        let mut body = vec![0; usize::from_le_bytes(length)];
+        let mut handles = Vec::new();
+        for message in ancillary.drain() {
+            if let RecvAncillaryMessage::ScmRights(sent) = message {
+                handles.extend(sent);
+            }
+        }
+        let mut body = vec![0; u64::from_le_bytes(length) as usize];
         (&self.0).read_exact(&mut body)?;
         let message = postcard::from_bytes(&body).map_err(io::Error::other)?;
-        Ok((message, handle))
+        Ok((message, handles))
     }
 
-    /// Returns whether a message, or the other side's end, is waiting.
-    pub fn is_readable(&self) -> bool {
+    /// Returns whether a message, or the other side's end, comes within `patience`.
+    pub fn is_readable(&self, patience: Duration) -> bool {
         let mut watched = [PollFd::new(&self.0, PollFlags::IN)];
-        let no_waiting = Timespec::default();
-        poll(&mut watched, Some(&no_waiting)).is_ok_and(|ready| ready > 0)
+        let timeout = Timespec::try_from(patience).unwrap_or_default();
+        poll(&mut watched, Some(&timeout)).is_ok_and(|ready| ready > 0)
     }
 
     pub fn close(&self) {

@@ -31,6 +31,9 @@ pub struct FolderAndUser {
     pub user: Option<u32>,
 }
 
+/// A program's stdin, stdout and stderr.
+pub type Streams = [OwnedFd; 3];
+
 /// Whether file permissions limit what the program can reach.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum FilePermissions {
@@ -44,13 +47,16 @@ enum FilePermissions {
 /// If the program's input is typed, what tells of its reads is sent through `for_listener`.
 pub fn become_program(
     instructions: &Instructions,
+    launch: &Launch,
     setting: &FolderAndUser,
-    stdin: &OwnedFd,
+    [stdin, stdout, stderr]: &Streams,
     for_listener: Option<&Channel>,
 ) -> Result<Infallible, String> {
     let work = setting.folder.join("work");
     step("leave the terminal", process::setsid())?;
     step("connect stdin", rustix::stdio::dup2_stdin(stdin))?;
+    step("connect stdout", rustix::stdio::dup2_stdout(stdout))?;
+    step("connect stderr", rustix::stdio::dup2_stderr(stderr))?;
     step("enter the working folder", std::env::set_current_dir(&work))?;
     process::umask(rustix::fs::Mode::from_raw_mode(0o022));
     sys::unblock_signals();
@@ -59,15 +65,15 @@ pub fn become_program(
         let listener = seccomp::hold_reads_of_stdin()?;
         step(
             "hand over the listener",
-            channel.send(&(), Some(listener.as_fd())),
+            channel.send(&(), &[listener.as_fd()]),
         )?;
     }
     // At this level the supervisor is there only to type.
     if instructions.level == SandboxLevel::Limits {
-        return execute(&instructions.launch, &work);
+        return execute(launch, &work);
     }
-    set_resource_limits(instructions, setting.user)?;
-    let file_permissions = choose_file_permissions(instructions, setting.user)?;
+    set_resource_limits(instructions.level, launch, setting.user)?;
+    let file_permissions = choose_file_permissions(instructions, launch, setting.user)?;
     if instructions.level == SandboxLevel::Landlock {
         landlock_rules::confine(instructions)?;
     }
@@ -76,18 +82,26 @@ pub fn become_program(
         "tie the program to its supervisor",
         process::set_parent_process_death_signal(Some(Signal::KILL)),
     )?;
-    seccomp::confine(instructions.level)?;
+    if instructions.is_series {
+        seccomp::confine_program_of_series()?;
+    } else {
+        seccomp::confine(instructions.level)?;
+    }
     if let Some(private) = &instructions.probe {
         probe(private, &work)?;
         std::process::exit(0);
     }
-    execute(&instructions.launch, &work)
+    execute(launch, &work)
 }
 
 /// Sets hard limits on whatever could do harm between two ticks of the watchdog.
-fn set_resource_limits(instructions: &Instructions, user: Option<u32>) -> Result<(), String> {
+fn set_resource_limits(
+    level: SandboxLevel,
+    launch: &Launch,
+    user: Option<u32>,
+) -> Result<(), String> {
     // The kernel counts tasks per user, except inside a user namespace.
-    let shares_user = instructions.level != SandboxLevel::Namespaces && user.is_none();
+    let shares_user = level != SandboxLevel::Namespaces && user.is_none();
     let max_tasks = if shares_user {
         usage::tasks_on_machine() + 16 * TASKS
     } else {
@@ -95,7 +109,7 @@ fn set_resource_limits(instructions: &Instructions, user: Option<u32>) -> Result
     };
     // Unlike RLIMIT_AS, the limit on data ignores address space that a managed runtime merely
     // reserves. It does count the stacks of threads.
-    let max_data_bytes = 2 * instructions.launch.memory_bytes + 2 * TASKS * STACK_BYTES;
+    let max_data_bytes = 2 * launch.memory_bytes + 2 * TASKS * STACK_BYTES;
     let limits = [
         (Resource::Nproc, max_tasks),
         (Resource::Core, 0),
@@ -119,11 +133,12 @@ fn set_resource_limits(instructions: &Instructions, user: Option<u32>) -> Result
 /// Decides what to do if root's toolchain is in a home folder that the program's user cannot enter.
 fn choose_file_permissions(
     instructions: &Instructions,
+    launch: &Launch,
     user: Option<u32>,
 ) -> Result<FilePermissions, String> {
-    let launch = &instructions.launch;
     let is_shut_out = user.is_some()
-        && launch
+        && instructions.level != SandboxLevel::Namespaces
+        && instructions
             .readable
             .iter()
             .any(|path| has_private_ancestor(path));

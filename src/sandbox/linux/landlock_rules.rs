@@ -32,7 +32,7 @@ fn restrict(instructions: &Instructions, abi: ABI) -> Result<RulesetStatus, Rule
         rules = rules.scope(Scope::from_all(abi))?;
     }
     let read = AccessFs::from_read(abi);
-    let toolchain = existing_paths(&instructions.launch.readable);
+    let toolchain = existing_paths(&instructions.readable);
     // Landlock itself hides the environment, memory and files of processes outside.
     let kernel_information = ["/proc", "/sys/devices/system/cpu"];
     let read_and_write = AccessFs::ReadFile | AccessFs::WriteFile;

@@ -52,7 +52,7 @@ pub fn enter(instructions: &Instructions, program_user: Option<u32>) -> Result<R
         process::set_parent_process_death_signal(Some(Signal::KILL)),
     )?;
     step("wait for the user map", mapped_reader.read_exact(&mut [0]))?;
-    build_root(&instructions.root, &instructions.launch.readable)?;
+    build_root(&instructions.root, &instructions.readable)?;
     Ok(ReturnedIn::Child)
 }
 
@@ -133,11 +133,24 @@ fn mount_proc_and_folder(root: &Path) -> Result<(), String> {
         "mount /proc",
         mount::mount("proc", &proc, "proc", proc_flags, None),
     )?;
-    // The folder is roomy until the grader has filled it, and then `limit_folder` sizes it.
+    mount_folder(&folder)
+}
+
+/// The folder is roomy until the grader has filled it, and then [`limit_folder`] sizes it.
+fn mount_folder(target: &Path) -> Result<(), String> {
     step(
         "mount the folder",
-        mount_tmpfs(&folder, c"size=1g,nr_inodes=100k,mode=755"),
+        mount_tmpfs(target, c"size=1g,nr_inodes=100k,mode=755"),
     )
+}
+
+/// Puts an empty file system in the folder's place. The grader can still read the old one.
+pub fn replace_folder() -> Result<(), String> {
+    step(
+        "detach the folder",
+        mount::unmount(FOLDER, UnmountFlags::DETACH),
+    )?;
+    mount_folder(Path::new(FOLDER))
 }
 
 /// Leaves the program its share of bytes and of files, beyond what is in its folder already.

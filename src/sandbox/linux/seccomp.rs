@@ -111,8 +111,30 @@ const CALLS_ON_A_PROCESS: &[c_long] = &[
 /// The rules for each call that a filter acts on. It always acts on a call with an empty list.
 type Rules = BTreeMap<i64, Vec<SeccompRule>>;
 
+/// Of the refused calls, the supervisor of a series makes these for each program.
+const NEEDED_IN_A_SERIES: &[c_long] = &[libc::SYS_mount, libc::SYS_umount2, libc::SYS_setsid];
+
 pub fn confine(level: SandboxLevel) -> Result<(), String> {
-    let refusals = step("build the seccomp filter", refusal_filter(level))?;
+    refuse_all_but(level, &[])
+}
+
+/// The kernel takes long to apply the whole filter. So the supervisor of a series takes most of it
+/// upon itself, once, and each program inherits that and calls [`confine_program_of_series`].
+pub fn confine_supervisor_of_series() -> Result<(), String> {
+    refuse_all_but(SandboxLevel::Namespaces, NEEDED_IN_A_SERIES)
+}
+
+pub fn confine_program_of_series() -> Result<(), String> {
+    let mut rules = Rules::new();
+    refuse_always(&mut rules, NEEDED_IN_A_SERIES);
+    let refusals = step("build the seccomp filter", refusal_filter(rules))?;
+    step("apply seccomp", seccompiler::apply_filter(&refusals))
+}
+
+fn refuse_all_but(level: SandboxLevel, spared: &[c_long]) -> Result<(), String> {
+    let mut rules = step("build the seccomp filter", refusals_at(level))?;
+    rules.retain(|call, _| !spared.contains(call));
+    let refusals = step("build the seccomp filter", refusal_filter(rules))?;
     step("apply seccomp", seccompiler::apply_filter(&no_new_calls()))?;
     step("apply seccomp", seccompiler::apply_filter(&refusals))
 }
@@ -142,7 +164,7 @@ pub fn hold_reads_of_stdin() -> Result<OwnedFd, String> {
     step(attempt, sys::apply_filter_with_listener(&program))
 }
 
-fn refusal_filter(level: SandboxLevel) -> Result<BpfProgram, BackendError> {
+fn refusals_at(level: SandboxLevel) -> Result<Rules, BackendError> {
     let mut rules = Rules::new();
     refuse_always(&mut rules, REFUSED);
     refuse_new_user_namespaces(&mut rules)?;
@@ -153,6 +175,10 @@ fn refusal_filter(level: SandboxLevel) -> Result<BpfProgram, BackendError> {
         refuse_acting_on_other_processes(&mut rules)?;
         refuse_truncating_without_writing(&mut rules)?;
     }
+    Ok(rules)
+}
+
+fn refusal_filter(rules: Rules) -> Result<BpfProgram, BackendError> {
     let refusal = SeccompAction::Errno(libc::EPERM as u32);
     let architecture = std::env::consts::ARCH.try_into()?;
     SeccompFilter::new(rules, SeccompAction::Allow, refusal, architecture)?.try_into()

@@ -8,9 +8,16 @@ use crate::sandbox::Usage;
 /// This many tasks are assumed if the kernel's count cannot be read.
 const ASSUMED_TASKS: u64 = 4096;
 
-/// Adds up the usage of the supervisor and of all its descendants.
-pub fn of_descendants(supervisor: u32) -> Usage {
-    let processes = process_tree(supervisor);
+/// A template comes after the supervisor and its fork inside the namespaces, as the oldest child of that.
+const TEMPLATE_INDEX: usize = 2;
+
+/// Adds up the usage of the supervisor and of all its descendants. A template's memory is left out,
+/// since a program that is started afresh has no such parent.
+pub fn of_descendants(supervisor: u32, has_template: bool) -> Usage {
+    let mut processes = process_tree(supervisor);
+    if let Some(template) = processes.get_mut(TEMPLATE_INDEX).filter(|_| has_template) {
+        (template.resident_pages, template.threads) = (0, 0);
+    }
     let cpu_ticks: u64 = processes.iter().map(|stat| stat.cpu_ticks).sum();
     let resident_pages: u64 = processes.iter().map(|stat| stat.resident_pages).sum();
     Usage {
@@ -39,12 +46,14 @@ struct Stat {
     /// The CPU time of the process and of its children that have ended.
     cpu_ticks: u64,
     threads: u64,
+    start_ticks: u64,
     resident_pages: u64,
 }
 
-/// Returns the process `root` and all its descendants.
+/// Returns the process `root` and all its descendants, by generation and then by age.
 fn process_tree(root: u32) -> Vec<Stat> {
     let mut others = read_stats("/proc");
+    others.sort_by_key(|stat| stat.start_ticks);
     let mut tree: Vec<Stat> = others.extract_if(.., |stat| stat.pid == root).collect();
     let mut visited = 0;
     while visited < tree.len() {
@@ -90,6 +99,7 @@ fn parse_stat(pid: u32, stat: &str) -> Option<Stat> {
         parent: field(4)? as u32,
         cpu_ticks: (14..=17).map(field).sum::<Option<u64>>()?,
         threads: field(20)?,
+        start_ticks: field(22)?,
         resident_pages: field(24)?,
     })
 }

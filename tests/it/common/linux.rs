@@ -31,3 +31,9 @@ pub fn count_scratch_folders(temporary_folder: &Path) -> usize {
 pub fn set_mode(path: &Path, mode: u32) {
     fs::set_permissions(path, fs::Permissions::from_mode(mode)).unwrap();
 }
+
+/// Returns a PATH on which the system's own Python is found, if there is one. A Python in someone's
+/// home folder is out of another user's reach, and may have exit handlers that rule a quick exit out.
+pub fn path_with_system_first() -> String {
+    format!("/usr/bin:{}", std::env::var("PATH").unwrap())
+}

@@ -8,7 +8,7 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-use crate::common::linux::{count_scratch_folders, is_running, set_mode};
+use crate::common::linux::{count_scratch_folders, is_running, path_with_system_first, set_mode};
 use crate::common::{CommandResult, Course, says};
 
 /// This is the user and group id of `nobody`.
@@ -91,14 +91,17 @@ impl<'a> Harness<'a> {
         self.setup.as_ordinary_user && is_root
     }
 
-    /// Adds a submission. In `source`, `COURSE/` and `MARKER` stand for the course's folder and
-    /// for the sleep marker.
-    pub fn submit(&self, assignment: &str, student: &str, source: &str) {
-        let source = source
+    /// Puts the course's folder for `COURSE/`, and the sleep marker for `MARKER`.
+    pub fn filled_in(&self, source: &str) -> String {
+        source
             .replace("MARKER", &self.sleep_marker)
-            .replace("COURSE/", self.course.path("").to_str().unwrap());
-        self.course
-            .write(&format!("{assignment}/{student}/Main.java"), source);
+            .replace("COURSE/", self.course.path("").to_str().unwrap())
+    }
+
+    /// Adds a submission in Java, whose source is filled in.
+    pub fn submit(&self, assignment: &str, student: &str, source: &str) {
+        let path = format!("{assignment}/{student}/Main.java");
+        self.course.write(&path, self.filled_in(source));
     }
 
     /// Grades the submissions to `assignment`, and checks that the run leaves nothing behind.
@@ -153,6 +156,9 @@ impl<'a> Harness<'a> {
             .env("HOME", self.course.path("home"))
             .env("TMPDIR", self.temporary.path())
             .env(SECRET_VARIABLE, "private");
+        if assignment == "python" {
+            command.env("PATH", path_with_system_first());
+        }
         match self.setup.landlock_abi {
             Some(abi) => command.env("GRADER_LANDLOCK_ABI", abi.to_string()),
             None => command.env_remove("GRADER_LANDLOCK_ABI"),

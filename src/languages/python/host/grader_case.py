@@ -143,7 +143,7 @@ def run_case(channel: Channel) -> object:
         return {"missing": missing} if missing else {"raised": describe(error)}
 
 
-if __name__ == "__main__":
+def main() -> None:
     channel = Channel()
     channel.send(run_case(channel))
     # Threads that the student's code has left running must not keep the process alive.

@@ -118,8 +118,10 @@ class ForgivingLoader(SourceFileLoader):
         if not self._loading.is_active:
             super().exec_module(module)
             return
-        tree = ast.parse(self.get_data(self.path), self.path)
-        let_giving_up_through(tree)
+        source = self.get_data(self.path)
+        tree = ast.parse(source, self.path)
+        if b"except" in source:
+            let_giving_up_through(tree)
         names = vars(module)
         defined: dict[str, object] = {}
         flags = 0

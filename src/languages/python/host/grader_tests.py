@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import importlib
 import json
 import os
@@ -47,6 +48,8 @@ def main(channel: Channel) -> None:
     names = ["grader_doctest"] if plan["examples"] else []
     if plan["tests"]:
         names.insert(0, "grader_pytest" if plan["uses_pytest"] else "grader_unittest")
+    # Importing a framework makes many objects and no garbage, so collecting would only cost time.
+    gc.disable()
     try:
         runners = [importlib.import_module(name) for name in names]
     except ModuleNotFoundError as error:
@@ -55,6 +58,8 @@ def main(channel: Channel) -> None:
             {"fault": f"{cause}. Install it with `{sys.executable} -m pip install pytest`"}
         )
         return
+    gc.freeze()
+    gc.enable()
     copy_files(plan)
     reporter = Reporter(channel, lambda: open_path(plan, code_folders))
     for runner in runners:

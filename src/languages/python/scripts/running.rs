@@ -60,13 +60,11 @@ pub fn run(program: &RunnableProgram<'_>, request: &Request) -> Result<Observati
         "spellings": spellings,
         "main": program.main_path(),
     });
-    let mut host = host::start(
-        program,
-        request,
-        "grader_case",
-        ProcessPlan::default(),
-        orders,
-    )?;
+    let plan = ProcessPlan {
+        environment: vec![("GRADER_IMPORTS".to_owned(), "grader_case".to_owned())],
+        ..ProcessPlan::default()
+    };
+    let mut host = host::start(program, request, "grader_call", plan, orders)?;
     let mut observation = Observation::new(Ending::Exited(0));
     let mut has_started = false;
     observation.ending = loop {

@@ -86,6 +86,17 @@ class RandomFinder:
         return spec
 
 
+def serve_as_template(socket_number: int, imports: "list[str]") -> None:
+    """Returns in each fork. What every case would import anyway is imported once, before them."""
+    import grader_quick_exit
+    import grader_template
+
+    for module in imports:
+        __import__(module)
+    grader_template.fork_for_each_case(socket_number)
+    grader_quick_exit.set_up()
+
+
 def set_up() -> None:
     with open(os.path.join(OWN_FOLDER, "settings.txt"), encoding="utf-8") as settings:
         module, package_folder, *folders = settings.read().split("\n")
@@ -93,13 +104,16 @@ def set_up() -> None:
     sys.path.extend(os.path.join(CODE_FOLDER, folder) for folder in folders)
     if module:
         start_as_module(module, os.path.join(CODE_FOLDER, package_folder))
+    # As on a terminal, each line is sent at once, so a hang loses nothing that came before it.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(line_buffering=True)
+    imports = os.environ.pop("GRADER_IMPORTS", "").split()
+    if "GRADER_TEMPLATE" in os.environ:
+        serve_as_template(int(os.environ.pop("GRADER_TEMPLATE")), imports)
     if "random" in sys.modules:
         seed_random(sys.modules["random"])
     else:
         sys.meta_path.insert(0, RandomFinder())
-    # As on a terminal, each line is sent at once, so a hang loses nothing that came before it.
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(line_buffering=True)
     if os.name == "posix" and os.path.exists(os.path.join(OWN_FOLDER, "grader_processes.py")):
         import grader_processes
 

@@ -1,0 +1,86 @@
+//! Decides which of a submission's builds and runs may share a [`Series`].
+
+use super::build_tools::BuildTools;
+use super::building::{self, BuildRecord};
+use super::{CommandToolchain, RunnableProgram};
+use crate::languages::toolchain::{Batch, BuildJob, Machine, Secrecy, Worker};
+use crate::model::build::Build;
+use crate::model::observation::Observation;
+use crate::sandbox::Series;
+use crate::support::digest::Digest;
+use crate::support::error::Fault;
+
+pub struct CommandWorker<'a> {
+    toolchain: &'a CommandToolchain,
+    machine: &'a Machine,
+    series: Series<'a>,
+    /// The key of the program that the series has run, and whether any of its cases was hidden.
+    has_run: Option<(Digest, Secrecy)>,
+}
+
+impl<'a> CommandWorker<'a> {
+    pub fn new(toolchain: &'a CommandToolchain, machine: &'a Machine) -> Self {
+        let series = Series::new(&machine.sandbox, !machine.process_per_case);
+        Self {
+            toolchain,
+            machine,
+            series,
+            has_run: None,
+        }
+    }
+
+    /// A series serves builds, then the public cases of one program, and then its hidden cases.
+    /// `next` is `None` for a build.
+    fn prepare_series_for(&mut self, next: Option<(Digest, Secrecy)>) {
+        let may_go_on = match (self.has_run, next) {
+            (None, _) => true,
+            (Some(_), None) => false,
+            (Some((last, was)), Some((key, is))) => {
+                last == key && (was == Secrecy::Public || is == Secrecy::Hidden)
+            }
+        };
+        if !may_go_on {
+            *self = Self::new(self.toolchain, self.machine);
+        }
+        self.has_run = next;
+    }
+}
+
+impl Worker for CommandWorker<'_> {
+    fn build(&mut self, job: &BuildJob<'_>) -> Result<Build, Fault> {
+        self.prepare_series_for(None);
+        let tools = BuildTools {
+            series: &self.series,
+            installed: &*self.toolchain.tools_for(job.language)?,
+            limits: job.limits,
+        };
+        building::build(&tools, job)
+    }
+
+    fn run(&mut self, batch: &Batch<'_>, observations: &mut Vec<Observation>) -> Result<(), Fault> {
+        self.prepare_series_for(Some((batch.program.key, batch.secrecy)));
+        let language = &batch.program.language;
+        let has_own_command = language
+            .settings
+            .commands
+            .as_ref()
+            .is_some_and(|commands| commands.run.is_some());
+        let recipe = language.features().recipe.filter(|_| !has_own_command);
+        let mut program = RunnableProgram {
+            series: &self.series,
+            tools: &*self.toolchain.tools_for(language)?,
+            program: batch.program,
+            record: BuildRecord::read(&batch.program.artifacts)?,
+            uses_template: recipe
+                .is_some_and(|recipe| (recipe.can_be_template)(&batch.program.artifacts)),
+        };
+        batch.run_one_by_one(observations, |request| match program.run(request) {
+            // The program may have harmed its template, and does not need one.
+            Err(_) if program.uses_template => {
+                program.uses_template = false;
+                program.run(request)
+            }
+            outcome => outcome,
+        })
+    }
+}
