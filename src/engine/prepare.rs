@@ -51,7 +51,8 @@ pub fn prepare(
     drop(runner);
     if !written.reference.is_dir() {
         let mut prepared = draft.finish()?;
-        // With a reference, its runs would stand for the data and for the test framework.
+        // No run of a reference covers the data here, so that is added. Nothing would cover the
+        // version of a test framework, so a rubric with suites gets no fingerprint.
         let data = Vec::from_iter(prepared.behaviours().map(|check| &check.rules.data));
         let fingerprint = Digest::of(&(of_rubric, data));
         let has_suites = prepared.suites().next().is_some();

@@ -23,7 +23,8 @@ pub struct SubmissionRunner<'a> {
     /// The workers, by their language's name. An instructor's programs may be in several languages.
     workers: BTreeMap<&'static str, Box<dyn Worker + 'a>>,
     known: KnownResults<'a>,
-    has_met_fault: bool,
+    /// Whether a fault or a lack of time has left some question unanswered.
+    has_missed_answers: bool,
 }
 
 /// The hidden cases of one check.
@@ -39,7 +40,7 @@ impl<'a> SubmissionRunner<'a> {
             first_case_limits: None,
             workers: BTreeMap::new(),
             known: KnownResults::new(context.cache.as_ref()),
-            has_met_fault: false,
+            has_missed_answers: false,
         }
     }
 
@@ -48,9 +49,14 @@ impl<'a> SubmissionRunner<'a> {
         self.known.fingerprint()
     }
 
+    /// Notes that there was no time to ask for all that was wanted.
+    pub fn note_lack_of_time(&mut self) {
+        self.has_missed_answers = true;
+    }
+
     /// Returns whether the next run would get the same answers from the cache.
     pub fn has_only_lasting_answers(&self) -> bool {
-        !self.has_met_fault && self.known.is_all_lasting()
+        !self.has_missed_answers && self.known.is_all_lasting()
     }
 
     pub fn build(&mut self, job: &BuildJob<'_>) -> Result<Build, Fault> {
@@ -67,7 +73,7 @@ impl<'a> SubmissionRunner<'a> {
         // A fault may be a passing one, so the build is tried twice.
         let build = context
             .beside_other_work(|| worker.build(job).or_else(|_| worker.build(job)))
-            .inspect_err(|_| self.has_met_fault = true)?;
+            .inspect_err(|_| self.has_missed_answers = true)?;
         self.known.add_build(key, build.clone());
         Ok(build)
     }
@@ -124,7 +130,7 @@ impl<'a> SubmissionRunner<'a> {
             );
             self.known
                 .add_observations(program.key, unknown_ids.into_iter().zip(observed));
-            self.has_met_fault |= outcome.is_err();
+            self.has_missed_answers |= outcome.is_err();
             outcome?;
         }
         let mut observations = Vec::new();

@@ -13,6 +13,7 @@ mod template;
 mod typing;
 mod usage;
 
+use std::io::{self, PipeReader, PipeWriter};
 use std::path::{Path, PathBuf};
 
 use super::{FillFolder, Launch, Scratch, Started};
@@ -79,6 +80,14 @@ pub fn start(
         fill_folder,
         None,
     )
+}
+
+/// Returns a pipe that the program can open again as `/dev/stdin` or `/dev/stdout`, even if it runs as
+/// another user. Nobody else has a path to it.
+fn pipe_for_program() -> io::Result<(PipeReader, PipeWriter)> {
+    let (reader, writer) = io::pipe()?;
+    rustix::fs::fchmod(&reader, rustix::fs::Mode::from_raw_mode(0o666))?;
+    Ok((reader, writer))
 }
 
 /// Turns an error into a message that names the step of the set-up which failed.

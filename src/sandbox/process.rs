@@ -56,7 +56,6 @@ impl Process {
             memory_bytes,
             watchdog: Watchdog::new(Limits::for_tools(Duration::from_secs(20))),
         };
-
         forward_output(stdout, events.clone(), ProcessEvent::Stdout)?;
         forward_output(stderr, events, ProcessEvent::Stderr)?;
         spawn_thread(move || {
@@ -115,7 +114,6 @@ impl Process {
                         self.kill();
                         return Ok(ProcessEvent::Exited(exit));
                     }
-
                     pause = TICK.min(pause * 2);
                 }
             }

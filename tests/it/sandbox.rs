@@ -104,6 +104,18 @@ fn forced_namespaces_are_shared_only_by_one_students_cases() {
 }
 
 #[test]
+#[ignore = "needs user namespaces"]
+fn forced_namespaces_start_process_ids_again() {
+    sharing::check_that_process_ids_start_again();
+}
+
+#[test]
+#[ignore = "needs user namespaces and Python"]
+fn forced_namespaces_leave_no_process_for_the_next_case() {
+    sharing::check_that_no_process_is_left_for_the_next_case();
+}
+
+#[test]
 #[ignore = "needs Landlock"]
 fn forced_landlock() {
     check_all_misbehaving_programs(Setup {

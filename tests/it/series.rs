@@ -203,6 +203,30 @@ def echo(n, seen=[]):
     check_both_ways("python", "main.py", check, &rows);
 }
 
+#[test]
+#[ignore = "needs Python"]
+fn a_program_has_all_of_its_memory_and_its_streams_by_name() {
+    let many_objects = "class Node:
+    __slots__ = 'value', 'next'
+head = None
+for _ in range(2_350_000):
+    node = Node()
+    node.next, head = head, node
+print(input())";
+    let one_block = "import select
+keep = b'x' * (110 << 20)
+select.select([], [], [], 0.2)
+print(input())";
+    let by_name = "open('/dev/stdout', 'w').write(open('/dev/stdin').read())";
+    let rows = [
+        ("many-objects", many_objects, RIGHT),
+        ("one-block", one_block, RIGHT),
+        ("by-name", by_name, RIGHT),
+    ];
+    let check = "kind = 'run'\nlimits.cpu = '20s'\ncases = [{ input = '1', expect = '1' }]";
+    check_both_ways("python", "main.py", check, &rows);
+}
+
 /// Returns a C program that runs `statements` and then prints its input.
 fn c_program(statements: &str) -> String {
     format!(
@@ -224,7 +248,6 @@ int main(void) {{
 }
 
 #[test]
-#[ignore = "needs a C compiler"]
 fn a_c_case_finds_nothing_of_the_one_before() {
     let files = c_program(
         r#"if (!fopen("trace", "wx") || !fopen("../tmp/trace", "wx")) return 1;

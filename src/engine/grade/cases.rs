@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::sync::Arc;
+use std::time::Instant;
 
 use super::repeats;
 use crate::engine::instructor_program;
@@ -112,6 +113,7 @@ impl<'a> RunningCheck<'a> {
             .filter(|index| attempt.results[*index].as_ref().is_some_and(is_in_doubt))
             .collect();
         let mut checker_runner = SubmissionRunner::new(runner.context);
+        let start = Instant::now();
         for (&index, round) in repeats::rounds(&chosen, runs) {
             let prepared = &cases.check.cases[index];
             let request = Request {
@@ -132,8 +134,11 @@ impl<'a> RunningCheck<'a> {
                 && !first.agrees_with(&again, rules, &prepared.case)
             {
                 first.varies = true;
-                break;
+                return Ok(());
             }
+        }
+        if repeats::is_time_up(start) {
+            runner.note_lack_of_time();
         }
         Ok(())
     }

@@ -38,6 +38,11 @@ fn source_of(code: TestedCode<'_>) -> String {
     texts.join("\n")
 }
 
+/// Returns whether [`rounds`] may have run out of time, if it was called at `start`.
+pub fn is_time_up(start: Instant) -> bool {
+    start.elapsed() >= MAX_TIME
+}
+
 /// Goes round `cases` for so many `runs`, or until the time is up. Each case comes with the number
 /// of its round, counted from 1.
 pub fn rounds<T>(cases: &[T], runs: usize) -> impl Iterator<Item = (&T, u32)> {
@@ -45,6 +50,6 @@ pub fn rounds<T>(cases: &[T], runs: usize) -> impl Iterator<Item = (&T, u32)> {
     let all = (1..=runs as u32).flat_map(|round| cases.iter().map(move |case| (case, round)));
     let in_time = all
         .enumerate()
-        .take_while(move |(made, _)| *made == 0 || start.elapsed() < MAX_TIME);
+        .take_while(move |(made, _)| *made == 0 || !is_time_up(start));
     in_time.map(|(_, run)| run).take(runs)
 }

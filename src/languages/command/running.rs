@@ -11,7 +11,6 @@ use super::process::{self, STDERR_BYTES_OF_RUN, place_code};
 use super::{InstalledTools, MemoryChecker, Recipe};
 use crate::languages::toolchain::Program;
 use crate::languages::working_folder;
-
 use crate::model::observation::{Action, CollectedFile, Ending, Observation, Request, Thrown};
 use crate::model::suite::TESTS_FOLDER;
 use crate::sandbox::{CODE, FillFolder, Folder, Fork, Keyboard, Launch, Process, Series};
@@ -88,7 +87,6 @@ impl RunnableProgram<'_> {
             Some(path) => vec![in_code_folder(path)],
             None => self.command_for(plan.main.as_ref().unwrap_or(&self.record.main)),
         };
-
         let mut launch = self.tools.launch(command, &request.limits);
         launch.env.extend_from_slice(&plan.environment);
         launch.readable.extend_from_slice(&plan.readable);

@@ -29,20 +29,23 @@ impl<'a> CommandWorker<'a> {
         }
     }
 
-    /// A series serves builds, then the public cases of one program, and then its hidden cases.
     /// `next` is `None` for a build.
     fn prepare_series_for(&mut self, next: Option<(Digest, Secrecy)>) {
-        let may_go_on = match (self.has_run, next) {
-            (None, _) => true,
-            (Some(_), None) => false,
-            (Some((last, was)), Some((key, is))) => {
-                last == key && (was == Secrecy::Public || is == Secrecy::Hidden)
-            }
-        };
-        if !may_go_on {
+        if !may_follow(self.has_run, next) {
             *self = Self::new(self.toolchain, self.machine);
         }
         self.has_run = next;
+    }
+}
+
+/// A series serves builds, then the public cases of one program, and then its hidden cases.
+fn may_follow(last: Option<(Digest, Secrecy)>, next: Option<(Digest, Secrecy)>) -> bool {
+    match (last, next) {
+        (None, _) => true,
+        (Some(_), None) => false,
+        (Some((last_key, was)), Some((key, is))) => {
+            last_key == key && (was == Secrecy::Public || is == Secrecy::Hidden)
+        }
     }
 }
 
@@ -82,5 +85,25 @@ impl Worker for CommandWorker<'_> {
             }
             outcome => outcome,
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_series_never_goes_back_or_on_to_another_program() {
+        let build = None;
+        let public = Some((Digest::of(&"one"), Secrecy::Public));
+        let hidden = Some((Digest::of(&"one"), Secrecy::Hidden));
+        let other = Some((Digest::of(&"other"), Secrecy::Hidden));
+        let in_order = [build, public, hidden];
+        for (last_index, last) in in_order.into_iter().enumerate() {
+            for (next_index, next) in in_order.into_iter().enumerate() {
+                assert_eq!(may_follow(last, next), last_index <= next_index);
+            }
+        }
+        assert!(!may_follow(public, other) && !may_follow(hidden, other));
     }
 }

@@ -78,6 +78,7 @@ const TEMPLATE_FILE: &str = ".grader/grader_template.py";
 /// A program that has one of these words might notice that it is a fork of another Python.
 const SIGNS_OF_NOTICING_A_FORK: &[&str] = &[
     "kill",
+    "getpid",
     "getppid",
     "/proc",
     "import gc",
@@ -154,7 +155,8 @@ fn files_for_running(job: &BuildJob<'_>) -> Files {
     files
 }
 
-/// Forks of one Python have the same addresses, which would hide that luck decides a program's answer.
+/// A program needs one if it might notice being a fork. So does one whose answer may vary, since
+/// forks of one Python have the same addresses, which would hide that luck decides it.
 fn needs_a_python_of_its_own(source: &str) -> bool {
     let mut signs = SIGNS_OF_NOTICING_A_FORK
         .iter()

@@ -70,7 +70,7 @@ impl Channel {
         Ok((Self(grader_end), supervisor_end))
     }
 
-    /// Returns a channel between a supervisor and the fork of it that is about to be the program.
+    /// Returns a channel between a supervisor and the child that it is about to start.
     pub fn both_ends() -> io::Result<(Self, Self)> {
         let (first, second) = UnixStream::pair()?;
         Ok((Self(first), Self(second)))

@@ -153,6 +153,12 @@ pub fn replace_folder() -> Result<(), String> {
     mount_folder(Path::new(FOLDER))
 }
 
+/// Gives the next program the id that it would have in new namespaces. A kernel that is built
+/// without this setting goes on counting, which only a program that uses its own id can tell.
+pub fn restart_process_ids() {
+    let _ = fs::write("/proc/sys/kernel/ns_last_pid", "1");
+}
+
 /// Leaves the program its share of bytes and of files, beyond what is in its folder already.
 pub fn limit_folder() -> Result<(), String> {
     let usage = step("measure the folder", rustix::fs::statvfs(FOLDER))?;

@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 use wait_timeout::ChildExt;
 
 use super::channel::{Channel, Instructions, Order, SupervisorMessage};
-use super::{SUPERVISE, SYSTEM_PATHS, usage};
+use super::{SUPERVISE, SYSTEM_PATHS, pipe_for_program, usage};
 use crate::model::sandbox_level::SandboxLevel;
 use crate::sandbox::{
     Confined, Exit, FillFolder, Folder, Fork, Launch, Scratch, Started, Usage, portable,
@@ -143,9 +143,9 @@ impl Supervisor {
         let folder = Folder::create(&folder_path, on_disk).or_fault("make a working folder")?;
         fill_folder(&folder).or_fault("fill the working folder")?;
 
-        let (program_stdin, stdin) = std::io::pipe().or_fault(ATTEMPT)?;
-        let (stdout, program_stdout) = std::io::pipe().or_fault(ATTEMPT)?;
-        let (stderr, program_stderr) = std::io::pipe().or_fault(ATTEMPT)?;
+        let (program_stdin, stdin) = pipe_for_program().or_fault(ATTEMPT)?;
+        let (stdout, program_stdout) = pipe_for_program().or_fault(ATTEMPT)?;
+        let (stderr, program_stderr) = pipe_for_program().or_fault(ATTEMPT)?;
         let streams = [
             program_stdin.as_fd(),
             program_stdout.as_fd(),
@@ -198,9 +198,13 @@ impl Drop for Supervisor {
 
 impl Confined for SupervisedProgram {
     fn usage(&mut self) -> Usage {
-        let measure =
-            |supervisor: &Supervisor| usage::of_descendants(supervisor.child.id(), self.is_forked);
-        self.supervisor.as_ref().map(measure).unwrap_or_default()
+        let Some(supervisor) = &self.supervisor else {
+            return Usage::default();
+        };
+        // The supervisor has a fork of itself inside any namespaces, and that may have a template.
+        let has_namespaces = supervisor.level == SandboxLevel::Namespaces;
+        let helper_count = 1 + usize::from(has_namespaces) + usize::from(self.is_forked);
+        usage::of_descendants(supervisor.child.id(), helper_count)
     }
 
     fn exit(&mut self, patience: Duration) -> Result<Option<Exit>, Fault> {

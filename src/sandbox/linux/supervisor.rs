@@ -15,7 +15,7 @@ use super::confinement::{FolderAndUser, Streams, become_program};
 use super::namespaces::{self, ReturnedIn};
 use super::template::Template;
 use super::typing::{TypingSetUp, Typist};
-use super::{NOBODY, seccomp, step, sys};
+use super::{NOBODY, pipe_for_program, seccomp, step, sys};
 use crate::model::sandbox_level::SandboxLevel;
 use crate::sandbox::{Exit, Fork, Launch};
 
@@ -119,6 +119,9 @@ impl Supervisor<'_> {
 
     fn run_afresh(&mut self, launch: &Launch, streams: Streams) -> Result<Exit, String> {
         self.end_template();
+        if self.instructions.is_series {
+            namespaces::restart_process_ids();
+        }
         let (program, typing) = self.start_program(launch, streams)?;
         let has_namespaces = self.instructions.level == SandboxLevel::Namespaces;
         let group = (!has_namespaces).then(|| program.as_raw_pid().cast_unsigned());
@@ -191,13 +194,11 @@ impl Supervisor<'_> {
             return Ok((self.fork_program(launch, &streams, None)?, None));
         };
         let [stdin, stdout, stderr] = streams;
-        let (typed_input, pipe) = step("make a pipe", std::io::pipe())?;
+        let (typed_input, pipe) = step("make a pipe", pipe_for_program())?;
         let (own_end, program_end) = step("make a channel", Channel::both_ends())?;
-        let program = self.fork_program(
-            launch,
-            &[typed_input.into(), stdout, stderr],
-            Some(&program_end),
-        )?;
+        let streams = [typed_input.into(), stdout, stderr];
+        let program = self.fork_program(launch, &streams, Some(&program_end))?;
+        let [_, stdout, _] = streams;
         let ((), mut listeners) = step("watch the program's input", own_end.receive())?;
         let typing = TypingSetUp {
             keyboard,
@@ -205,6 +206,7 @@ impl Supervisor<'_> {
                 .pop()
                 .ok_or("the program's input cannot be watched")?,
             source: stdin,
+            stdout,
             pipe,
         };
         Ok((program, Some(typing)))

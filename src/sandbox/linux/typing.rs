@@ -23,6 +23,8 @@ pub struct TypingSetUp {
     pub source: OwnedFd,
     /// Where the program reads it.
     pub pipe: PipeWriter,
+    /// The program's stdout, in which each line that is typed leaves a marker.
+    pub stdout: OwnedFd,
 }
 
 pub struct Typist {
@@ -31,6 +33,7 @@ pub struct Typist {
     listener: OwnedFd,
     /// The program's stdin. It is closed once all the input is in it.
     pipe: Option<PipeWriter>,
+    stdout: OwnedFd,
     input: Vec<u8>,
     typed_bytes: usize,
     last_read: Instant,
@@ -44,6 +47,7 @@ impl Typist {
             listener,
             source,
             pipe,
+            stdout,
         }: TypingSetUp,
     ) -> io::Result<Self> {
         let mut input = Vec::new();
@@ -53,6 +57,7 @@ impl Typist {
             keyboard,
             listener,
             pipe: (!input.is_empty()).then_some(pipe),
+            stdout,
             input,
             typed_bytes: 0,
             last_read: Instant::now(),
@@ -97,8 +102,7 @@ impl Typist {
         }
         let (typed, rest) = self.input.split_at(self.typed_bytes);
         if typed.last().is_none_or(|last| *last == b'\n') {
-            // The supervisor's stdout is the same pipe as the program's.
-            let _ = rustix::io::write(io::stdout(), &self.keyboard.marker);
+            let _ = rustix::io::write(&self.stdout, &self.keyboard.marker);
         }
         let piece = &rest[..rest.len().min(MAX_PIECE_BYTES)];
         let line = piece

@@ -8,15 +8,12 @@ use crate::sandbox::Usage;
 /// This many tasks are assumed if the kernel's count cannot be read.
 const ASSUMED_TASKS: u64 = 4096;
 
-/// A template comes after the supervisor and its fork inside the namespaces, as the oldest child of that.
-const TEMPLATE_INDEX: usize = 2;
-
-/// Adds up the usage of the supervisor and of all its descendants. A template's memory is left out,
-/// since a program that is started afresh has no such parent.
-pub fn of_descendants(supervisor: u32, has_template: bool) -> Usage {
+/// Adds up the usage of the supervisor and of all its descendants. The first `helper_count` of them
+/// are the grader's own, each the oldest child of the last, so their memory and threads do not count.
+pub fn of_descendants(supervisor: u32, helper_count: usize) -> Usage {
     let mut processes = process_tree(supervisor);
-    if let Some(template) = processes.get_mut(TEMPLATE_INDEX).filter(|_| has_template) {
-        (template.resident_pages, template.threads) = (0, 0);
+    for helper in processes.iter_mut().take(helper_count) {
+        (helper.resident_pages, helper.threads) = (0, 0);
     }
     let cpu_ticks: u64 = processes.iter().map(|stat| stat.cpu_ticks).sum();
     let resident_pages: u64 = processes.iter().map(|stat| stat.resident_pages).sum();

@@ -2,8 +2,40 @@
 
 use crate::common::Course;
 
-/// The program prints the number of its process, which counts up within one set of namespaces.
-const PRINTS_ITS_PROCESS: &str = "import os\ninput()\nprint(os.getpid())";
+/// The program prints the id of its process, which counts up among the forks of one template. The
+/// function's name is split, since a program that names it is not forked.
+const PRINTS_ITS_PROCESS: &str = "import os\ninput()\nprint(getattr(os, 'get' + 'pid')())";
+
+pub fn check_that_no_process_is_left_for_the_next_case() {
+    // These are the supervisor, the template and the case. The folder's name is split as above.
+    let check =
+        "kind = 'run'\ncases = [{ input = '1', expect = '3' }, { input = '2', expect = '3' }]";
+    let program = "import os, signal
+print(sum(entry.name.isdigit() for entry in os.scandir('/pr' + 'oc')))
+if os.fork() == 0:
+    os.closerange(0, 3)
+    signal.pause()";
+    let course = Course::with_checks("language = 'python'", &[check]);
+    course.write("a/s/main.py", program);
+    let graded = course.run("run a --format json --no-cache --sandbox namespaces");
+    assert_eq!(graded.assert_status(0).marks("s"), "1");
+}
+
+pub fn check_that_process_ids_start_again() {
+    let check =
+        "kind = 'run'\ncases = [{ input = '1', expect = '2' }, { input = '2', expect = '2' }]";
+    let course = Course::with_checks("language = 'c'", &[check]);
+    course.write(
+        "a/s/main.c",
+        "#include <stdio.h>\n#include <unistd.h>\nint main(void) { printf(\"%d\", getpid()); }",
+    );
+    for option in ["--process-per-case", "--jobs 1"] {
+        let graded = course.run(&format!(
+            "run a --format json --no-cache --sandbox namespaces {option}"
+        ));
+        assert_eq!(graded.assert_status(0).marks("s"), "1", "{option}");
+    }
+}
 
 pub fn check_who_shares_namespaces() {
     let check = |hidden: bool, input: u32| {

@@ -1,8 +1,8 @@
 """Ends a fork without taking Python apart, where nobody could tell the difference.
 
 Taking it apart touches every object, so a fork would copy most of its template's memory. That costs
-several times as much as a beginner's program does. It is skipped only if the program ran to its last
-line, and has left nothing that acts when it is destroyed, such as an open file.
+more than a beginner's program does. It is skipped only if the program ran to its last line, and has
+left nothing that acts when it is destroyed, such as an open file.
 """
 
 import atexit
@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 
 # Each instruction is two bytes, and an empty module ends with the one that returns.
 RETURN_INSTRUCTION = compile("", "", "exec").co_code[-2]
+
+# Looking through more objects than this would take time and memory that count against the program.
+MAX_MEMORY_BLOCKS = 100_000
 
 main_frames: "list[FrameType]" = []
 
@@ -42,14 +45,17 @@ def finish() -> None:
 def exit_if_nothing_is_left() -> None:
     if not (main_frames and has_run_to_its_end()):
         return
-    if sys.stdout is not sys.__stdout__ or sys.stderr is not sys.__stderr__:
+    streams = [sys.stdout, sys.stderr]
+    if streams != [sys.__stdout__, sys.__stderr__]:
+        return
+    if sys.getallocatedblocks() > MAX_MEMORY_BLOCKS:
         return
     # The template's own objects are frozen, and are not listed.
     if any(hasattr(kind, "__del__") for kind in set(map(type, gc.get_objects()))):
         return
     try:
-        sys.stdout.flush()
-        sys.stderr.flush()
+        for stream in streams:
+            stream.flush()
     except (OSError, ValueError):
         return
     os._exit(0)
