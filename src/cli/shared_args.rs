@@ -21,7 +21,7 @@ pub struct RunningArgs {
     /// How to confine programs
     #[arg(long, value_name = "LEVEL", default_value = "auto")]
     sandbox: SandboxArg,
-    /// Start a fresh process for every case: slower, with the same marks
+    /// Start a fresh sandbox and process for every case: slower, with the same marks
     #[arg(long)]
     process_per_case: bool,
 }

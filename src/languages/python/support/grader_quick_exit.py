@@ -46,7 +46,7 @@ def exit_if_nothing_is_left() -> None:
     if not (main_frames and has_run_to_its_end()):
         return
     streams = [sys.stdout, sys.stderr]
-    if streams != [sys.__stdout__, sys.__stderr__]:
+    if streams[0] is not sys.__stdout__ or streams[1] is not sys.__stderr__:
         return
     if sys.getallocatedblocks() > MAX_MEMORY_BLOCKS:
         return
