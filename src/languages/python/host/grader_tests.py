@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import importlib
 import json
 import os
@@ -48,8 +47,6 @@ def main(channel: Channel) -> None:
     names = ["grader_doctest"] if plan["examples"] else []
     if plan["tests"]:
         names.insert(0, "grader_pytest" if plan["uses_pytest"] else "grader_unittest")
-    # Importing a framework makes many objects and no garbage, so collecting would only cost time.
-    gc.disable()
     try:
         runners = [importlib.import_module(name) for name in names]
     except ModuleNotFoundError as error:
@@ -58,8 +55,6 @@ def main(channel: Channel) -> None:
             {"fault": f"{cause}. Install it with `{sys.executable} -m pip install pytest`"}
         )
         return
-    gc.freeze()
-    gc.enable()
     copy_files(plan)
     reporter = Reporter(channel, lambda: open_path(plan, code_folders))
     for runner in runners:
