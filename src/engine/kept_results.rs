@@ -73,6 +73,7 @@ impl<'a> ResultSlot<'a> {
         for (name, png) in &mut graded.sheet.pngs {
             *png = recalled.entry(name.clone()).or_insert(png.clone()).clone();
         }
+        drop(recalled);
         // A copy takes less memory, since lists that were read from JSON have spare capacity.
         Some(graded.clone())
     }
