@@ -12,7 +12,7 @@ mod series;
 
 use std::io::{Read, Write};
 use std::path::PathBuf;
-use std::process::ExitCode;
+use std::process::{ExitCode, ExitStatus};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -44,6 +44,16 @@ pub struct Launch {
 pub enum Exit {
     Code(i32),
     Signal(i32),
+}
+
+impl From<ExitStatus> for Exit {
+    fn from(status: ExitStatus) -> Self {
+        #[cfg(unix)]
+        if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
+            return Self::Signal(signal);
+        }
+        Self::Code(status.code().unwrap_or(-1))
+    }
 }
 
 impl From<Exit> for Ending {

@@ -113,6 +113,11 @@ impl Variation {
         has_other_sign: |_| false,
         seeds_from_the_clock: |_| false,
     };
+
+    /// Returns whether `source` has one of the signs, of either kind.
+    pub fn has_sign_in(&self, source: &str) -> bool {
+        self.signs.iter().any(|sign| source.contains(sign)) || (self.has_other_sign)(source)
+    }
 }
 
 /// How a language writes calls and values.

@@ -98,13 +98,7 @@ impl Confined for UnconfinedProgram {
         if status.is_none() {
             std::thread::sleep(patience);
         }
-        Ok(status.map(|status| {
-            #[cfg(unix)]
-            if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
-                return Exit::Signal(signal);
-            }
-            Exit::Code(status.code().unwrap_or(-1))
-        }))
+        Ok(status.map(Exit::from))
     }
 
     fn kill(&mut self) {

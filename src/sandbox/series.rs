@@ -14,8 +14,7 @@ const MAX_ARGUMENT_BYTES: usize = 16 * 1024;
 
 pub struct Series<'a> {
     sandbox: &'a Sandbox,
-    /// Whether programs may have anything in common.
-    is_shared: bool,
+    shares_namespaces: bool,
     #[cfg(target_os = "linux")]
     waiting: super::linux::Waiting,
 }
@@ -34,10 +33,11 @@ pub struct Fork {
 }
 
 impl<'a> Series<'a> {
-    pub fn new(sandbox: &'a Sandbox, is_shared: bool) -> Self {
+    /// Unless `may_share`, its programs have nothing in common at any level.
+    pub fn new(sandbox: &'a Sandbox, may_share: bool) -> Self {
         Self {
             sandbox,
-            is_shared,
+            shares_namespaces: may_share && sandbox.level == SandboxLevel::Namespaces,
             #[cfg(target_os = "linux")]
             waiting: super::linux::Waiting::default(),
         }
@@ -57,7 +57,7 @@ impl<'a> Series<'a> {
     ) -> Result<Process, Fault> {
         let can_be_sent = |text: &String| !text.contains('\0');
         let size: usize = fork.args.iter().map(|argument| argument.len() + 2).sum();
-        if self.shares_namespaces()
+        if self.shares_namespaces
             && template.keyboard.is_none()
             && fork.args.iter().all(can_be_sent)
             && size <= MAX_ARGUMENT_BYTES
@@ -67,10 +67,6 @@ impl<'a> Series<'a> {
         self.start(&fork.added_to(template), fill_folder)
     }
 
-    fn shares_namespaces(&self) -> bool {
-        self.is_shared && self.sandbox.level == SandboxLevel::Namespaces
-    }
-
     fn start_shared(
         &self,
         launch: &Launch,
@@ -78,7 +74,7 @@ impl<'a> Series<'a> {
         fill_folder: FillFolder<'_>,
     ) -> Result<Process, Fault> {
         #[cfg(target_os = "linux")]
-        if self.shares_namespaces() {
+        if self.shares_namespaces {
             let launch = self.sandbox.with_level(launch);
             let started = self
                 .waiting

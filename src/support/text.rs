@@ -11,24 +11,23 @@ use crate::support::error::Error;
 /// A guess at a single-byte encoding is trusted once the text has this many bytes outside ASCII.
 const MIN_NON_ASCII_BYTES: usize = 12;
 const MAX_EXCERPT_LINE_CHARS: usize = 400;
-const BYTE_ORDER_MARK: char = '\u{feff}';
 
 /// Returns a file's text with `\n` line ends and no byte-order mark, and the encoding that it had.
 pub fn decode(bytes: &[u8]) -> (String, &'static Encoding) {
-    let (text, encoding, _) = guess_encoding(bytes).decode(bytes);
     // Old DOS tools end a file with Ctrl-Z.
-    let text = text
-        .trim_start_matches(BYTE_ORDER_MARK)
-        .trim_end_matches('\u{1a}');
-    (unix_line_ends(text), encoding)
+    decode_and(bytes, |text| {
+        unix_line_ends(text.trim_end_matches('\u{1a}'))
+    })
 }
 
 pub fn decode_keeping_line_ends(bytes: &[u8]) -> (String, &'static Encoding) {
+    decode_and(bytes, str::to_owned)
+}
+
+/// `finish` makes the one copy of the text that a file in UTF-8 needs.
+fn decode_and(bytes: &[u8], finish: fn(&str) -> String) -> (String, &'static Encoding) {
     let (text, encoding, _) = guess_encoding(bytes).decode(bytes);
-    (
-        text.trim_start_matches(BYTE_ORDER_MARK).to_owned(),
-        encoding,
-    )
+    (finish(text.trim_start_matches('\u{feff}')), encoding)
 }
 
 /// Reads and decodes a text file.

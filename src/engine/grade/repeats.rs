@@ -12,9 +12,7 @@ const MAX_TIME: Duration = Duration::from_secs(2);
 pub fn runs_worth_making(code: TestedCode<'_>) -> usize {
     let variation = variation_of(code);
     let source = source_of(code);
-    let has_sign = variation.signs.iter().any(|sign| source.contains(sign));
-    if has_sign || (variation.has_other_sign)(&source) || (variation.seeds_from_the_clock)(&source)
-    {
+    if variation.has_sign_in(&source) || (variation.seeds_from_the_clock)(&source) {
         16
     } else if variation.is_always_possible {
         4

@@ -7,9 +7,8 @@ use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use wait_timeout::ChildExt;
-
 use parking_lot::Mutex;
+use wait_timeout::ChildExt;
 
 use super::{CommandLines, MemoryChecker, Recipe};
 use crate::languages::toolchain::Installation;

@@ -158,10 +158,10 @@ fn files_for_running(job: &BuildJob<'_>) -> Files {
 /// A program needs one if it might notice being a fork. So does one whose answer may vary, since
 /// forks of one Python have the same addresses, which would hide that luck decides it.
 fn needs_a_python_of_its_own(source: &str) -> bool {
-    let mut signs = SIGNS_OF_NOTICING_A_FORK
+    SIGNS_OF_NOTICING_A_FORK
         .iter()
-        .chain(RECIPE.variation.signs);
-    signs.any(|sign| source.contains(sign)) || may_have_a_set_of_objects(source)
+        .any(|sign| source.contains(sign))
+        || RECIPE.variation.has_sign_in(source)
 }
 
 /// Returns the folders that an IDE may have put on Python's path: those above the script, and then

@@ -5,7 +5,8 @@ use std::fs::File;
 use std::io::{Read, Write};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::fs::chown;
-use std::process::ExitCode;
+use std::os::unix::process::ExitStatusExt;
+use std::process::{ExitCode, ExitStatus};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{self, Pid, Signal, WaitOptions};
@@ -245,12 +246,8 @@ impl Supervisor<'_> {
     fn wait_for(&self, child: Pid, mut typist: Option<Typist>) -> Waited {
         loop {
             while let Ok(Some((pid, status))) = process::wait(WaitOptions::NOHANG) {
-                let code = status.exit_status().map(Exit::Code);
-                if let Some(exit) = code
-                    .or(status.terminating_signal().map(Exit::Signal))
-                    .filter(|_| pid == child)
-                {
-                    return Waited::Exited(exit);
+                if pid == child {
+                    return Waited::Exited(ExitStatus::from_raw(status.as_raw()).into());
                 }
             }
             // A program has a typist or a template, but never both.

@@ -3,8 +3,10 @@
 //! A template is confined as its forks are, and they may harm it. So all that it is believed in is
 //! how a fork ended, and the supervisor looks for itself at what is left running.
 
-use std::fs;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
+use std::os::unix::process::ExitStatusExt;
+use std::path::Path;
+use std::process::ExitStatus;
 use std::time::Duration;
 
 use rustix::io::{FdFlags, fcntl_setfd};
@@ -15,6 +17,7 @@ use super::channel::Channel;
 use super::confinement::Streams;
 use super::step;
 use crate::sandbox::{Exit, Fork, Launch};
+use crate::support::files;
 
 const SOCKET_VARIABLE: &str = "GRADER_TEMPLATE";
 /// A template that is told to stop its fork gets this many chances to say that it has ended.
@@ -68,11 +71,7 @@ impl Template {
     pub fn read_exit(&self) -> Option<Exit> {
         let mut status = [0; size_of::<i32>()];
         let (length, _) = recv(&self.channel, &mut status, RecvFlags::DONTWAIT).ok()?;
-        match i32::from_le_bytes(status) {
-            _ if length != status.len() => None,
-            status if libc::WIFSIGNALED(status) => Some(Exit::Signal(libc::WTERMSIG(status))),
-            status => Some(Exit::Code(libc::WEXITSTATUS(status))),
-        }
+        (length == status.len()).then(|| ExitStatus::from_raw(i32::from_le_bytes(status)).into())
     }
 
     /// Kills the fork, and returns whether the template has seen it end. It may not have been made yet.
@@ -95,15 +94,13 @@ impl Template {
 
     /// Returns the processes in the namespaces, other than the supervisor and the template.
     fn other_processes(&self) -> Option<Vec<Pid>> {
-        let mut others = Vec::new();
-        for entry in fs::read_dir("/proc").ok()? {
-            let number = entry.ok()?.file_name().to_string_lossy().parse().ok();
-            others.extend(
-                number
-                    .and_then(Pid::from_raw)
-                    .filter(|pid| *pid != self.pid && !pid.is_init()),
-            );
-        }
-        Some(others)
+        let entries = files::entries(Path::new("/proc")).ok()?;
+        let pids = entries
+            .iter()
+            .filter_map(|entry| Pid::from_raw(files::name(entry).parse().ok()?));
+        Some(
+            pids.filter(|pid| *pid != self.pid && !pid.is_init())
+                .collect(),
+        )
     }
 }

@@ -91,17 +91,18 @@ impl<'a> Harness<'a> {
         self.setup.as_ordinary_user && is_root
     }
 
-    /// Puts the course's folder for `COURSE/`, and the sleep marker for `MARKER`.
-    pub fn filled_in(&self, source: &str) -> String {
-        source
+    /// Writes a submission's file. In `source`, `COURSE/` and `MARKER` stand for the course's folder
+    /// and for the sleep marker.
+    pub fn submit_file(&self, path: &str, source: &str) {
+        let source = source
             .replace("MARKER", &self.sleep_marker)
-            .replace("COURSE/", self.course.path("").to_str().unwrap())
+            .replace("COURSE/", self.course.path("").to_str().unwrap());
+        self.course.write(path, source);
     }
 
-    /// Adds a submission in Java, whose source is filled in.
+    /// Adds a submission in Java.
     pub fn submit(&self, assignment: &str, student: &str, source: &str) {
-        let path = format!("{assignment}/{student}/Main.java");
-        self.course.write(&path, self.filled_in(source));
+        self.submit_file(&format!("{assignment}/{student}/Main.java"), source);
     }
 
     /// Grades the submissions to `assignment`, and checks that the run leaves nothing behind.

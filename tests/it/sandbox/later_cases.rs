@@ -61,15 +61,10 @@ const C_TRESPASSES: &[(&str, &str)] = &[
     ),
 ];
 
-fn submit(harness: &Harness<'_>, path: &str, source: &str) {
-    let source = harness.filled_in(source);
-    harness.course.write(path, source);
-}
-
 fn submit_python(harness: &Harness<'_>, student: &str, code: &str) {
     let source =
         format!("import os, select, sys\nif sys.argv[1] == 'bad':\n    {code}\nprint('done')");
-    submit(harness, &format!("python/{student}/main.py"), &source);
+    harness.submit_file(&format!("python/{student}/main.py"), &source);
 }
 
 fn submit_c(harness: &Harness<'_>, student: &str, condition: &str) {
@@ -92,7 +87,7 @@ fn submit_c(harness: &Harness<'_>, student: &str, condition: &str) {
     puts(strcmp(args[1], "bad") != 0 || ({condition}) ? "done" : "refused");
 }}"#
     );
-    submit(harness, &format!("c/{student}/main.c"), &source);
+    harness.submit_file(&format!("c/{student}/main.c"), &source);
 }
 
 pub fn check(harness: &mut Harness<'_>) {
