@@ -12,6 +12,7 @@ mod declare;
 mod diff;
 pub mod drawing;
 pub mod endings;
+pub mod file_spelling;
 mod findings;
 mod formula;
 pub mod places;

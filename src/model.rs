@@ -8,6 +8,7 @@ pub mod points;
 pub mod results;
 pub mod sandbox_level;
 pub mod script;
+pub mod signals;
 pub mod similarity;
 pub mod suite;
 pub mod value;

@@ -1,6 +1,8 @@
 //! Runs one program at a time under limits and confinement. It knows nothing of languages,
 //! answers or marks. `docs/sandbox.md` says what each level promises.
 
+mod environment;
+mod exit;
 mod folder;
 mod keyboard;
 #[cfg(target_os = "linux")]
@@ -9,21 +11,25 @@ mod portable;
 mod process;
 mod scratch;
 mod series;
+#[cfg(windows)]
+mod windows_sys;
 
 use std::io::{Read, Write};
 use std::path::PathBuf;
-use std::process::{ExitCode, ExitStatus};
+use std::process::ExitCode;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::observation::Ending;
 use crate::model::sandbox_level::SandboxLevel;
 use crate::support::error::Fault;
+use environment::environment;
+pub use environment::{plain_path, users_variables};
+pub use exit::Exit;
 pub use folder::{CODE, Folder, TMP};
 pub use keyboard::Keyboard;
 pub use process::{Process, ProcessEvent};
-use scratch::Scratch;
+pub use scratch::Scratch;
 pub use series::{Fork, Series};
 
 /// A program to start. Its working folder is empty, with [`CODE`] and [`TMP`] beside it.
@@ -38,31 +44,6 @@ pub struct Launch {
     pub memory_bytes: u64,
     /// With this, its input is typed. Without, it comes all at once.
     pub keyboard: Option<Keyboard>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Exit {
-    Code(i32),
-    Signal(i32),
-}
-
-impl From<ExitStatus> for Exit {
-    fn from(status: ExitStatus) -> Self {
-        #[cfg(unix)]
-        if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
-            return Self::Signal(signal);
-        }
-        Self::Code(status.code().unwrap_or(-1))
-    }
-}
-
-impl From<Exit> for Ending {
-    fn from(exit: Exit) -> Self {
-        match exit {
-            Exit::Code(status) => Self::Exited(status),
-            Exit::Signal(signal) => Self::Signalled(signal),
-        }
-    }
 }
 
 /// What a program and its descendants have used so far.
@@ -98,16 +79,18 @@ pub type FillFolder<'a> = &'a dyn Fn(&Folder) -> std::io::Result<()>;
 
 pub struct Sandbox {
     level: SandboxLevel,
-    reaper: portable::Reaper,
+    launcher: portable::Launcher,
     scratch: Scratch,
 }
 
 impl Sandbox {
+    /// Whether this kind of system has any level but `limits`.
+    pub const CAN_CONFINE: bool = cfg!(target_os = "linux");
     /// Sets `level` up once, to see that it works here. `private` paths must be out of reach.
     pub fn open(level: SandboxLevel, private: &[PathBuf]) -> Result<Self, Fault> {
         let sandbox = Self {
             level,
-            reaper: portable::Reaper::default(),
+            launcher: portable::Launcher::default(),
             scratch: Scratch::new()?,
         };
         match level {
@@ -157,7 +140,7 @@ impl Sandbox {
                                needs Linux. On Windows, WSL will do";
                 return Err(Fault(problem.to_owned()));
             }
-            _ => portable::start(&self.reaper, &self.scratch, launch, fill_folder)?,
+            _ => portable::start(&self.launcher, &self.scratch, launch, fill_folder)?,
         };
         Process::new(started, launch.memory_bytes)
     }
@@ -177,34 +160,8 @@ pub fn hidden_mode(name: &str) -> Option<ExitCode> {
     match name {
         #[cfg(target_os = "linux")]
         linux::SUPERVISE => Some(linux::supervise()),
-        portable::REAP => Some(portable::reap()),
+        #[cfg(unix)]
+        portable::process_group::REAP => Some(portable::process_group::reap()),
         _ => None,
     }
-}
-
-/// Returns the whole environment of a program. Nothing of the user's is passed on.
-fn environment(launch: &Launch, work: &std::path::Path) -> Vec<(String, String)> {
-    let tmp = work.with_file_name("tmp").to_string_lossy().into_owned();
-    let mut env: Vec<(String, String)> = [
-        ("LC_ALL", "C.UTF-8"),
-        ("TZ", "UTC"),
-        ("HOME", &tmp),
-        ("TMPDIR", &tmp),
-        ("TEMP", &tmp),
-        ("TMP", &tmp),
-    ]
-    .map(|(name, value)| (name.to_owned(), value.to_owned()))
-    .into();
-    if cfg!(windows) {
-        // Windows programs cannot load the system's libraries without these.
-        env.extend(
-            ["SystemRoot", "PATH"]
-                .into_iter()
-                .filter_map(|name| Some((name.to_owned(), std::env::var(name).ok()?))),
-        );
-    } else {
-        env.push(("PATH".to_owned(), "/usr/bin:/bin".to_owned()));
-    }
-    env.extend(launch.env.iter().cloned());
-    env
 }

@@ -102,8 +102,9 @@ fn self_test_section(diagnosis: &Diagnosis) -> String {
         Err(fault) => section += &item(Status::Failed, &format!("It could not run: {fault}")),
     }
     if level == SandboxLevel::Limits {
-        let advice = "That is enough to check your own work. To grade other people's, use Linux, \
-                      WSL 2 or the grader's Dockerfile.";
+        let advice = "This level keeps no program from your files or the network. That is enough to \
+                      check your own work. To grade other people's, use Linux, WSL 2 or the \
+                      grader's Dockerfile.";
         section += &feedback::paragraph(advice, 2);
     }
     section

@@ -14,7 +14,7 @@ use std::sync::Arc;
 use super::builder::Builder;
 use super::compile::BuildPlan;
 use super::runner::{HiddenRequests, SubmissionRunner};
-use crate::judge::{Outcome, Verdict, causes, places, score};
+use crate::judge::{Outcome, Verdict, causes, file_spelling, places, score};
 use crate::model::results::{Flag, GradedSubmission, Ungraded};
 use crate::rubric::{self, Criterion, Expectations, PreparedKind, PreparedRubric, Rubric};
 use crate::submission::SubmittedFiles;
@@ -157,6 +157,9 @@ impl Grading<'_> {
                 .extend(possible_excuses(rubric, submission, &builder));
         }
         builder.flags.extend(rubric.doubt_about_answers.clone());
+        builder
+            .notes
+            .extend(file_spelling::warnings(rubric, &project));
         describe_work(&mut graded, submission, builder);
         if let Some(Fault(cause)) = faults.into_iter().next() {
             graded.sheet.ungraded = Some(Ungraded {

@@ -10,6 +10,7 @@ use crate::languages::features::SelfTestProgram;
 use crate::languages::{self, Language};
 use crate::model::observation::{Action, Ending, Observation, Request};
 use crate::rubric::{BuiltProgram, InstructorProgram};
+use crate::sandbox::Sandbox;
 use crate::support::error::{Fault, OrFault};
 use crate::support::limits::Limits;
 use crate::support::{files, text};
@@ -52,38 +53,44 @@ pub fn run(context: &GradingContext) -> Result<SelfTest, Fault> {
         };
         runner.observe(&built.program, Request::new(action, limits))
     };
-    let outcomes = [
+    let mut outcomes = vec![
         (
             "A program compiles, runs and writes in its own folder",
             printed(&*try_action("run", "")?, "done"),
-        ),
-        (
-            "It cannot read your files",
-            printed(
-                &*try_action("read", &private_file.to_string_lossy())?,
-                "refused",
-            ),
-        ),
-        (
-            "It cannot write outside its folder",
-            printed(
-                &*try_action("write", &new_file.to_string_lossy())?,
-                "refused",
-            ),
-        ),
-        (
-            "It cannot open a network connection",
-            printed(&*try_action("connect", &port.to_string())?, "refused"),
         ),
         (
             "An endless loop is stopped",
             try_action("loop", "")?.was_stopped(),
         ),
     ];
-    let promises = outcomes.map(|(promise, holds)| TestedPromise { promise, holds });
+    if Sandbox::CAN_CONFINE {
+        let trespasses = [
+            (
+                "It cannot read your files",
+                "read",
+                private_file.to_string_lossy(),
+            ),
+            (
+                "It cannot write outside its folder",
+                "write",
+                new_file.to_string_lossy(),
+            ),
+            (
+                "It cannot open a network connection",
+                "connect",
+                port.to_string().into(),
+            ),
+        ];
+        for (promise, action, target) in trespasses {
+            outcomes.push((promise, printed(&*try_action(action, &target)?, "refused")));
+        }
+    }
+    let promises = outcomes
+        .into_iter()
+        .map(|(promise, holds)| TestedPromise { promise, holds });
     Ok(SelfTest {
         language: title,
-        promises: promises.into(),
+        promises: promises.collect(),
     })
 }
 

@@ -19,19 +19,13 @@ impl CaseRun<'_> {
     /// Returns the text that is compared. It is `None` if that should be in a file which is missing
     /// or unusable.
     pub fn output(&self) -> Option<String> {
-        let Invocation::Run(run) = &self.rules.invocation else {
-            return Some(self.printed_by_call());
+        let text = match (&self.rules.invocation, &self.observation.output_file) {
+            (Invocation::Call(_), _) => self.printed_by_call(),
+            (Invocation::Run(run), _) if run.output_file.is_none() => self.screen(run.echo),
+            (Invocation::Run(_), CollectedFile::File(bytes)) => text::from_output(bytes),
+            (Invocation::Run(_), _) => return None,
         };
-        let text = match (&run.output_file, &self.observation.output_file) {
-            (None, _) => self.screen(run.echo),
-            (Some(_), CollectedFile::File(bytes)) => text::from_output(bytes),
-            (Some(_), _) => return None,
-        };
-        Some(if cfg!(windows) {
-            text.replace("\r\n", "\n")
-        } else {
-            text
-        })
+        Some(text::with_unix_line_ends(text))
     }
 
     /// Returns the bytes that a program wrote, on stdout or in its output file.

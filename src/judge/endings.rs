@@ -6,14 +6,12 @@ use super::{CaseRun, TestedCode, no_such_class, quote_line};
 use crate::languages::advice::{Advice, Symptom};
 use crate::model::observation::{Ending, Missing, Thrown};
 use crate::model::results::{Finding, LabelledText, SourceLocation};
+use crate::model::signals::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP};
 use crate::rubric::{Answer, ExitRule, Invocation};
 use crate::submission::project::Project;
 use crate::support::limits::{DISK_BYTES, DISK_ENTRIES, Limit, Limits, MEGABYTE, TASKS};
 use crate::support::text;
 use crate::syntax::outline::MemberKind;
-
-const SIGFPE: i32 = 8;
-const SIGSEGV: i32 = 11;
 
 /// The words around what happened, as in "`pop()` threw an error, but should return 3."
 pub struct Sentence {
@@ -122,7 +120,7 @@ pub fn explain(
         Ending::Stopped(limit) => {
             with_advice(&describe_limit(*limit, limits), advice_on_limit(*limit))
         }
-        Ending::Signalled(SIGSEGV) => with_advice(
+        Ending::Signalled(SIGSEGV | SIGBUS) => with_advice(
             "crashed with a segmentation fault",
             "Look for an index past an array's end, a bad pointer, or endless recursion.",
         ),
@@ -130,6 +128,10 @@ pub fn explain(
             "crashed with an arithmetic error",
             "Look for a division by zero.",
         ),
+        Ending::Signalled(SIGABRT) => sentence.finding("crashed by aborting itself"),
+        Ending::Signalled(SIGILL | SIGTRAP) => {
+            sentence.finding("crashed on an instruction that cannot be carried out")
+        }
         Ending::Signalled(signal) => sentence.finding(&format!("was ended by signal {signal}")),
         Ending::Exited(status) => sentence.finding(&format!("ended with exit status {status}")),
         Ending::Returned(_) | Ending::Missing(_) | Ending::NoWindow(_) => {

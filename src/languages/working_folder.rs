@@ -37,7 +37,7 @@ pub fn collect_outputs(
     observation: &mut Observation,
 ) -> Result<(), Fault> {
     if let Some(wanted) = &request.output_file {
-        observation.output_file = folder.collect(wanted, request.limits.output_bytes);
+        observation.output_file = folder.collect_by_exact_name(wanted, request.limits.output_bytes);
         let own_paths = request.own_data.in_working_folder.keys();
         let placed: Vec<&str> = own_paths
             .chain(request.files.keys())

@@ -122,15 +122,39 @@ impl Folder {
         });
     }
 
-    /// Reads a file of the working folder, or one under [`CODE`] or [`TMP`]. It follows no link, and
-    /// does not block on a pipe. The program must have ended.
-    pub fn collect(&self, relative: &str, max_bytes: u64) -> CollectedFile {
+    /// Returns the folder that a path from the working folder leads into, and the rest of the path.
+    fn base_of<'a>(&self, relative: &'a str) -> (&Pinned, &'a str) {
         let below = |folder: &str| relative.strip_prefix(folder)?.strip_prefix('/');
-        let (base, relative) = match (below(CODE), below(TMP)) {
+        match (below(CODE), below(TMP)) {
             (Some(rest), _) => (&self.code, rest),
             (_, Some(rest)) => (&self.tmp, rest),
             _ => (&self.work, relative),
-        };
+        }
+    }
+
+    /// Does what [`Self::collect`] does, but finds no file whose name differs in its capital letters.
+    /// Windows and macOS would take that for the same name, and Linux would not.
+    pub fn collect_by_exact_name(&self, relative: &str, max_bytes: u64) -> CollectedFile {
+        let collected = self.collect(relative, max_bytes);
+        if !matches!(collected, CollectedFile::File(_)) {
+            return collected;
+        }
+        let (base, rest) = self.base_of(relative);
+        let mut path = base.path.clone();
+        for name in rest.split('/') {
+            let listing = files::entries(&path);
+            path.push(name);
+            if listing.is_ok_and(|entries| !entries.contains(&path)) {
+                return CollectedFile::Absent;
+            }
+        }
+        collected
+    }
+
+    /// Reads a file of the working folder, or one under [`CODE`] or [`TMP`]. It follows no link, and
+    /// does not block on a pipe. The program must have ended.
+    pub fn collect(&self, relative: &str, max_bytes: u64) -> CollectedFile {
+        let (base, relative) = self.base_of(relative);
         let is_link = |folder: &str| base.path.join(folder.trim_end_matches('/')).is_symlink();
         if paths::folders_above(relative).any(|folder| !folder.is_empty() && is_link(folder)) {
             return CollectedFile::Irregular;
@@ -218,6 +242,8 @@ impl Folder {
             let listing = match fs::read_dir(&folder) {
                 Ok(listing) => listing,
                 Err(gone) if gone.kind() == io::ErrorKind::NotFound => continue,
+                // Windows refuses to list a folder while it is being removed.
+                Err(_) if cfg!(windows) => continue,
                 // What cannot be measured could hide any amount.
                 Err(_) => return true,
             };

@@ -19,10 +19,17 @@ pub struct Keyboard {
 }
 
 impl Keyboard {
+    /// Whether the sandbox can type for any program. Elsewhere, a program must play that part itself.
+    pub const WORKS_HERE: bool = cfg!(target_os = "linux");
     pub fn new(patience: Duration) -> Result<Self, Fault> {
         let mut marker = [0; MARKER_BYTES];
         getrandom::fill(&mut marker).or_fault("get random bytes")?;
         Ok(Self { marker, patience })
+    }
+
+    /// Returns the marker in hexadecimal, for a program that types its own input.
+    pub fn marker_as_text(&self) -> String {
+        format!("{:032x}", u128::from_be_bytes(self.marker))
     }
 
     /// Returns how many bytes the markers can add to the output of a program that is given `input`.

@@ -2,7 +2,7 @@
 
 mod watchdog;
 
-use std::io::{self, Read, Write};
+use std::io::{Read, Write};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::thread;
 use std::time::Duration;
@@ -146,10 +146,13 @@ impl Drop for Process {
 ///
 /// A file that was just written is busy while a fork by another of the grader's threads still holds
 /// it open.
-pub(super) fn retry_while_busy<T>(mut start: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+#[cfg(unix)]
+pub(super) fn retry_while_busy<T>(
+    mut start: impl FnMut() -> std::io::Result<T>,
+) -> std::io::Result<T> {
     for _ in 0..50 {
         match start() {
-            Err(cause) if cause.kind() == io::ErrorKind::ExecutableFileBusy => {
+            Err(cause) if cause.kind() == std::io::ErrorKind::ExecutableFileBusy => {
                 thread::sleep(Duration::from_millis(10));
             }
             outcome => return outcome,

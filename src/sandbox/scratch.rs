@@ -17,8 +17,17 @@ pub struct Scratch {
 
 impl Scratch {
     pub fn new() -> Result<Self, Fault> {
-        let temp =
-            std::path::absolute(std::env::temp_dir()).or_fault("find the temporary folder")?;
+        Self::new_in(&std::env::temp_dir())
+    }
+
+    pub fn new_in(temp: &Path) -> Result<Self, Fault> {
+        // Windows may give this folder by its short name, and programs would then see two paths to it.
+        let temp = if cfg!(windows) {
+            files::resolve(temp)
+        } else {
+            std::path::absolute(temp)
+        };
+        let temp = temp.or_fault("find the temporary folder")?;
         let attempt = format!("make a scratch folder in {}", temp.display());
         let path = tempfile::Builder::new()
             .prefix(FOLDER_PREFIX)
@@ -69,11 +78,11 @@ impl Scratch {
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        if files::remove_tree(&self.path).is_err() {
-            // Windows keeps an open file's folder in place.
+        // Windows keeps an open file's folder in place.
+        if cfg!(windows) {
             self.lock = None;
-            let _ = files::remove_tree(&self.path);
         }
+        let _ = files::remove_tree(&self.path);
     }
 }
 

@@ -47,19 +47,24 @@ pub fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-/// Sets Unix permissions. Other systems have none to set.
+/// Sets Unix permissions. On Windows, all that counts is whether the owner may write.
 pub fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
     #[cfg(unix)]
     return fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(mode));
     #[cfg(not(unix))]
     {
-        let _ = (path, mode);
-        Ok(())
+        let mut permissions = fs::metadata(path)?.permissions();
+        permissions.set_readonly(mode & 0o200 == 0);
+        fs::set_permissions(path, permissions)
     }
 }
 
 /// Removes a folder however deep or unreadable its contents are. No program may be using it.
 pub fn remove_tree(root: &Path) -> io::Result<()> {
+    // On Windows, a removed file stays listed while it is open, so the loop below might never end.
+    if cfg!(windows) {
+        return fs::remove_dir_all(root);
+    }
     set_mode(root, 0o700)?;
     // Nested folders are moved to the top, so that no path and no recursion grows with depth.
     let mut last_number = 0;
@@ -107,10 +112,18 @@ pub fn resolve(path: &Path) -> io::Result<PathBuf> {
     }
 }
 
+/// Returns the name of a program's file, which on Windows ends in `.exe`.
+pub fn program_name(program: &str) -> String {
+    let ending = std::env::consts::EXE_SUFFIX;
+    let stem = program.strip_suffix(ending).unwrap_or(program);
+    format!("{stem}{ending}")
+}
+
 /// Returns each executable program of this name on PATH.
 pub fn on_path(program: &str) -> impl Iterator<Item = PathBuf> + use<> {
-    let name = format!("{program}{}", std::env::consts::EXE_SUFFIX);
-    which::which_all_global(name).into_iter().flatten()
+    which::which_all_global(program_name(program))
+        .into_iter()
+        .flatten()
 }
 
 /// Returns a file's size and time, which change when it is replaced.

@@ -92,6 +92,15 @@ pub fn from_output(bytes: &[u8]) -> String {
     text
 }
 
+/// Undoes what the libraries of Windows do to each line that a program writes there.
+pub fn with_unix_line_ends(written: String) -> String {
+    if cfg!(windows) {
+        written.replace("\r\n", "\n")
+    } else {
+        written
+    }
+}
+
 /// Spells out every character that a terminal would obey or hide. Line ends and tabs stay.
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());

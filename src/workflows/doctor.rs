@@ -24,13 +24,15 @@ pub struct Diagnosis {
 }
 
 pub fn examine(settings: RunSettings, listener: &dyn Listener) -> Result<Diagnosis, Error> {
-    let levels = [
+    let mut levels = vec![
         SandboxLevel::Namespaces,
         SandboxLevel::Landlock,
         SandboxLevel::SeparateUser,
         SandboxLevel::Limits,
-    ]
-    .map(|level| (level, Sandbox::open(level, &[]).map(drop)));
+    ];
+    levels.retain(|level| Sandbox::CAN_CONFINE || *level == SandboxLevel::Limits);
+    let try_level = |level| (level, Sandbox::open(level, &[]).map(drop));
+    let levels = levels.into_iter().map(try_level).collect();
     let context = settings
         .without_cache()
         .open_context(Trust::OwnCode, Vec::new(), listener)?;
@@ -40,7 +42,7 @@ pub fn examine(settings: RunSettings, listener: &dyn Listener) -> Result<Diagnos
     });
     Ok(Diagnosis {
         toolchains: toolchains.collect(),
-        levels: levels.into(),
+        levels,
         tested_level: context.sandbox_level(),
         self_test: self_test::run(&context),
         cache_folder: engine::cache_folder(),

@@ -260,6 +260,7 @@ fn memcheck_fails_only_its_own_check_and_names_the_line() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_machine_without_the_memory_checker_leaves_only_that_check_ungraded() {
     let course = Course::with_checks(
         "language = 'c'",

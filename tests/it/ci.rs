@@ -239,7 +239,7 @@ fn classroom50s_script_writes_the_result_and_the_feedback() {
     course.write("reference/sum/Main.java", program_printing("a + b"));
     course.run("pack sum").assert_status(0);
     course.copy("examples/ci/classroom50", ".");
-    course.copy_executable(env!("CARGO_BIN_EXE_grader"), "grader");
+    course.copy_executable(crate::common::grader_path(), "grader");
     course.write("work/Main.java", program_printing("a - b"));
     let mut script = std::process::Command::new("python3");
     script

@@ -9,7 +9,9 @@ mod samples;
 mod single_program;
 mod small_class;
 
-pub use commands::{CommandResult, DEADLINE, KillOnDrop, grader_command, use_shared_cache};
+pub use commands::{
+    CommandResult, DEADLINE, KillOnDrop, grader_command, grader_path, use_shared_cache,
+};
 pub use course::Course;
 pub use files::{encode_latin1, encode_utf16, files_under, open_zip, repository_path, zip_of};
 pub use phrases::{assert_says, says};

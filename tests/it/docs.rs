@@ -1,7 +1,6 @@
 //! The examples in the docs must work, their links must lead somewhere, and the rubric reference
 //! must name every key.
 
-use std::path::Path;
 use std::process::Command;
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd, TextMergeStream};
@@ -157,7 +156,8 @@ fn the_reference_names_every_key_and_kind() {
 
 /// Runs a command line in the course, with the grader on the `PATH`.
 fn run_in_shell(course: &Course, command_line: &str) -> CommandResult {
-    let grader_folder = Path::new(env!("CARGO_BIN_EXE_grader")).parent().unwrap();
+    let grader = crate::common::grader_path();
+    let grader_folder = grader.parent().unwrap();
     let path = format!(
         "{}:{}",
         grader_folder.display(),

@@ -75,11 +75,8 @@ fn results_that_do_not_fit_on_the_disk_leave_the_old_ones_whole() {
     // Past the limit on a file's size a write fails, as on a full disk.
     let mut limited = Command::new("sh");
     limited
-        .args([
-            "-c",
-            "trap '' XFSZ; ulimit -f 4; exec \"$0\" run sum",
-            env!("CARGO_BIN_EXE_grader"),
-        ])
+        .args(["-c", "trap '' XFSZ; ulimit -f 4; exec \"$0\" run sum"])
+        .arg(crate::common::grader_path())
         .current_dir(course.path(""));
     use_shared_cache(&mut limited);
     let result = CommandResult::of(&mut limited).assert_status(3);

@@ -223,7 +223,8 @@ fn read_only_results_are_exported_elsewhere() {
             command.arg("--bounding-set=-dac_override");
         }
         command
-            .args([env!("CARGO_BIN_EXE_grader"), "export"])
+            .arg(crate::common::grader_path())
+            .arg("export")
             .args(arguments);
         CommandResult::of(command.current_dir(course.path("")))
     };

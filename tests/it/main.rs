@@ -1,6 +1,7 @@
 //! The integration tests run the real `grader` command. They are modules of one test binary,
 //! because each further binary would have to be linked.
 
+mod any_system;
 mod authors;
 mod c_family;
 mod cache;

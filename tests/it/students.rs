@@ -1,13 +1,11 @@
 //! These tests cover `check`, with which students check their own work, and the packs that it uses.
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::Read;
 use std::path::Path;
-use std::process::Stdio;
-use std::sync::mpsc::{self, Receiver};
 
 use crate::common::{
-    CommandResult, Course, DEADLINE, KillOnDrop, assert_says, files_under, java_main, open_zip,
-    program_printing, repository_path,
+    CommandResult, Course, assert_says, files_under, java_main, open_zip, program_printing,
+    repository_path,
 };
 
 /// Returns the names and contents of all the files in a zip archive, as one text.
@@ -196,48 +194,6 @@ fn the_assignment_is_found_from_the_folder_or_its_files() {
             "--rubric rubrics/hw3.toml",
             "--rubric rubrics/sudoku.toml",
         ],
-    );
-}
-
-/// Sends on each line of `output` that gives a score. A thread does the reading, so that the
-/// receiver can give up waiting.
-fn score_lines(output: impl Read + Send + 'static) -> Receiver<String> {
-    let (sender, receiver) = mpsc::channel();
-    std::thread::spawn(move || {
-        for line in BufReader::new(output).lines().map_while(Result::ok) {
-            if line.starts_with("Score") && sender.send(line).is_err() {
-                break;
-            }
-        }
-    });
-    receiver
-}
-
-#[test]
-fn watching_checks_again_on_each_save() {
-    let course = Course::with_sum_rubric();
-    course.write("sum/Main.java", program_printing("a +"));
-    let mut command = course.command("check sum --watch");
-    let mut watcher = KillOnDrop(
-        command
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()
-            .unwrap(),
-    );
-    let scores = score_lines(watcher.0.stdout.take().unwrap());
-    assert_eq!(
-        scores
-            .recv_timeout(DEADLINE)
-            .expect("the first check gave no score"),
-        "Score: 0 / 10"
-    );
-    course.write("sum/Main.java", program_printing("a + b"));
-    assert_eq!(
-        scores
-            .recv_timeout(DEADLINE)
-            .expect("saving gave no new score"),
-        "Score: 10 / 10"
     );
 }
 

@@ -220,7 +220,12 @@ fn limits_and_signals() {
             Ending::Signalled(8),
             "crashed with an arithmetic error. Input: 1 2 advice: Look for a division by zero.",
         ),
-        (Ending::Signalled(6), "was ended by signal 6. Input: 1 2"),
+        (
+            Ending::Signalled(6),
+            "crashed by aborting itself. Input: 1 2",
+        ),
+        (Ending::Signalled(4), "cannot be carried out. Input: 1 2"),
+        (Ending::Signalled(15), "was ended by signal 15. Input: 1 2"),
     ];
     let rubric = rubric_with("c", &format!("{RUN}\n{limits}"));
     assert_rows(rows.map(|(ending, expected)| {

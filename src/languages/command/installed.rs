@@ -13,7 +13,7 @@ use wait_timeout::ChildExt;
 use super::{CommandLines, MemoryChecker, Recipe};
 use crate::languages::toolchain::Installation;
 use crate::languages::{self, Language};
-use crate::sandbox::Launch;
+use crate::sandbox::{self, Launch};
 use crate::support::blob::Files;
 use crate::support::digest::Digest;
 use crate::support::error::Fault;
@@ -178,6 +178,9 @@ impl InstalledTools {
                 .clone()
                 .map(|path| ("PATH".to_owned(), path)),
         );
+        for recipe in self.known_recipes.iter().filter(|_| cfg!(windows)) {
+            env.extend(sandbox::users_variables(recipe.windows_variables));
+        }
         Launch {
             program: self.path_of(&name).into(),
             args: words.collect(),
@@ -240,7 +243,7 @@ fn locate(
     let mut candidates: Vec<PathBuf> = names.iter().flat_map(|name| files::on_path(name)).collect();
     if let Some(home) = dirs::home_dir() {
         let folders = known_recipes.iter().flat_map(|recipe| recipe.home_folders);
-        let in_home = folders.map(|folder| home.join(folder).join(name));
+        let in_home = folders.map(|folder| home.join(folder).join(files::program_name(name)));
         candidates.extend(in_home.filter(|path| path.is_file()));
     }
     let locate_args = recipe.map_or(&[][..], |recipe| recipe.locate_args);
@@ -272,7 +275,7 @@ fn follow_shim(candidate: PathBuf, name: &str, locate_args: &[&str]) -> Option<L
     if locate_args.is_empty() {
         return Some(tool);
     }
-    let file_name = format!("{name}{}", std::env::consts::EXE_SUFFIX);
+    let file_name = files::program_name(name);
     for path in output_of(&tool.program, locate_args)?
         .lines()
         .map(PathBuf::from)
@@ -347,8 +350,8 @@ fn output_of(tool: &Path, args: &[&str]) -> Option<String> {
         let _ = child.kill().and_then(|()| child.wait());
         return None;
     };
-    let mut printed = String::new();
+    let mut printed = Vec::new();
     output.rewind().ok()?;
-    output.read_to_string(&mut printed).ok()?;
-    status.success().then_some(printed)
+    output.read_to_end(&mut printed).ok()?;
+    status.success().then(|| text::from_output(&printed))
 }

@@ -39,6 +39,11 @@ pub struct Recipe {
     /// `{out}` is the folder that holds what the build made.
     pub run: &'static str,
     pub environment: &'static [(&'static str, &'static str)],
+    /// The user's own variables that the tool needs on Windows.
+    pub windows_variables: &'static [&'static str],
+    /// If the usual run command can type its own input, this variable gives it the marker of a
+    /// [`crate::sandbox::Keyboard`].
+    pub keyboard_variable: Option<&'static str>,
     /// Returns whether the usual run command, with these files, can be a template for
     /// [`crate::sandbox::Fork`].
     pub can_be_template: fn(&Artifacts) -> bool,
@@ -81,6 +86,8 @@ impl Recipe {
         files_for_running: |_| Files::new(),
         run: "",
         environment: &[],
+        windows_variables: &[],
+        keyboard_variable: None,
         can_be_template: |_| false,
         own_folder_signs: &[],
         buffers_piped_output: false,

@@ -12,6 +12,7 @@ use super::{InstalledTools, MemoryChecker, Recipe};
 use crate::languages::toolchain::Program;
 use crate::languages::working_folder;
 use crate::model::observation::{Action, CollectedFile, Ending, Observation, Request, Thrown};
+use crate::model::signals::SIGABRT;
 use crate::model::suite::TESTS_FOLDER;
 use crate::sandbox::{CODE, FillFolder, Folder, Fork, Keyboard, Launch, Process, Series};
 use crate::support::blob::Files;
@@ -19,14 +20,13 @@ use crate::support::error::Fault;
 use crate::support::limits::{DISK_BYTES, Limits};
 use crate::support::{paths, text};
 
-/// The signal with which a language's runtime ends a program after reporting a crash.
-const SIGABRT: i32 = 6;
-
 pub struct RunnableProgram<'a> {
     pub(super) series: &'a Series<'a>,
     pub tools: &'a InstalledTools,
     pub program: &'a Program,
     pub(super) record: BuildRecord,
+    /// The language's recipe, unless the rubric has a run command of its own.
+    pub(super) usual_recipe: Option<&'static Recipe>,
     pub(super) uses_template: bool,
 }
 
@@ -69,7 +69,7 @@ impl RunnableProgram<'_> {
         }
         Ok(FinishedProcess {
             observation,
-            stderr: text::from_output(&stderr),
+            stderr: text::with_unix_line_ends(text::from_output(&stderr)),
             process,
         })
     }
@@ -161,8 +161,11 @@ impl RunnableProgram<'_> {
             Some(checker) => (checker.raise_limits)(request.limits),
             None => request.limits,
         };
-        let launch = self.launch(request, memory_checker, &limits)?;
-        if let Some(keyboard) = &launch.keyboard {
+        let mut launch = self.launch(request, memory_checker, &limits);
+        let new_keyboard = || Keyboard::new(request.limits.wall / 2);
+        let keyboard = request.keyboard.then(new_keyboard).transpose()?;
+        if let Some(keyboard) = &keyboard {
+            self.connect(keyboard, &mut launch);
             limits.output_bytes += keyboard.marker_bytes_for(&request.stdin);
         }
         let mut running =
@@ -171,7 +174,7 @@ impl RunnableProgram<'_> {
         running.close_input();
         let (mut observation, stderr) =
             process::run_to_end(&mut running, limits, STDERR_BYTES_OF_RUN)?;
-        if let Some(keyboard) = &launch.keyboard {
+        if let Some(keyboard) = &keyboard {
             observation.typed_at = keyboard.take_out_markers(&mut observation.stdout);
         }
         self.record_stderr(&mut observation, &stderr);
@@ -200,17 +203,28 @@ impl RunnableProgram<'_> {
         request: &Request,
         memory_checker: Option<&MemoryChecker>,
         limits: &Limits,
-    ) -> Result<Launch, Fault> {
+    ) -> Launch {
         let mut command = match memory_checker {
             Some(checker) => checker.command(),
             None => self.tools.line_buffering_command(request.keyboard),
         };
         command.extend(self.command_for(&self.record.main));
-        let mut launch = self.tools.launch(command, limits);
-        if request.keyboard {
-            launch.keyboard = Some(Keyboard::new(request.limits.wall / 2)?);
+        self.tools.launch(command, limits)
+    }
+
+    /// Has the sandbox type the input or, where it cannot, the program itself.
+    fn connect(&self, keyboard: &Keyboard, launch: &mut Launch) {
+        match self
+            .usual_recipe
+            .and_then(|recipe| recipe.keyboard_variable)
+        {
+            Some(variable) if !Keyboard::WORKS_HERE => {
+                launch
+                    .env
+                    .push((variable.to_owned(), keyboard.marker_as_text()));
+            }
+            _ => launch.keyboard = Some(keyboard.clone()),
         }
-        Ok(launch)
     }
 
     fn fill(&self, folder: &Folder, request: &Request) -> io::Result<()> {
@@ -255,19 +269,19 @@ impl RunnableProgram<'_> {
             && !was_placed
         {
             observation.output_file =
-                folder.collect(&in_code_folder(&path), request.limits.output_bytes);
+                folder.collect_by_exact_name(&in_code_folder(&path), request.limits.output_bytes);
         }
     }
 
     /// Adds `stderr` to the observation. If it ends in the report of a crash, that part becomes the
     /// observation's ending instead.
     fn record_stderr(&self, observation: &mut Observation, stderr: &[u8]) {
-        let mut text = without_code_folder(&text::from_output(stderr));
+        let whole = text::with_unix_line_ends(text::from_output(stderr));
+        let mut text = without_code_folder(&whole);
         if matches!(
             observation.ending,
             Ending::Exited(1..) | Ending::Signalled(SIGABRT)
         ) {
-            let whole = text::from_output(stderr);
             let mut recipes = self.tools.known_recipes.iter();
             if let Some(report) = recipes.find_map(|recipe| (recipe.read_crash)(&whole)) {
                 text = without_code_folder(&whole[..report.start]);

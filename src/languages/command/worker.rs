@@ -74,6 +74,7 @@ impl Worker for CommandWorker<'_> {
             tools: &*self.toolchain.tools_for(language)?,
             program: batch.program,
             record: BuildRecord::read(&batch.program.artifacts)?,
+            usual_recipe: recipe,
             uses_template: recipe
                 .is_some_and(|recipe| (recipe.can_be_template)(&batch.program.artifacts)),
         };

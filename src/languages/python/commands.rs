@@ -13,6 +13,7 @@ use crate::languages::features::Variation;
 use crate::languages::toolchain::BuildJob;
 use crate::model::build::CompileError;
 use crate::model::observation::{Frame, Thrown};
+use crate::sandbox::Keyboard;
 use crate::support::blob::Files;
 use crate::support::{paths, text};
 use crate::syntax::constructs::is_name_character;
@@ -20,7 +21,10 @@ use crate::syntax::path_words;
 
 pub static RECIPE: Recipe = Recipe {
     tool_names: &["python3", "python", "py"],
+    // Without `-X utf8`, Python on Windows prints a path in the machine's code page.
     locate_args: &[
+        "-X",
+        "utf8",
         "-c",
         "import sys; print(sys.prefix); print(sys.base_prefix); print(sys.executable)",
     ],
@@ -34,6 +38,7 @@ pub static RECIPE: Recipe = Recipe {
         ("PYTHONHASHSEED", "0"),
         ("PYTHONPATH", "../code/.grader"),
     ],
+    keyboard_variable: Some("GRADER_KEYBOARD"),
     can_be_template: |files| files.contains_key(TEMPLATE_FILE),
     own_folder_signs: &["__file__", "argv[0]", "sys.path[0]"],
     error_patterns: &[
@@ -67,7 +72,7 @@ pub static RECIPE: Recipe = Recipe {
     read_crash: read_traceback,
     run_call: Some(scripts::running::run),
     run_tests: suites::running::run,
-    test_library_args: &["-c", include_str!("support/find_pytest.py")],
+    test_library_args: &["-X", "utf8", "-c", include_str!("support/find_pytest.py")],
     ..Recipe::PLAIN
 };
 
@@ -133,6 +138,10 @@ fn files_for_running(job: &BuildJob<'_>) -> Files {
             .map(|suite| suites::layout::files_for_running(job, suite))
             .unwrap_or_default(),
     );
+    if !Keyboard::WORKS_HERE {
+        let source = include_str!("support/grader_keyboard.py");
+        files.insert(".grader/grader_keyboard.py".to_owned(), source.into());
+    }
     let mut texts = job.sources.values();
     if texts.any(|text| MULTIPROCESSING_SIGNS.iter().any(|sign| text.contains(sign))) {
         let source = include_str!("support/grader_processes.py");

@@ -31,6 +31,16 @@ pub static RECIPE: Recipe = Recipe {
     project_files_read: &["Cargo.toml"],
     takes_flags: true,
     run: "{out}/program.exe",
+    // In a developer's command prompt, these lead to Microsoft's linker and its libraries.
+    windows_variables: &[
+        "LIB",
+        "VCINSTALLDIR",
+        "VCToolsVersion",
+        "VSCMD_ARG_TGT_ARCH",
+        "VSINSTALLDIR",
+        "WindowsSDKVersion",
+        "WindowsSdkDir",
+    ],
     error_patterns: &[
         r"(?m)^error(?:\[\w+\])?: (?<message>.+)\n *--> (?<file>.+):(?<line>\d+):(?<column>\d+)",
     ],

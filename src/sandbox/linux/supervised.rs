@@ -191,7 +191,7 @@ impl Drop for Supervisor {
         let status = self.child.wait_timeout(SHUTDOWN_TIMEOUT);
         let has_cleared_up = matches!(status, Ok(Some(status)) if status.success());
         if !has_cleared_up && let Some(group) = self.group {
-            portable::kill_group(group);
+            portable::process_group::kill_group(group);
         }
     }
 }

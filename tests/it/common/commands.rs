@@ -1,6 +1,6 @@
 //! These helpers start the grader and other commands, and read what they print.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 use std::time::Duration;
 
@@ -9,12 +9,18 @@ use serde_json::Value;
 /// A test waits this long for something that should happen soon, because the machine may be busy.
 pub const DEADLINE: Duration = Duration::from_secs(120);
 
+/// Returns the path of the grader to test. `TEST_GRADER` can name another build, such as a release.
+pub fn grader_path() -> PathBuf {
+    let path = std::env::var_os("TEST_GRADER").unwrap_or(env!("CARGO_BIN_EXE_grader").into());
+    std::path::absolute(path).unwrap()
+}
+
 /// Returns a command that runs the grader with no trace of the caller's CI or terminal.
 ///
 /// All tests share its cache. A test that compares two runs must therefore pass `--no-cache` or
 /// give the grader another cache, or the second run only repeats what the first one saw.
 pub fn grader_command() -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_grader"));
+    let mut command = Command::new(grader_path());
     use_shared_cache(&mut command);
     for (name, _) in std::env::vars_os() {
         if name.to_string_lossy().starts_with("GITHUB_") {
@@ -31,7 +37,7 @@ pub fn grader_command() -> Command {
 pub fn use_shared_cache(command: &mut Command) {
     command.env(
         "GRADER_CACHE_DIR",
-        Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"),
+        std::path::absolute(Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache")).unwrap(),
     );
 }
 

@@ -77,8 +77,9 @@ impl Course {
 
     /// Copies a program into the course. `cp` does the work, because a file that this process had
     /// open for writing while another test forked would be too "busy" to run.
-    pub fn copy_executable(&self, from: &str, to: &str) {
-        CommandResult::of(Command::new("cp").arg(from).arg(self.path(to))).assert_status(0);
+    pub fn copy_executable(&self, from: impl AsRef<Path>, to: &str) {
+        CommandResult::of(Command::new("cp").arg(from.as_ref()).arg(self.path(to)))
+            .assert_status(0);
     }
 
     /// Returns a command that runs the grader in this course. `arguments` is split at spaces.

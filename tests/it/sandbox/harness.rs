@@ -52,7 +52,7 @@ impl<'a> Harness<'a> {
         course.write("home/.keep", "");
         // The build folder may be out of another user's reach, so the test runs a copy of the
         // grader.
-        course.copy_executable(env!("CARGO_BIN_EXE_grader"), "grader");
+        course.copy_executable(crate::common::grader_path(), "grader");
         // Only `separate-user` needs a private course. At the other levels, file permissions would
         // refuse a read even if the level's own guard were missing.
         let may_use_separate_user = matches!(setup.expected_level, None | Some("separate-user"));

@@ -12,9 +12,9 @@ const NOBODY: u32 = 65534;
 
 /// Returns a command that runs the grader as a user whom permissions bind, which root is not.
 fn unprivileged_grader(course: &Course) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_grader"));
+    let mut command = Command::new(crate::common::grader_path());
     if fs::metadata(course.path("")).unwrap().uid() == 0 {
-        course.copy_executable(env!("CARGO_BIN_EXE_grader"), "grader");
+        course.copy_executable(crate::common::grader_path(), "grader");
         let mut chown = Command::new("chown");
         chown.args(["-R", &NOBODY.to_string()]).arg(course.path(""));
         CommandResult::of(&mut chown).assert_status(0);

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::sandbox;
 use crate::support::error::Fault;
 use crate::support::files;
 
@@ -25,6 +26,7 @@ const SYSTEM_INSTALLS: &[&str] = &[
 ];
 const INSTALLS_UNDER_HOME: &[&str] = &[
     ".jdks/*",
+    "AppData/Local/Programs/Eclipse Adoptium/*",
     ".sdkman/candidates/java/*",
     "Library/Java/JavaVirtualMachines/*/Contents/Home",
     ".vscode/extensions/redhat.java*/jre/*",
@@ -111,10 +113,9 @@ impl Jdk {
         }
     }
 
+    /// Returns the path of one of its programs, in a form by which that can find the rest of the JDK.
     pub fn tool(&self, name: &str) -> PathBuf {
-        self.home
-            .join("bin")
-            .join(format!("{name}{}", std::env::consts::EXE_SUFFIX))
+        sandbox::plain_path(&self.home.join("bin").join(files::program_name(name)))
     }
 
     /// Returns a text that differs between any two installs, and after an upgrade in place.
@@ -190,7 +191,13 @@ fn homes_from_environment() -> Vec<PathBuf> {
         homes.push(PathBuf::from(home));
     }
     let tools = files::on_path("javac").chain(files::on_path("java"));
-    homes.extend(tools.filter_map(|tool| home_of_tool(&tool)));
+    // On macOS, these in /usr/bin are stubs that are there even if no JDK is.
+    let is_stub = |home: &PathBuf| cfg!(target_os = "macos") && home == Path::new("/usr");
+    homes.extend(
+        tools
+            .filter_map(|tool| home_of_tool(&tool))
+            .filter(|home| !is_stub(home)),
+    );
     homes
 }
 

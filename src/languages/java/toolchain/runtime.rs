@@ -1,5 +1,6 @@
 //! The compiled host, and the command line of each kind of JVM that runs it.
 
+mod agent;
 mod build;
 mod folders;
 
@@ -12,11 +13,14 @@ use crate::sandbox::{Launch, TMP};
 use crate::support::digest::Digest;
 use crate::support::error::{Fault, OrFault};
 use crate::support::limits::MEGABYTE;
+use agent::StandInAgent;
 
 const JAR: &str = "host.jar";
 /// This file is written last, with a stamp of every other, so that a half-made or damaged folder is
 /// made again.
 const COMPLETION_FILE: &str = "complete";
+
+pub const CLASS_PATH_SEPARATOR: char = if cfg!(windows) { ';' } else { ':' };
 
 /// The memory that a JVM needs beside its heap, for classes, compiled code and stacks.
 const JVM_OVERHEAD: u64 = 256 * MEGABYTE;
@@ -71,6 +75,7 @@ pub struct Runtime {
     readable: Vec<PathBuf>,
     /// While this is open, no other grader removes the folder.
     claim: Option<File>,
+    stand_in_agent: Option<StandInAgent>,
 }
 
 impl Runtime {
@@ -83,7 +88,10 @@ impl Runtime {
         folders::prune(&store);
         // Closing the file would not be enough if another thread had just forked.
         let _ = lock.unlock();
-        prepared.or_fault(&attempt)
+        Ok(Self {
+            stand_in_agent: StandInAgent::if_needed_for(&store)?,
+            ..prepared.or_fault(&attempt)?
+        })
     }
 
     fn find_or_build(jdk: &Jdk, store: &Path) -> io::Result<Self> {
@@ -115,10 +123,19 @@ impl Runtime {
             folder,
             readable,
             claim: None,
+            stand_in_agent: None,
         }
     }
 
-    pub fn jar(&self) -> String {
+    /// Returns the option that has the host run before the main class does.
+    pub fn agent_option(&self) -> String {
+        match &self.stand_in_agent {
+            Some(agent) => format!("-javaagent:{}", agent.jar.display()),
+            None => format!("-javaagent:{}", self.jar()),
+        }
+    }
+
+    fn jar(&self) -> String {
         self.folder.join(JAR).to_string_lossy().into_owned()
     }
 
@@ -148,9 +165,9 @@ impl Runtime {
         if archive.is_file() {
             args.push(format!("-XX:SharedArchiveFile={}", archive.display()));
         }
-        let separator = if cfg!(windows) { ";" } else { ":" };
+        let separator = CLASS_PATH_SEPARATOR.to_string();
         args.push("-cp".to_owned());
-        args.push([&[self.jar()], class_path].concat().join(separator));
+        args.push([&[self.jar()], class_path].concat().join(&separator));
         args.extend_from_slice(start);
         Launch {
             program: self.jdk.tool("java"),

@@ -251,7 +251,7 @@ impl CaseRunner<'_> {
         // Maven and Gradle switch assertions on for tests.
         let start = [
             "-ea".to_owned(),
-            format!("-javaagent:{}", runtime.jar()),
+            runtime.agent_option(),
             "grader.SingleCase".to_owned(),
         ];
         let jar_names = Vec::from_iter(
@@ -310,7 +310,7 @@ impl CaseRunner<'_> {
         destination: Destination,
     ) -> Result<Observation, Fault> {
         let runtime = tools.runtime(self.machine)?;
-        let mut start = vec![format!("-javaagent:{}={CODE}/request", runtime.jar())];
+        let mut start = vec![format!("{}={CODE}/request", runtime.agent_option())];
         match &request.action {
             Action::Run { entry, args }
             | Action::Draw {
@@ -318,6 +318,12 @@ impl CaseRunner<'_> {
                 args,
                 ..
             } => {
+                // The launcher would turn the letters that its code page lacks into question marks.
+                if cfg!(windows) && !args.iter().all(|argument| argument.is_ascii()) {
+                    let problem = "a case has an argument with letters that Java on Windows may \
+                                   garble. Check it on Linux, macOS or WSL";
+                    return Err(Fault(problem.to_owned()));
+                }
                 start.push(entry.clone());
                 start.extend_from_slice(args);
             }

@@ -11,7 +11,6 @@ import __future__
 import ast
 import builtins
 import importlib
-import signal
 import sys
 import time
 from contextlib import contextmanager
@@ -20,6 +19,7 @@ from types import CodeType, ModuleType
 from typing import Any, Iterator, NoReturn
 
 from grader_channel import describe, is_students
+from grader_timer import cpu_timer
 
 MAX_DISCARDED_CHARS = 1_000_000
 MAX_SKIPS_REPORTED = 8
@@ -90,7 +90,7 @@ class Loading:
 
     @contextmanager
     def _time_limit(self, is_wanted: bool) -> Iterator[None]:
-        if not is_wanted or self._is_timing or not hasattr(signal, "setitimer"):
+        if not is_wanted or self._is_timing:
             yield
             return
 
@@ -99,13 +99,11 @@ class Loading:
             self._cpu_seconds = min(self._cpu_seconds, 0.2)
             raise GiveUp("takes too long")
 
-        signal.signal(signal.SIGPROF, give_up)
-        signal.setitimer(signal.ITIMER_PROF, self._cpu_seconds)
         self._is_timing = True
         try:
-            yield
+            with cpu_timer(self._cpu_seconds, give_up):
+                yield
         finally:
-            signal.setitimer(signal.ITIMER_PROF, 0)
             self._is_timing = False
 
 

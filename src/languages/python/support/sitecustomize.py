@@ -106,7 +106,11 @@ def set_up() -> None:
         start_as_module(module, os.path.join(CODE_FOLDER, package_folder))
     # As on a terminal, each line is sent at once, so a hang loses nothing that came before it.
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(line_buffering=True)
+        sys.stdout.reconfigure(line_buffering=True, newline="\n")
+    if "GRADER_KEYBOARD" in os.environ:
+        import grader_keyboard
+
+        grader_keyboard.set_up(bytes.fromhex(os.environ.pop("GRADER_KEYBOARD")))
     imports = os.environ.pop("GRADER_IMPORTS", "").split()
     if "GRADER_TEMPLATE" in os.environ:
         serve_as_template(int(os.environ.pop("GRADER_TEMPLATE")), imports)

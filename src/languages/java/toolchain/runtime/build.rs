@@ -11,7 +11,7 @@ use std::time::Duration;
 use include_dir::{Dir, include_dir};
 use wait_timeout::ChildExt;
 
-use super::{COMPLETION_FILE, FLAGS, JAR, Role, Runtime};
+use super::{COMPLETION_FILE, FLAGS, JAR, Role, Runtime, agent};
 use crate::languages::java::DEFAULT_RELEASE;
 use crate::languages::java::calls::parse_script;
 use crate::languages::java::toolchain::protocol::{self, Marker};
@@ -64,10 +64,11 @@ pub fn build(runtime: &Runtime) -> io::Result<()> {
         }
     });
 
-    files::remove_tree(&work)?;
+    // On Windows, a virus scanner may still have one of these files open.
+    let _ = files::remove_tree(&work);
     files::set_mode(folder, 0o755)?;
-    for path in files::entries(folder)? {
-        files::set_mode(&path, 0o644)?;
+    for path in files::entries(folder)?.iter().filter(|path| path.is_file()) {
+        files::set_mode(path, 0o644)?;
     }
     files::replace(
         &folder.join(COMPLETION_FILE),
@@ -197,8 +198,8 @@ fn write_jar(classes: &Path, jar: &Path) -> io::Result<()> {
     let mut zip = zip::ZipWriter::new(File::create(jar)?);
     let stored =
         zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
-    zip.start_file("META-INF/MANIFEST.MF", stored)?;
-    zip.write_all(b"Manifest-Version: 1.0\nPremain-Class: grader.SingleCase\n")?;
+    zip.start_file(agent::MANIFEST_PATH, stored)?;
+    zip.write_all(agent::MANIFEST)?;
     let mut pending = vec![(classes.to_owned(), String::new())];
     while let Some((folder, prefix)) = pending.pop() {
         for path in files::entries(&folder)? {

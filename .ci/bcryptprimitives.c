@@ -1,0 +1,8 @@
+/* Rust's standard library gets its random bytes from this function of Windows, which Wine 8 lacks. */
+#include <windows.h>
+
+#include <ntsecapi.h>
+
+__declspec(dllexport) BOOL WINAPI ProcessPrng(BYTE *bytes, SIZE_T length) {
+    return RtlGenRandom(bytes, (ULONG)length);
+}
