@@ -3,12 +3,8 @@
 set -euo pipefail
 
 folder="$RUNNER_TEMP/grader/bin"
-ending=""
-if [ "$RUNNER_OS" = Windows ]; then ending=.exe; fi
-mkdir -p "$folder"
-if curl -fsSL --retry 3 -o "$folder/grader$ending" "$RELEASE/grader-$RUNNER_OS-$RUNNER_ARCH$ending"; then
-    chmod +x "$folder/grader$ending"
-else
+if ! curl -fsSL --retry 3 "$RELEASE/course-grader-installer.sh" |
+    COURSE_GRADER_DOWNLOAD_URL="$RELEASE" COURSE_GRADER_UNMANAGED_INSTALL="$folder" sh; then
     echo "No binary is released for this version and system, so it is built from source."
     # From the action's own folder, so that no Cargo settings in the student's checkout apply.
     (cd "$GITHUB_ACTION_PATH" && cargo install --locked --force --path . --root "$RUNNER_TEMP/grader")

@@ -1,11 +1,11 @@
-# For the staff's private repository: grades a large class on four machines. Replace OWNER.
+# For the staff's private repository: grades a large class on four machines.
 name: Grade the class
 on:
   workflow_dispatch:
 permissions:
   contents: read
 env:
-  GRADER_URL: https://github.com/OWNER/grader/releases/download/v0.1.0/grader-Linux-X64
+  INSTALLER: https://github.com/OWNER/grader/releases/download/v0.1.0/course-grader-installer.sh
 jobs:
   grade:
     runs-on: ubuntu-latest
@@ -15,8 +15,8 @@ jobs:
       - uses: actions/checkout@v7
       - uses: actions/setup-java@v6
         with: { distribution: temurin, java-version: 17 }
-      - run: curl -fsSL -o grader "$GRADER_URL" && chmod +x grader
-      - run: ./grader run submissions/ --shard ${{ matrix.shard }}/4 --out shard
+      - run: curl -fsSL "$INSTALLER" | COURSE_GRADER_UNMANAGED_INSTALL="$PWD/bin" sh
+      - run: bin/grader run submissions/ --shard ${{ matrix.shard }}/4 --out shard
       - uses: actions/upload-artifact@v7
         with: { name: "shard-${{ matrix.shard }}", path: shard }
   merge:
@@ -26,7 +26,7 @@ jobs:
       - uses: actions/checkout@v7
       - uses: actions/download-artifact@v8
         with: { path: shards }
-      - run: curl -fsSL -o grader "$GRADER_URL" && chmod +x grader
-      - run: ./grader merge shards/*
+      - run: curl -fsSL "$INSTALLER" | COURSE_GRADER_UNMANAGED_INSTALL="$PWD/bin" sh
+      - run: bin/grader merge shards/*
       - uses: actions/upload-artifact@v7
         with: { name: results, path: results }

@@ -1,4 +1,4 @@
-# .github/workflows/grade.yml in a repository that holds rubrics/ and submissions/. Replace OWNER.
+# .github/workflows/grade.yml in a repository that holds rubrics/ and submissions/.
 name: Grade
 on:
   pull_request:

@@ -1,4 +1,4 @@
-# .github/workflows/grade.yml in each student's repository. Replace OWNER, the pack's address and its hash.
+# .github/workflows/grade.yml in each student's repository. Replace the pack's address and its hash.
 name: Grade
 on:
   pull_request:
