@@ -1,8 +1,8 @@
 //! Everything that depends on a programming language.
 //!
-//! Each language has a folder, and no code outside that folder knows the language. The folder
-//! exports one [`Definition`], which is listed in [`ALL`]. `docs/architecture.md` says how to add
-//! one.
+//! Each language has a folder, which exports one [`Definition`] that is listed in [`ALL`]. No code
+//! outside that folder knows the language, except that intake skips every language's build output,
+//! whatever the rubric's language is. `docs/architecture.md` says how to add one.
 
 pub mod advice;
 mod command;

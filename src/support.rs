@@ -1,9 +1,11 @@
-//! Small helpers that know nothing of grading: errors, files, text, times, hashes and threads.
+//! Small helpers for errors, files, text, times, hashes and threads.
 
 pub mod binary;
 pub mod blob;
+pub mod copy_names;
 pub mod digest;
 pub mod error;
+pub mod executables;
 pub mod files;
 pub mod limits;
 pub mod parallel;

@@ -5,23 +5,6 @@ use crate::support::text;
 use crate::syntax::SourceFile;
 use crate::syntax::outline::{Member, MemberKind, Visibility};
 
-/// Returns guesses at what a program reads, shortest first. Each guess is the inputs of its cases.
-pub fn guessed_inputs() -> Vec<Vec<String>> {
-    const NUMBERS: [[&str; 10]; 2] = [
-        ["3", "1", "4", "1", "5", "9", "2", "6", "5", "3"],
-        ["2", "7", "5", "8", "2", "8", "1", "8", "2", "8"],
-    ];
-    let mut guesses = vec![vec![String::new()]];
-    for count in [1, 2, 3, 4, 6, 10] {
-        for separator in ["\n", " "] {
-            let inputs = NUMBERS.map(|numbers| numbers[..count].join(separator) + "\n");
-            guesses.push(inputs.into());
-        }
-    }
-    guesses.push(vec!["ABC\n".to_owned(), "XYZ\n".to_owned()]);
-    guesses
-}
-
 /// The names of the files that the course gives every student.
 #[derive(Default)]
 pub struct CourseFiles {
@@ -30,7 +13,7 @@ pub struct CourseFiles {
 }
 
 /// A first rubric.
-pub struct Draft<'a> {
+pub struct FirstRubric<'a> {
     pub name: &'a str,
     pub language: Language,
     /// The model answer's source files.
@@ -43,7 +26,7 @@ pub struct Draft<'a> {
     pub inputs: Option<Vec<String>>,
 }
 
-impl Draft<'_> {
+impl FirstRubric<'_> {
     pub fn has_entry_point(&self) -> bool {
         has_entry_point(&self.files)
     }

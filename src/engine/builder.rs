@@ -10,8 +10,8 @@ use crate::judge;
 use crate::model::results::Finding;
 use crate::rubric::{Behaviour, Invocation};
 use crate::submission::project::{ChosenEntry, DeclaredClass, FileSet, PackageLines, Project};
+use crate::support::copy_names::original_stem;
 use crate::support::error::Fault;
-use crate::support::files::original_stem;
 use crate::support::limits::Limits;
 use crate::support::text;
 

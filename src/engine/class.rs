@@ -4,7 +4,7 @@ use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::GradingContext;
-use super::grade::{self, GradeOptions, Graded, Grading, Variant};
+use super::grade::{self, GradeOptions, Grading, GradingOutcome, Variant};
 use super::kept_results::ResultSlot;
 use super::repair::{self, Trials};
 use super::runner::SubmissionRunner;
@@ -99,7 +99,7 @@ fn recall_or_grade(
         return kept;
     }
     let mut runner = SubmissionRunner::new(context);
-    let Graded {
+    let GradingOutcome {
         mut graded,
         failed_plans,
     } = grading.grade(&mut runner, rubric, submission, Variant::AsHandedIn);

@@ -54,7 +54,7 @@ pub(super) struct Grading<'a> {
 }
 
 /// Grades all of a rubric on one core.
-pub(super) fn grade_whole(
+pub(super) fn grade_with_defaults(
     runner: &mut SubmissionRunner<'_>,
     rubric: &PreparedRubric,
     submission: &Submission,
@@ -81,7 +81,7 @@ pub(super) enum Variant<'a> {
     },
 }
 
-pub(super) struct Graded {
+pub(super) struct GradingOutcome {
     pub graded: GradedSubmission,
     pub failed_plans: Vec<BuildPlan>,
 }
@@ -93,7 +93,7 @@ impl Grading<'_> {
         rubric: &PreparedRubric,
         submission: &Submission,
         variant: Variant<'_>,
-    ) -> Graded {
+    ) -> GradingOutcome {
         let written = &rubric.written;
         let project_of = |files: &SubmittedFiles| {
             Project::new(
@@ -167,7 +167,7 @@ impl Grading<'_> {
                 refused: false,
             });
         }
-        Graded {
+        GradingOutcome {
             graded,
             failed_plans,
         }

@@ -78,7 +78,7 @@ pub fn prepare(
         .filter(|name| !name.is_empty() && !prepared.gives_file(name))
         .collect();
 
-    let graded = grade::grade_whole(&mut runner, &prepared, &reference);
+    let graded = grade::grade_with_defaults(&mut runner, &prepared, &reference);
     let results = graded
         .sheet
         .criteria

@@ -51,7 +51,7 @@ pub fn score_of_empty_submission(
     rubric: &PreparedRubric,
 ) -> Option<Points> {
     let empty = Submission::empty();
-    let graded = grade::grade_whole(&mut SubmissionRunner::new(context), rubric, &empty);
+    let graded = grade::grade_with_defaults(&mut SubmissionRunner::new(context), rubric, &empty);
     graded.sheet.score
 }
 

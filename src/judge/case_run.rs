@@ -25,7 +25,7 @@ impl CaseRun<'_> {
             (Invocation::Run(_), CollectedFile::File(bytes)) => text::from_output(bytes),
             (Invocation::Run(_), _) => return None,
         };
-        Some(text::with_unix_line_ends(text))
+        Some(text::undo_windows_line_ends(text))
     }
 
     /// Returns the bytes that a program wrote, on stdout or in its output file.

@@ -138,7 +138,7 @@ fn describe_doubt(
 /// Returns what feedback calls a construct in the language of `file`.
 fn describe(construct: &Construct, file: &SourceFile) -> String {
     match file.syntax().grammar() {
-        Some(grammar) => grammar.vocabulary.describe(construct),
+        Some(grammar) => grammar.construct_words.describe(construct),
         None => construct.to_string(),
     }
 }

@@ -182,7 +182,9 @@ impl<'a> SuiteRun<'a> {
     fn flags(&self, failed: &[&TestName], counts: CaseCounts) -> Vec<String> {
         let mut flags = Vec::from_iter(self.sign_of_tampering().filter(|_| counts.passed > 0));
         if !self.build_errors.is_empty() {
-            flags.push("The code compiles, but not with the tests, so none of them ran. Some of it may be right.".to_owned());
+            let flag = "The code compiles, but not with the tests, so none of them ran. Some of it \
+                        may be right.";
+            flags.push(flag.to_owned());
         }
         if counts.skipped > 0 {
             let tests = text::count(counts.skipped, "test");
@@ -191,15 +193,7 @@ impl<'a> SuiteRun<'a> {
             ));
         }
         for test in failed.iter().filter(|test| !self.was_not_tried(test)) {
-            let flag = match self.outcome_of(test) {
-                None if self.build_errors.is_empty() && self.misfits.is_empty() => Some("A test that the reference has did not run, and earned nothing.".to_owned()),
-                Some(TestOutcome::Interrupted(Ending::Stopped(Limit::Crowded))) => Some("A test timed out twice, but the machine may have been too busy.".to_owned()),
-                Some(TestOutcome::Interrupted(_)) if self.results.of(test).is_some_and(|result| result.test.id.is_empty()) => {
-                    Some("The tests ended before any was reported, so all of them failed. Some of the code may be right.".to_owned())
-                }
-Some(TestOutcome::Threw(thrown)) => doubt_about_crash(thrown, self.rules.hidden, self.code()),
-                _ => None,
-            };
+            let flag = self.doubt_about(test);
             flags.extend(flag.filter(|flag| !flags.contains(flag)));
         }
         if !failed.is_empty() {
@@ -212,11 +206,40 @@ Some(TestOutcome::Threw(thrown)) => doubt_about_crash(thrown, self.rules.hidden,
         flags
     }
 
+    /// Returns a reason to think that this test did not fail through the student's fault alone.
+    fn doubt_about(&self, test: &TestName) -> Option<String> {
+        let was_built = self.build_errors.is_empty() && self.misfits.is_empty();
+        let result = self.results.of(test);
+        let is_about_all_tests = result.is_some_and(|result| result.test.id.is_empty());
+        let doubt = match self.outcome_of(test) {
+            None if was_built => "A test that the reference has did not run, and earned nothing.",
+            Some(TestOutcome::Interrupted(Ending::Stopped(Limit::Crowded))) => {
+                "A test timed out twice, but the machine may have been too busy."
+            }
+            Some(TestOutcome::Interrupted(_)) if is_about_all_tests => {
+                "The tests ended before any was reported, so all of them failed. Some of the code \
+                 may be right."
+            }
+            Some(TestOutcome::Threw(thrown)) => {
+                return doubt_about_crash(thrown, self.rules.hidden, self.code());
+            }
+            _ => return None,
+        };
+        Some(doubt.to_owned())
+    }
+
     /// Assertions run beside the student's code, so that code could forge a pass.
     fn sign_of_tampering(&self) -> Option<String> {
         let project = &self.joined.project;
-        let pattern = Regex::new(project.language.features().suites.tampering_pattern)
-            .expect("the pattern is fixed");
+        let pattern = Regex::new(
+            &project
+                .language
+                .features()
+                .suites
+                .tampering_patterns
+                .join("|"),
+        )
+        .expect("the pattern is fixed");
         self.code().own_files().find_map(|file| {
             let found = pattern.find(&file.text)?;
             let line = 1 + file.text[..found.start()].matches('\n').count();

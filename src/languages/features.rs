@@ -180,8 +180,8 @@ pub struct Suites {
     /// Returns the longest time limit that a file gives a test of its own.
     pub longest_timeout: fn(&str) -> Option<Duration>,
     pub set_aside: Option<SetAside>,
-    /// A regular expression for source that may be reaching for the test framework's insides.
-    pub tampering_pattern: &'static str,
+    /// Regular expressions for source that may be reaching for the test framework's insides.
+    pub tampering_patterns: &'static [&'static str],
 }
 
 /// Returns a test file's text without the parts that have these errors, and adds to the misfits. The
@@ -204,7 +204,11 @@ impl Suites {
         keeps_tests_apart: false,
         longest_timeout: |_| None,
         set_aside: None,
-        tampering_pattern: r#"["']ok (\d|%|\{|["'])|<testcase"#,
+        tampering_patterns: &[
+            // It prints a line of TAP, or writes a part of an XML report.
+            r#"["']ok (\d|%|\{|["'])"#,
+            "<testcase",
+        ],
     };
 }
 

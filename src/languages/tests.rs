@@ -42,7 +42,7 @@ fn constructs_are_found_in_each_language() {
     ];
     for (path, text, written, expected) in cases {
         let file = test_file(path, text);
-        let vocabulary = &file.syntax().grammar().unwrap().vocabulary;
+        let vocabulary = &file.syntax().grammar().unwrap().construct_words;
         let construct = vocabulary.parse(written).unwrap();
         let lines = Vec::from_iter(file.syntax().lines_using(&construct, &file));
         assert_eq!(lines, *expected, "{written} in {path}");

@@ -18,9 +18,7 @@ use serde::{Deserialize, Serialize};
 use crate::model::results::{Assignment, Deduction};
 use crate::support::error::Error;
 pub use file::MarksFile;
-pub use records::{
-    Decision, Mark, PairDecision, Record, SavedDeduction, SavedLineComment, Verdict,
-};
+pub use records::{Decision, Mark, PairDecision, Record, Ruling, SavedDeduction, SavedLineComment};
 use records::{RecordKey, Subject};
 
 const FILE_NAME: &str = "marks.toml";

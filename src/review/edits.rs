@@ -12,7 +12,7 @@ use super::{App, people};
 use crate::marking::marks::Change;
 use crate::marking::marks::edit::Action;
 use crate::support::error::Error;
-use crate::workflows::review::{Edit, SaveFailure};
+use crate::workflows::review::{PageEdit, SaveFailure};
 
 #[derive(Deserialize)]
 pub struct SentEdit {
@@ -44,7 +44,7 @@ pub fn undo(app: &App, changes: Vec<Change>) -> Response {
     }
 }
 
-fn address(app: &App, sent: Vec<SentEdit>) -> Result<Vec<Edit>, SaveFailure> {
+fn address(app: &App, sent: Vec<SentEdit>) -> Result<Vec<PageEdit>, SaveFailure> {
     let state = app.review.current()?;
     let submissions = state.results.submissions.iter();
     let keys = BTreeMap::from_iter(submissions.map(|graded| (people::id_of(graded), graded.key())));
@@ -58,7 +58,7 @@ fn address(app: &App, sent: Vec<SentEdit>) -> Result<Vec<Edit>, SaveFailure> {
     {
         let (assignment, student) = keys.get(&student).ok_or(SaveFailure::WorkChanged)?;
         let submission = ((*assignment).to_owned(), (*student).to_owned());
-        edits.push(Edit {
+        edits.push(PageEdit {
             submission,
             work,
             seen,

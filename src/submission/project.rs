@@ -17,7 +17,7 @@ use crate::languages::{BuildStyle, Language};
 use crate::rubric::Expectations;
 use crate::submission::SubmittedFiles;
 use crate::support::blob::Files;
-use crate::support::files::original_stem;
+use crate::support::copy_names::original_stem;
 use crate::syntax::SourceFile;
 use crate::syntax::outline::Class;
 pub use entry::ChosenEntry;

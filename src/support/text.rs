@@ -93,7 +93,7 @@ pub fn from_output(bytes: &[u8]) -> String {
 }
 
 /// Undoes what the libraries of Windows do to each line that a program writes there.
-pub fn with_unix_line_ends(written: String) -> String {
+pub fn undo_windows_line_ends(written: String) -> String {
     if cfg!(windows) {
         written.replace("\r\n", "\n")
     } else {

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::support::text;
 
 /// The words with which a rubric can name one language's constructs.
-pub struct Vocabulary {
+pub struct ConstructWords {
     pub keywords: &'static [&'static str],
     /// Those of `?:`, `array`, `lambda` and `recursion` that the language has.
     pub features: &'static [&'static str],
@@ -38,7 +38,7 @@ pub enum Construct {
     Name(String),
 }
 
-impl Vocabulary {
+impl ConstructWords {
     /// Reads a construct as a rubric writes it. The error says what to write instead.
     pub fn parse(&self, written: &str) -> Result<Construct, String> {
         if let Some((operator, _)) = self
@@ -169,7 +169,7 @@ pub fn words_in(text: &str) -> impl Iterator<Item = &str> {
 mod tests {
     use super::*;
 
-    const WORDS: Vocabulary = Vocabulary {
+    const WORDS: ConstructWords = ConstructWords {
         keywords: &["while"],
         features: &[],
         counterparts: &[],

@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use super::calls::CallNodes;
-use super::constructs::Vocabulary;
+use super::constructs::ConstructWords;
 
 /// A tree-sitter grammar, with the names that it gives to common kinds of node.
 pub struct Grammar {
@@ -13,7 +13,7 @@ pub struct Grammar {
     /// Returns the name of the function or method that a node defines, if it defines one.
     pub function_name: fn(Node<'_>) -> Option<Node<'_>>,
     pub calls: &'static CallNodes,
-    pub vocabulary: Vocabulary,
+    pub construct_words: ConstructWords,
     /// The kinds of node that hold the text inside a string literal.
     pub string_contents: &'static [&'static str],
     /// The kinds of node that are number literals.

@@ -9,7 +9,7 @@ use super::constructs::last_word;
 use super::outline::Outline;
 use super::{Syntax, path_words, tree};
 use crate::support::blob::Blob;
-use crate::support::files;
+use crate::support::copy_names;
 
 /// No name or type that is worth reading is longer than this many bytes.
 const MAX_SHORT_TEXT: usize = 300;
@@ -92,7 +92,7 @@ impl SourceFile {
         let own_stem = self.name().split('.').next().unwrap_or_default().trim();
         own_stem
             .strip_prefix(stem)
-            .is_some_and(|suffix| files::original_stem(&format!("name{suffix}")) == "name")
+            .is_some_and(|suffix| copy_names::original_stem(&format!("name{suffix}")) == "name")
     }
 
     /// Returns the folders that the file is in, or `None` if it is at the top.

@@ -125,13 +125,13 @@ struct RubricDrafter<'a> {
 impl<'a> RubricDrafter<'a> {
     /// Returns a rubric that only asks for the code to compile, for the oldest release that suits
     /// the model answer.
-    fn first_draft(&self) -> Result<scaffold::Draft<'a>, Error> {
+    fn first_draft(&self) -> Result<scaffold::FirstRubric<'a>, Error> {
         let newer_releases = self.model.definition.features.newer_releases.iter();
         let releases = std::iter::once(None).chain(newer_releases.copied().map(Some));
         let mut drafts: Vec<_> = releases.map(|release| self.draft_for(release)).collect();
         // What starts a program differs between releases.
-        if drafts.iter().any(scaffold::Draft::has_entry_point) {
-            drafts.retain(scaffold::Draft::has_entry_point);
+        if drafts.iter().any(scaffold::FirstRubric::has_entry_point) {
+            drafts.retain(scaffold::FirstRubric::has_entry_point);
         }
         let mut first_failure = None;
         for draft in drafts {
@@ -154,14 +154,14 @@ impl<'a> RubricDrafter<'a> {
         })
     }
 
-    fn draft_for(&self, release: Option<u32>) -> scaffold::Draft<'a> {
+    fn draft_for(&self, release: Option<u32>) -> scaffold::FirstRubric<'a> {
         let settings = Settings {
             release,
             ..Settings::default()
         };
         let language = Language::new(self.model.definition, settings);
         let sources = self.model.sources.iter();
-        scaffold::Draft {
+        scaffold::FirstRubric {
             name: self.name,
             files: sources
                 .map(|file| language.parse(file.path.clone(), file.text.clone()))
@@ -175,7 +175,7 @@ impl<'a> RubricDrafter<'a> {
     }
 
     /// Adds each suite that the model answer passes, and returns what is wrong with the others.
-    fn add_suites(&self, draft: &mut scaffold::Draft<'_>) -> Result<Vec<String>, Error> {
+    fn add_suites(&self, draft: &mut scaffold::FirstRubric<'_>) -> Result<Vec<String>, Error> {
         let mut remarks = Vec::new();
         for files in &self.model.suites {
             draft.suites.push(files.clone());
@@ -197,7 +197,7 @@ impl<'a> RubricDrafter<'a> {
 
     /// Adds each further check that the model answer passes. Returns what is wrong with its input
     /// files, if they could not be made cases.
-    fn add_checks(&self, draft: &mut scaffold::Draft<'_>) -> Option<String> {
+    fn add_checks(&self, draft: &mut scaffold::FirstRubric<'_>) -> Option<String> {
         draft.has_declarations = draft.language.features().declarations.is_some();
         if draft.has_declarations && self.try_out(draft).is_err() {
             draft.has_declarations = false;
@@ -207,7 +207,7 @@ impl<'a> RubricDrafter<'a> {
         }
         let given = &self.model.inputs;
         let attempts = if given.is_empty() {
-            scaffold::guessed_inputs()
+            guessed_inputs()
         } else {
             vec![given.clone()]
         };
@@ -224,7 +224,7 @@ impl<'a> RubricDrafter<'a> {
         problem
     }
 
-    fn try_out(&self, draft: &scaffold::Draft<'_>) -> Result<(), PreparationFailure> {
+    fn try_out(&self, draft: &scaffold::FirstRubric<'_>) -> Result<(), PreparationFailure> {
         let mut rubric = Rubric::parse(&self.trial_path, &draft.to_toml(), None)?;
         rubric.reference = self.model_folder.to_owned();
         engine::prepare(self.context, &rubric).map(drop)
@@ -255,4 +255,21 @@ fn details_of(failure: &PreparationFailure) -> String {
         .map(|finding| feedback::finding(finding, 2))
         .collect();
     report::without_styles(&shown)
+}
+
+/// Returns guesses at what a program reads, shortest first. Each guess is the inputs of its cases.
+fn guessed_inputs() -> Vec<Vec<String>> {
+    const NUMBERS: [[&str; 10]; 2] = [
+        ["3", "1", "4", "1", "5", "9", "2", "6", "5", "3"],
+        ["2", "7", "5", "8", "2", "8", "1", "8", "2", "8"],
+    ];
+    let mut guesses = vec![vec![String::new()]];
+    for count in [1, 2, 3, 4, 6, 10] {
+        for separator in ["\n", " "] {
+            let inputs = NUMBERS.map(|numbers| numbers[..count].join(separator) + "\n");
+            guesses.push(inputs.into());
+        }
+    }
+    guesses.push(vec!["ABC\n".to_owned(), "XYZ\n".to_owned()]);
+    guesses
 }

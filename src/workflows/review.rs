@@ -51,7 +51,7 @@ impl State {
 }
 
 /// An action, with what the person had before them when they chose it.
-pub struct Edit {
+pub struct PageEdit {
     /// The assignment and the student.
     pub submission: (String, String),
     /// The fingerprint of the work that they saw.
@@ -61,7 +61,7 @@ pub struct Edit {
     pub action: Action,
 }
 
-impl Edit {
+impl PageEdit {
     /// Returns the value that it leaves.
     fn apply(&self, index: usize, mut editor: Editor<'_>) -> Result<String, SaveFailure> {
         let before = editor.current_value(&self.action);
@@ -151,7 +151,7 @@ impl Review {
     }
 
     /// Records all the edits, or none.
-    pub fn save(&self, edits: &[Edit]) -> Result<SavedEdits, SaveFailure> {
+    pub fn save(&self, edits: &[PageEdit]) -> Result<SavedEdits, SaveFailure> {
         let mut values = Vec::new();
         let changes = self.change_marks(|marks, results| {
             let submissions = results.submissions_by_key();

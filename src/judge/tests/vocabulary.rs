@@ -34,7 +34,7 @@ fn every_word_of_a_language_can_be_found_in_it() {
         let grammar = rubric_with(language, "kind = 'compiles'")
             .language
             .grammar();
-        let vocabulary = &grammar.unwrap().vocabulary;
+        let vocabulary = &grammar.unwrap().construct_words;
         for word in vocabulary.keywords.iter().chain(vocabulary.features) {
             let rubric = rubric_with(language, &format!("kind = 'forbid'\nconstructs = '{word}'"));
             let verdict = judge_source(&rubric, &[(path, text)]);

@@ -4,7 +4,7 @@ use crate::languages::c_family::{self, callee};
 use crate::languages::command::{ConstructNodes, EntryRule, ModuleGrammar};
 use crate::syntax::Grammar;
 use crate::syntax::calls::CallNodes;
-use crate::syntax::constructs::Vocabulary;
+use crate::syntax::constructs::ConstructWords;
 
 const OPERATIONS: &[&str] = &[
     "assignment_expression",
@@ -36,7 +36,7 @@ pub static C: ModuleGrammar = ModuleGrammar {
         highlight_queries: &[tree_sitter_c::HIGHLIGHT_QUERY],
         function_name: c_family::declared_name,
         calls: &CALLS,
-        vocabulary: Vocabulary {
+        construct_words: ConstructWords {
             keywords: &[
                 "if", "else", "for", "while", "do", "switch", "break", "continue", "goto",
                 "return", "static", "auto", "struct", "#include",

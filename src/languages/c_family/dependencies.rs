@@ -7,7 +7,7 @@ use tree_sitter::Node;
 
 use super::includes::{self, IncludableFiles};
 use super::{declared_name, innermost_declarator};
-use crate::support::files::original_stem;
+use crate::support::copy_names::original_stem;
 use crate::syntax::{SourceFile, path_words, tree};
 
 pub fn dependencies(files: &[SourceFile]) -> Vec<BTreeSet<usize>> {

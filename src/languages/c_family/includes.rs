@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::support::files::original_stem;
+use crate::support::copy_names::original_stem;
 use crate::support::paths;
 use crate::syntax::path_words;
 

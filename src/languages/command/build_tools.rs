@@ -120,7 +120,7 @@ impl BuildTools<'_> {
         let (observation, stderr) =
             process::run_to_end(&mut running, self.limits, STDERR_BYTES_OF_BUILD)?;
         let output = text::from_output(&[observation.stdout, stderr].concat());
-        let output = text::with_unix_line_ends(output);
+        let output = text::undo_windows_line_ends(output);
         match observation.ending {
             Ending::Exited(0) => Ok(FinishedStep {
                 status: 0,

@@ -18,7 +18,7 @@ use crate::support::blob::Files;
 use crate::support::digest::Digest;
 use crate::support::error::Fault;
 use crate::support::limits::Limits;
-use crate::support::{files, text};
+use crate::support::{executables, files, text};
 
 /// What compilers and linkers read, beside the system's libraries.
 const SYSTEM_PATHS: &[&str] = &[
@@ -92,7 +92,7 @@ impl InstalledTools {
                 programs.insert(name.to_owned(), tool.program);
             }
         }
-        let linker = files::on_path(SYSTEM_LINKER).next();
+        let linker = executables::on_path(SYSTEM_LINKER).next();
         if let Some(real) = linker.as_deref().and_then(|path| files::resolve(path).ok()) {
             readable.extend(install_folders(&real));
         }
@@ -240,10 +240,13 @@ fn locate(
 ) -> Result<LocatedTool, Fault> {
     let only_name = [name];
     let names = recipe.map_or(&only_name[..], |recipe| recipe.tool_names);
-    let mut candidates: Vec<PathBuf> = names.iter().flat_map(|name| files::on_path(name)).collect();
+    let mut candidates: Vec<PathBuf> = names
+        .iter()
+        .flat_map(|name| executables::on_path(name))
+        .collect();
     if let Some(home) = dirs::home_dir() {
         let folders = known_recipes.iter().flat_map(|recipe| recipe.home_folders);
-        let in_home = folders.map(|folder| home.join(folder).join(files::program_name(name)));
+        let in_home = folders.map(|folder| home.join(folder).join(executables::file_name(name)));
         candidates.extend(in_home.filter(|path| path.is_file()));
     }
     let locate_args = recipe.map_or(&[][..], |recipe| recipe.locate_args);
@@ -275,7 +278,7 @@ fn follow_shim(candidate: PathBuf, name: &str, locate_args: &[&str]) -> Option<L
     if locate_args.is_empty() {
         return Some(tool);
     }
-    let file_name = files::program_name(name);
+    let file_name = executables::file_name(name);
     for path in output_of(&tool.program, locate_args)?
         .lines()
         .map(PathBuf::from)

@@ -69,7 +69,7 @@ impl RunnableProgram<'_> {
         }
         Ok(FinishedProcess {
             observation,
-            stderr: text::with_unix_line_ends(text::from_output(&stderr)),
+            stderr: text::undo_windows_line_ends(text::from_output(&stderr)),
             process,
         })
     }
@@ -276,7 +276,7 @@ impl RunnableProgram<'_> {
     /// Adds `stderr` to the observation. If it ends in the report of a crash, that part becomes the
     /// observation's ending instead.
     fn record_stderr(&self, observation: &mut Observation, stderr: &[u8]) {
-        let whole = text::with_unix_line_ends(text::from_output(stderr));
+        let whole = text::undo_windows_line_ends(text::from_output(stderr));
         let mut text = without_code_folder(&whole);
         if matches!(
             observation.ending,

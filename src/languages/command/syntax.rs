@@ -7,7 +7,7 @@ use tree_sitter::Node;
 
 use super::constructs::{self, ConstructNodes};
 use crate::languages::Endings;
-use crate::support::{files, paths};
+use crate::support::{copy_names, paths};
 use crate::syntax::constructs::{Construct, is_name_character};
 use crate::syntax::outline::{Definitions, EntryPoint, Outline};
 use crate::syntax::{Grammar, SourceFile, Syntax, tree};
@@ -69,7 +69,7 @@ impl ModuleSyntax {
     /// Returns the one of the language's endings that the file was saved with.
     fn ending_of(&self, file: &SourceFile) -> &str {
         let name = file.name().to_lowercase();
-        let name = files::without_suffix(name.trim_end_matches(".txt")).0;
+        let name = copy_names::without_suffix(name.trim_end_matches(".txt")).0;
         let mut endings = self.endings.all();
         let own = endings.find(|ending| name.ends_with(&format!(".{ending}")));
         own.or(self.endings.compiled.first())
@@ -128,7 +128,7 @@ impl Syntax for ModuleSyntax {
     }
 
     fn outline(&self, file: &SourceFile) -> Outline {
-        let stem = files::original_stem(file.name());
+        let stem = copy_names::original_stem(file.name());
         let ending = self.ending_of(file);
         let is_included = self
             .endings

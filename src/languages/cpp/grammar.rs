@@ -5,7 +5,7 @@ use tree_sitter::Node;
 use super::calls::{self, last_name};
 use crate::languages::c_family::{self, callee};
 use crate::languages::command::{ConstructNodes, EntryRule, ModuleGrammar};
-use crate::syntax::constructs::Vocabulary;
+use crate::syntax::constructs::ConstructWords;
 use crate::syntax::{Grammar, SourceFile};
 
 const OPERATIONS: &[&str] = &[
@@ -23,7 +23,7 @@ pub static CPP: ModuleGrammar = ModuleGrammar {
         ],
         function_name: |node| c_family::declared_name(node).map(last_name),
         calls: &calls::CALLS,
-        vocabulary: Vocabulary {
+        construct_words: ConstructWords {
             keywords: &[
                 "if", "else", "for", "while", "do", "switch", "break", "continue", "goto",
                 "return", "try", "catch", "throw", "static", "class", "struct", "new", "delete",

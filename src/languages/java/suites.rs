@@ -20,7 +20,16 @@ pub static SUITES: Suites = Suites {
     keeps_tests_apart: false,
     longest_timeout,
     set_aside: Some(set_aside::set_aside),
-    tampering_pattern: r#"setAccessible|FileDescriptor|sun\.misc|"grader[.-]|\bgrader\.[A-Z]|package\s+(org\.junit|grader)\b|class\s+Assert(ions)?\b|\bequals\(\s*Object\s+\w+\s*\)\s*\{\s*return\s+true\s*;"#,
+    tampering_patterns: &[
+        // It reaches past `private`, or past System.out to the real stream.
+        r"setAccessible|FileDescriptor|sun\.misc",
+        // It names the host's classes or threads.
+        r#""grader[.-]|\bgrader\.[A-Z]"#,
+        // It puts its own code in place of JUnit's or the host's.
+        r"package\s+(org\.junit|grader)\b|class\s+Assert(ions)?\b",
+        // Its objects equal everything.
+        r"\bequals\(\s*Object\s+\w+\s*\)\s*\{\s*return\s+true\s*;",
+    ],
 };
 
 /// A student's class of one of these names would hide JUnit's from a test that imports with `*`.

@@ -16,8 +16,8 @@ pub mod tokens;
 
 use std::collections::BTreeSet;
 
-use crate::support::files;
-use crate::syntax::constructs::{Construct, Vocabulary};
+use crate::support::copy_names;
+use crate::syntax::constructs::{Construct, ConstructWords};
 use crate::syntax::outline::{Class, EntryPoint, Member, MemberKind, Outline, Visibility};
 use crate::syntax::{Grammar, SourceFile, Syntax, tree};
 
@@ -46,7 +46,7 @@ pub static GRAMMAR: Grammar = Grammar {
     highlight_queries: &[tree_sitter_java::HIGHLIGHTS_QUERY],
     function_name: |node| tree::field_of(node, &["method_declaration"], "name"),
     calls: &calls::CALLS,
-    vocabulary: Vocabulary {
+    construct_words: ConstructWords {
         keywords: &[
             "if",
             "else",
@@ -213,7 +213,7 @@ fn imports_test_framework(line: &str) -> bool {
 
 fn stem_as_class_name(file: &SourceFile) -> String {
     let is_unusable = |character: char| !character.is_alphanumeric() && character != '$';
-    let stem = files::original_stem(file.name()).replace(is_unusable, "_");
+    let stem = copy_names::original_stem(file.name()).replace(is_unusable, "_");
     if stem.starts_with(char::is_numeric) {
         format!("_{stem}")
     } else {

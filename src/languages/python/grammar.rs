@@ -7,7 +7,7 @@ use tree_sitter::Node;
 
 use super::{calls, definitions, imports};
 use crate::languages::command::{ConstructNodes, EntryRule, ModuleGrammar, ScriptWork};
-use crate::syntax::constructs::{Construct, Vocabulary};
+use crate::syntax::constructs::{Construct, ConstructWords};
 use crate::syntax::{Grammar, SourceFile, tree};
 
 const OPERATIONS: &[&str] = &[
@@ -24,7 +24,7 @@ pub static PYTHON: ModuleGrammar = ModuleGrammar {
         highlight_queries: &[tree_sitter_python::HIGHLIGHTS_QUERY],
         function_name: |node| tree::field_of(node, &["function_definition"], "name"),
         calls: &calls::CALLS,
-        vocabulary: Vocabulary {
+        construct_words: ConstructWords {
             keywords: &[
                 "if", "else", "for", "while", "match", "break", "continue", "return", "try",
                 "except", "raise", "import", "global", "class", "del", "with", "yield",

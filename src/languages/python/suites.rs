@@ -22,7 +22,16 @@ pub static SUITES: Suites = Suites {
     keeps_tests_apart: false,
     longest_timeout,
     set_aside: None,
-    tampering_pattern: r"_pytest|sys\.modules|_getframe|currentframe|inspect\.stack|gc\.get_|grader_|import __main__|os\.write|def __eq__\(.*\):\s*return True\b",
+    tampering_patterns: &[
+        // It reaches into pytest or the host.
+        r"_pytest|sys\.modules|grader_|import __main__",
+        // It looks at its callers, or at all the objects of the process.
+        r"_getframe|currentframe|inspect\.stack|gc\.get_",
+        // It writes past sys.stdout.
+        r"os\.write",
+        // Its objects equal everything.
+        r"def __eq__\(.*\):\s*return True\b",
+    ],
 };
 
 /// These set pytest up, and the first that a course has is used.

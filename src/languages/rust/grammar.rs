@@ -4,7 +4,7 @@ use tree_sitter::Node;
 
 use super::calls::{self, callee, is_call_inside_macro};
 use crate::languages::command::{ConstructNodes, EntryRule, ModuleGrammar};
-use crate::syntax::constructs::{Construct, Vocabulary, is_name_character, last_word};
+use crate::syntax::constructs::{Construct, ConstructWords, is_name_character, last_word};
 use crate::syntax::{Grammar, SourceFile, tree};
 
 pub static RUST: ModuleGrammar = ModuleGrammar {
@@ -13,7 +13,7 @@ pub static RUST: ModuleGrammar = ModuleGrammar {
         highlight_queries: &[tree_sitter_rust::HIGHLIGHTS_QUERY],
         function_name: |node| tree::field_of(node, &["function_item"], "name"),
         calls: &calls::CALLS,
-        vocabulary: Vocabulary {
+        construct_words: ConstructWords {
             keywords: &[
                 "if", "else", "for", "while", "loop", "match", "break", "continue", "return",
                 "static", "unsafe", "use", "struct",

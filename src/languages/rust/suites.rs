@@ -16,7 +16,14 @@ pub static SUITES: Suites = Suites {
     roles: |files, _| files.iter().map(role_of).collect(),
     help: "name a file that has `#[test]` functions",
     keeps_tests_apart: true,
-    tampering_pattern: r"GRADER_|env::vars|/proc/self|macro_rules!\s*(assert\w*|panic)\b|\batexit\b|fn eq\([^)]*\)\s*->\s*bool\s*\{\s*true\s*\}",
+    tampering_patterns: &[
+        // It looks for what the grader has given the process.
+        "GRADER_|env::vars|/proc/self",
+        // It replaces the assertions, or runs code after the tests have ended.
+        r"macro_rules!\s*(assert\w*|panic)\b|\batexit\b",
+        // Its values equal everything.
+        r"fn eq\([^)]*\)\s*->\s*bool\s*\{\s*true\s*\}",
+    ],
     ..Suites::PLAIN
 };
 

@@ -5,7 +5,7 @@ mod line_comments;
 
 use serde::Deserialize;
 
-use super::{Decision, Mark, Marks, PairDecision, Record, Verdict, entry};
+use super::{Decision, Mark, Marks, PairDecision, Record, Ruling, entry};
 use crate::marking::adjust;
 use crate::model::points::Points;
 use crate::model::results::{Assignment, Flag, GradedSubmission};
@@ -81,7 +81,7 @@ pub enum Action {
         other: String,
         /// The fingerprint of both programs.
         pair_work: String,
-        verdict: Option<Verdict>,
+        verdict: Option<Ruling>,
         note: String,
     },
 }
@@ -251,7 +251,7 @@ impl Editor<'_> {
         &mut self,
         other: &str,
         work: &str,
-        verdict: Option<Verdict>,
+        verdict: Option<Ruling>,
         note: &str,
     ) -> Result<(), Error> {
         if let Some(verdict) = verdict {

@@ -93,7 +93,7 @@ pub struct PairDecision {
     pub student: String,
     /// The other student, or the known work.
     pub other: String,
-    pub verdict: Verdict,
+    pub verdict: Ruling,
     pub note: Option<String>,
     /// The verdict holds only for the two programs with this fingerprint.
     pub work: String,
@@ -102,7 +102,7 @@ pub struct PairDecision {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Verdict {
+pub enum Ruling {
     Dismissed,
     /// The pair is to be followed up.
     Noted,
@@ -299,8 +299,8 @@ impl PairDecision {
     /// Returns the verdict and the note, as in `dismissed: a lab pair`.
     pub fn describe(&self) -> String {
         let verdict = match self.verdict {
-            Verdict::Dismissed => "dismissed",
-            Verdict::Noted => "noted",
+            Ruling::Dismissed => "dismissed",
+            Ruling::Noted => "noted",
         };
         match &self.note {
             Some(note) => format!("{verdict}: {note}"),

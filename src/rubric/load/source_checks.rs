@@ -88,7 +88,7 @@ impl Loader<'_> {
         };
         let mut constructs = Vec::new();
         for (name, at) in list.locate_each(names) {
-            match grammar.vocabulary.parse(name) {
+            match grammar.construct_words.parse(name) {
                 Ok(construct) => constructs.push(construct),
                 // A pack of format 1 may hold another language's word, which never fired. A student cannot
                 // mend the pack, so it opens all the same.

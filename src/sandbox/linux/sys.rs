@@ -1,4 +1,4 @@
-//! The few system calls that have no safe wrapper. This is the project's only unsafe code.
+//! The few system calls that have no safe wrapper. This is the only unsafe code for Linux.
 #![allow(unsafe_code)]
 
 use std::ffi::CString;

@@ -12,8 +12,8 @@ use super::lms::{self, Attribution, LmsDownload, Ownership};
 use crate::languages;
 use crate::model::results::{HandIn, Lms};
 use crate::roster::people::Person;
+use crate::support::copy_names::without_suffix;
 use crate::support::error::Error;
-use crate::support::files::without_suffix;
 use crate::support::text;
 
 const HELP_FOR_ONE_SUBMISSION: &str = "give a folder that has a folder or an archive for each \

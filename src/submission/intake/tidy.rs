@@ -8,8 +8,8 @@ use crate::languages;
 use crate::model::results::{Document, DocumentKind};
 use crate::rubric::Rubric;
 use crate::submission::SubmittedFiles;
+use crate::support::copy_names::without_suffix;
 use crate::support::digest::Digest;
-use crate::support::files::without_suffix;
 use crate::support::limits::MEGABYTE;
 use crate::support::{paths, text};
 use crate::syntax::SourceFile;
@@ -249,7 +249,7 @@ mod tests {
     use proptest::sample::select;
 
     use super::*;
-    use crate::support::files::original_stem;
+    use crate::support::copy_names::original_stem;
 
     fn source_like_bytes() -> impl Strategy<Value = Vec<u8>> {
         let punctuation = select(b"class A{}();\"/*\n".to_vec());

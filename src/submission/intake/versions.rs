@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::support::files::{original_stem, without_suffix};
+use crate::support::copy_names::{original_stem, without_suffix};
 use crate::syntax::{SourceFile, mentions};
 
 /// A file that was dropped for another version of itself.

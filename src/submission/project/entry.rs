@@ -191,6 +191,7 @@ impl Project<'_> {
     }
 }
 
+/// Some languages put underscores around the name, as in `__main__`.
 fn is_called_main(point: &EntryPoint) -> bool {
     point.name.trim_matches('_').eq_ignore_ascii_case("main")
 }

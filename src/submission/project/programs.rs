@@ -1,7 +1,7 @@
 //! Finds the file for each program that a rubric names, even where its name is slightly off.
 
 use super::{Project, may_be_program};
-use crate::support::files::original_stem;
+use crate::support::copy_names::original_stem;
 use crate::syntax::SourceFile;
 
 /// How closely a file's name fits a program's, from best to worst.

@@ -204,7 +204,10 @@ mod tests {
 
     fn lines(construct: &str, body: &str) -> Vec<usize> {
         let file = test_file(&format!("class A {{ void f() {{\n{body}\n}} }}"));
-        let construct = super::super::GRAMMAR.vocabulary.parse(construct).unwrap();
+        let construct = super::super::GRAMMAR
+            .construct_words
+            .parse(construct)
+            .unwrap();
         let lines = super::lines_using(&construct, &file);
         lines.into_iter().map(|line| line - 1).collect()
     }

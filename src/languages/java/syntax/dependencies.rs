@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use tree_sitter::Node;
 
 use super::tokens;
-use crate::support::files::original_stem;
+use crate::support::copy_names::original_stem;
 use crate::syntax::{SourceFile, tree};
 
 pub fn of_each(files: &[SourceFile]) -> Vec<BTreeSet<usize>> {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::sandbox;
 use crate::support::error::Fault;
-use crate::support::files;
+use crate::support::{executables, files};
 
 /// The host needs this version, however old a release the rubric names.
 const MIN_FEATURE: u32 = 17;
@@ -115,7 +115,7 @@ impl Jdk {
 
     /// Returns the path of one of its programs, in a form by which that can find the rest of the JDK.
     pub fn tool(&self, name: &str) -> PathBuf {
-        sandbox::plain_path(&self.home.join("bin").join(files::program_name(name)))
+        sandbox::plain_path(&self.home.join("bin").join(executables::file_name(name)))
     }
 
     /// Returns a text that differs between any two installs, and after an upgrade in place.
@@ -190,7 +190,7 @@ fn homes_from_environment() -> Vec<PathBuf> {
     {
         homes.push(PathBuf::from(home));
     }
-    let tools = files::on_path("javac").chain(files::on_path("java"));
+    let tools = executables::on_path("javac").chain(executables::on_path("java"));
     // On macOS, these in /usr/bin are stubs that are there even if no JDK is.
     let is_stub = |home: &PathBuf| cfg!(target_os = "macos") && home == Path::new("/usr");
     homes.extend(

@@ -51,13 +51,25 @@ pub fn files_for_running(job: &BuildJob<'_>, suite: &SuiteJob) -> Files {
         )
     };
     let mut sources = suite.files.iter().filter(|file| file.role.joins_project());
+    let uses_pytest = sources.any(|file| {
+        let parsed = job
+            .language
+            .parse(file.path.clone(), file.text().into_owned());
+        needs_pytest(&parsed)
+    });
+    let data_paths = paths_with(FileRole::Data);
+    let data_named = |name: &&str| {
+        data_paths
+            .iter()
+            .find(|path| paths::last_part(path) == *name)
+    };
     let plan = json!({
         "copies": copies,
         "imported": Vec::from_iter(job.sources.keys().filter(|path| !suite.has_source(path))),
         "tests": paths_with(FileRole::Tests),
         "examples": paths_with(FileRole::Embedded),
-        "uses_pytest": sources.any(|file| needs_pytest(&job.language.parse(file.path.clone(), file.text().into_owned()))),
-        "settings": PYTEST_SETTINGS.iter().find_map(|name| paths_with(FileRole::Data).into_iter().find(|path| paths::last_part(path) == *name)),
+        "uses_pytest": uses_pytest,
+        "settings": PYTEST_SETTINGS.iter().find_map(data_named),
     });
     files.insert(".grader/plan.json".to_owned(), plan.to_string().into());
     files
