@@ -13,7 +13,7 @@ jobs:
         with: { fetch-depth: 0, persist-credentials: false }
       - uses: actions/setup-java@v6
         with: { distribution: temurin, java-version: 17 }
-      - uses: OWNER/grader@v0.1.0
+      - uses: OWNER/grader@v0.1.0 # the grader's action
         with:
           path: submissions
           changed-since: origin/${{ github.base_ref }}

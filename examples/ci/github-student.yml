@@ -20,6 +20,6 @@ jobs:
         run: |
           curl -fsSL -o "$RUNNER_TEMP/work.pack" "$PACK_URL"
           echo "$PACK_SHA256  $RUNNER_TEMP/work.pack" | sha256sum --check
-      - uses: OWNER/grader@v0.1.0
+      - uses: OWNER/grader@v0.1.0 # the grader's action
         with:
           rubric: ${{ runner.temp }}/work.pack

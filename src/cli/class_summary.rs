@@ -122,7 +122,7 @@ fn names(students: &[String]) -> String {
 
 fn describe_changes(changes: &[ScoreChange]) -> String {
     if changes.is_empty() {
-        return "\nNo marks have changed since the last run.".to_owned();
+        return "\nNo marks have changed for the students of the last run.".to_owned();
     }
     let mut description = "\nMarks that have changed since the last run:".to_owned();
     for change in changes {

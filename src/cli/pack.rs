@@ -35,11 +35,14 @@ impl PackCommand {
         } else {
             ""
         };
+        let left_out = match pack.hidden_cases {
+            0 => String::new(),
+            count => format!(", and without {}", text::count(count, "hidden one")),
+        };
         print_report(&format!(
-            "Wrote {} with {}, and without {}.{warning}\n",
+            "Wrote {} with {}{left_out}.{warning}\n",
             pack.path.display(),
-            text::count(pack.public_cases, "public case"),
-            text::count(pack.hidden_cases, "hidden one")
+            text::count(pack.public_cases, "public case")
         ))?;
         Ok(ExitStatus::Success)
     }

@@ -15,12 +15,13 @@ use crate::workflows::similar::{self, SimilarRequest};
 #[derive(Args)]
 #[command(after_help = "Examples:
   grader similar submissions/                                    every assignment
-  grader similar download.zip --starter handout/                 a download from an LMS, without the code you gave out
+  grader similar download.zip --rubric rubrics/lab1.toml         a download from an LMS, as that assignment
+  grader similar submissions/lab1 --starter handout/lab1         without the code that you gave out
   grader similar submissions/lab1 --against last-term/lab1       with an earlier class too")]
 pub struct SimilarCommand {
     /// A folder of assignments, a folder of one assignment's submissions, or an LMS download
     path: PathBuf,
-    /// The rubric, for its language and supplied files [default: the one named after the folder, if any]
+    /// The rubric, for the assignment's name, language and supplied files [default: the one named after the folder, if any]
     #[arg(long, value_name = "FILE")]
     rubric: Option<PathBuf>,
     /// The code that students were given, which counts for nothing

@@ -147,19 +147,22 @@ impl Grading<'_> {
             None => self.score(written, steps, &project, &project),
         };
         let failed_plans = std::mem::take(&mut builder.failed_plans);
-        if graded
+        let has_lost_points = graded
             .sheet
             .score
-            .is_some_and(|score| score < graded.sheet.max)
-        {
+            .is_some_and(|score| score < graded.sheet.max);
+        if has_lost_points {
             builder
                 .flags
                 .extend(possible_excuses(rubric, submission, &builder));
         }
         builder.flags.extend(rubric.doubt_about_answers.clone());
-        builder
-            .notes
-            .extend(file_spelling::warnings(rubric, &project));
+        // On Linux, full marks show that each file was opened by its exact name.
+        if has_lost_points || !cfg!(target_os = "linux") {
+            builder
+                .notes
+                .extend(file_spelling::warnings(rubric, &project));
+        }
         describe_work(&mut graded, submission, builder);
         if let Some(Fault(cause)) = faults.into_iter().next() {
             graded.sheet.ungraded = Some(Ungraded {

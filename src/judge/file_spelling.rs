@@ -8,6 +8,7 @@ use regex::Regex;
 use crate::rubric::PreparedRubric;
 use crate::submission::project::Project;
 use crate::support::{paths, text};
+use crate::syntax::SourceFile;
 
 const MAX_WARNINGS: usize = 5;
 
@@ -29,26 +30,34 @@ pub fn warnings(rubric: &PreparedRubric, project: &Project<'_>) -> Vec<String> {
     }
     let mut warnings = Vec::new();
     for file in project.own_files() {
-        for (line, number) in file.text.lines().zip(1..) {
-            for found in QUOTED_NAME.captures_iter(line) {
-                let written = &found[1];
-                let with_slashes = written.replace("\\\\", "/").replace('\\', "/");
-                if let Some(real) = by_lower_case.get(&with_slashes.to_lowercase())
-                    && !real.contains(&written)
-                    && warnings.len() < MAX_WARNINGS
-                {
-                    warnings.push(format!(
-                        "{}:{number} has \"{}\", but the file is {}. On Linux, where work is \
-                         usually marked, a file opens only by its exact name.",
-                        file.path,
-                        text::clip(written, 80),
-                        real[0]
-                    ));
-                }
+        for found in QUOTED_NAME.captures_iter(&file.text) {
+            let (written, start) = (&found[1], found.get_match().start());
+            let with_slashes = written.replace("\\\\", "/").replace('\\', "/");
+            let path = with_slashes.trim_start_matches("./").to_lowercase();
+            if let Some(real) = by_lower_case.get(&path)
+                && !real.contains(&written)
+                && warnings.len() < MAX_WARNINGS
+                && !is_in_a_comment(file, start)
+            {
+                warnings.push(format!(
+                    "{}:{} has \"{}\". If that is meant to open {}, spell it so: on Linux, where work is \
+                     usually marked, a file opens only by its exact name.",
+                    file.path,
+                    file.line_at(start),
+                    text::clip(written, 80),
+                    real[0]
+                ));
             }
         }
     }
     warnings
+}
+
+fn is_in_a_comment(file: &SourceFile, offset: usize) -> bool {
+    let node = file
+        .root()
+        .and_then(|root| root.descendant_for_byte_range(offset, offset + 1));
+    node.is_some_and(|node| node.kind().contains("comment"))
 }
 
 /// A data file that the student handed in too is left out, since it is placed under whatever name

@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use super::verdict::FunctionName;
-use super::{TestedCode, Verdict, quote_line};
+use super::{Outcome, TestedCode, Verdict, quote_line};
 use crate::model::results::{DiffSide, Finding, SourceLocation};
 use crate::rubric::{Check, CheckKind, Criterion, SourceCheck};
 use crate::submission::project::Project;
@@ -14,11 +14,12 @@ const MIN_LITERAL_BYTES: usize = 6;
 
 /// Gives each finding that has no place the heading of what its check is about.
 pub fn fill_in(verdict: &mut Verdict, criterion: &Criterion, check: &Check, project: &Project<'_>) {
-    if verdict
+    let are_all_placed = verdict
         .findings
         .iter()
-        .all(|finding| finding.place.is_some())
-    {
+        .all(|finding| finding.place.is_some());
+    // A check that was not tried has found nothing in the code.
+    if are_all_placed || verdict.outcome == Outcome::Pending {
         return;
     }
     // A summary of further findings is about no one place.

@@ -371,6 +371,13 @@ impl ScoreSheet {
                 .any(|criterion| criterion.marked.is_some())
     }
 
+    /// Returns whether a person has given a score or a deduction, which no trial includes.
+    pub fn is_marked_by_a_person(&self) -> bool {
+        let is_marked =
+            |each: &CriterionResult| each.marked.is_some() || !each.deductions.is_empty();
+        self.marked.is_some() || self.criteria.iter().any(is_marked)
+    }
+
     /// Returns the reason that there is no score.
     pub fn why_ungraded(&self) -> Option<&Ungraded> {
         if self.score.is_none() {
@@ -382,11 +389,13 @@ impl ScoreSheet {
 }
 
 impl CriterionResult {
+    /// Returns whether points were lost. A criterion may lose some while others are still pending.
     pub fn has_lost(&self) -> bool {
-        matches!(
-            self.status,
-            Status::Partial | Status::Failed | Status::Blocked
-        )
+        let is_loss = |status| matches!(status, Status::Partial | Status::Failed | Status::Blocked);
+        match self.status {
+            Status::Pending => self.checks.iter().any(|check| is_loss(check.status)),
+            settled => is_loss(settled),
+        }
     }
 
     /// Returns the points that a person's deductions take.

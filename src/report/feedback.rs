@@ -78,7 +78,7 @@ fn edits(edits: &[SourceEdit]) -> String {
     let write = |edit: &SourceEdit| {
         let instruction = paragraph(&edit.instruction(), 2);
         format!(
-            "{instruction}    {DIM}{}:{}:{DIM:#} {}\n",
+            "{instruction}    {DIM}{}:{}, with that edit:{DIM:#} {}\n",
             edit.file, edit.line, edit.source
         )
     };
@@ -245,8 +245,13 @@ pub(super) fn note_on_untested(sheet: &ScoreSheet) -> Option<String> {
 pub(super) fn adjustments(sheet: &ScoreSheet) -> Vec<String> {
     let mut sentences = Vec::from_iter(trials::describe_credit(sheet));
     if let Some(cap) = &sheet.cap {
+        let total = if sheet.marked.is_some() {
+            "automatic total"
+        } else {
+            "total"
+        };
         sentences.push(format!(
-            "{} {}, but the total is capped at {}: {}.",
+            "{} {}, but the {total} is capped at {}: {}.",
             if sheet.credit.is_some() {
                 "That leaves"
             } else {

@@ -122,8 +122,11 @@ pub fn lost_points_summary(sheet: &ScoreSheet) -> String {
 fn losses_by_criterion(sheet: &ScoreSheet) -> Vec<String> {
     let mut losses = Vec::new();
     for criterion in &sheet.criteria {
-        if criterion.has_lost() && !criterion.extra {
-            let lost = criterion.max - criterion.score.unwrap_or_default();
+        if let Some(score) = criterion.score
+            && criterion.has_lost()
+            && !criterion.extra
+        {
+            let lost = criterion.max - score;
             losses.push(format!("{} -{lost}", criterion.id));
         }
     }

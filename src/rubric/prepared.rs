@@ -35,8 +35,16 @@ pub struct PreparedRubric {
 
 impl PreparedRubric {
     /// `kinds` must be those of `written.checks()`, in that order.
-    pub fn new(written: Rubric, kinds: Vec<PreparedKind>) -> Self {
+    pub fn new(written: Rubric, mut kinds: Vec<PreparedKind>) -> Self {
         assert_eq!(written.checks().count(), kinds.len());
+        for kind in &mut kinds {
+            if let PreparedKind::Behaviour(behaviour) = kind {
+                behaviour
+                    .cases
+                    .iter_mut()
+                    .for_each(PreparedCase::end_lines_as_output_does);
+            }
+        }
         Self {
             written,
             kinds,
@@ -163,6 +171,15 @@ impl PreparedBehaviour {
 pub struct PreparedCase {
     pub case: Case,
     pub answer: Answer,
+}
+
+impl PreparedCase {
+    /// On Windows no output keeps a `\r\n`, so an answer that has one could never be given.
+    fn end_lines_as_output_does(&mut self) {
+        if let Answer::Text(answer) = &mut self.answer {
+            *answer = crate::support::text::undo_windows_line_ends(std::mem::take(answer));
+        }
+    }
 }
 
 pub struct PreparedDrawing {

@@ -15,7 +15,7 @@ pub enum Exit {
 }
 
 impl Exit {
-    /// It is a fault if the system could not start the program at all.
+    /// It is a fault if the system ended the program for a reason that is not known to be a crash.
     pub(super) fn of_program(status: ExitStatus) -> Result<Self, Fault> {
         match Self::from(status) {
             Self::Code(code) if cfg!(windows) => Self::from_windows(code.cast_unsigned()),
@@ -25,30 +25,31 @@ impl Exit {
 
     /// Windows has no signals. A process that crashes exits with the number of the exception.
     fn from_windows(status: u32) -> Result<Self, Fault> {
+        const BREAKPOINT: u32 = 0x8000_0003;
         const ACCESS_VIOLATION: u32 = 0xC000_0005;
         const ILLEGAL_INSTRUCTION: u32 = 0xC000_001D;
-        const INVALID_IMAGE_FORMAT: u32 = 0xC000_007B;
         const FLOAT_DIVIDE_BY_ZERO: u32 = 0xC000_008E;
         const INTEGER_DIVIDE_BY_ZERO: u32 = 0xC000_0094;
         const INTEGER_OVERFLOW: u32 = 0xC000_0095;
+        const PRIVILEGED_INSTRUCTION: u32 = 0xC000_0096;
         const STACK_OVERFLOW: u32 = 0xC000_00FD;
-        const DLL_NOT_FOUND: u32 = 0xC000_0135;
-        const ENTRY_POINT_NOT_FOUND: u32 = 0xC000_0139;
-        const DLL_INIT_FAILED: u32 = 0xC000_0142;
+        const HEAP_CORRUPTION: u32 = 0xC000_0374;
+        // `abort` ends a program with this one.
+        const STACK_BUFFER_OVERRUN: u32 = 0xC000_0409;
+        const INVALID_C_PARAMETER: u32 = 0xC000_0417;
         Ok(match status {
             ACCESS_VIOLATION | STACK_OVERFLOW => Self::Signal(SIGSEGV),
             FLOAT_DIVIDE_BY_ZERO | INTEGER_DIVIDE_BY_ZERO | INTEGER_OVERFLOW => {
                 Self::Signal(SIGFPE)
             }
-            ILLEGAL_INSTRUCTION => Self::Signal(SIGILL),
-            DLL_NOT_FOUND | ENTRY_POINT_NOT_FOUND | DLL_INIT_FAILED | INVALID_IMAGE_FORMAT => {
+            BREAKPOINT | ILLEGAL_INSTRUCTION | PRIVILEGED_INSTRUCTION => Self::Signal(SIGILL),
+            HEAP_CORRUPTION | STACK_BUFFER_OVERRUN | INVALID_C_PARAMETER => Self::Signal(SIGABRT),
+            0xC000_0000..=0xCFFF_FFFF => {
                 return Err(Fault(format!(
-                    "Windows could not load a DLL that the program needs ({status:#X}). Put the \
-                     folder of your compiler or interpreter first on PATH"
+                    "Windows ended the program with the error {status:#X}. A virus scanner may have \
+                     blocked it, or the folder of your compiler's DLLs may not be first on PATH"
                 )));
             }
-            // The other errors include a call of `abort` and a damaged heap.
-            0xC000_0000..=0xCFFF_FFFF => Self::Signal(SIGABRT),
             // Unix keeps only the last byte of a status.
             _ => Self::Code(i32::from(status as u8)),
         })
@@ -88,8 +89,9 @@ mod tests {
             (-1_073_741_571, Some(Exit::Signal(SIGSEGV))),
             (-1_073_741_676, Some(Exit::Signal(SIGFPE))),
             (-1_073_740_791, Some(Exit::Signal(SIGABRT))),
-            // A library is missing, which is no fault of the program's.
+            // A library is missing or is blocked, which is no fault of the program's.
             (-1_073_741_515, None),
+            (-1_073_741_790, None),
         ];
         for (status, exit) in cases {
             let read = Exit::from_windows(i32::cast_unsigned(status));

@@ -11,6 +11,8 @@ pub const DISK_BYTES: u64 = 64 * MEGABYTE;
 pub const DISK_ENTRIES: u64 = 1000;
 /// The limit on threads and processes together. A language's runtime may have 20 of its own.
 pub const TASKS: u64 = 128;
+/// A program has this much stack on Linux and macOS. On Windows, its linker must be told to match that.
+pub const STACK_BYTES: u64 = 8 * MEGABYTE;
 
 /// The limits on one case, or on one build.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -95,7 +95,8 @@ pub fn from_output(bytes: &[u8]) -> String {
 /// Undoes what the libraries of Windows do to each line that a program writes there.
 pub fn undo_windows_line_ends(written: String) -> String {
     if cfg!(windows) {
-        written.replace("\r\n", "\n")
+        // A program that writes `\r\n` itself is given a second `\r`.
+        written.replace("\r\r\n", "\n").replace("\r\n", "\n")
     } else {
         written
     }

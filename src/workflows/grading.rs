@@ -4,7 +4,7 @@ use super::{Event, Listener, Stage, in_stage};
 use crate::engine::{self, GradeOptions, GradingContext, GradingJob, PreparationFailure};
 use crate::model::results::{self, Assignment, GradedSubmission, Ledger, Results, Status};
 use crate::report::{self, feedback};
-use crate::rubric::{PreparedRubric, Rubric};
+use crate::rubric::{PreparedKind, PreparedRubric, Rubric};
 use crate::submission::intake::class::ClassSubmissions;
 use crate::support::error::{Error, Fault};
 use crate::support::parallel;
@@ -167,4 +167,21 @@ fn reference_falls_short(rubric: &Rubric, mut graded: GradedSubmission) -> Error
         problem,
         "mend the reference or the rubric; nobody was graded",
     )
+}
+
+/// Tells the author of a rubric that has no case, test or drawing, as a first draft may not.
+pub(super) fn warn_if_nothing_is_run(rubric: &PreparedRubric, listener: &dyn Listener) {
+    let runs_code = |kind: &PreparedKind| {
+        matches!(
+            kind,
+            PreparedKind::Behaviour(_) | PreparedKind::Tests(_) | PreparedKind::Draw(_)
+        )
+    };
+    if !rubric.checks().any(|check| runs_code(check.kind)) {
+        listener.on_event(Event::Notice(&format!(
+            "no check of {} runs the code, so a wrong answer loses nothing. Add a `run`, `call` or \
+             `tests` check, unless a person will judge that",
+            rubric.written.name
+        )));
+    }
 }

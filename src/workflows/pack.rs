@@ -42,6 +42,7 @@ pub fn write(
     }
     let context = settings.open_context(Trust::OwnCode, Vec::new(), listener)?;
     let rubric = grading::prepare(&context, &written)?;
+    grading::warn_if_nothing_is_run(&rubric, listener);
     ensure_tests_hold_no_solution(&written)?;
     files::write(&path, &pack::write(&rubric)?)?;
 

@@ -69,6 +69,7 @@ impl Verifier {
                 ..
             }) => return Err(fault.into()),
             Ok(rubric) => {
+                grading::warn_if_nothing_is_run(&rubric, listener);
                 let doubts = rubric.doubt_about_answers.iter().map(Finding::new);
                 tests.push(RubricTest::new(earns_everything, doubts.collect()));
                 tests.push(self.test_second_run(&rubric)?);

@@ -198,3 +198,24 @@ fn a_new_assignment_is_written_for_a_library_and_for_inputs_that_fail() {
         &["did not become cases", "segmentation fault"],
     );
 }
+
+#[test]
+fn a_rubric_that_runs_nothing_is_warned_of() {
+    const WARNING: &str = "a wrong answer loses nothing";
+    let course = Course::with_checks("language = 'java'", &["kind = 'compiles'"]);
+    course.write(
+        "reference/a/Main.java",
+        crate::common::program_printing("a + b"),
+    );
+    for command in ["verify a", "pack a"] {
+        assert_says(&course.run(command).assert_status(0).stderr, &[WARNING]);
+    }
+    course.edit("rubrics/a.toml", "kind = 'compiles'", crate::common::ADDS);
+    assert!(
+        !course
+            .run("pack a")
+            .assert_status(0)
+            .stderr
+            .contains(WARNING)
+    );
+}

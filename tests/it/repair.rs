@@ -299,3 +299,29 @@ fn edits_that_undo_each_other_are_not_shown() {
     let edits = student["repair"]["edits"].as_array().unwrap();
     assert_eq!(Vec::from_iter(edits.iter().map(|edit| &edit["line"])), [1]);
 }
+
+#[test]
+fn the_mended_score_says_that_it_leaves_out_a_persons_marks() {
+    let course = Course::with_sum_rubric();
+    course
+        .append(
+            "rubrics/sum.toml",
+            "[[criterion]]\nid = 'essay'\npoints = 5\nmanual = true\n",
+        )
+        .write(
+            "sum/s/Main.java",
+            crate::common::program_printing("a + b").replace("a + b);", "a + b)"),
+        );
+    let feedback = || course.read("results/feedback/sum/s.txt");
+    course.run("run sum").assert_status(0);
+    assert_says(
+        &feedback(),
+        &["Main.java:5, with that edit:", "would score 10."],
+    );
+    course.run("mark s essay 5").assert_status(0);
+    assert_says(&feedback(), &["would score 10, before a person's marks."]);
+    assert_says(
+        &course.read("results/grades.csv"),
+        &["10 if mended (before your marks)"],
+    );
+}

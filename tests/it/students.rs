@@ -216,3 +216,25 @@ fn init_writes_the_sample_course_once() {
         &["--changed-since"],
     );
 }
+
+#[test]
+fn a_failed_public_check_counts_beside_a_hidden_one() {
+    let hidden = "[[criterion.check]]\nkind = 'run'\n\
+                  cases = [{ input = \"2 2\\n\", expect = '4', hidden = true }]\n";
+    let course = Course::with_sum_rubric();
+    course
+        .append("rubrics/sum.toml", hidden)
+        .write("right/Main.java", program_printing("a + b"))
+        .write("wrong/Main.java", program_printing("a - b"));
+    course.run("pack sum").assert_status(0);
+    let right = course.run("check right --rubric sum.pack").assert_status(0);
+    assert_says(
+        &right.stdout,
+        &["Everything that can be checked", "pending / 5"],
+    );
+    assert!(!right.stdout.contains("Main.java:"), "{}", right.stdout);
+    let wrong = course.run("check wrong --rubric sum.pack").assert_status(1);
+    assert_says(&wrong.stdout, &["Fix next: answers"]);
+    let junit = course.run("check wrong --rubric sum.pack --format junit");
+    assert_says(&junit.stdout, &["failures=\"1\""]);
+}

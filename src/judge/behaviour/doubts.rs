@@ -101,9 +101,7 @@ fn close_calls(rules: &Behaviour, failures: &[Failure<'_>], code: TestedCode<'_>
         }
     }
     if failures.iter().any(|failure| !failure.run.began_work()) {
-        flags.push(
-            "The object could not be set up, so the method itself was not tested on every case.",
-        );
+        flags.push("An earlier statement of a case failed, so its last call was not tested.");
     }
     if failures
         .iter()

@@ -357,8 +357,7 @@ fn calls_that_must_throw() {
                  Box.java:2: Before box.size() could be tried, Box box = new Box() threw
                  EmptyException.
                  Set-up: Box box = new Box();
-                 flag: The object could not be set up, so the method itself was not tested on every
-                 case.",
+                 flag: An earlier statement of a case failed, so its last call was not tested.",
             ),
         ],
     );

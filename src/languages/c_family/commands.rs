@@ -16,6 +16,7 @@ use crate::languages::features::Variation;
 use crate::languages::toolchain::BuildJob;
 use crate::model::build::CompileError;
 use crate::support::blob::{Blob, Files};
+use crate::support::limits::STACK_BYTES;
 use crate::support::paths;
 
 /// Both languages start from this recipe, and add their tools and their build.
@@ -47,11 +48,24 @@ pub const RECIPE: Recipe = Recipe {
 
 /// This joins every program, so that its output is buffered as on a terminal. Each line then arrives
 /// even if the program crashes later, and a prompt arrives before the program waits for its answer.
+///
+/// Windows has no line buffering, so there nothing is buffered. Its commands, such as `pause`, would
+/// print and take input, so they fail as they do on Linux.
 const TERMINAL_SOURCE: &str = "\
 #include <stdio.h>
+#ifdef __MINGW32__
+#include <stdlib.h>
+int system(const char *command) {
+    return command != NULL;
+}
+#endif
 __attribute__((constructor(101))) static void grader_use_line_buffers(void) {
+#ifdef _WIN32
+    setvbuf(stdout, NULL, _IONBF, 0);
+#else
     setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
     setvbuf(stdin, NULL, _IOLBF, BUFSIZ);
+#endif
 }
 ";
 
@@ -298,6 +312,9 @@ impl<'a> Compilation<'a> {
                 .keys()
                 .filter(|path| ["o", "a"].contains(&paths::ending(path).as_str()));
             command.extend(compiled.map(|path| in_code_folder(path)));
+            if self.tools.probe_output().contains("#define __MINGW32__") {
+                command.push(format!("-Wl,--stack,{STACK_BYTES}"));
+            }
         }
         command.extend_from_slice(flags);
         command.extend(

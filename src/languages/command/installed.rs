@@ -244,6 +244,10 @@ fn locate(
         .iter()
         .flat_map(|name| executables::on_path(name))
         .collect();
+    // On Windows an installation has only some of the names, so the first on PATH must win.
+    if cfg!(windows) {
+        candidates.sort_by_cached_key(|candidate| executables::place_on_path(candidate));
+    }
     if let Some(home) = dirs::home_dir() {
         let folders = known_recipes.iter().flat_map(|recipe| recipe.home_folders);
         let in_home = folders.map(|folder| home.join(folder).join(executables::file_name(name)));

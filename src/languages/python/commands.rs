@@ -79,6 +79,9 @@ pub static RECIPE: Recipe = Recipe {
 /// A program that has one of these words may start other processes.
 const MULTIPROCESSING_SIGNS: &[&str] = &["multiprocessing", "ProcessPoolExecutor"];
 
+/// A program that has one of these words may reach for the user's own terminal.
+const CONSOLE_SIGNS: &[&str] = &["getpass", "system("];
+
 const TEMPLATE_FILE: &str = ".grader/grader_template.py";
 /// A program that has one of these words might notice that it is a fork of another Python.
 const SIGNS_OF_NOTICING_A_FORK: &[&str] = &[
@@ -142,8 +145,15 @@ fn files_for_running(job: &BuildJob<'_>) -> Files {
         let source = include_str!("support/grader_keyboard.py");
         files.insert(".grader/grader_keyboard.py".to_owned(), source.into());
     }
-    let mut texts = job.sources.values();
-    if texts.any(|text| MULTIPROCESSING_SIGNS.iter().any(|sign| text.contains(sign))) {
+    let source_has = |signs: &[&str]| {
+        let mut texts = job.sources.values();
+        texts.any(|text| signs.iter().any(|sign| text.contains(sign)))
+    };
+    if source_has(CONSOLE_SIGNS) {
+        let source = include_str!("support/grader_console.py");
+        files.insert(".grader/grader_console.py".to_owned(), source.into());
+    }
+    if source_has(MULTIPROCESSING_SIGNS) {
         let source = include_str!("support/grader_processes.py");
         files.insert(".grader/grader_processes.py".to_owned(), source.into());
     }

@@ -15,6 +15,7 @@ use crate::languages::toolchain::BuildJob;
 use crate::model::build::CompileError;
 use crate::model::observation::Thrown;
 use crate::support::blob::Files;
+use crate::support::limits::STACK_BYTES;
 use crate::support::{paths, text};
 
 const USUAL_EDITION: &str = "2021";
@@ -30,6 +31,8 @@ pub static RECIPE: Recipe = Recipe {
     needs_files_in_place: true,
     project_files_read: &["Cargo.toml"],
     takes_flags: true,
+    // On Windows, the build must know whose linker the toolchain uses.
+    probe_args: if cfg!(windows) { &["-vV"] } else { &[] },
     run: "{out}/program.exe",
     // In a developer's command prompt, these lead to Microsoft's linker and its libraries.
     windows_variables: &[
@@ -217,6 +220,11 @@ impl Package<'_> {
         let mut command = Vec::from(usual.map(str::to_owned));
         if flags.is_empty() {
             command.push("-Awarnings".to_owned());
+        }
+        if self.tools.probe_output().contains("windows-msvc") {
+            command.push(format!("-Clink-arg=/STACK:{STACK_BYTES}"));
+        } else if self.tools.probe_output().contains("windows-gnu") {
+            command.push(format!("-Clink-arg=-Wl,--stack,{STACK_BYTES}"));
         }
         if !flags.iter().any(|flag| flag.starts_with("--edition")) {
             command.push(format!("--edition={edition}"));

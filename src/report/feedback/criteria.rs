@@ -149,6 +149,7 @@ pub fn check_line(check: &CheckResult) -> String {
 pub fn check_points(check: &CheckResult) -> String {
     let mut out = match check.penalty {
         Some(penalty) => format!("penalty of {penalty}"),
+        None if check.status == Status::Pending => format!("pending / {}", check.max),
         None => format!("{} / {}", check.score, check.max),
     };
     if let Some(cases) = check.cases

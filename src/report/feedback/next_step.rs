@@ -45,10 +45,11 @@ impl<'a> NextStep<'a> {
                 } else {
                     "more of it compiles, and it"
                 };
-                let lateness = if sheet.late.is_some() {
-                    ", before lateness"
-                } else {
-                    ""
+                let left_out = match (sheet.is_marked_by_a_person(), sheet.late.is_some()) {
+                    (true, true) => ", before a person's marks and lateness",
+                    (true, false) => ", before a person's marks",
+                    (false, true) => ", before lateness",
+                    (false, false) => "",
                 };
                 step.edits = &repair.edits;
                 let message = error.message.lines().next().unwrap_or_default();
@@ -58,7 +59,7 @@ impl<'a> NextStep<'a> {
                     format!("The compiler says: {message}")
                 });
                 step.outlook = Some(format!(
-                    "With {subject}, {extent} would score {}{lateness}.",
+                    "With {subject}, {extent} would score {}{left_out}.",
                     repair.score
                 ));
             }

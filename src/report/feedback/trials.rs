@@ -96,11 +96,16 @@ pub fn compile_summary(sheet: &ScoreSheet) -> Option<String> {
         Some(file) => format!("does not fit {}", text::one_line(file)),
         None => "does not compile".to_owned(),
     }];
+    let left_out = if sheet.is_marked_by_a_person() {
+        " (before your marks)"
+    } else {
+        ""
+    };
     parts.extend(
         sheet
             .repair
             .iter()
-            .map(|repair| format!("{} if mended", repair.score)),
+            .map(|repair| format!("{} if mended{left_out}", repair.score)),
     );
     parts.extend(
         sheet

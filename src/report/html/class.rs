@@ -121,7 +121,7 @@ fn student_row(
     let marks: Vec<Value> = criteria
         .iter()
         .map(|column| match sheet.criterion(&column.id) {
-            Some(own) if own.extra && own.has_lost() => {
+            Some(own) if own.extra && own.score.is_some() && own.has_lost() => {
                 json!({ "score": own.score, "status": "unearned" })
             }
             Some(own) => json!({ "score": own.score, "status": own.status }),

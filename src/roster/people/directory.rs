@@ -105,8 +105,15 @@ impl Directory {
 
     /// Returns the index of the person whom a user means by an id or a name.
     pub fn find_by_id_or_name(&self, id_or_name: &str) -> Result<usize, Error> {
+        // A student's first id is what the results call them, even if it is another's login too.
+        let wanted = Person::from_id_or_name(id_or_name);
+        let mut with_that_key = self.candidates(&self.by_id, &wanted.ids, &wanted);
+        with_that_key.retain(|index| self.people[*index].ids.first() == wanted.ids.first());
+        if let [only] = with_that_key[..] {
+            return Ok(only);
+        }
         let general_help = "use the name in the `student` column of grades.csv";
-        match self.find(&Person::from_id_or_name(id_or_name)) {
+        match self.find(&wanted) {
             Match::ById(index) | Match::ByName(index) => Ok(index),
             Match::Ambiguous => Err(Error::input(
                 format!("more than one student is called `{id_or_name}`"),

@@ -143,3 +143,12 @@ fn a_user_who_names_no_single_student_is_told_why() {
         assert!(message.contains(phrase), "{message}");
     }
 }
+
+#[test]
+fn a_students_key_names_them_even_if_it_is_anothers_login() {
+    let uploaded = Person::student("quillada-7", Some("Ada Quill"), Some("7"), &["ada".into()]);
+    let emailed = Person::student("ada", None, None, &[]);
+    let directory = Directory::new(&[uploaded, emailed]);
+    assert_eq!(directory.find_by_id_or_name("ada").unwrap(), 1);
+    assert_eq!(directory.find_by_id_or_name("quillada-7").unwrap(), 0);
+}

@@ -118,8 +118,9 @@ impl<'a> Loader<'a> {
             let language = self.language.definition.name;
             self.problems.add(
                 at.key("kind"),
-                format!("a `{kind_name}` check cannot be used with `language = \"{language}\"`"),
-                "use a `run` check",
+                format!("`{kind_name}` checks cannot be used with `language = \"{language}\"`"),
+                "remove this check. A `run` check can test what a program does, and a `manual` \
+                 criterion lets a person judge the rest",
             );
             return None;
         };

@@ -57,7 +57,7 @@ fn an_argument_that_java_cannot_be_given_costs_no_marks() {
 
 const COPIES_A_FILE: &str = "kind = 'run'\ninput_file = 'in.txt'\noutput_file = 'out.txt'\n\
                              cases = [{ input = 'text', expect = 'text' }]";
-const WARNING: &str = "On Linux, where work is usually marked";
+const WARNING: &str = "on Linux, where work is usually marked";
 
 fn work_that_copies(from: &str, to: &str) -> Course {
     let source = java_main(&format!("Files.copy(Path.of({from:?}), Path.of({to:?}));"));
@@ -79,8 +79,16 @@ fn an_input_file_in_the_wrong_letter_case_is_warned_of() {
     assert_feedback(
         &work_that_copies("In.txt", "out.txt"),
         &[
-            "Main.java:4 has \"In.txt\", but the file is in.txt.",
+            "Main.java:4 has \"In.txt\". If that is meant to open in.txt,",
             WARNING,
         ],
     );
+}
+
+#[test]
+fn a_backslash_is_warned_of_and_a_comment_is_not() {
+    let course = work_that_copies(".\\in.txt", "out.txt");
+    course.append("a/s/Main.java", "// It once read \"IN.TXT\".\n");
+    let result = assert_feedback(&course, &["Main.java:4 has", WARNING]);
+    assert!(!says(&result.stdout, "IN.TXT"), "{}", result.stdout);
 }

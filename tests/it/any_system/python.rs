@@ -63,3 +63,40 @@ fn an_endless_loop_outside_the_functions_is_skipped() {
     let course = course_with_work("python", &[check], "main.py", source);
     assert_feedback(&course, &["Score: 1 / 1"]);
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn an_answer_may_have_the_line_ends_of_a_csv_file() {
+    let check = "kind = 'run'\ncompare = 'exact'\noutput_file = 'out.csv'\n\
+                 cases = [{ expect = \"1,2\\r\\n\" }]";
+    for options in ["", ", newline=''"] {
+        let source = format!(
+            "import csv\nwith open('out.csv', 'w'{options}) as file:\n    \
+             csv.writer(file).writerow([1, 2])\n"
+        );
+        let course = course_with_work("python", &[check], "main.py", &source);
+        assert_feedback(&course, &["Score: 1 / 1"]);
+    }
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn the_users_terminal_is_out_of_reach() {
+    let source = "import getpass, os\nos.system('cls')\nos.system('pause')\n\
+                  print(sum(map(int, getpass.getpass().split())))";
+    let course = course_with_work("python", &[ADDS], "main.py", source);
+    assert_feedback(&course, &["Score: 1 / 1"]);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_pool_has_two_workers_whatever_the_machine() {
+    let check = "kind = 'run'\nlimits = { cpu = '20s', memory = '1024MB' }\n\
+                 cases = [{ expect = '[1] <lambda>' }]";
+    // The function's name shows that the grader has replaced it, even on a machine of two cores.
+    let source = "import multiprocessing, os\nif __name__ == '__main__':\n    \
+                  with multiprocessing.Pool() as pool:\n        \
+                  print(pool.map(abs, [-1]), os.cpu_count.__name__)";
+    let course = course_with_work("python", &[check], "main.py", source);
+    assert_feedback(&course, &["Score: 1 / 1"]);
+}

@@ -89,7 +89,7 @@ impl Runtime {
         // Closing the file would not be enough if another thread had just forked.
         let _ = lock.unlock();
         Ok(Self {
-            stand_in_agent: StandInAgent::if_needed_for(&store)?,
+            stand_in_agent: StandInAgent::if_needed_for(&store),
             ..prepared.or_fault(&attempt)?
         })
     }

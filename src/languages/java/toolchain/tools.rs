@@ -70,13 +70,14 @@ fn with_advice_on_paths(Fault(cause): Fault, jdk: &Jdk, store: &Path) -> Fault {
         cfg!(windows) && files::resolve(path).is_ok_and(|long| !long.as_os_str().is_ascii())
     };
     let remedy = if is_doubtful(&jdk.home) {
-        r"Install the JDK in a folder such as C:\jdk"
+        r"install the JDK in a folder such as C:\jdk"
     } else if is_doubtful(store) {
-        r"Set GRADER_CACHE_DIR to a folder such as C:\grader-cache"
+        r"set GRADER_CACHE_DIR to a folder such as C:\grader-cache"
     } else {
         return Fault(cause);
     };
     Fault(format!(
-        "{cause}. Java on Windows cannot read every letter that a folder's name may have. {remedy}"
+        "{cause}. The cause may be a letter in a folder's name that Java on Windows cannot read. If \
+         so, {remedy}"
     ))
 }

@@ -318,12 +318,7 @@ impl CaseRunner<'_> {
                 args,
                 ..
             } => {
-                // The launcher would turn the letters that its code page lacks into question marks.
-                if cfg!(windows) && !args.iter().all(|argument| argument.is_ascii()) {
-                    let problem = "a case has an argument with letters that Java on Windows may \
-                                   garble. Check it on Linux, macOS or WSL";
-                    return Err(Fault(problem.to_owned()));
-                }
+                ensure_launcher_keeps(args, request)?;
                 start.push(entry.clone());
                 start.extend_from_slice(args);
             }
@@ -359,6 +354,20 @@ impl CaseRunner<'_> {
             None => Err(jvm.failure("the JVM's report could not be read", None)),
         }
     }
+}
+
+/// On Windows, `java` turns the letters that the machine's code page lacks into question marks, and
+/// an argument with `*` or `?` into the names of the files that it matches.
+fn ensure_launcher_keeps(args: &[String], request: &Request) -> Result<(), Fault> {
+    let has_files = !request.files.is_empty() || !request.own_data.is_empty();
+    let may_change =
+        |argument: &String| !argument.is_ascii() || has_files && argument.contains(['*', '?']);
+    if cfg!(windows) && args.iter().any(may_change) {
+        let problem = "a case has an argument that Java on Windows may garble. Check it on Linux, \
+                       macOS or WSL";
+        return Err(Fault(problem.to_owned()));
+    }
+    Ok(())
 }
 
 /// Returns the class path of a JVM of one's own. `more_jars` are paths below the code folder.

@@ -118,7 +118,11 @@ def set_up() -> None:
         seed_random(sys.modules["random"])
     else:
         sys.meta_path.insert(0, RandomFinder())
-    if os.name == "posix" and os.path.exists(os.path.join(OWN_FOLDER, "grader_processes.py")):
+    if os.path.exists(os.path.join(OWN_FOLDER, "grader_console.py")):
+        import grader_console
+
+        grader_console.set_up()
+    if os.path.exists(os.path.join(OWN_FOLDER, "grader_processes.py")):
         import grader_processes
 
         grader_processes.set_up()

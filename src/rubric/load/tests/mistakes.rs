@@ -477,7 +477,7 @@ fn each_language_accepts_only_the_kinds_that_it_has_the_features_for() {
             let mut expected = Vec::new();
             if !accepting.contains(language) {
                 expected.push(format!(
-                    "7: a `{kind}` check cannot be used with `language = \"{language}\"`"
+                    "7: `{kind}` checks cannot be used with `language = \"{language}\"`"
                 ));
             }
             let found = mistakes_in(&source)

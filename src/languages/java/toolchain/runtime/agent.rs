@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::sandbox::Scratch;
-use crate::support::error::{Fault, OrFault};
+use crate::support::error::Fault;
 use crate::support::files;
 
 pub const MANIFEST_PATH: &str = "META-INF/MANIFEST.MF";
@@ -20,20 +20,22 @@ pub struct StandInAgent {
 }
 
 impl StandInAgent {
-    /// Returns `None` if the host's own jar in `store` will do.
-    pub fn if_needed_for(store: &Path) -> Result<Option<Self>, Fault> {
-        let long_path = files::resolve(store).or_fault("find the cache folder")?;
-        if !cfg!(windows) || long_path.as_os_str().is_ascii() {
-            return Ok(None);
-        }
+    /// Returns `None` if the host's own jar in `store` will do, or if no other can be made. That jar
+    /// still works wherever the code page can spell its path.
+    pub fn if_needed_for(store: &Path) -> Option<Self> {
+        let is_needed = cfg!(windows) && !files::resolve(store).ok()?.as_os_str().is_ascii();
+        if is_needed { Self::make().ok() } else { None }
+    }
+
+    fn make() -> Result<Self, Fault> {
         let shared = std::env::var_os("ProgramData").unwrap_or(r"C:\ProgramData".into());
         let folder = Scratch::new_in(Path::new(&shared))?;
         let jar = folder.folder()?.join("agent.jar");
         let content = files::zip_of([(MANIFEST_PATH.to_owned(), MANIFEST.to_vec())])?;
         files::write(&jar, &content)?;
-        Ok(Some(Self {
+        Ok(Self {
             jar,
             _folder: folder,
-        }))
+        })
     }
 }
