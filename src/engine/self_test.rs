@@ -41,11 +41,12 @@ pub fn run(context: &GradingContext) -> Result<SelfTest, Fault> {
 
     let mut runner = SubmissionRunner::new(context);
     let built = build_program(&mut runner, language, program)?;
-    let limits = Limits {
-        cpu: Duration::from_secs(1),
-        ..Limits::default()
-    };
     let mut try_action = |action: &str, target: &str| {
+        // On a slow machine, a program that is stopped too soon would look like a broken promise.
+        let limits = Limits {
+            cpu: Duration::from_secs(if action == "loop" { 1 } else { 20 }),
+            ..Limits::default()
+        };
         let args = vec![action.to_owned(), target.to_owned()];
         let action = Action::Run {
             entry: built.entry.clone(),

@@ -76,9 +76,9 @@ pub(super) fn step_details(step: &NextStep<'_>) -> String {
 /// Writes each edit, and below it the line as it would be.
 fn edits(edits: &[SourceEdit]) -> String {
     let write = |edit: &SourceEdit| {
-        let instruction = paragraph(&edit.instruction(), 2);
+        let instruction = paragraph(&format!("{} It then reads:", edit.instruction()), 2);
         format!(
-            "{instruction}    {DIM}{}:{}, with that edit:{DIM:#} {}\n",
+            "{instruction}    {DIM}{}:{}:{DIM:#} {}\n",
             edit.file, edit.line, edit.source
         )
     };

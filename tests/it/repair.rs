@@ -316,7 +316,7 @@ fn the_mended_score_says_that_it_leaves_out_a_persons_marks() {
     course.run("run sum").assert_status(0);
     assert_says(
         &feedback(),
-        &["Main.java:5, with that edit:", "would score 10."],
+        &["It then reads: Main.java:5:", "would score 10."],
     );
     course.run("mark s essay 5").assert_status(0);
     assert_says(&feedback(), &["would score 10, before a person's marks."]);

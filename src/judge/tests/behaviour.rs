@@ -224,7 +224,10 @@ fn limits_and_signals() {
             Ending::Signalled(6),
             "crashed by aborting itself. Input: 1 2",
         ),
-        (Ending::Signalled(4), "cannot be carried out. Input: 1 2"),
+        (
+            Ending::Signalled(4),
+            "crashed on an instruction that cannot be carried out. Input: 1 2",
+        ),
         (Ending::Signalled(15), "was ended by signal 15. Input: 1 2"),
     ];
     let rubric = rubric_with("c", &format!("{RUN}\n{limits}"));
