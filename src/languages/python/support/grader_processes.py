@@ -7,7 +7,6 @@ its own children. Pipes stand in for both.
 import contextlib
 import importlib
 import multiprocessing.heap
-import multiprocessing.popen_fork
 import os
 import select
 import sys
@@ -123,6 +122,7 @@ def set_up() -> None:
         replace(os, name, lambda: CORES)
     if sys.platform != "linux":
         return
+    importlib.import_module("multiprocessing.popen_fork")
     # From Python 3.14 the default is a server, which would need a socket.
     contexts = multiprocessing.context
     replace(vars(contexts)["_default_context"], "_default_context", contexts.ForkContext())
