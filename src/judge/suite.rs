@@ -211,7 +211,7 @@ impl<'a> SuiteRun<'a> {
         let was_built = self.build_errors.is_empty() && self.misfits.is_empty();
         let result = self.results.of(test);
         let is_about_all_tests = result.is_some_and(|result| result.test.id.is_empty());
-        let doubt = match self.outcome_of(test) {
+        let doubt = match result.map(|result| &result.outcome) {
             None if was_built => "A test that the reference has did not run, and earned nothing.",
             Some(TestOutcome::Interrupted(Ending::Stopped(Limit::Crowded))) => {
                 "A test timed out twice, but the machine may have been too busy."

@@ -16,29 +16,10 @@ use crate::sandbox::process::retry_while_busy;
 /// The name of the binary's hidden mode that runs [`reap`].
 pub const REAP: &str = "__reap";
 
-#[derive(Default)]
-pub struct Launcher {
-    reaper: Reaper,
-}
-
-impl Launcher {
-    pub fn spawn(&self, command: &mut Command) -> io::Result<(Child, ProcessTree)> {
-        self.reaper.ensure_running()?;
-        let child = spawn_in_own_group(command)?;
-        self.reaper.add(child.id());
-        let tree = ProcessTree {
-            leader: child.id(),
-            system: System::new(),
-            reaper: self.reaper.clone(),
-        };
-        Ok((child, tree))
-    }
-}
-
 pub struct ProcessTree {
     leader: u32,
     system: System,
-    reaper: Reaper,
+    launcher: Launcher,
 }
 
 impl ProcessTree {
@@ -67,17 +48,29 @@ impl ProcessTree {
 
     pub fn kill(self) {
         kill_group(self.leader);
-        self.reaper.remove(self.leader);
+        self.launcher.tell_reaper(&format!("-{}\n", self.leader));
     }
 }
 
-/// The pipe to a helper process, which outlives a killed grader just long enough to kill its
-/// programs. The helper reads `+PID` when a program starts and `-PID` when it has ended.
+/// Starts programs. It holds the pipe to the reaper, a helper process which outlives a killed grader
+/// just long enough to kill them. That reads `+PID` when a program starts and `-PID` when it has ended.
 #[derive(Clone, Default)]
-struct Reaper(Arc<Mutex<Option<ChildStdin>>>);
+pub struct Launcher(Arc<Mutex<Option<ChildStdin>>>);
 
-impl Reaper {
-    fn ensure_running(&self) -> io::Result<()> {
+impl Launcher {
+    pub fn spawn(&self, command: &mut Command) -> io::Result<(Child, ProcessTree)> {
+        self.ensure_reaper_runs()?;
+        let child = spawn_in_own_group(command)?;
+        self.tell_reaper(&format!("+{}\n", child.id()));
+        let tree = ProcessTree {
+            leader: child.id(),
+            system: System::new(),
+            launcher: self.clone(),
+        };
+        Ok((child, tree))
+    }
+
+    fn ensure_reaper_runs(&self) -> io::Result<()> {
         let mut pipe = self.0.lock();
         if pipe.is_none() {
             let grader = std::env::current_exe()?;
@@ -93,15 +86,7 @@ impl Reaper {
         Ok(())
     }
 
-    fn add(&self, pid: u32) {
-        self.send(&format!("+{pid}\n"));
-    }
-
-    fn remove(&self, pid: u32) {
-        self.send(&format!("-{pid}\n"));
-    }
-
-    fn send(&self, line: &str) {
+    fn tell_reaper(&self, line: &str) {
         if let Some(pipe) = &mut *self.0.lock() {
             let _ = pipe.write_all(line.as_bytes());
         }

@@ -12,6 +12,7 @@ use super::Jdk;
 use crate::sandbox::{Launch, TMP};
 use crate::support::digest::Digest;
 use crate::support::error::{Fault, OrFault};
+use crate::support::files;
 use crate::support::limits::MEGABYTE;
 use agent::StandInAgent;
 
@@ -45,6 +46,11 @@ const FLAGS: &[&str] = &[
     "-Duser.name=student",
     "-Djava.awt.headless=true",
 ];
+
+/// Returns whether the path's long form has a letter that Java on Windows may be unable to read.
+pub fn may_be_garbled(path: &Path) -> bool {
+    cfg!(windows) && files::resolve(path).is_ok_and(|long| !long.as_os_str().is_ascii())
+}
 
 /// What a JVM is started for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use super::compiler::CompilerPool;
 use super::jdk::Jdk;
-use super::runtime::{CLASS_PATH_SEPARATOR, Runtime};
+use super::runtime::{CLASS_PATH_SEPARATOR, Runtime, may_be_garbled};
 use crate::languages::toolchain::Machine;
 use crate::sandbox;
 use crate::support::error::{Fault, OrFault};
@@ -66,12 +66,9 @@ fn as_java_takes_it(folder: &Path) -> io::Result<PathBuf> {
 
 /// On Windows, a letter that the machine's code page lacks may be why Java failed.
 fn with_advice_on_paths(Fault(cause): Fault, jdk: &Jdk, store: &Path) -> Fault {
-    let is_doubtful = |path: &Path| {
-        cfg!(windows) && files::resolve(path).is_ok_and(|long| !long.as_os_str().is_ascii())
-    };
-    let remedy = if is_doubtful(&jdk.home) {
+    let remedy = if may_be_garbled(&jdk.home) {
         r"install the JDK in a folder such as C:\jdk"
-    } else if is_doubtful(store) {
+    } else if may_be_garbled(store) {
         r"set GRADER_CACHE_DIR to a folder such as C:\grader-cache"
     } else {
         return Fault(cause);

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::may_be_garbled;
 use crate::sandbox::Scratch;
 use crate::support::error::Fault;
 use crate::support::files;
@@ -23,8 +24,7 @@ impl StandInAgent {
     /// Returns `None` if the host's own jar in `store` will do, or if no other can be made. That jar
     /// still works wherever the code page can spell its path.
     pub fn if_needed_for(store: &Path) -> Option<Self> {
-        let is_needed = cfg!(windows) && !files::resolve(store).ok()?.as_os_str().is_ascii();
-        if is_needed { Self::make().ok() } else { None }
+        may_be_garbled(store).then(Self::make)?.ok()
     }
 
     fn make() -> Result<Self, Fault> {
